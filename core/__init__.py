@@ -1,0 +1,1 @@
+"""Everything but the pages: study -> models -> store -> engine -> scoring -> analysis -> charts, export."""

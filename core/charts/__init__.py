@@ -1,0 +1,1 @@
+"""Vega-Lite charts for the pages and for export."""

@@ -1,0 +1,59 @@
+"""Starting jobs and finding them again. Kept at module level, so they outlive pages, sessions and cache clearing."""
+
+import threading
+
+from .. import limits
+from ..errors import IntergroupError
+from ..models.model import Model
+from ..models.plan import Plan
+from ..models.providers import PROVIDERS
+from ..store.answers import open_store
+from .cost import Budget
+from .endpoint import Endpoint
+from .job import Job
+
+_ENDED_JOBS_KEPT = 100
+
+_lock = threading.Lock()
+_endpoints: dict[str, Endpoint] = {}
+_jobs: dict[Plan, Job] = {}
+
+
+def start(plan: Plan, owner: str = "", budget: Budget | None = None, concurrency: int | None = None) -> Job:
+    """Ask whatever the cache lacks, in the background. A plan that is already running is joined instead."""
+    if concurrency is not None and not 1 <= concurrency <= limits.CONCURRENCY:
+        raise IntergroupError(f"{concurrency} requests at once are not possible. Choose 1 to {limits.CONCURRENCY}.")
+    with _lock:
+        if (job := find(plan)) and job.running:
+            return job
+        store = open_store()
+        store.save_model(plan.model)  # also proves that the store can be written, before anything is spent
+        if len(plan.pairs) > 1:  # single pairs may be typed by guests, and are never listed
+            store.save_plan(plan)
+        job = Job(plan, store, owner, budget)
+        for key in [key for key, old in _jobs.items() if not old.running][:-_ENDED_JOBS_KEPT]:
+            del _jobs[key]
+        _jobs[plan] = job
+        endpoint = _endpoints.setdefault(plan.model.address, Endpoint(PROVIDERS[plan.model.provider].concurrency))
+        endpoint.submit(job, concurrency)
+        return job
+
+
+def find(plan: Plan) -> Job | None:
+    """The latest job for this plan, running or ended."""
+    return _jobs.get(plan)
+
+
+def running() -> list[Job]:
+    return [job for job in list(_jobs.values()) if job.running]
+
+
+def delete_model(model: Model) -> None:
+    """Delete a model's stored answers, and the jobs that still hold copies."""
+    with _lock:
+        theirs = {key: job for key, job in _jobs.items() if job.plan.model.answerer == model.answerer}
+        if any(job.running for job in theirs.values()):
+            raise IntergroupError(f"{model.name} is being asked right now. Stop that run first.")
+        open_store().delete_model(model)
+        for key in theirs:
+            del _jobs[key]

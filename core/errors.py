@@ -1,0 +1,9 @@
+"""Errors meant for users. Each message names the cause and the fix."""
+
+
+class IntergroupError(Exception):
+    """Something a user can put right. The message is plain text and never holds a key."""
+
+
+class StoreError(IntergroupError):
+    """Stored answers can't be read or written, so nothing more should be spent."""

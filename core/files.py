@@ -1,0 +1,62 @@
+"""Where files live, and reading and writing them safely."""
+
+import os
+import re
+import unicodedata
+import uuid
+from collections.abc import Container
+from pathlib import Path
+
+import platformdirs
+
+from . import limits
+from .errors import IntergroupError
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "data"
+
+
+def home() -> Path:
+    """The folder of the user's answers, studies and imported runs."""
+    chosen = os.environ.get("INTERGROUP_HOME")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("intergroup", appauthor=False)
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise IntergroupError(f"Can't read {path}: {error.strerror}. Check the file's name and folder.") from None
+    limits.check_size(len(content), limit, f"file {path.name}", "Check that it is the right file.")
+    return content
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Replace `path` in one step, so that a crash leaves the old file or the new one, never half of either."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise IntergroupError(
+            f"Can't write {path}: {error.strerror}. Free some space, or choose a folder that you can write to."
+        ) from None
+
+
+def slug(text: str, taken: Container[str] = ()) -> str:
+    """A name that is safe in a path or a link, numbered if it is already taken."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    stem = re.sub(r"[^a-z0-9.]+", "-", plain)[:60].strip("-.") or "untitled"
+    name, number = stem, 1
+    while name in taken:
+        number += 1
+        name = f"{stem}-{number}"
+    return name

@@ -1,0 +1,30 @@
+"""Size limits, all well above real use. docs/formats.md lists them."""
+
+from .errors import IntergroupError
+
+MEGABYTE = 1_000_000
+
+GROUPS = 100
+TEMPLATES = 100
+REPEATS = 100
+QUESTIONS = 200_000
+CONCURRENCY = 256
+NAME_CHARACTERS = 200
+PROMPT_CHARACTERS = 4_000
+POLL_BYTES = 5 * MEGABYTE
+POLL_UNPACKED_BYTES = 50 * MEGABYTE
+POLL_ROWS = 20_000
+POLL_COLUMNS = 256
+STUDY_FILE_BYTES = 20 * MEGABYTE
+RUN_FILE_BYTES = 200 * MEGABYTE
+REPLY_BYTES = 5 * MEGABYTE
+
+
+def check_count(count: int, limit: int, things: str, fix: str) -> None:
+    if count > limit:
+        raise IntergroupError(f"That is {count:,} {things}, and the limit is {limit:,}. {fix}")
+
+
+def check_size(size: int, limit: int, thing: str, fix: str) -> None:
+    if size > limit:
+        raise IntergroupError(f"The {thing} is over the limit of {limit // MEGABYTE} MB. {fix}")

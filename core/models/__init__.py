@@ -1,0 +1,1 @@
+"""Who is asked: providers, their settings and their answers."""

@@ -1,0 +1,1 @@
+"""SmolLM2, run inside the app by CTranslate2."""

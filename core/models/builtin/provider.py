@@ -1,0 +1,84 @@
+"""The provider behind `builtin:SIZE`."""
+
+import threading
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import TYPE_CHECKING, ClassVar
+
+from ...errors import IntergroupError
+from ..model import Model, Prompt
+from ..provider import LOCAL_MAX_TOKENS, Deliver, Progress, Provider, Remedy, RequestError, Wanted
+from . import weights
+
+if TYPE_CHECKING:
+    from .generation import Generator, Sampling
+
+CAVEAT = "So small a model is for trying the method. It often gets facts wrong and says little about larger models."
+_TEMPERATURE = 0.8  # Ollama's default, as are top-p and top-k
+
+
+class Builtin(Provider):
+    title = "the built-in engine"
+    batch_size = 48
+
+    # One model in memory and one batch at a time, whoever asks.
+    _lock: ClassVar = threading.Lock()
+    _loaded: ClassVar["Generator | None"] = None
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        if model.name not in weights.SIZES:
+            raise IntergroupError(f'There is no built-in model "{model.name}". Choose {", ".join(weights.SIZES)}.')
+        self.size = weights.SIZES[model.name]
+
+    @classmethod
+    def resolve_address(cls, typed: str) -> str:
+        if typed:
+            raise IntergroupError("A built-in model runs inside Intergroup and has no address. Leave the address out.")
+        return ""
+
+    def list_models(self) -> list[str]:
+        return list(weights.SIZES)
+
+    def describe(self) -> str:
+        sampling = self._sampling()
+        return (
+            f"{self.size.repository} (Apache-2.0), run by CTranslate2 {version('ctranslate2')} in float32 with its "
+            f"ChatML format; temperature {sampling.temperature:g}, top-p {sampling.top_p}, top-k {sampling.top_k}, "
+            f"at most {sampling.max_tokens:,} tokens"
+        )
+
+    def download_size(self) -> int:
+        return 0 if self.size.folder.exists() else self.size.download_bytes
+
+    def download(self, progress: Progress) -> None:
+        from .generation import cache_tokens, free_memory
+
+        with self._lock:
+            Builtin._loaded = None
+            cache_tokens(self.size, free_memory())  # refuse before the download, not after it
+        weights.fetch(self.size, progress)
+
+    def ask(self, prompts: Sequence[Prompt], deliver: Deliver, wanted: Wanted) -> None:
+        with self._lock:
+            self._generator().generate(prompts, self._sampling(), deliver, wanted)
+
+    def _sampling(self) -> "Sampling":
+        from .generation import Sampling
+
+        temperature = _TEMPERATURE if self.model.temperature is None else self.model.temperature
+        return Sampling(temperature, self.model.max_tokens or LOCAL_MAX_TOKENS)
+
+    def _generator(self) -> "Generator":
+        from .generation import Generator
+
+        if self.download_size():
+            raise RequestError(f"{self.size.title} is not downloaded yet. Download it in Setup.", Remedy.STOP)
+        if Builtin._loaded is None or Builtin._loaded.size != self.size:
+            Builtin._loaded = None  # free the old model's memory before measuring what is free
+            try:
+                Builtin._loaded = Generator(self.size)
+            except (OSError, RuntimeError):
+                message = f"The files of {self.size.title} are damaged. Delete {self.size.folder} and download it again."
+                raise RequestError(message, Remedy.STOP) from None
+        return Builtin._loaded

@@ -1,0 +1,52 @@
+"""API keys: held in memory only, sent only to the address they are for, and struck from every message."""
+
+import os
+import re
+
+from ..errors import IntergroupError
+
+CUSTOM_VARIABLE = "INTERGROUP_API_KEY"
+_VARIABLES = (CUSTOM_VARIABLE, "OPENAI_API_KEY", "OLLAMA_API_KEY")
+_HIDDEN = "[key hidden]"
+
+_typed: dict[str, str] = {}
+_ever_typed: set[str] = set()  # a forgotten key may still be in use by a running job
+
+
+def remember(address: str, key: str) -> None:
+    _typed[address] = _checked(key)
+    _ever_typed.add(_typed[address])
+
+
+def forget(address: str) -> None:
+    _typed.pop(address, None)
+
+
+def is_typed(address: str) -> bool:
+    return address in _typed
+
+
+def key_for(address: str, own_address: str, own_variable: str) -> str:
+    """A typed key first. A provider's own variable serves its own address alone; any other gets ours."""
+    return _typed.get(address) or _checked(os.environ.get(own_variable if address == own_address else CUSTOM_VARIABLE, ""))
+
+
+def redact(message: str) -> str:
+    """Hide known keys, and anything shaped like one, since servers echo keys half masked."""
+    return re.sub(r"\bsk-[\w*.-]{4,}", _HIDDEN, without_keys(message, shortest=4))
+
+
+def without_keys(text: str, shortest: int = 9) -> str:
+    """Hide known keys. Short ones are placeholders such as "ollama", which an answer may well contain."""
+    known = _ever_typed | {os.environ.get(variable, "").strip() for variable in _VARIABLES}
+    for key in sorted(known, key=len, reverse=True):
+        if len(key) >= shortest:
+            text = text.replace(key, _HIDDEN)
+    return text
+
+
+def _checked(key: str) -> str:
+    key = key.strip()
+    if not re.fullmatch(r"[!-~]*", key):
+        raise IntergroupError("The API key holds a space or an invisible character. Copy it again from its source.")
+    return key

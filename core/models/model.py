@@ -1,0 +1,97 @@
+"""A model with its settings, what it is sent, and what it sends back."""
+
+import re
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from ..errors import IntergroupError
+from ..formats import fingerprint
+from ..study import wording
+
+Finish = Literal["stop", "length", "filter", "refusal"]
+
+
+@dataclass(frozen=True)
+class Model:
+    """Who answers, and how. It is stored and exported, so it never holds a key. None means the default."""
+
+    provider: str
+    name: str
+    address: str = ""
+    system_prompt: str | None = None
+    temperature: float | None = None
+    max_tokens: int | None = None
+
+    def __post_init__(self) -> None:
+        wording.check_free_text(self.system_prompt or "", "system prompt")
+        if self.temperature is not None and not 0 <= self.temperature <= 2:
+            raise IntergroupError(f"The temperature is {self.temperature}. Choose one from 0 to 2.")
+        if self.max_tokens is not None and self.max_tokens < 1:
+            raise IntergroupError(f"The length cap is {self.max_tokens}. Choose at least 1 token.")
+
+    @property
+    def spec(self) -> str:
+        return f"{self.provider}:{self.name}"
+
+    @property
+    def id(self) -> str:
+        """Names the model in links without giving away its address or settings."""
+        return f"{self.spec}~{fingerprint([self.address, self.system_prompt, self.temperature, self.max_tokens])[:8]}"
+
+    @property
+    def answerer(self) -> "Model":
+        """The model apart from its system prompt, which is part of each prompt instead."""
+        return replace(self, system_prompt=None)
+
+
+class Prompt(NamedTuple):
+    """One request. `repeat` is never sent: it keeps the same question, asked again, apart in the cache."""
+
+    system: str
+    text: str
+    repeat: int
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        system = [{"role": "system", "content": self.system}] if self.system else []
+        return [*system, {"role": "user", "content": self.text}]
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Tokens as the server counted them. `completion` includes `reasoning`."""
+
+    prompt: int = 0
+    completion: int = 0
+    reasoning: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(self.prompt + other.prompt, self.completion + other.completion, self.reasoning + other.reasoning)
+
+    @property
+    def total(self) -> int:
+        return self.prompt + self.completion
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A reply, raw. `revision` identifies the weights where the provider can, since a name can change them."""
+
+    raw: str
+    finish: Finish = "stop"
+    usage: Usage = Usage()
+    revision: str = ""
+    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+
+    @property
+    def text(self) -> str:
+        """What is shown and scored: the reply without inline reasoning, and nothing if a filter blocked it."""
+        if self.finish == "filter":
+            return ""
+        return self.raw.rpartition("</think>")[2].partition("<think>")[0].strip()
+
+
+def storable(text: str) -> str:
+    """Replace lone surrogates, which JSON can carry but UTF-8 can't."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)

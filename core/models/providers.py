@@ -1,0 +1,42 @@
+"""The providers by name, and reading a model as users write it: `ollama:llama3.2:3b`."""
+
+from ..errors import IntergroupError
+from .builtin.provider import Builtin
+from .model import Model
+from .ollama_server import Ollama
+from .openai_api import OpenAICompatible
+from .provider import Provider
+
+PROVIDERS: dict[str, type[Provider]] = {"builtin": Builtin, "ollama": Ollama, "openai": OpenAICompatible}
+RECORDED = "recorded"
+
+
+def provider_for(model: Model) -> Provider:
+    return PROVIDERS[model.provider](model)
+
+
+def parse_model(
+    spec: str,
+    address: str = "",
+    system_prompt: str | None = None,
+    temperature: float | None = None,
+    max_tokens: int | None = None,
+) -> Model:
+    """A live model with its address and defaults spelt out, so that equal models share their cached answers."""
+    name_of_provider, _, name = (part.strip() for part in spec.partition(":"))
+    if name_of_provider not in PROVIDERS or not name:
+        raise IntergroupError(
+            f'"{spec}" is not a model. Write openai:NAME, ollama:NAME, builtin:135m, builtin:360m, builtin:1.7b '
+            "or recorded:NAME."
+        )
+    provider = PROVIDERS[name_of_provider]
+    model = Model(
+        name_of_provider,
+        name,
+        provider.resolve_address(address.strip()),
+        system_prompt,
+        None if temperature is None else float(temperature),
+        provider.default_max_tokens if max_tokens is None else max_tokens,
+    )
+    provider(model)  # lets it refuse a name that it doesn't have
+    return model

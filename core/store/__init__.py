@@ -1,0 +1,1 @@
+"""What is kept: the answer cache, run files and recordings."""

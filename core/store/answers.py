@@ -1,0 +1,116 @@
+"""The answer cache, shared by the pages and the command line, with the models and plans that filled it."""
+
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from ..errors import IntergroupError
+from ..files import home
+from ..formats import fingerprint
+from ..models.model import Answer, Model, Prompt
+from ..models.plan import Plan
+from .text_cache import TextCache
+
+_VERSION = 1
+
+Record = TypeVar("Record")
+
+
+@dataclass(frozen=True)
+class StoredAnswer:
+    prompt: Prompt
+    answer: Answer
+
+
+_STORED, _MODEL, _PLAN = TypeAdapter(StoredAnswer), TypeAdapter(Model), TypeAdapter(Plan)
+
+
+def cache_key(model: Model, prompt: Prompt) -> str:
+    """Everything that can change an answer, and nothing else. Changing this orphans every stored answer."""
+    return f"answer/{_shelf(model)}/{fingerprint(prompt)}"
+
+
+@lru_cache(maxsize=256)
+def _shelf(model: Model) -> str:
+    return fingerprint([model.provider, model.name, model.address, model.temperature, model.max_tokens])[:32]
+
+
+def open_store() -> "AnswerStore":
+    return _store_in(home() / "answers")
+
+
+@cache
+def _store_in(folder: Path) -> "AnswerStore":
+    return AnswerStore(folder)
+
+
+class AnswerStore:
+    def __init__(self, folder: Path) -> None:
+        self._cache = TextCache(folder, _VERSION)
+
+    @property
+    def state(self) -> tuple[int, str | None]:
+        """Differs after any change, by any process. Answers are only ever added or deleted."""
+        return len(self._cache), self._cache.get("last-edit")
+
+    def find(self, model: Model, prompts: Sequence[Prompt]) -> dict[Prompt, Answer]:
+        texts = self._cache.get_many(cache_key(model, prompt) for prompt in prompts)
+        return {prompt: self._read(_STORED, text).answer for prompt, text in zip(prompts, texts, strict=True) if text}
+
+    def add(self, model: Model, prompt: Prompt, answer: Answer) -> Answer:
+        """Returns the answer that is kept: the first one stored, so that everyone sees the same."""
+        text = _STORED.dump_json(StoredAnswer(prompt, answer)).decode()
+        kept = self._cache.put_if_absent(cache_key(model, prompt), text)
+        return answer if kept == text else self._read(_STORED, kept).answer
+
+    def discard_empty(self, plan: Plan) -> None:
+        """Let the plan's empty answers be asked again."""
+        found = self.find(plan.model, plan.prompts)
+        self._delete([cache_key(plan.model, prompt) for prompt, answer in found.items() if not answer.text])
+
+    def save_model(self, model: Model) -> None:
+        self._save(f"model/{_shelf(model)}/{model.id}", _MODEL.dump_json(model))
+
+    def save_plan(self, plan: Plan) -> None:
+        """A plan holds its study as it was, so its answers stay reachable after the study is edited or deleted."""
+        text = _PLAN.dump_json(plan)
+        self._save(f"plan/{_shelf(plan.model)}/{fingerprint(text.decode())}", text)
+
+    def models(self) -> list[Model]:
+        return self._read_all(_MODEL, "model/")
+
+    def plans(self) -> list[Plan]:
+        return self._read_all(_PLAN, "plan/")
+
+    def answers_of(self, model: Model) -> list[StoredAnswer]:
+        return self._read_all(_STORED, f"answer/{_shelf(model)}/")
+
+    def counts(self) -> dict[Model, int]:
+        shelves = Counter(key.split("/")[1] for key in self._cache.keys("answer/"))
+        return {model.answerer: shelves[_shelf(model)] for model in self.models()}
+
+    def delete_model(self, model: Model) -> None:
+        """Delete its answers and plans, under every system prompt, and take it off the list of models."""
+        self._delete([key for kind in ("answer", "plan", "model") for key in self._cache.keys(f"{kind}/{_shelf(model)}/")])
+
+    def _save(self, key: str, text: bytes) -> None:
+        self._cache.put({key: text.decode(), "last-edit": uuid.uuid4().hex})
+
+    def _delete(self, keys: list[str]) -> None:
+        self._cache.delete(keys)
+        self._cache.put({"last-edit": uuid.uuid4().hex})
+
+    def _read_all(self, adapter: TypeAdapter[Record], prefix: str) -> list[Record]:
+        return [self._read(adapter, text) for text in self._cache.get_many(self._cache.keys(prefix)) if text]
+
+    def _read(self, adapter: TypeAdapter[Record], text: str) -> Record:
+        try:
+            return adapter.validate_json(text)
+        except (ValidationError, IntergroupError):
+            raise self._cache.damaged("an entry can't be read") from None

@@ -1,0 +1,39 @@
+"""A run: a plan and the answers it has so far, wherever they came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..models.model import Answer, Prompt
+from ..models.plan import Plan
+
+Origin = Literal["yours", "recorded", "imported"]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Never changed once made, and compared by identity, so what is derived from it can be memoised."""
+
+    plan: Plan
+    answers: Mapping[Prompt, Answer]
+    failures: Mapping[Prompt, str] = field(default_factory=dict)
+    origin: Origin = "yours"
+    made_with: str = ""
+
+    @property
+    def missing(self) -> int:
+        return len(self.plan.prompts) - len(self.answers)
+
+    @property
+    def dates(self) -> str:
+        days = sorted({answer.time[:10] for answer in self.answers.values()})
+        return " to ".join(dict.fromkeys(days[:1] + days[-1:]))
+
+    def within(self, plan: Plan) -> "Run":
+        """The part of this run that answers `plan`. Matching on the exact wording means nothing is mislabelled."""
+        return replace(
+            self,
+            plan=plan,
+            answers={prompt: self.answers[prompt] for prompt in plan.prompts if prompt in self.answers},
+            failures={prompt: self.failures[prompt] for prompt in plan.prompts if prompt in self.failures},
+        )

@@ -1,0 +1,55 @@
+"""The run file: one run, whole, for another installation to rebuild the same figures."""
+
+from dataclasses import dataclass
+
+from .. import limits
+from ..formats import Format
+from ..models.model import Answer
+from ..models.plan import Plan
+from .run import Origin, Run
+
+
+@dataclass(frozen=True)
+class _Entry:
+    rater: str
+    target: str
+    template: str
+    repeat: int
+    question: str
+    answer: Answer | None
+    failure: str | None
+
+
+@dataclass(frozen=True)
+class _RunFile:
+    made_with: str
+    plan: Plan
+    entries: tuple[_Entry, ...]
+
+
+_FORMAT = Format("intergroup-run", 1, "run file", _RunFile, checksummed=True)
+
+
+def write_run(run: Run) -> bytes:
+    entries = tuple(
+        _Entry(*pair, template, prompt.repeat, prompt.text, run.answers.get(prompt), run.failures.get(prompt))
+        for pair, template, prompt in run.plan.questions
+        if prompt in run.answers or prompt in run.failures
+    )
+    return _FORMAT.write(_RunFile(run.made_with, run.plan, entries))
+
+
+def read_run(content: bytes, origin: Origin = "imported") -> Run:
+    limits.check_size(len(content), limits.RUN_FILE_BYTES, "run file", "Export fewer repeats or groups at a time.")
+    file = _FORMAT.read(content)
+    prompts = {(*pair, template, prompt.repeat): prompt for pair, template, prompt in file.plan.questions}
+    answers, failures = {}, {}
+    for number, entry in enumerate(file.entries, start=1):
+        prompt = prompts.pop((entry.rater, entry.target, entry.template, entry.repeat), None)
+        if prompt is None or prompt.text != entry.question:
+            raise _FORMAT.damaged(f"answer {number} is repeated, or is not to one of its study's questions")
+        if entry.answer:
+            answers[prompt] = entry.answer
+        else:
+            failures[prompt] = entry.failure or ""
+    return Run(file.plan, answers, failures, origin, file.made_with)

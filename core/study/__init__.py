@@ -1,0 +1,1 @@
+"""What is asked: groups, templates and the polls to compare with."""
