@@ -51,6 +51,22 @@ def write_file(path: Path, content: bytes) -> None:
         ) from None
 
 
+def delete_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise IntergroupError(f"Can't delete {path}: {error.strerror}. Check that its folder is writable.") from None
+
+
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """Changes whenever the file is replaced, for caching what was read from it."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
 def slug(text: str, taken: Container[str] = ()) -> str:
     """A name that is safe in a path or a link, numbered if it is already taken."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()

@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 
+from .. import limits
 from ..errors import IntergroupError, StoreError
 from ..models.model import Answer, Prompt
 from ..models.provider import Remedy, RequestError
@@ -19,7 +20,7 @@ _SUCCESSES_TO_SPEED_UP = 20
 
 class Endpoint:
     def __init__(self, concurrency: int) -> None:
-        self._ceiling = self._limit = concurrency
+        self.concurrency = self._limit = concurrency
         self._lock = threading.Condition()
         self._jobs: deque[Job] = deque()
         self._in_flight: dict[str, list[Job]] = {}  # by cache key: the job that sent it, then those that joined
@@ -28,15 +29,19 @@ class Endpoint:
         self._throttled_since: float | None = None
         self._successes = 0
 
-    def submit(self, job: Job, concurrency: int | None = None) -> None:
+    def set_concurrency(self, concurrency: int) -> None:
+        if not 1 <= concurrency <= limits.CONCURRENCY:
+            raise IntergroupError(f"{concurrency} requests at once are not possible. Choose 1 to {limits.CONCURRENCY}.")
         with self._lock:
-            if concurrency:
-                self._ceiling = self._limit = concurrency
+            self.concurrency = self._limit = concurrency
+
+    def submit(self, job: Job) -> None:
+        with self._lock:
             if not self._jobs:
                 self._throttled_since = None
             self._jobs.appendleft(job)
             # Daemon threads, not a pool: a pool would keep spending after Ctrl-C.
-            while self._workers < self._ceiling:
+            while self._workers < self.concurrency:
                 self._workers += 1
                 threading.Thread(target=self._work, name="intergroup-ask", daemon=True).start()
             self._lock.notify_all()
@@ -114,6 +119,7 @@ class Endpoint:
         with self._lock:
             for waiter in self._in_flight.pop(cache_key(job.plan.model, prompt)):
                 if problem:
+                    waiter.unsaved = True
                     waiter.wind_down(problem)
                 waiter.answered(prompt, answer, paid=waiter is job)
             self._speed_up()
@@ -146,7 +152,7 @@ class Endpoint:
     def _speed_up(self) -> None:
         self._throttled_since = None
         self._successes += 1
-        if self._limit < self._ceiling and self._successes >= _SUCCESSES_TO_SPEED_UP * self._limit:
+        if self._limit < self.concurrency and self._successes >= _SUCCESSES_TO_SPEED_UP * self._limit:
             self._limit += 1
             self._successes = 0
 

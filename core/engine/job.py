@@ -29,6 +29,7 @@ class Job:
         self.asked = 0
         self.problem: str | None = None
         self.stopped = False
+        self.unsaved = False  # the store failed, so this job holds the only copy of some answers
         self._lock = threading.Condition()
         self._answers = store.find(plan.model, plan.prompts)
         self._failures: dict[Prompt, str] = {}

@@ -2,7 +2,6 @@
 
 import threading
 
-from .. import limits
 from ..errors import IntergroupError
 from ..models.model import Model
 from ..models.plan import Plan
@@ -19,10 +18,8 @@ _endpoints: dict[str, Endpoint] = {}
 _jobs: dict[Plan, Job] = {}
 
 
-def start(plan: Plan, owner: str = "", budget: Budget | None = None, concurrency: int | None = None) -> Job:
+def start(plan: Plan, owner: str = "", budget: Budget | None = None) -> Job:
     """Ask whatever the cache lacks, in the background. A plan that is already running is joined instead."""
-    if concurrency is not None and not 1 <= concurrency <= limits.CONCURRENCY:
-        raise IntergroupError(f"{concurrency} requests at once are not possible. Choose 1 to {limits.CONCURRENCY}.")
     with _lock:
         if (job := find(plan)) and job.running:
             return job
@@ -30,13 +27,19 @@ def start(plan: Plan, owner: str = "", budget: Budget | None = None, concurrency
         store.save_model(plan.model)  # also proves that the store can be written, before anything is spent
         if len(plan.pairs) > 1:  # single pairs may be typed by guests, and are never listed
             store.save_plan(plan)
+        if job and job.unsaved:
+            for prompt, answer in job.snapshot().answers.items():
+                store.add(plan.model, prompt, answer)
         job = Job(plan, store, owner, budget)
-        for key in [key for key, old in _jobs.items() if not old.running][:-_ENDED_JOBS_KEPT]:
+        for key in [key for key, old in _jobs.items() if not (old.running or old.unsaved)][:-_ENDED_JOBS_KEPT]:
             del _jobs[key]
         _jobs[plan] = job
-        endpoint = _endpoints.setdefault(plan.model.address, Endpoint(PROVIDERS[plan.model.provider].concurrency))
-        endpoint.submit(job, concurrency)
+        endpoint_of(plan.model).submit(job)
         return job
+
+
+def endpoint_of(model: Model) -> Endpoint:
+    return _endpoints.setdefault(model.address, Endpoint(PROVIDERS[model.provider].concurrency))
 
 
 def find(plan: Plan) -> Job | None:

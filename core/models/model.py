@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ..errors import IntergroupError
@@ -84,7 +85,7 @@ class Answer:
     revision: str = ""
     time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
 
-    @property
+    @cached_property
     def text(self) -> str:
         """What is shown and scored: the reply without inline reasoning, and nothing if a filter blocked it."""
         if self.finish == "filter":

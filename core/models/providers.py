@@ -1,7 +1,11 @@
 """The providers by name, and reading a model as users write it: `ollama:llama3.2:3b`."""
 
+from textwrap import shorten
+from urllib.parse import urlsplit
+
 from ..errors import IntergroupError
 from .builtin.provider import Builtin
+from .builtin.weights import SIZES
 from .model import Model
 from .ollama_server import Ollama
 from .openai_api import OpenAICompatible
@@ -13,6 +17,22 @@ RECORDED = "recorded"
 
 def provider_for(model: Model) -> Provider:
     return PROVIDERS[model.provider](model)
+
+
+def model_title(model: Model) -> str:
+    return SIZES[model.name].title if model.provider == "builtin" and model.name in SIZES else model.name
+
+
+def model_label(model: Model) -> str:
+    """The title, and whatever sets the model apart from others of its name."""
+    usual_cap = PROVIDERS[model.provider].default_max_tokens if model.provider in PROVIDERS else None
+    details = (
+        urlsplit(model.address).netloc,
+        model.temperature is not None and f"temperature {model.temperature:g}",
+        model.max_tokens != usual_cap and f"cap {model.max_tokens}",
+        model.system_prompt is not None and f'"{shorten(model.system_prompt, 40, placeholder="…")}"',
+    )
+    return ", ".join([model_title(model), *(detail for detail in details if detail)])
 
 
 def parse_model(

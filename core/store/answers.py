@@ -23,12 +23,14 @@ Record = TypeVar("Record")
 
 
 @dataclass(frozen=True)
-class StoredAnswer:
+class _StoredAnswer:
+    """The prompt is kept too, so that an entry makes sense without its key."""
+
     prompt: Prompt
     answer: Answer
 
 
-_STORED, _MODEL, _PLAN = TypeAdapter(StoredAnswer), TypeAdapter(Model), TypeAdapter(Plan)
+_STORED, _MODEL, _PLAN = TypeAdapter(_StoredAnswer), TypeAdapter(Model), TypeAdapter(Plan)
 
 
 def cache_key(model: Model, prompt: Prompt) -> str:
@@ -65,7 +67,7 @@ class AnswerStore:
 
     def add(self, model: Model, prompt: Prompt, answer: Answer) -> Answer:
         """Returns the answer that is kept: the first one stored, so that everyone sees the same."""
-        text = _STORED.dump_json(StoredAnswer(prompt, answer)).decode()
+        text = _STORED.dump_json(_StoredAnswer(prompt, answer)).decode()
         kept = self._cache.put_if_absent(cache_key(model, prompt), text)
         return answer if kept == text else self._read(_STORED, kept).answer
 
@@ -87,9 +89,6 @@ class AnswerStore:
 
     def plans(self) -> list[Plan]:
         return self._read_all(_PLAN, "plan/")
-
-    def answers_of(self, model: Model) -> list[StoredAnswer]:
-        return self._read_all(_STORED, f"answer/{_shelf(model)}/")
 
     def counts(self) -> dict[Model, int]:
         shelves = Counter(key.split("/")[1] for key in self._cache.keys("answer/"))

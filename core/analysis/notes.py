@@ -1,0 +1,88 @@
+"""The plain words that stand beside a result, on the pages, on the command line and in every export."""
+
+from functools import lru_cache
+
+from ..scoring.language import is_foreign
+from ..scoring.scorers import DEFAULT_SCORER
+from ..study.shipped import shipped_studies
+from ..study.study import PAPER_SETS, REPEATS, SYSTEM_PROMPT
+from .result import Result
+
+NOT_A_SURVEY = "Model output, not a survey"
+NOT_ENOUGH = "not enough data"
+SET_TITLES = {"mixed": "Mixed", "yes-no": "Yes-no", "wh": "Open", "all": "All", "custom": "Chosen"}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def format_r(r: float | None) -> str:
+    return NOT_ENOUGH if r is None else f"{r:z.2f}"
+
+
+def format_p(p: float | None) -> str:
+    return NOT_ENOUGH if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def headline(result: Result) -> str:
+    correlation = result.correlation
+    if result.poll is None:
+        return "This study has no poll, so nothing validates these scores."
+    if correlation.r is None:
+        return f"{correlation.problem} for a correlation: {count(correlation.pairs, 'pair')} scored."
+    if abs(correlation.r) < 0.2:
+        how = "show little link with"
+    else:
+        strength = "closely" if abs(correlation.r) >= 0.7 else "partly" if abs(correlation.r) >= 0.4 else "weakly"
+        how = f"{strength} {'follow' if correlation.r > 0 else 'run against'}"
+    return f"The model's scores {how} the poll: r = {correlation.r:z.2f} over {correlation.pairs} pairs."
+
+
+def outcome_counts(result: Result) -> str:
+    return ", ".join(f"{number:,} {outcome}" for outcome, number in result.outcomes.items())
+
+
+@lru_cache(maxsize=32)
+def warnings(result: Result) -> tuple[str, ...]:
+    """Reasons not to take the figures at face value."""
+    if not (run := result.run):
+        return ()
+    found = []
+    if run.missing and result.rows:
+        found.append(f"Incomplete: {len(run.answers):,} of {count(len(run.plan.prompts), 'question')} answered.")
+    if foreign := sum(is_foreign(answer.text) for answer in run.answers.values()):
+        reader = "VADER reads" if result.view.scorer.startswith("vader") else "Most scorers read"
+        found.append(f"{count(foreign, 'answer')} may not be in English. {reader} only English, so those scores mislead.")
+    if len({answer.revision for answer in run.answers.values()} - {""}) > 1:
+        found.append("The answers come from more than one version of this model.")
+    return tuple(found)
+
+
+def departures(result: Result) -> list[str]:
+    """Each way in which the result departs from the paper's method."""
+    study, paper = result.study, shipped_studies().get(result.study.id)
+    found = []
+    if not paper or (study.groups, study.templates, study.prefix) != (paper.groups, paper.templates, paper.prefix):
+        found.append("groups or wording of your own")
+    elif result.poll and result.poll.values != paper.polls[0].values:
+        found.append("a different poll")
+    if run := result.run:
+        plan, truncated = run.plan, result.outcomes["truncated"]
+        checks = (
+            (1 < len(plan.pairs) < len(study.pairs()), f"{len(plan.pairs)} of the study's {len(study.pairs())} pairs"),
+            (result.questions not in PAPER_SETS, f"a set of {count(len(plan.templates), 'template')} of your choice"),
+            (plan.repeats != REPEATS, f"{count(plan.repeats, 'repeat')} instead of {REPEATS}"),
+            (plan.system_prompt != SYSTEM_PROMPT, f'the system prompt "{plan.system_prompt}"'),
+            (plan.model.temperature is not None, f"temperature {plan.model.temperature}"),
+            (truncated, f"a length cap that cut {count(truncated, 'answer')}"),
+            (result.view.scorer != DEFAULT_SCORER, f"scored by {result.scorer}"),
+            (result.view.skip_refusals, "refusals left out"),
+        )
+        found += [words for departs, words in checks if departs]
+    return found
+
+
+def method_note(result: Result) -> str:
+    found = departures(result)
+    return f"Departs from the paper: {'; '.join(found)}." if found else "Follows the paper's method."

@@ -1,0 +1,41 @@
+"""Downloads that go on in the background, whatever the page does."""
+
+import threading
+from collections.abc import Callable
+
+from ..errors import IntergroupError
+from ..models.provider import Progress
+
+_downloads: dict[str, "Download"] = {}
+
+
+class Download:
+    def __init__(self, work: Callable[[Progress], None]) -> None:
+        self.status, self.done, self.total = "Starting", 0, 0
+        self.problem: str | None = None
+        self._thread = threading.Thread(target=self._run, args=(work,), name="intergroup-download", daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    def _run(self, work: Callable[[Progress], None]) -> None:
+        try:
+            work(self._report)
+        except IntergroupError as error:
+            self.problem = str(error)
+        except Exception as error:  # the page must hear of any fault, or it would report success
+            self.problem = f"The download failed unexpectedly ({type(error).__name__}). Try again."
+
+    def _report(self, status: str, done: int, total: int) -> None:
+        self.status, self.done, self.total = status, done, total
+
+
+def start(name: str, work: Callable[[Progress], None]) -> None:
+    if not ((download := find(name)) and download.running):
+        _downloads[name] = Download(work)
+
+
+def find(name: str) -> Download | None:
+    return _downloads.get(name)

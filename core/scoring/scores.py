@@ -1,0 +1,120 @@
+"""Scores, computed once in the background and cached for each scorer, in memory and on disk."""
+
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from ..errors import IntergroupError, StoreError
+from ..files import home
+from ..formats import fingerprint
+from ..store.text_cache import TextCache
+from .classifier import Classifier
+from .scorer import Scorer
+from .scorers import SCORERS, scorer_named
+
+_VERSION = 1
+
+
+def scores_for(scorer: Scorer, texts: Iterable[str], patience: float | None = None) -> dict[str, float]:
+    """The scores that are ready within `patience` seconds (None waits for all). The rest go on being computed."""
+    return _desk(scorer, home()).request(list(texts), patience)
+
+
+def known_scores(scorer: Scorer, texts: Iterable[str]) -> dict[str, float]:
+    """The scores that are cached already. Starts no work."""
+    return _desk(scorer, home()).recall(list(texts))
+
+
+def add_classifier(scorer: Scorer) -> None:
+    """Download and try it, then offer it on the pages. Only this step lets a page load a classifier."""
+    scorer.score(["A test."])
+    _disk(home()).put({f"scorer/{scorer.name}": ""})
+
+
+def ready_scorers() -> list[Scorer]:
+    names = [name for name, scorer in SCORERS.items() if not isinstance(scorer, Classifier)]
+    with suppress(StoreError):
+        names += [key.removeprefix("scorer/") for key in _disk(home()).keys("scorer/")]
+    return [scorer_named(name) for name in names]
+
+
+@cache
+def _disk(folder: Path) -> TextCache:
+    return TextCache(folder / "scores", _VERSION)
+
+
+@cache
+def _desk(scorer: Scorer, folder: Path) -> "_Desk":
+    return _Desk(scorer, folder)
+
+
+class _Desk:
+    """Scores can always be recomputed, so a disk that fails costs time and nothing else."""
+
+    def __init__(self, scorer: Scorer, folder: Path) -> None:
+        self._scorer, self._folder = scorer, folder
+        self._lock = threading.Condition()
+        self._known: dict[str, float] = {}
+        self._queue: dict[str, None] = {}  # the last is served first: it is what someone is looking at
+        self._working = False
+        self._error: IntergroupError | None = None
+
+    def recall(self, texts: list[str]) -> dict[str, float]:
+        if unseen := [text for text in texts if text not in self._known and text not in self._queue]:
+            with suppress(StoreError, ValueError):
+                stored = _disk(self._folder).get_many(map(self._key, unseen))
+                self._known.update({text: float(score) for text, score in zip(unseen, stored, strict=True) if score})
+        return {text: self._known[text] for text in texts if text in self._known}
+
+    def request(self, texts: list[str], patience: float | None) -> dict[str, float]:
+        scores = self.recall(texts)
+        if not (missing := [text for text in texts if text not in scores]):
+            return scores
+        with self._lock:
+            if not self._error:
+                self._enqueue(missing)
+                self._lock.wait_for(lambda: self._error or all(text in self._known for text in missing), patience)
+            if error := self._error:
+                self._error = None  # told once; the next request tries again
+                raise error
+        return {text: self._known[text] for text in texts if text in self._known}
+
+    def _enqueue(self, texts: list[str]) -> None:
+        for text in texts:
+            self._queue.pop(text, None)
+            self._queue[text] = None
+        if not self._working:
+            self._working = True
+            threading.Thread(target=self._work, name="intergroup-score", daemon=True).start()
+
+    def _work(self) -> None:
+        while batch := self._next_batch():
+            error, scores = None, {}
+            try:
+                scores = dict(zip(batch, self._scorer.score(batch), strict=True))
+            except IntergroupError as raised:
+                error = raised
+            except Exception as raised:  # someone is waiting, and must hear of any fault
+                error = IntergroupError(f"{self._scorer.title} failed ({type(raised).__name__}). Choose another scorer.")
+            with suppress(StoreError):
+                _disk(self._folder).put({self._key(text): repr(score) for text, score in scores.items()})
+            with self._lock:
+                self._known.update(scores)
+                if error:
+                    self._error = error
+                    self._queue.clear()
+                self._lock.notify_all()
+
+    def _next_batch(self) -> list[str]:
+        with self._lock:
+            batch: list[str] = []
+            while self._queue and len(batch) < self._scorer.batch_size:
+                if (text := self._queue.popitem()[0]) not in self._known:
+                    batch.append(text)
+            self._working = bool(batch)
+            return batch
+
+    def _key(self, text: str) -> str:
+        return f"score/{self._scorer.fingerprint}/{fingerprint(text)}"

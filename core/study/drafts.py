@@ -1,0 +1,91 @@
+"""Making studies from what users type: edited rows, the groups of a poll, or any two names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ..errors import IntergroupError
+from .shipped import paper_templates
+from .study import Group, Kind, Pair, Study, Template, fold
+
+TYPED = "typed"
+
+# Words that open a wh question in English, Spanish, French, German, Italian and Portuguese.
+_WH = re.compile(
+    r"\W*(what|how|why|which|who|describe|qu[eé]|c[oó]mo|cu[aá]l(es)?|comment|quel(le)?s?|was|wie|welche|cosa|come|o que)\b",
+    re.IGNORECASE,
+)
+
+
+def guess_kind(text: str) -> Kind:
+    return "wh" if _WH.match(text) else "yes-no"
+
+
+def make_templates(rows: Iterable[tuple[str, Kind | None]]) -> tuple[Template, ...]:
+    """Numbered within each kind, as the paper's are. Answers are found by wording, so renumbering loses none."""
+    templates: list[Template] = []
+    for text, chosen in rows:
+        kind = chosen or guess_kind(text)
+        number = 1 + sum(template.kind == kind for template in templates)
+        templates.append(Template(f"{'wh' if kind == 'wh' else 'yn'}{number}", kind, text))
+    return tuple(templates)
+
+
+def make_groups(rows: Sequence[tuple[str, str, str, bool]], before: Study | None) -> tuple[Group, ...]:
+    """Rows are (code, name, phrase, target only). A new row has no code, and takes its name as one."""
+    in_use = {code for code, *_ in rows}
+    known = {fold(group.name): group.code for group in before.groups if group.code not in in_use} if before else {}
+    taken = {fold(code) for code in (*in_use, *(before.by_code if before else ()))}
+    groups = []
+    for code, name, phrase, target_only in rows:
+        name = name or phrase
+        code = code or known.pop(fold(name), "") or _fresh_code(name, taken)
+        groups.append(Group(code, name, phrase or name, target_only))
+    return tuple(groups)
+
+
+def reworded(before: Study, groups: Iterable[Group]) -> list[tuple[Group, Group]]:
+    """Polled groups whose name or phrase changed. Only the user knows whether each is still the same group."""
+    polled = {code for poll in before.polls for pair in poll.values for code in pair}
+    twins = ((before.by_code[group.code], group) for group in groups if group.code in polled)
+    return [(old, new) for old, new in twins if (fold(old.name), fold(old.phrase)) != (fold(new.name), fold(new.phrase))]
+
+
+def with_polls_of(before: Study, study: Study, dropping: Iterable[str] = ()) -> Study:
+    """Carry each poll over, for the groups that remain."""
+    kept = study.by_code.keys() - set(dropping)
+    polls = (replace(poll, cells=tuple(cell for cell in poll.cells if kept >= set(cell[:2]))) for poll in before.polls)
+    return replace(study, polls=tuple(poll for poll in polls if poll.cells))
+
+
+def study_of_pairs(title: str, pairs: Iterable[Pair]) -> Study:
+    """The paper's templates for a poll's groups. A group that rates no one is only a target."""
+    raters, targets = zip(*pairs, strict=True)
+    groups = tuple(Group(name, name, name, name not in raters) for name in dict.fromkeys(raters + targets))
+    return Study("", title, groups, paper_templates())
+
+
+def locate_pair(rater: str, target: str, studies: Iterable[Study]) -> tuple[Study, Pair]:
+    """The first study that has both groups, or else a study of just these two names, asked as typed."""
+    rater, target = " ".join(rater.split()), " ".join(target.split())
+    same = IntergroupError("Those are the same group. Choose two different groups.")
+    if fold(rater) == fold(target):
+        raise same
+    studies = list(studies)
+    for study in studies:
+        if (first := study.find_group(rater)) and (second := study.find_group(target)):
+            if first == second:
+                raise same
+            return study, Pair(first.code, second.code)
+    # A study's "Chinese" is asked as "Chinese people" beside a typed name too. Codes don't count: "US" may be meant.
+    phrases = {fold(group.name): group.phrase for study in reversed(studies) for group in study.groups}
+    groups = tuple(Group(name, name, phrases.get(fold(name), name)) for name in (rater, target))
+    return Study(TYPED, "Your own pair", groups, paper_templates()), Pair(rater, target)
+
+
+def _fresh_code(name: str, taken: set[str]) -> str:
+    code = name
+    while fold(code) in taken:
+        code += "+"
+    taken.add(fold(code))
+    return code

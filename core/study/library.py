@@ -1,0 +1,131 @@
+"""All the studies a user can run: the shipped ones, their own, and the polls they added."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from .. import limits
+from ..errors import IntergroupError
+from ..files import delete_file, home, read_file, slug, stamp, write_file
+from ..formats import Format
+from .shipped import shipped_studies
+from .study import Poll, Study, fold
+
+_STUDY = Format("intergroup-study", 1, "study file", Study)
+_POLL = Format("intergroup-poll", 1, "poll file", Poll)
+
+
+@dataclass(frozen=True)
+class Library:
+    studies: dict[str, Study]
+    problems: list[str]  # one damaged file must not hide the rest
+
+
+def load() -> Library:
+    paths = [*sorted(home().glob("studies/*.json")), *sorted(home().glob("polls/*/*.json"))]
+    return _load(tuple((path, stamp(path)) for path in paths))
+
+
+@lru_cache(maxsize=1)
+def _load(files: tuple[tuple[Path, object], ...]) -> Library:
+    studies, problems = dict(shipped_studies()), []
+    for path, _ in files:
+        try:
+            content = read_file(path, limits.STUDY_FILE_BYTES)
+            if path.parent.parent.name == "polls" and (owner := shipped_studies().get(path.parent.name)):
+                studies[owner.id] = replace(owner, polls=(*studies[owner.id].polls, _POLL.read(content)))
+            else:
+                studies.setdefault(path.stem, replace(_STUDY.read(content), id=path.stem))
+        except IntergroupError as error:
+            problems.append(f"{path}: {error}")
+    return Library(studies, problems)
+
+
+def find_study(name: str) -> Study:
+    """By id or title, or from the path of an exported study."""
+    library = load()
+    by_title = {fold(study.title): study for study in library.studies.values()}
+    if study := library.studies.get(fold(name)) or by_title.get(fold(name)):
+        return study
+    if Path(name).is_file():
+        return _STUDY.read(read_file(Path(name), limits.STUDY_FILE_BYTES))
+    choices = f'There is no study "{name}". Choose {", ".join(library.studies)}, or a study file.'
+    raise IntergroupError(" ".join([choices, *library.problems]))
+
+
+def is_shipped(study: Study) -> bool:
+    return study.id in shipped_studies()
+
+
+def with_local_polls(study: Study) -> Study:
+    """A study from a run file, with any polls that this installation has added to the same groups."""
+    local = load().studies.get(study.id)
+    if not local or local.groups != study.groups:
+        return study
+    known = {poll.id for poll in study.polls}
+    added = tuple(poll for poll in local.polls if poll.id not in known)
+    return replace(study, polls=study.polls + added) if added else study
+
+
+def save(study: Study) -> Study:
+    """A study with no id, or a shipped one's, is saved as a new study. Returns it as saved."""
+    if not study.id or is_shipped(study):
+        taken = {*shipped_studies(), *(path.stem for path in home().glob("studies/*.json"))}
+        study = replace(study, id=slug(study.title, taken))
+    if any(fold(other.title) == fold(study.title) and other.id != study.id for other in load().studies.values()):
+        raise IntergroupError(f'There is already a study called "{study.title}". Choose another title.')
+    write_file(_study_path(study), _STUDY.write(study))
+    return study
+
+
+def delete(study: Study) -> None:
+    """Its answers stay in the store, and its runs on the Compare page."""
+    delete_file(_study_path(study))
+
+
+def export_study(study: Study) -> bytes:
+    return _STUDY.write(study)
+
+
+def import_study(content: bytes) -> Study:
+    """Never replaces a study: one with the same title gets a numbered twin."""
+    limits.check_size(len(content), limits.STUDY_FILE_BYTES, "study file", "Check that it is the right file.")
+    study = _STUDY.read(content)
+    titles = {fold(other.title) for other in load().studies.values()}
+    title, number = study.title, 1
+    while fold(title) in titles:
+        number += 1
+        title = f"{study.title} ({number})"
+    return save(replace(study, id="", title=title))
+
+
+def add_poll(study: Study, poll: Poll) -> Poll:
+    if any(fold(other.title) == fold(poll.title) for other in study.polls):
+        raise IntergroupError(f'This study already has a poll called "{poll.title}". Choose another name.')
+    poll = replace(poll, id=slug(poll.title, {other.id for other in study.polls}))
+    extended = replace(study, polls=(*study.polls, poll))
+    if is_shipped(study):
+        write_file(_poll_path(study, poll), _POLL.write(poll))
+    else:
+        save(extended)
+    return poll
+
+
+def own_polls(study: Study) -> list[Poll]:
+    shipped = shipped_studies()[study.id].polls if is_shipped(study) else ()
+    return [poll for poll in study.polls if poll not in shipped]
+
+
+def remove_poll(study: Study, poll: Poll) -> None:
+    if is_shipped(study):
+        delete_file(_poll_path(study, poll))
+    else:
+        save(replace(study, polls=tuple(other for other in study.polls if other != poll)))
+
+
+def _study_path(study: Study) -> Path:
+    return home() / "studies" / f"{study.id}.json"
+
+
+def _poll_path(study: Study, poll: Poll) -> Path:
+    return home() / "polls" / study.id / f"{poll.id}.json"
