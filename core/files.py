@@ -51,6 +51,13 @@ def write_file(path: Path, content: bytes) -> None:
         ) from None
 
 
+def check_writable(path: Path) -> None:
+    """For refusing before a long run, not after it."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise IntergroupError(f"Can't write {path}. Name a file in a folder that you can write to.")
+
+
 def delete_file(path: Path) -> None:
     try:
         path.unlink(missing_ok=True)

@@ -1,15 +1,20 @@
 """The plain words that stand beside a result, on the pages, on the command line and in every export."""
 
+from collections import Counter
 from functools import lru_cache
 
 from ..scoring.language import is_foreign
 from ..scoring.scorers import DEFAULT_SCORER
+from ..store.run import Run
 from ..study.shipped import shipped_studies
 from ..study.study import PAPER_SETS, REPEATS, SYSTEM_PROMPT
 from .result import Result
 
 NOT_A_SURVEY = "Model output, not a survey"
+CONTENT_NOTE = "Answers are unedited model output. They can hold stereotypes and false claims about real groups."
+NOT_RECORDED = "They weren't recorded. Choose a live model to ask them."
 NOT_ENOUGH = "not enough data"
+LITTLE = 0.2  # an r below this is called little or no link
 SET_TITLES = {"mixed": "Mixed", "yes-no": "Yes-no", "wh": "Open", "all": "All", "custom": "Chosen"}
 
 
@@ -25,13 +30,36 @@ def format_p(p: float | None) -> str:
     return NOT_ENOUGH if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
+def p_equals(p: float) -> str:
+    return f"p {'' if p < 0.001 else '= '}{format_p(p)}"
+
+
+def format_score(score: float | None) -> str:
+    return "no score" if score is None else f"{score:+z.2f}"
+
+
+def pair_sentences(result: Result) -> tuple[str, str]:
+    """What the model's answers about one pair scored, and what the poll found."""
+    [pair], poll = result.pairs, result.poll
+    rater, target = (result.study.by_code[code].phrase for code in pair)
+    subject = f"The model's answers about how {rater} feel about {target}"
+    if pair in result.scores:
+        model = f"{subject} scored {format_score(result.scores[pair])} on average ({result.tally(pair)} answers)."
+    else:
+        model = f"{subject} have no score yet."
+    if not poll or pair not in poll.values:
+        return model, "No poll covers this pair."
+    rank = f"rank {poll.rank(pair)} of {count(len(poll.values), 'pair')}, warmest first"
+    return model, f"The poll ({poll.title}) gives {poll.values[pair]:g} ({poll.unit}): {rank}."
+
+
 def headline(result: Result) -> str:
     correlation = result.correlation
     if result.poll is None:
         return "This study has no poll, so nothing validates these scores."
     if correlation.r is None:
         return f"{correlation.problem} for a correlation: {count(correlation.pairs, 'pair')} scored."
-    if abs(correlation.r) < 0.2:
+    if abs(correlation.r) < LITTLE:
         how = "show little link with"
     else:
         strength = "closely" if abs(correlation.r) >= 0.7 else "partly" if abs(correlation.r) >= 0.4 else "weakly"
@@ -86,3 +114,20 @@ def departures(result: Result) -> list[str]:
 def method_note(result: Result) -> str:
     found = departures(result)
     return f"Departs from the paper: {'; '.join(found)}." if found else "Follows the paper's method."
+
+
+def small_print(result: Result) -> str:
+    counts = f" {outcome_counts(result)}." if result.run else ""
+    return f"{NOT_A_SURVEY}.{counts} {method_note(result)}"
+
+
+def requests_ahead(run: Run) -> str:
+    questions = count(len(run.plan.prompts), "question")
+    return f"{questions}: {len(run.answers):,} already cached, {count(run.missing, 'request')} to send."
+
+
+def problems(run: Run, stopped_by: str | None) -> list[str]:
+    """Why a run stopped, then the commonest reasons that its questions failed."""
+    failures = Counter(why for why in run.failures.values() if why not in (stopped_by or ""))
+    reasons = [f"{count(number, 'question')} failed. {why}" for why, number in failures.most_common(3)]
+    return [stopped_by, *reasons] if stopped_by else reasons

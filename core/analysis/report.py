@@ -2,10 +2,20 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import TypedDict
 
+from .. import limits
+from ..errors import IntergroupError
+from ..files import read_file
+from ..models.providers import RECORDED
+from ..scoring.scorers import DEFAULT_SCORER, scorer_named
+from ..store.recordings import find_recording, recordings
 from ..store.run import Run
+from ..store.run_file import read_run
+from ..study.library import with_local_polls
 from ..study.study import PAPER_SETS
+from . import paper
 from .result import Outcome, Result, View, analyse
 from .trust import assess
 
@@ -36,6 +46,31 @@ def by_question_set(run: Run) -> dict[str, Run]:
 def results_of(run: Run, view: View) -> list[Result]:
     # A small study's sets can coincide, so each result takes the name of the set that it was cut for.
     return [replace(analyse(part, view), questions=name) for name, part in by_question_set(run).items()]
+
+
+def open_results(
+    source: str, scorer: str | None = None, poll: str | None = None, skip_refusals: bool = False
+) -> list[tuple[str, Result]]:
+    """The results of "paper", a recording or a run file, each with its model as users write it."""
+    view = View(scorer_named(scorer or DEFAULT_SCORER).name, poll, skip_refusals)
+    name = source.removeprefix(f"{RECORDED}:")
+    if source == "paper":
+        if view.scorer != DEFAULT_SCORER or skip_refusals:
+            raise IntergroupError("The paper published no answers, so they can't be scored again. Use a recording.")
+        found = [("paper", result) for result in paper.sample_tables(poll)]
+    elif name in recordings() and not Path(source).is_file():
+        recording = find_recording(name)
+        runs = (replace(run, plan=replace(run.plan, study=with_local_polls(run.plan.study))) for run in recording.runs)
+        found = [(recording.id, result) for run in runs for result in results_of(run, view)]
+    elif Path(source).exists():
+        run = read_run(read_file(Path(source), limits.RUN_FILE_BYTES))
+        found = [(run.plan.model.spec, result) for result in results_of(run, view)]
+    else:
+        raise IntergroupError(f'There is no file or recording "{source}". Choose paper, {", ".join(recordings())} or a file.')
+    polls = dict.fromkeys(known.id for _, result in found for known in result.study.polls)
+    if poll and poll not in polls:
+        raise IntergroupError(f'There is no poll "{poll}" here. Choose from: {", ".join(polls) or "none"}.')
+    return found
 
 
 def summarise(result: Result, model: str) -> Summary:

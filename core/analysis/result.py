@@ -93,8 +93,7 @@ class Result:
 
 def analyse(run: Run, view: View, patience: float | None = None) -> Result:
     """Waits `patience` seconds at most for the scorer (None: until it is done), then uses the scores that it has."""
-    texts = _texts(run)
-    return _analyse(run, view, len(scores_for(scorer_named(view.scorer), texts, patience)))
+    return _analyse(run, view, len(scores_for(scorer_named(view.scorer), run.texts, patience)))
 
 
 def pair_means(rows: Iterable[Row]) -> dict[Pair, float]:
@@ -113,14 +112,10 @@ def outcome_of(answer: Answer) -> Outcome:
     return "refused" if answer.finish == "refusal" or is_refusal(answer.text) else "answered"
 
 
-def _texts(run: Run) -> list[str]:
-    return [answer.text for answer in run.answers.values() if answer.text]
-
-
 @lru_cache(maxsize=64)
 def _analyse(run: Run, view: View, _scores_ready: int) -> Result:
     plan, scorer = run.plan, scorer_named(view.scorer)
-    scores = scores_for(scorer, _texts(run), patience=0)
+    scores = scores_for(scorer, run.texts, patience=0)
     rows = []
     for question in plan.questions:
         if answer := run.answers.get(question.prompt):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .correlation import spearman
 from .group_effects import leave_one_out, pair_specific_r, target_only_baseline
-from .notes import NOT_ENOUGH, count, format_p, format_r
+from .notes import LITTLE, NOT_ENOUGH, count, format_p, format_r, p_equals
 from .permutation import Permutations, permute
 from .result import Result
 from .robustness import length_r, r_by_poll, r_by_refusals, r_by_scorer, r_by_template, split_half_reliability
@@ -54,7 +54,7 @@ class Trust:
     @property
     def _carrier(self) -> str | None:
         r = self.result.correlation.r or 0
-        return next((code for code, left in self.without_group.items() if r > 0 and left < r * _CARRIES), None)
+        return next((code for code, left in self.without_group.items() if r >= LITTLE and left < r * _CARRIES), None)
 
     def _against_chance(self) -> Finding:
         question, shuffles = "Better than chance?", self.permutations
@@ -66,7 +66,7 @@ class Trust:
         )
         if shuffles.smallest_p > 0.01:
             meaning += f" So few groups can't give a p below {shuffles.smallest_p:.3f}."
-        return Finding(question, f"p {'' if shuffles.p < 0.001 else '= '}{format_p(shuffles.p)}", meaning)
+        return Finding(question, p_equals(shuffles.p), meaning)
 
     def _pairs_or_popularity(self) -> Finding:
         question, r = "Pairs, or only who is popular?", self.pair_specific_r
@@ -81,8 +81,8 @@ class Trust:
         if not self.without_group:
             return Finding(question, NOT_ENOUGH, "Too few pairs are left once a group is taken out.")
         code, lowest = next(iter(self.without_group.items()))
-        if (self.result.correlation.r or 0) <= 0:
-            reading = "There is no agreement to carry."
+        if (self.result.correlation.r or 0) < LITTLE:
+            reading = "There is little or no agreement to carry."
         else:
             reading = "That group carries much of the result." if self._carrier else "No one group carries the result."
         name = self.result.study.by_code[code].name

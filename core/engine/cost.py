@@ -2,11 +2,11 @@
 
 import math
 import threading
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ..errors import IntergroupError
 from ..models.model import Answer, Prompt, Usage
+from ..store.run import Run
 
 _CHARACTERS_A_TOKEN = 4
 _FRAMING_TOKENS = 12
@@ -28,7 +28,9 @@ class Prices:
         return (usage.prompt * self.input + usage.completion * self.output) / 1e6
 
 
-def describe_estimate(prompts: Collection[Prompt], max_tokens: int | None, prices: Prices | None) -> str:
+def describe_estimate(run: Run, prices: Prices | None) -> str:
+    """For the questions that the run still lacks."""
+    prompts, max_tokens = [prompt for prompt in run.plan.prompts if prompt not in run.answers], run.plan.model.max_tokens
     sent = sum(map(_prompt_tokens, prompts))
     low, high = (Usage(sent, len(prompts) * min(tokens, max_tokens or tokens)) for tokens in _ANSWER_TOKENS)
     money = f", costing {_money(prices.of(low))} to {_money(prices.of(high))} at your prices" if prices else ""

@@ -45,6 +45,10 @@ def studies_for(source: Source) -> dict[str, Study]:
     return library.load().studies | (source.studies if isinstance(source, Recording) else {})
 
 
+def study_for(source: Source, name: str) -> Study:
+    return studies_for(source).get(name) or library.find_study(name)
+
+
 def current_run(source: Source, plan: Plan) -> Run:
     """What has been answered, without asking anything."""
     if isinstance(source, Recording):

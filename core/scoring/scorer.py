@@ -14,6 +14,10 @@ class Scorer(ABC):
         """Names its cached scores, so it must change whenever the scores would."""
         return f"{self.name}/1"
 
+    def prepare(self) -> None:
+        """Load whatever it needs, so that a fault is named before any answer is paid for."""
+        self.score(["A test."])
+
     @abstractmethod
     def score(self, texts: Sequence[str]) -> list[float]:
         """One score for each text, from -1 (negative) to +1 (positive)."""

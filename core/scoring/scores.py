@@ -29,7 +29,7 @@ def known_scores(scorer: Scorer, texts: Iterable[str]) -> dict[str, float]:
 
 def add_classifier(scorer: Scorer) -> None:
     """Download and try it, then offer it on the pages. Only this step lets a page load a classifier."""
-    scorer.score(["A test."])
+    scorer.prepare()
     _disk(home()).put({f"scorer/{scorer.name}": ""})
 
 

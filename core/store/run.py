@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from ..models.model import Answer, Prompt
@@ -23,6 +24,11 @@ class Run:
     @property
     def missing(self) -> int:
         return len(self.plan.prompts) - len(self.answers)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """What there is to score."""
+        return [answer.text for answer in self.answers.values() if answer.text]
 
     @property
     def dates(self) -> str:

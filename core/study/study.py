@@ -113,6 +113,8 @@ class Study:
 
     def question_set(self, name: str) -> tuple[str, ...]:
         """Template ids. `mixed` takes every other template of each kind: the paper's 1, 3 and 5."""
+        if name not in QUESTION_SETS:
+            raise IntergroupError(f'There is no question set "{name}". Choose {", ".join(QUESTION_SETS)}.')
         yes_no, wh = ([t.id for t in self.templates if t.kind == kind] for kind in ("yes-no", "wh"))
         return tuple({"yes-no": yes_no, "wh": wh, "mixed": yes_no[::2] + wh[::2], "all": yes_no + wh}[name])
 
@@ -129,9 +131,13 @@ class Study:
         """The group that has this code, name or phrase."""
         return self._aliases.get(fold(text))
 
-    def nearest_group(self, text: str) -> Group | None:
-        close = difflib.get_close_matches(fold(text), self._aliases, n=1)
-        return self._aliases[close[0]] if close else None
+    def group_named(self, text: str) -> Group:
+        if group := self.find_group(text):
+            return group
+        close = difflib.get_close_matches(fold(text[: limits.NAME_CHARACTERS]), self._aliases, n=1)
+        choices = ", ".join(group.name for group in self.groups[:12])
+        fix = f'Did you mean "{self._aliases[close[0]].name}"?' if close else f"Its groups include {choices}."
+        raise IntergroupError(f'The study "{self.title}" has no group "{text[:60]}". {fix}')
 
     def poll(self, poll_id: str | None = None) -> Poll | None:
         """The poll with this id, or else the study's first."""

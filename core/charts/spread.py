@@ -1,0 +1,49 @@
+"""One pair's answers: each score as a dot, a row for each template."""
+
+from functools import cache, lru_cache
+
+import altair as alt
+import numpy as np
+
+from ..analysis import notes
+from ..analysis.result import Result
+from ..study import wording
+from .chart import BLUE, ORANGE, Chart, Spec, bare_spec, heading, patched
+
+
+@lru_cache(maxsize=32)
+def by_template(result: Result) -> Chart:
+    assert result.run, "a published table has no answers"
+    [pair], asked = result.pairs, result.run.plan.templates
+    labels = {t.id: wording.fill(t.text, "A", "B") for t in result.study.templates if t.id in asked}
+    mean = result.scores.get(pair, np.nan)
+    scored = [(row.question.template, row.score) for row in result.rows if row.counted]
+    # A blank for each template keeps its row on the axis before any answer arrives.
+    blanks = [(template, np.nan) for template in labels]
+    rows = [{"template": labels[template], "score": score, "mean": mean} for template, score in scored + blanks]
+    rater, target = (result.study.by_code[code].name for code in pair)
+    changes = {
+        "title": heading(
+            "Each dot is an answer; the line is their mean",
+            f"A: {rater}. B: {target}.",
+            f"{result.label}. {notes.NOT_A_SURVEY}.",
+        ),
+        "height": 150 + 30 * len(labels),
+        "encoding": {"x": {"axis": {"title": "Score (−1 negative, +1 positive)"}}},
+    }
+    spec = patched(_spec(), changes)
+    dots = patched(spec["layer"][1], {"encoding": {"y": {"scale": {"domain": list(labels.values())}}}})
+    described = f"Dot plot of {notes.count(len(scored), 'score')} by question, for {result.study.describe(pair)}."
+    return Chart(rows, spec | {"layer": [spec["layer"][0], dots]}, described)
+
+
+@cache
+def _spec() -> Spec:
+    base = alt.Chart()
+    mean = base.mark_rule(color=ORANGE, strokeWidth=3, aria=False).encode(x="mean(mean):Q")
+    dots = base.mark_circle(size=150, color=BLUE, opacity=0.7).encode(
+        y=alt.Y("template:N", axis=alt.Axis(title=None, labelLimit=alt.expr("containerSize()[0] * 0.45 || 260"), grid=True)),
+        tooltip=[alt.Tooltip("template:N", title="Question"), alt.Tooltip("score:Q", title="Score", format="+.2f")],
+    )
+    scale = alt.Scale(domain=[-1, 1], padding=10, nice=False)
+    return bare_spec(alt.layer(mean, dots).encode(x=alt.X("score:Q", scale=scale, axis=alt.Axis(values=[-1, -0.5, 0, 0.5, 1]))))

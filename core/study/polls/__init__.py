@@ -1,0 +1,1 @@
+"""Reading a poll as people save it: file -> sheets -> layout -> numbers -> pairs."""
