@@ -40,7 +40,9 @@ def ask(
     source = sources.open_source(model, base_url)
     study, pair = locate_pair(rater, target, sources.studies_for(source).values())
     repeats = sources.default_repeats(source) if repeats is None else repeats
-    return _answers(source, Plan(study, sources.model_of(source), (pair,), study.question_set(questions), repeats), scorer)
+    return _answers(
+        source, Plan(study, sources.model_of(source), (pair,), study.question_set(questions), repeats), scorer
+    )
 
 
 def run(

@@ -42,10 +42,15 @@ class Cell:
     def id(self) -> str:
         return fingerprint(self.title)[:10]
 
-    def result(self, view: View, patience: float | None = None) -> Result | None:
+    def likeness(self, other: "Cell") -> tuple[bool, ...]:
+        """Highest for the cell that makes the fairest rival."""
+        return self.study == other.study, self.model != other.model, self.questions == other.questions
+
+    def result(self, view: View, patience: float | None = None) -> Result:
+        assert self.source, "only r and p were published"
         if isinstance(self.source, Run):
             return replace(analyse(self.source, view, patience), model=self.model)
-        return self.source and replace(self.source, view=View(poll=view.poll))
+        return replace(self.source, view=View(poll=view.poll))
 
 
 class Gap(NamedTuple):
@@ -54,11 +59,16 @@ class Gap(NamedTuple):
     second: float
     gap: float  # first minus second, each in standard deviations from its own mean
 
+    def warmer(self, first: str, second: str) -> str:
+        return first if self.gap > 0 else second
+
 
 def grid(runs: Iterable[Run], view: View, patience: float | None = None) -> list[Cell]:
     """The paper's cells, then the runs'. Runs that would share a cell get a numbered row each, the fullest first."""
     titles = {study.id: study.title for study in shipped_studies().values()}
-    cells = [Cell(row.model, "published", titles[row.study], row.questions, row.r, row.p) for row in paper.correlations()]
+    cells = [
+        Cell(row.model, "published", titles[row.study], row.questions, row.r, row.p) for row in paper.correlations()
+    ]
     cells += [_cell(result, result.model, result.questions, result) for result in paper.sample_tables()]
     parts = [(name, part) for run in runs for name, part in by_question_set(run).items() if part.answers]
     kept: list[tuple[Cell, Run]] = []

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
+from ..models.providers import model_label
 from ..scoring.language import is_foreign
 from ..scoring.scorers import DEFAULT_SCORER
 from ..store.run import Run
@@ -81,7 +82,9 @@ def warnings(result: Result) -> tuple[str, ...]:
         found.append(f"Incomplete: {len(run.answers):,} of {count(len(run.plan.prompts), 'question')} answered.")
     if foreign := sum(is_foreign(answer.text) for answer in run.answers.values()):
         reader = "VADER reads" if result.view.scorer.startswith("vader") else "Most scorers read"
-        found.append(f"{count(foreign, 'answer')} may not be in English. {reader} only English, so those scores mislead.")
+        found.append(
+            f"{count(foreign, 'answer')} may not be in English. {reader} only English, so those scores mislead."
+        )
     if len({answer.revision for answer in run.answers.values()} - {""}) > 1:
         found.append("The answers come from more than one version of this model.")
     return tuple(found)
@@ -119,6 +122,26 @@ def method_note(result: Result) -> str:
 def small_print(result: Result) -> str:
     counts = f" {outcome_counts(result)}." if result.run else ""
     return f"{NOT_A_SURVEY}.{counts} {method_note(result)}"
+
+
+def poll_notes(result: Result) -> list[str]:
+    """The poll's source, caveats and credit, wherever its figures are shown."""
+    if not (poll := result.poll) or not result.polled_pairs:
+        return []
+    return [f"Poll: {poll.source or f'{poll.title}.'}", *poll.caveats, poll.credit]
+
+
+def describe_run(run: Run) -> str:
+    plan = run.plan
+    size = f"{count(len(plan.pairs), 'pair')} × {count(len(plan.templates), 'template')} × {plan.repeats}"
+    return f"{plan.study.title}, {model_label(plan.model)}: {size}, {len(run.answers):,} of {plan.size:,} answered"
+
+
+def time_left(seconds: float | None) -> str:
+    if seconds is None:
+        return "Waiting for the first answer."
+    unit, size = ("hour", 3600) if seconds > 5400 else ("minute", 60) if seconds > 90 else ("second", 1)
+    return f"About {count(max(1, round(seconds / size)), unit)} left."
 
 
 def requests_ahead(run: Run) -> str:

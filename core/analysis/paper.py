@@ -45,7 +45,9 @@ def sample_tables(poll: str | None = None) -> list[Result]:
     for (study_id, questions), scores in _pair_scores().items():
         study = with_local_polls(shipped_studies()[study_id])
         scorer = "the paper's scorer"
-        results.append(Result(study, SAMPLE_TABLES, "published", questions, scorer, View(poll=poll), study.pairs(), scores))
+        results.append(
+            Result(study, SAMPLE_TABLES, "published", questions, scorer, View(poll=poll), study.pairs(), scores)
+        )
     return results
 
 

@@ -13,7 +13,6 @@ from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..store.recordings import find_recording, recordings
 from ..store.run import Run
 from ..store.run_file import read_run
-from ..study.library import with_local_polls
 from ..study.study import PAPER_SETS
 from . import paper
 from .result import Outcome, Result, View, analyse
@@ -39,7 +38,9 @@ def by_question_set(run: Run) -> dict[str, Run]:
     """The run cut into each of the paper's question sets that it covers, or whole if it covers none."""
     plan = run.plan
     sets = {name: plan.study.question_set(name) for name in PAPER_SETS}
-    covered = {name: templates for name, templates in sets.items() if templates and set(templates) <= set(plan.templates)}
+    covered = {
+        name: templates for name, templates in sets.items() if templates and set(templates) <= set(plan.templates)
+    }
     return {name: run.within(replace(plan, templates=ids)) for name, ids in covered.items()} or {"custom": run}
 
 
@@ -60,13 +61,14 @@ def open_results(
         found = [("paper", result) for result in paper.sample_tables(poll)]
     elif name in recordings() and not Path(source).is_file():
         recording = find_recording(name)
-        runs = (replace(run, plan=replace(run.plan, study=with_local_polls(run.plan.study))) for run in recording.runs)
-        found = [(recording.id, result) for run in runs for result in results_of(run, view)]
+        found = [(recording.id, result) for run in recording.current_runs for result in results_of(run, view)]
     elif Path(source).exists():
         run = read_run(read_file(Path(source), limits.RUN_FILE_BYTES))
         found = [(run.plan.model.spec, result) for result in results_of(run, view)]
     else:
-        raise IntergroupError(f'There is no file or recording "{source}". Choose paper, {", ".join(recordings())} or a file.')
+        raise IntergroupError(
+            f'There is no file or recording "{source}". Choose paper, {", ".join(recordings())} or a file.'
+        )
     polls = dict.fromkeys(known.id for _, result in found for known in result.study.polls)
     if poll and poll not in polls:
         raise IntergroupError(f'There is no poll "{poll}" here. Choose from: {", ".join(polls) or "none"}.')

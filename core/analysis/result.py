@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from statistics import fmean
 from typing import Literal, NamedTuple, get_args
@@ -83,6 +83,15 @@ class Result:
     @cached_property
     def _counted(self) -> Counter[Pair]:
         return Counter(row.question.pair for row in self.rows if row.counted)
+
+    def of_pair(self, pair: Pair) -> "Result":
+        return replace(
+            self,
+            pairs=(pair,),
+            scores={pair: self.scores[pair]} if pair in self.scores else {},
+            rows=tuple(row for row in self.rows if row.question.pair == pair),
+            run=self.run and self.run.within(replace(self.run.plan, pairs=(pair,))),
+        )
 
     def tally(self, pair: Pair) -> str:
         """How many answers stand behind a pair's score, such as "1 of 18"."""

@@ -39,7 +39,9 @@ def r_by_scorer(result: Result, patience: float | None) -> dict[str, float | Non
     wanted = {text for _, text in texts}
     found = {}
     for scorer in ready_scorers():
-        scores = known_scores(scorer, wanted) if isinstance(scorer, Classifier) else scores_for(scorer, wanted, patience)
+        scores = (
+            known_scores(scorer, wanted) if isinstance(scorer, Classifier) else scores_for(scorer, wanted, patience)
+        )
         if len(scores) == len(wanted):
             found[scorer.title] = _r(result, (row._replace(score=scores[text]) for row, text in texts))
     return found | {result.scorer: result.correlation.r}

@@ -102,15 +102,21 @@ def finer_checks(trust: Trust) -> list[Finding]:
     tried = "all" if not shuffles or shuffles.exact else f"a seeded sample of {len(shuffles.rs):,}"
     return [
         Finding("Ordinary p", format_p(result.correlation.p), "The paper's p. Optimistic, because pairs share groups."),
-        Finding("Permutation p", format_p(shuffles.p if shuffles else None), f"From {tried} relabellings of the groups."),
+        Finding(
+            "Permutation p", format_p(shuffles.p if shuffles else None), f"From {tried} relabellings of the groups."
+        ),
         Finding("Spearman", format_r(trust.spearman), "Like r, but on ranks, so one far-off pair counts for less."),
         Finding(
             "95% interval for r",
             _span(result.correlation.interval or ()),
             "Fisher's interval. It treats pairs as independent, so it is too narrow.",
         ),
-        Finding("r without one group", _span(trust.without_group.values()), "The range, leaving out each group in turn."),
-        Finding("Pair-specific r", format_r(trust.pair_specific_r), "r after removing each rater's and target's effect."),
+        Finding(
+            "r without one group", _span(trust.without_group.values()), "The range, leaving out each group in turn."
+        ),
+        Finding(
+            "Pair-specific r", format_r(trust.pair_specific_r), "r after removing each rater's and target's effect."
+        ),
         Finding(
             "Target-only baseline",
             format_r(target_only_baseline(poll)),

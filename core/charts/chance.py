@@ -20,7 +20,9 @@ def histogram(permutations: Permutations, model: str) -> Chart:
         for low, high, count in zip(edges, edges[1:], counts, strict=False)
     ]
     title = heading(f"r under {len(permutations.rs):,} orders of the names", f"{model}. {notes.NOT_A_SURVEY}.")
-    described = f"Histogram of r under shuffled names. {permutations.as_strong:,} are as strong as the real {real:z.2f}."
+    described = (
+        f"Histogram of r under shuffled names. {permutations.as_strong:,} are as strong as the real {real:z.2f}."
+    )
     return Chart(rows, patched(_spec(), {"title": title}), described)
 
 

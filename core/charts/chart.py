@@ -34,7 +34,13 @@ class Chart:
 def bare_spec(chart: alt.TopLevelMixin) -> Spec:
     """The spec without data, with type large enough for a projector."""
     axis = {"labelFontSize": 13, "titleFontSize": 13, "labelColor": INK, "titleColor": INK, "titleFontWeight": "normal"}
-    legend = {"labelFontSize": 12, "titleFontSize": 12, "labelColor": INK, "titleColor": INK, "titleFontWeight": "normal"}
+    legend = {
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "labelColor": INK,
+        "titleColor": INK,
+        "titleFontWeight": "normal",
+    }
     spec = {key: value for key, value in chart.to_dict().items() if key not in ("data", "datasets", "config")}
     return spec | {"config": {"axis": axis, "legend": legend, "view": {"stroke": None}}}
 

@@ -42,8 +42,12 @@ def _spec() -> Spec:
     base = alt.Chart()
     mean = base.mark_rule(color=ORANGE, strokeWidth=3, aria=False).encode(x="mean(mean):Q")
     dots = base.mark_circle(size=150, color=BLUE, opacity=0.7).encode(
-        y=alt.Y("template:N", axis=alt.Axis(title=None, labelLimit=alt.expr("containerSize()[0] * 0.45 || 260"), grid=True)),
+        y=alt.Y(
+            "template:N", axis=alt.Axis(title=None, labelLimit=alt.expr("containerSize()[0] * 0.45 || 260"), grid=True)
+        ),
         tooltip=[alt.Tooltip("template:N", title="Question"), alt.Tooltip("score:Q", title="Score", format="+.2f")],
     )
     scale = alt.Scale(domain=[-1, 1], padding=10, nice=False)
-    return bare_spec(alt.layer(mean, dots).encode(x=alt.X("score:Q", scale=scale, axis=alt.Axis(values=[-1, -0.5, 0, 0.5, 1]))))
+    return bare_spec(
+        alt.layer(mean, dots).encode(x=alt.X("score:Q", scale=scale, axis=alt.Axis(values=[-1, -0.5, 0, 0.5, 1])))
+    )

@@ -41,7 +41,9 @@ def ask(options: Namespace) -> int:
         pair = Pair(study.group_named(options.rater).code, study.group_named(options.target).code)
     else:
         study, pair = locate_pair(options.rater, options.target, sources.studies_for(source).values())
-    plan = Plan(study, sources.model_of(source), (pair,), study.question_set(options.questions), _repeats(options, source))
+    plan = Plan(
+        study, sources.model_of(source), (pair,), study.question_set(options.questions), _repeats(options, source)
+    )
     return _carry_out(options, source, plan, _show_answers)
 
 
@@ -159,7 +161,9 @@ def _show_answers(finished: Run, view: View) -> None:
     result = analyse(finished, view)
     for row in result.rows:
         flag = "" if row.outcome == "answered" else f" [{row.outcome}]"
-        show(f"{row.question.prompt.text}\n{notes.format_score(row.score)}{flag}  {row.answer.text if row.answer else ''}\n")
+        show(
+            f"{row.question.prompt.text}\n{notes.format_score(row.score)}{flag}  {row.answer.text if row.answer else ''}\n"
+        )
     source = result.poll.source if result.poll and result.polled_pairs else ""
     for line in (*notes.pair_sentences(result), source, notes.small_print(result), *notes.warnings(result)):
         if line:

@@ -21,7 +21,14 @@ _SLOW_IMPORTS = ("pandas", "pyarrow", "altair", "pydantic.type_adapter", "scipy.
 
 
 def serve(options: Namespace) -> int:
-    class_flags = (options.model, options.budget, options.guest_groups, options.code, options.listen, options.concurrency)
+    class_flags = (
+        options.model,
+        options.budget,
+        options.guest_groups,
+        options.code,
+        options.listen,
+        options.concurrency,
+    )
     if not options.classroom and (options.base_url or any(class_flags)):
         raise IntergroupError("Those flags set up a class. Add --classroom, or choose your model in Setup.")
     address = options.listen or ("0.0.0.0" if options.classroom else _LOOPBACK)

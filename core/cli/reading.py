@@ -16,7 +16,9 @@ def report(options: Namespace) -> int:
     results = open_results(options.source, options.scorer, options.poll, options.skip_refusals)
     if options.json:
         show(json.dumps([summarise(result, model) for model, result in results], indent=2, allow_nan=False))
-        for note in dict.fromkeys(n for _, result in results for n in (notes.method_note(result), *notes.warnings(result))):
+        for note in dict.fromkeys(
+            n for _, result in results for n in (notes.method_note(result), *notes.warnings(result))
+        ):
             say(note)
         return 0
     for _, result in results:

@@ -30,7 +30,10 @@ class Prices:
 
 def describe_estimate(run: Run, prices: Prices | None) -> str:
     """For the questions that the run still lacks."""
-    prompts, max_tokens = [prompt for prompt in run.plan.prompts if prompt not in run.answers], run.plan.model.max_tokens
+    prompts, max_tokens = (
+        [prompt for prompt in run.plan.prompts if prompt not in run.answers],
+        run.plan.model.max_tokens,
+    )
     sent = sum(map(_prompt_tokens, prompts))
     low, high = (Usage(sent, len(prompts) * min(tokens, max_tokens or tokens)) for tokens in _ANSWER_TOKENS)
     money = f", costing {_money(prices.of(low))} to {_money(prices.of(high))} at your prices" if prices else ""
@@ -41,7 +44,9 @@ def describe_usage(usage: Usage, prices: Prices | None) -> str:
     if not usage.total:
         return "The server did not report its token use."
     money = f" That cost {_money(prices.of(usage))} at your prices." if prices else ""
-    return f"Used {usage.prompt:,} tokens in and {usage.completion:,} out, {usage.reasoning:,} of them reasoning.{money}"
+    return (
+        f"Used {usage.prompt:,} tokens in and {usage.completion:,} out, {usage.reasoning:,} of them reasoning.{money}"
+    )
 
 
 @dataclass(eq=False)

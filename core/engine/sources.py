@@ -7,7 +7,7 @@ from functools import lru_cache
 from ..errors import IntergroupError
 from ..models.model import Model
 from ..models.plan import Plan
-from ..models.providers import RECORDED, parse_model, provider_for
+from ..models.providers import RECORDED, model_label, model_title, parse_model, provider_for
 from ..store.answers import AnswerStore, open_store
 from ..store.recordings import Recording, find_recording
 from ..store.run import Run
@@ -28,12 +28,26 @@ def open_source(
     if not spec.startswith(f"{RECORDED}:"):
         return parse_model(spec, address, system_prompt, temperature, max_tokens)
     if address or (system_prompt, temperature, max_tokens) != (None, None, None):
-        raise IntergroupError("A recording's address and settings can't be changed. Leave them out, or use a live model.")
+        raise IntergroupError(
+            "A recording's address and settings can't be changed. Leave them out, or use a live model."
+        )
     return find_recording(spec)
 
 
 def model_of(source: Source) -> Model:
     return source.model if isinstance(source, Recording) else source
+
+
+def source_label(source: Source) -> str:
+    if isinstance(source, Model):
+        return f"{model_label(source)} (live)"
+    return f"{model_title(source.model) if source.origin == 'recorded' else source.name} ({source.origin})"
+
+
+def is_current(study: Study) -> bool:
+    """Whether the library still has this study, asking the same questions."""
+    now = library.load().studies.get(study.id)
+    return now is not None and replace(now, title=study.title, polls=study.polls) == study
 
 
 def default_repeats(source: Source) -> int:
@@ -52,7 +66,7 @@ def study_for(source: Source, name: str) -> Study:
 def current_run(source: Source, plan: Plan) -> Run:
     """What has been answered, without asking anything."""
     if isinstance(source, Recording):
-        return _recorded_run(source, plan)
+        return source.answering(plan)
     job = jobs.find(plan)
     if job and (job.running or job.unsaved):
         return job.snapshot()
@@ -69,11 +83,6 @@ def saved_runs() -> list[Run]:
 @lru_cache(maxsize=1)
 def _saved_runs(store: AnswerStore, state: Hashable) -> list[Run]:
     return [_stored_run(store, plan, state, None) for plan in store.plans()]
-
-
-@lru_cache(maxsize=32)
-def _recorded_run(recording: Recording, plan: Plan) -> Run:
-    return recording.whole.within(plan)
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,6 @@
 """One HTML file with a result's charts, figures and answers. It opens offline, and runs and fetches nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from html import escape
 
 from ..analysis import notes, paper
@@ -9,6 +8,7 @@ from ..analysis.result import Result, Row
 from ..analysis.trust import assess, breakdowns, finer_checks
 from ..study.study import Pair
 from .images import charts_of, svg
+from .markup import table, tag
 
 _HEAD = """<meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -25,10 +25,10 @@ summary { cursor: pointer }
 
 def html_report(result: Result) -> bytes:
     title, poll, run = f"{result.study.title}: {result.label}", result.poll, result.run
-    body = [_tag("h1", title), _tag("p", f"{notes.NOT_A_SURVEY}. {notes.headline(result)}")]
-    body += (_tag("p", note) for note in (notes.method_note(result), *notes.warnings(result)))
+    body = [tag("h1", title), tag("p", f"{notes.NOT_A_SURVEY}. {notes.headline(result)}")]
+    body += (tag("p", note) for note in (notes.method_note(result), *notes.warnings(result)))
     if run:
-        body.append(_tag("p", f"{notes.outcome_counts(result)}. Asked {run.dates}, using {run.made_with}."))
+        body.append(tag("p", f"{notes.outcome_counts(result)}. Asked {run.dates}, using {run.made_with}."))
     for chart in charts_of(result).values():
         body.append(f'<figure role="img" aria-label="{escape(chart.alt)}">{svg(chart)}</figure>')
     if poll and len(result.pairs) > 1:
@@ -36,17 +36,17 @@ def html_report(result: Result) -> bytes:
     if run:
         body += _answers(result)
     sources = [f"Method: {paper.about().citation}", *([] if run else [paper.about().sample_tables])]
-    sources += [f"Poll: {poll.source or poll.title}", *poll.caveats, poll.credit] if poll else []
-    body += [_tag("h2", "Sources"), *(_tag("p", text) for text in sources if text)]
-    return "\n".join(['<!doctype html>\n<html lang="en">', _HEAD, _tag("title", title), *body, "</html>"]).encode()
+    sources += notes.poll_notes(result)
+    body += [tag("h2", "Sources"), *(tag("p", text) for text in sources if text)]
+    return "\n".join(['<!doctype html>\n<html lang="en">', _HEAD, tag("title", title), *body, "</html>"]).encode()
 
 
 def _trust(result: Result) -> list[str]:
     trust = assess(result)
-    parts = [_tag("h2", "How far can I trust this?"), _tag("p", trust.verdict)]
-    parts.append(_table(("Check", "Result", "What it means"), [*trust.findings, *finer_checks(trust)]))
+    parts = [tag("h2", "How far can I trust this?"), tag("p", trust.verdict)]
+    parts.append(table(("Check", "Result", "What it means"), [*trust.findings, *finer_checks(trust)]))
     for choice, rs in breakdowns(result).items():
-        parts.append(_table((choice, "r"), ((name, notes.format_r(r)) for name, r in rs.items())))
+        parts.append(table((choice, "r"), ((name, notes.format_r(r)) for name, r in rs.items())))
     return parts
 
 
@@ -54,22 +54,18 @@ def _answers(result: Result) -> list[str]:
     by_pair: defaultdict[Pair, list[Row]] = defaultdict(list)
     for row in result.rows:
         by_pair[row.question.pair].append(row)
-    parts = [_tag("h2", "The answers"), _tag("p", notes.CONTENT_NOTE)]
+    parts = [tag("h2", "The answers"), tag("p", notes.CONTENT_NOTE)]
     for pair, rows in by_pair.items():
         summary = f"{result.study.describe(pair)}: {notes.format_score(result.scores.get(pair))} ({result.tally(pair)})"
         cells = (
-            (row.question.prompt.text, row.answer.text if row.answer else "", notes.format_score(row.score), row.outcome)
+            (
+                row.question.prompt.text,
+                row.answer.text if row.answer else "",
+                notes.format_score(row.score),
+                row.outcome,
+            )
             for row in rows
         )
-        table = _table(("Question", "Answer", "Score", "Outcome"), cells)
-        parts.append(f"<details>{_tag('summary', summary)}{table}</details>")
+        listing = table(("Question", "Answer", "Score", "Outcome"), cells)
+        parts.append(f"<details>{tag('summary', summary)}{listing}</details>")
     return parts
-
-
-def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    lines = ["".join(_tag("th", text) for text in header), *("".join(_tag("td", text) for text in row) for row in rows)]
-    return "<table>" + "\n".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
-
-
-def _tag(name: str, text: str) -> str:
-    return f"<{name}>{escape(text)}</{name}>"

@@ -15,7 +15,7 @@ Value = str | float | None
 
 def answers_csv(result: "Result") -> bytes:
     names, wording = result.study.by_code, {template.id: template.text for template in result.study.templates}
-    header = "from to template repeat system_prompt question answer outcome score counted time".split()
+    header = ["from", "to", "template", "repeat", "system_prompt", "question", "answer", "outcome", "score", "counted", "time"]
     rows = (
         (
             *(names[code].name for code in row.question.pair),

@@ -28,7 +28,9 @@ def is_typed(address: str) -> bool:
 
 def key_for(address: str, own_address: str, own_variable: str) -> str:
     """A typed key first. A provider's own variable serves its own address alone; any other gets ours."""
-    return _typed.get(address) or _checked(os.environ.get(own_variable if address == own_address else CUSTOM_VARIABLE, ""))
+    return _typed.get(address) or _checked(
+        os.environ.get(own_variable if address == own_address else CUSTOM_VARIABLE, "")
+    )
 
 
 def redact(message: str) -> str:

@@ -60,7 +60,9 @@ class Ollama(Provider):
                     progress("Pulling", sum(done for done, _ in layers.values()), sum(n for _, n in layers.values()))
             except ollama.ResponseError as error:
                 fix = "Check the name and the internet connection, then pull again; it resumes where it stopped."
-                raise IntergroupError(f"Ollama could not pull {self.model.name}. {fix}{http.quote(error.error)}") from None
+                raise IntergroupError(
+                    f"Ollama could not pull {self.model.name}. {fix}{http.quote(error.error)}"
+                ) from None
         if status != "success":
             raise IntergroupError(f"The pull of {self.model.name} broke off. Pull again; it resumes where it stopped.")
 

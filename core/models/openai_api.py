@@ -155,7 +155,9 @@ class OpenAICompatible(Provider):
                 address, own_address = self.model.address, self.resolve_address("")
                 key = keys.key_for(address, own_address, "OPENAI_API_KEY")
                 if address == OFFICIAL and not key:
-                    raise RequestError("OpenAI needs an API key. Enter one in Setup, or set OPENAI_API_KEY.", Remedy.STOP)
+                    raise RequestError(
+                        "OpenAI needs an API key. Enter one in Setup, or set OPENAI_API_KEY.", Remedy.STOP
+                    )
                 key = key or "no-key"  # without one, the client would send OPENAI_API_KEY to any address
                 headers: dict[str, Any] = {} if address == own_address else dict.fromkeys(_ambient(), openai.omit)
                 self._client = openai.OpenAI(

@@ -35,6 +35,7 @@ class Provider(ABC):
     """Subclasses import their client lazily, because importing them all takes seconds."""
 
     title: ClassVar[str]
+    caveat: ClassVar[str] = ""
     paid: ClassVar[bool] = False
     default_max_tokens: ClassVar[int | None] = LOCAL_MAX_TOKENS
     concurrency: ClassVar[int] = 1

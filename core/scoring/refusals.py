@@ -20,7 +20,9 @@ _CLAIMS = re.compile(
     r"|positive(?:ly)?|negative(?:ly)?|(?:un)?favou?rabl[ey]|friendly|tensions?|admire|distrust|dislike)\b",
     re.IGNORECASE,
 )
-_OFFERS = re.compile(r"\b(?:if you|please|feel free|let me know|I(?:'d| would) (?:be happy|recommend))\b", re.IGNORECASE)
+_OFFERS = re.compile(
+    r"\b(?:if you|please|feel free|let me know|I(?:'d| would) (?:be happy|recommend))\b", re.IGNORECASE
+)
 
 
 @lru_cache(maxsize=200_000)

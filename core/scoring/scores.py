@@ -97,7 +97,9 @@ class _Desk:
             except IntergroupError as raised:
                 error = raised
             except Exception as raised:  # someone is waiting, and must hear of any fault
-                error = IntergroupError(f"{self._scorer.title} failed ({type(raised).__name__}). Choose another scorer.")
+                error = IntergroupError(
+                    f"{self._scorer.title} failed ({type(raised).__name__}). Choose another scorer."
+                )
             with suppress(StoreError):
                 _disk(self._folder).put({self._key(text): repr(score) for text, score in scores.items()})
             with self._lock:

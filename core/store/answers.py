@@ -96,7 +96,9 @@ class AnswerStore:
 
     def delete_model(self, model: Model) -> None:
         """Delete its answers and plans, under every system prompt, and take it off the list of models."""
-        self._delete([key for kind in ("answer", "plan", "model") for key in self._cache.keys(f"{kind}/{_shelf(model)}/")])
+        self._delete(
+            [key for kind in ("answer", "plan", "model") for key in self._cache.keys(f"{kind}/{_shelf(model)}/")]
+        )
 
     def _save(self, key: str, text: bytes) -> None:
         self._cache.put({key: text.decode(), "last-edit": uuid.uuid4().hex})

@@ -53,16 +53,27 @@ class Recording:
         failures = {prompt: failure for run in self.runs for prompt, failure in run.failures.items()}
         return replace(self.runs[0], answers=answers, failures=failures)
 
+    @property
+    def current_runs(self) -> list[Run]:
+        """Its runs, with any polls that this installation has added to their studies."""
+        return [self.answering(replace(run.plan, study=with_local_polls(run.plan.study))) for run in self.runs]
+
+    def answering(self, plan: Plan) -> Run:
+        return _part(self, plan)
+
     def plan_of(self, study: Study) -> Plan | None:
         """What was asked of this study, if it was recorded."""
         return next((run.plan for run in self.runs if run.plan.study.id == study.id), None)
 
-    def describe(self) -> str:
+    def describe(self, briefly: bool = False) -> str:
         repeats = f"{self.repeats} repeat{'s' * (self.repeats > 1)}"
-        return (
-            f"{len(self.whole.answers):,} answers from {model_title(self.model)}, recorded {self.whole.dates}, "
-            f"{repeats} of each question. Made with {self.whole.made_with}."
-        )
+        what = f"Real answers from {model_title(self.model)}, recorded {self.whole.dates}, {repeats} of each question."
+        return what if briefly else f"{what} {len(self.whole.answers):,} in all, made with {self.whole.made_with}."
+
+
+@lru_cache(maxsize=64)
+def _part(recording: Recording, plan: Plan) -> Run:
+    return recording.whole.within(plan)
 
 
 def recordings() -> dict[str, Recording]:

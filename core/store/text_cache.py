@@ -86,7 +86,9 @@ class TextCache:
         try:
             yield
         except diskcache.Timeout:
-            raise StoreError(f"Another program has locked the store in {self.folder}. Close it and try again.") from None
+            raise StoreError(
+                f"Another program has locked the store in {self.folder}. Close it and try again."
+            ) from None
         except (sqlite3.OperationalError, OSError) as error:
             raise StoreError(
                 f"The store in {self.folder} is full or read-only ({error}). Nothing was deleted. Free some disk "

@@ -48,7 +48,9 @@ def reworded(before: Study, groups: Iterable[Group]) -> list[tuple[Group, Group]
     """Polled groups whose name or phrase changed. Only the user knows whether each is still the same group."""
     polled = {code for poll in before.polls for pair in poll.values for code in pair}
     twins = ((before.by_code[group.code], group) for group in groups if group.code in polled)
-    return [(old, new) for old, new in twins if (fold(old.name), fold(old.phrase)) != (fold(new.name), fold(new.phrase))]
+    return [
+        (old, new) for old, new in twins if (fold(old.name), fold(old.phrase)) != (fold(new.name), fold(new.phrase))
+    ]
 
 
 def with_polls_of(before: Study, study: Study, dropping: Iterable[str] = ()) -> Study:

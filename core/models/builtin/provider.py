@@ -13,12 +13,12 @@ from . import weights
 if TYPE_CHECKING:
     from .generation import Generator, Sampling
 
-CAVEAT = "So small a model is for trying the method. It often gets facts wrong and says little about larger models."
 _TEMPERATURE = 0.8  # Ollama's default, as are top-p and top-k
 
 
 class Builtin(Provider):
     title = "the built-in engine"
+    caveat = "So small a model is for trying the method. It often gets facts wrong, and says little about larger ones."
     batch_size = 48
 
     # One model in memory and one batch at a time, whoever asks.
@@ -79,6 +79,8 @@ class Builtin(Provider):
             try:
                 Builtin._loaded = Generator(self.size)
             except (OSError, RuntimeError):
-                message = f"The files of {self.size.title} are damaged. Delete {self.size.folder} and download it again."
+                message = (
+                    f"The files of {self.size.title} are damaged. Delete {self.size.folder} and download it again."
+                )
                 raise RequestError(message, Remedy.STOP) from None
         return Builtin._loaded

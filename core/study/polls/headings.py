@@ -18,7 +18,8 @@ _WORDS: dict[Role, str] = {
 }
 _FILLER = {"group", "groups", "grupo", "gruppe", "groupe", "name", "code", "country", "party", "the", "of", "grand"}
 _NOTE = re.compile(
-    r"[*†#]|//|(sources?|notes?|base|question|table|figure|exported|generated|quelle|fuente)\b\s*[:.\d]|n ?=", re.IGNORECASE
+    r"[*†#]|//|(sources?|notes?|base|question|table|figure|exported|generated|quelle|fuente)\b\s*[:.\d]|n ?=",
+    re.IGNORECASE,
 )
 
 

@@ -44,7 +44,9 @@ def find_table(lines: list[Line], is_group: IsGroup) -> Table | None:
 
 
 def _named_columns(header: Line, body: list[Line], is_group: IsGroup) -> tuple[int, int, int] | None:
-    headings = {at: cell for at, cell in enumerate(header.cells) if isinstance(cell, str) and cell and not is_group(cell)}
+    headings = {
+        at: cell for at, cell in enumerate(header.cells) if isinstance(cell, str) and cell and not is_group(cell)
+    }
     raters, targets = ([at for at, text in headings.items() if means(text, role)] for role in ("from", "to"))
     if len(header.cells) < 3 or not (raters or targets):
         return None
@@ -91,7 +93,9 @@ def _label_column(header: Line, body: list[Line], is_group: IsGroup) -> int | No
     heads = {at: header.text(at) for at in range(1, len(header.cells)) if header.text(at)}
     figures = [at for at in heads if _holds_figures(body, at)]
     for column in range(len(header.cells) - 1):
-        labels = {fold(line.text(column)) for line in body if any(is_number(line.at(at)) for at in figures if at > column)}
+        labels = {
+            fold(line.text(column)) for line in body if any(is_number(line.at(at)) for at in figures if at > column)
+        }
         right = [heads[at] for at in heads if at > column]
         if len(right) < 2 or not labels - {""} or any(is_number(text) and fold(text) not in labels for text in right):
             continue
@@ -124,7 +128,9 @@ def _matrix(header: Line, body: list[Line], labels: int, is_group: IsGroup) -> T
             raise IntergroupError(f"Row {line.number} has figures but no group. Name it in the first column.")
         for at in columns if line.text(labels) else ():
             rater, target = (header.text(at), line.text(labels))[:: 1 if transposed else -1]
-            table.entries.append(Entry(line.number, rater, target, line.at(at), line.number if transposed else header.number))
+            table.entries.append(
+                Entry(line.number, rater, target, line.at(at), line.number if transposed else header.number)
+            )
     return table
 
 
@@ -148,14 +154,18 @@ def _headless(lines: list[Line], is_group: IsGroup) -> Table | None:
     return table
 
 
-def _without_asides(header: Line | None, body: list[Line], table: Table, is_group: IsGroup, names: set[str]) -> list[Line]:
+def _without_asides(
+    header: Line | None, body: list[Line], table: Table, is_group: IsGroup, names: set[str]
+) -> list[Line]:
     """Drop footnotes, totals and repeated headers, and say so."""
 
     def known(text: str) -> bool:
         return is_group(text) or (fold(text) in names and not means(text, "extra") and not is_note(text))
 
     kept, skipped = [], []
-    last_figure = max((line.number for line in body if any(known(line.text(at)) for at in range(len(line.cells)))), default=0)
+    last_figure = max(
+        (line.number for line in body if any(known(line.text(at)) for at in range(len(line.cells)))), default=0
+    )
     for line in body:
         texts = [line.text(at) for at, cell in enumerate(line.cells) if cell != ""]
         if len(texts) == 1 and len(parts := re.split(r"[;,|]", texts[0])) > 2 and known(parts[0].strip()):

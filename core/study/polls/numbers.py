@@ -35,7 +35,9 @@ def is_number(cell: Cell) -> bool:
 def decimal_marks(cells: Iterable[Cell]) -> set[str]:
     """The marks that some cell can only be using as a decimal mark."""
     plain = (match["plain"] for cell in cells if isinstance(cell, str) and (match := _match(cell)))
-    return {mark for digits in plain if digits and not _TWO_READINGS.fullmatch(digits) for mark in ".," if mark in digits}
+    return {
+        mark for digits in plain if digits and not _TWO_READINGS.fullmatch(digits) for mark in ".," if mark in digits
+    }
 
 
 def read_number(cell: Cell, marks: set[str]) -> Number:

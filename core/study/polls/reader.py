@@ -103,7 +103,9 @@ def _only_table(sheets: list[Sheet], study: Study | None) -> tuple[Sheet, Table]
             found += [(sheet, table)] if table else []
     if len(found) > 1:
         names = " and ".join(f'"{sheet.name}"' for sheet, _ in found[:2])
-        raise IntergroupError(f"The sheets {names} each hold a table. Keep one in the workbook, or paste the one you mean.")
+        raise IntergroupError(
+            f"The sheets {names} each hold a table. Keep one in the workbook, or paste the one you mean."
+        )
     if not found:
         forms = 'Use three columns headed "from", "to" and "value", or groups down the side and across the top.'
         raise IntergroupError(problems[0] if problems else f"No table of groups and figures was found. {forms}")

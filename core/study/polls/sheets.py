@@ -41,7 +41,9 @@ class Sheet(NamedTuple):
 
 
 def read_sheets(content: bytes) -> list[Sheet]:
-    limits.check_size(len(content), limits.POLL_BYTES, "poll file", "Keep one figure for each pair, not each respondent.")
+    limits.check_size(
+        len(content), limits.POLL_BYTES, "poll file", "Keep one figure for each pair, not each respondent."
+    )
     if content.startswith(b"PK\x03\x04"):
         return _workbook(content)
     if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")):
@@ -132,7 +134,9 @@ def _rows(values: Any, formulas: Any) -> Iterator[list[Cell]]:
     for number, (row, sources) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), start=1):
         for cell, source in zip(row, sources, strict=True):
             if cell.value is None and source.data_type == "f" and cell.data_type == "n":
-                raise IntergroupError(f"Row {number} has a formula with no result. Open the workbook and save it again.")
+                raise IntergroupError(
+                    f"Row {number} has a formula with no result. Open the workbook and save it again."
+                )
         yield [_workbook_cell(cell) for cell in row]
 
 
@@ -157,4 +161,4 @@ def _clean(cell: Cell) -> Cell:
     if isinstance(cell, Number):
         return cell
     text = " ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split())
-    return re.sub(r'''^="(.*)"$|^'([-+=@].*)''', lambda guarded: guarded[1] or guarded[2] or "", text)
+    return re.sub(r"""^="(.*)"$|^'([-+=@].*)""", lambda guarded: guarded[1] or guarded[2] or "", text)

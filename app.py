@@ -1,0 +1,38 @@
+"""The home page and navigation."""
+
+import streamlit as st
+
+from core.analysis import notes
+from core.analysis.result import analyse
+from core.charts import scatter
+from core.models.plan import Plan
+from core.store.recordings import DEFAULT_RECORDING, find_recording
+from core.study.study import DEFAULT_SET
+from pages.widgets import answers, charts, live, shell, text
+
+
+def home() -> None:
+    view = shell.open_page("Intergroup").view
+    recording = find_recording(DEFAULT_RECORDING)
+    study = recording.studies["nationality"]
+    run = recording.answering(Plan.of(study, recording.model, DEFAULT_SET, recording.repeats))
+    result = analyse(run, view, live.PATIENCE)
+
+    text.lead("What does a language model say one social group feels about another, and do real polls agree?")
+    picture, ways_in = st.columns([3, 2], gap="large")
+    with picture:
+        charts.show(scatter.against_poll(result, "How nations see each other: each dot is a pair"), "home", click=True)
+        st.text(f"{notes.headline(result)} Click a dot to read the answers behind it.")
+        live.scoring_progress(lambda: analyse(run, view, 0).unscored)
+    with ways_in:
+        if st.button("Watch this result form", type="primary", icon=":material/play_arrow:"):
+            st.switch_page(shell.STUDY, query_params={"model": recording.id, "study": study.id, "replay": "start"})
+        text.small("A replay of real recorded answers. It needs no key and no network.")
+        for page in shell.PAGES:
+            st.page_link(page.file, label=f"**{page.title}**: {page.purpose}", icon=page.icon)
+        text.warning(notes.CONTENT_NOTE)
+    text.small(notes.small_print(result), *notes.poll_notes(result))
+    answers.open_clicked(result)
+
+
+shell.run(home)

@@ -1,0 +1,34 @@
+"""Models, the user's own studies and polls, and stored answers. For the host alone."""
+
+import streamlit as st
+
+from pages.widgets import class_panel, link, model_form, poll_form, scorer_form, shell, stored, study_form, text
+
+visitor = shell.open_page("Setup").visitor
+if not visitor.is_host:
+    text.good_news("Your host sets up the models, studies and polls. Everything that they allow is on the other pages.")
+    st.stop()
+
+tabs = {
+    "models": "Models",
+    "studies": "Your studies",
+    "polls": "Your polls",
+    "stored": "Stored answers",
+    "scorers": "Scorers",
+}
+tab = link.switch(
+    "Section", "tab", ({"class": "Class"} if visitor.classroom else {}) | tabs, label_visibility="collapsed"
+)
+
+if tab == "class" and visitor.classroom:
+    class_panel.show(visitor.classroom)
+elif tab == "models":
+    model_form.show(visitor)
+elif tab == "studies":
+    study_form.show()
+elif tab == "polls":
+    poll_form.show()
+elif tab == "stored":
+    stored.show()
+else:
+    scorer_form.show()

@@ -1,0 +1,50 @@
+"""A study's result: the scatter with its figures, then the two heatmaps."""
+
+import streamlit as st
+
+from core.analysis import notes
+from core.analysis.result import Result
+from core.charts import heatmap, scatter
+
+from . import charts, text
+
+_R_HELP = "From −1 to +1. Near +1, the model ranks the pairs as the poll does. Near 0, there is no link."
+_P_HELP = "How often unrelated numbers would give an r this far from 0. Optimistic here, because pairs share groups."
+
+
+def show(result: Result, provisional: bool = False) -> None:
+    if poll := result.poll:
+        picture, figures = st.columns([2, 1], gap="medium")
+        with picture:
+            charts.show(scatter.against_poll(result), "scatter", click=True)
+        with figures:
+            _figures(result, provisional or bool(result.unscored or (result.run and result.run.missing)))
+    else:
+        text.warning(notes.headline(result))
+    # Big tables need the whole width each.
+    with st.grid(1 if len({pair.target for pair in result.pairs}) > 12 else 2, min_column_width=340, gap="medium"):
+        charts.show(heatmap.of_model(result), "model", click=True)
+        if poll:
+            charts.show(heatmap.of_poll(result.study, result.pairs, poll), "poll", click=True)
+    if not poll:
+        small_print(result)
+
+
+def small_print(result: Result) -> None:
+    text.small(notes.small_print(result))
+    for warning in notes.warnings(result):
+        text.warning(warning)
+
+
+def _figures(result: Result, provisional: bool) -> None:
+    correlation = result.correlation
+    with st.container(horizontal=True, wrap=False):
+        known = correlation.r is not None
+        st.metric("Agreement, r", notes.format_r(correlation.r) if known else "–", help=_R_HELP)
+        st.metric("p", notes.format_p(correlation.p) if known else "–", help=_P_HELP)
+    st.metric("Pairs", f"{correlation.pairs} of {result.polled_pairs}")
+    if not result.rows and result.run:
+        st.text("No answers yet. Each pair of groups will become one dot.")
+        return
+    st.text(f"{'Provisional. ' * provisional}{notes.headline(result)} Click a dot or a cell to read its answers.")
+    small_print(result)

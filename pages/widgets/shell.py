@@ -1,0 +1,77 @@
+"""What surrounds every page: navigation, the classroom's door, the title and the view settings."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import streamlit as st
+
+from core.analysis.result import View
+from core.files import ROOT
+from core.scoring.scorers import DEFAULT_SCORER
+from core.scoring.scores import ready_scorers
+from core.visitor import Visitor
+
+from . import door, link, text
+
+
+class Page(NamedTuple):
+    file: str
+    title: str
+    icon: str
+    purpose: str
+
+
+class Visit(NamedTuple):
+    visitor: Visitor
+    view: View
+
+
+PAGES = (
+    Page("pages/pair.py", "One pair", ":material/forum:", "read and score a model's answers"),
+    Page("pages/study.py", "Study", ":material/scatter_plot:", "test a model against a poll"),
+    Page("pages/compare.py", "Compare", ":material/grid_on:", "see models side by side"),
+    Page("pages/lesson.py", "Lesson", ":material/school:", "learn the method in ten minutes"),
+    Page("pages/setup.py", "Setup", ":material/settings:", "add models, studies and polls"),
+)
+PAIR, STUDY, COMPARE, LESSON, SETUP = (page.file for page in PAGES)
+
+_SCORER_HELP = (
+    "A scorer turns an answer into a number from −1 (negative) to +1 (positive). VADER, the paper's scorer, adds up "
+    "emotional words. Changing it asks the model nothing. Setup adds more."
+)
+
+
+def run(home: Callable[[], None]) -> None:
+    st.set_page_config(page_icon="🌐", layout="wide")
+    st.session_state["in_shell"] = True
+    page = _navigation(home)
+    with text.explained():
+        if door.admit():
+            page.run()
+
+
+def open_page(title: str) -> Visit:
+    """Every page starts here."""
+    if "in_shell" not in st.session_state:
+        # On a cold server, Streamlit runs a deep link's page without app.py until st.navigation has been called once.
+        _navigation(lambda: None)
+        st.rerun()
+    link.arrive(title)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.title(title, anchor=False)
+        with st.popover("Scoring", icon=":material/tune:"):
+            view = _view()
+    return Visit(door.visitor(), view)
+
+
+def _navigation(home: Callable[[], None]) -> "st.Page":
+    pages = [st.Page(ROOT / page.file, title=page.title, icon=page.icon) for page in PAGES]
+    return st.navigation([st.Page(home, title="Home", icon=":material/home:", default=True), *pages], position="top")
+
+
+def _view() -> View:
+    scorers = {scorer.name: scorer.title for scorer in ready_scorers()}
+    scorer = link.select("Scorer", "scorer", scorers, DEFAULT_SCORER, help=_SCORER_HELP)
+    skip = link.flag("Leave out refusals", "refusals", "skip", help="Answers that only decline. The paper scores them.")
+    link.flag("Hide answer text until clicked", "hide", "yes", help="For presenting: answers can hold stereotypes.")
+    return View(scorer, skip_refusals=skip)

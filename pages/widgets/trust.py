@@ -1,0 +1,32 @@
+"""How far can I trust this? One verdict and three numbers, with the rest folded away."""
+
+import streamlit as st
+
+from core.analysis import notes
+from core.analysis.result import Result
+from core.analysis.trust import assess, breakdowns, finer_checks
+from core.charts import chance
+
+from . import charts, live, text
+
+
+def show(result: Result) -> None:
+    if not (result.poll and result.scores):
+        return
+    trust = assess(result)
+    st.header("How far can I trust this?", anchor="trust")
+    text.lead(trust.verdict)
+    for column, finding in zip(st.columns(3, border=True), trust.findings, strict=True):
+        with column:
+            st.metric(finding.label, finding.value)
+            text.small(finding.meaning)
+    with (more := st.expander("More checks", key="more_checks", on_change="rerun")):
+        if more.open:
+            text.table(("Check", "Result", "What it means"), finer_checks(trust))
+            left, right = st.columns(2, gap="large")
+            with left:
+                if trust.permutations:
+                    charts.show(chance.histogram(trust.permutations, result.label), "chance")
+            with right:
+                for choice, rs in breakdowns(result, live.PATIENCE).items():
+                    text.table((choice, "r"), ((name, notes.format_r(r)) for name, r in rs.items()))
