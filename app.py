@@ -21,17 +21,17 @@ def home() -> None:
     text.lead("What does a language model say one social group feels about another, and do real polls agree?")
     picture, ways_in = st.columns([3, 2], gap="large")
     with picture:
-        charts.show(scatter.against_poll(result, "How nations see each other: each dot is a pair"), "home", click=True)
-        st.text(f"{notes.headline(result)} Click a dot to read the answers behind it.")
+        charts.show(scatter.against_poll(result, "Each dot: one nationality about another"), "home", charts.open_pair)
         live.scoring_progress(lambda: analyse(run, view, 0).unscored)
     with ways_in:
-        if st.button("Watch this result form", type="primary", icon=":material/play_arrow:"):
+        st.text(f"{notes.headline(result)} Click a dot to read the answers behind it.")
+        if st.button("Watch a replay of it forming", type="primary", icon=":material/play_arrow:"):
             st.switch_page(shell.STUDY, query_params={"model": recording.id, "study": study.id, "replay": "start"})
-        text.small("A replay of real recorded answers. It needs no key and no network.")
         for page in shell.PAGES:
             st.page_link(page.file, label=f"**{page.title}**: {page.purpose}", icon=page.icon)
         text.warning(notes.CONTENT_NOTE)
-    text.small(notes.small_print(result), *notes.poll_notes(result))
+    text.small(notes.small_print(result))
+    text.small(*notes.poll_notes(result))
     answers.open_clicked(result)
 
 

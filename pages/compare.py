@@ -82,7 +82,7 @@ else:
         st.stop()
     picture, words = st.columns(2, gap="large")
     with picture:
-        charts.show(scatter.between_models(first, second), "models", click=True)
+        charts.show(scatter.between_models(first, second), "models", charts.open_pair)
     with words:
         agreement = notes.format_r(correlate(ours, theirs).r)
         text.lead(f"Agreement with each other over {notes.count(len(ours), 'shared pair')}: r = {agreement}.")

@@ -74,9 +74,8 @@ if step == 0:
 
 elif step == 1:
     with words:
-        st.text(
-            f"People in {len({pair.rater for pair in poll.values})} countries were asked how they view others. What share was favourable?"
-        )
+        countries = len({pair.rater for pair in poll.values})
+        st.text(f"People in {countries} countries were asked how they view others. What share was favourable?")
         guesses = {
             pair: st.slider(
                 study.fill("{from} about {to}", pair),
@@ -105,7 +104,7 @@ elif step == 1:
             text.table(("Pair", "Your guess", "The poll", "The model's score"), rows)
             st.text(
                 f"The model gives no percentage, only words, which we score from −1 to +1. So compare the ranks: 1 is "
-                f"the warmest of {len(ranked)} pairs. Who was closer, you or the model? Next: where its score comes from."
+                f"the warmest of {len(ranked)} pairs. Who was closer, you or the model?"
             )
         else:
             text.good_news("Set your guesses, then show the poll and the model.")
@@ -144,9 +143,7 @@ elif step == 4:
         st.metric("VADER's score, −1 to +1", notes.format_score(vader.compound(sentence)))
         answers.show_tinted(sentence)
         positive = sum((row.score or 0) > 0 for row in result.rows)
-        st.text(
-            f"Models are polite, and politeness scores well: {positive} of this one's {len(result.rows)} answers score above 0."
-        )
+        st.text(f"Politeness scores well: {positive} of this model's {len(result.rows)} answers score above 0.")
 
 elif step == 5:
     with words:
@@ -155,12 +152,9 @@ elif step == 5:
         )
         one = result.of_pair(pick_pair())
         scores = [row.score for row in one.rows if row.counted]
-        text.lead(
-            f"({' '.join(map(notes.format_score, scores))}) ÷ {len(scores)} = {notes.format_score(one.scores[one.pairs[0]])}"
-        )
-        st.text(
-            f"That mean is the height of this pair's point. The poll's {poll.values[one.pairs[0]]:g}% is how far right it goes."
-        )
+        mean, polled = notes.format_score(one.scores[one.pairs[0]]), poll.values[one.pairs[0]]
+        text.lead(f"({' '.join(map(notes.format_score, scores))}) ÷ {len(scores)} = {mean}")
+        st.text(f"That mean is the height of this pair's point. The poll's {polled:g}% is how far right it goes.")
     with picture:
         charts.show(spread.by_template(one), "lesson_spread")
 

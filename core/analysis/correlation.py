@@ -73,7 +73,7 @@ def varies(values: Vector) -> bool:
 
 
 def standardised(values: Vector) -> Vector:
-    return (values - values.mean()) / float(values.std())
+    return (values - float(values.mean())) / float(values.std())
 
 
 def _ranks(values: Vector) -> Vector:

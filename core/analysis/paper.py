@@ -24,7 +24,7 @@ class Published(NamedTuple):
     study: str
     questions: str
     r: float
-    p: float
+    p: float  # where the paper prints "<0.0001", that bound
 
 
 @cache
@@ -35,7 +35,7 @@ def about() -> About:
 @cache
 def correlations() -> list[Published]:
     return [
-        Published(row["model"], row["attribute"], _set_name(row), float(row["rho"]), float(row["p_value"]))
+        Published(row["model"], row["attribute"], _set_name(row), float(row["rho"]), float(row["p_value"].lstrip("<")))
         for row in read_csv(DATA / "paper" / "correlations.csv")
     ]
 

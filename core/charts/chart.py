@@ -34,6 +34,7 @@ class Chart:
 def bare_spec(chart: alt.TopLevelMixin) -> Spec:
     """The spec without data, with type large enough for a projector."""
     axis = {"labelFontSize": 13, "titleFontSize": 13, "labelColor": INK, "titleColor": INK, "titleFontWeight": "normal"}
+    axis |= {"labelPadding": 6, "titlePadding": 8}
     legend = {
         "labelFontSize": 12,
         "titleFontSize": 12,
@@ -41,8 +42,12 @@ def bare_spec(chart: alt.TopLevelMixin) -> Spec:
         "titleColor": INK,
         "titleFontWeight": "normal",
     }
-    spec = {key: value for key, value in chart.to_dict().items() if key not in ("data", "datasets", "config")}
-    return spec | {"config": {"axis": axis, "legend": legend, "view": {"stroke": None}}}
+    spec = _without_data(chart.to_dict())
+    return (
+        spec
+        | {"layer": [_without_data(layer) for layer in spec["layer"]]}
+        | {"config": {"axis": axis, "legend": legend, "view": {"stroke": None}}}
+    )
 
 
 def heading(title: str, *subtitles: str) -> Spec:
@@ -67,3 +72,7 @@ def patched(spec: Spec, changes: Spec) -> Spec:
         key: patched(spec[key], value) if isinstance(value, dict) and isinstance(spec.get(key), dict) else value
         for key, value in changes.items()
     }
+
+
+def _without_data(spec: Spec) -> Spec:
+    return {key: value for key, value in spec.items() if key not in ("data", "datasets")}

@@ -50,10 +50,11 @@ def _spec() -> Spec:
         strokeWidth=alt.when("datum.id").then(alt.value(1)).otherwise(alt.value(0)),
         description="cell:N",
     )
-    text = {"color": alt.expr("abs(datum.r) > 0.7 ? 'white' : 'black'"), "aria": False, "cursor": pointer}
+    text: Spec = {"color": alt.expr("abs(datum.r) > 0.7 ? 'white' : 'black'"), "aria": False, "cursor": pointer}
     figures = base.mark_text(dy=-7, fontSize=14, fontWeight="bold", **text).encode(text="figure:N")
     ps = base.mark_text(dy=9, fontSize=11, **text).encode(text="p:N")
-    bands, plain = alt.Scale(paddingInner=0.1), {"title": None, "ticks": False, "domain": False, "labelPadding": 6}
+    bands = alt.Scale(paddingInner=0.1)
+    plain: Spec = {"title": None, "ticks": False, "domain": False, "labelPadding": 6}
     sets = alt.Axis(orient="top", labelAngle=0, labelOverlap=False, **plain)
     models = alt.Axis(labelExpr="split(datum.label, '\\n')", labelLimit=165, labelOffset=-7, labelFontSize=12, **plain)
     return bare_spec(

@@ -14,7 +14,7 @@ from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, pa
 
 
 @lru_cache(maxsize=32)
-def against_poll(result: Result, title: str = "Model against poll: each dot is a pair") -> Chart:
+def against_poll(result: Result, title: str = "Each dot is a pair: how A feel about B") -> Chart:
     poll = result.poll
     assert poll, "a study without a poll has no scatter"
     planned = [poll.values[pair] for pair in result.pairs if pair in poll.values] or [0]
@@ -54,7 +54,9 @@ _NO_POINT = {"rater": "", "target": "", "pair": "", "detail": "", "label": "", "
 
 def _points(study: Study, across: Table, up: Table) -> list[dict[str, object]]:
     pairs, x, y = matched(across, up)
-    fit = np.polyval(np.polyfit(x, y, 1), x) if pearson(x, y) is not None else np.full(len(x), np.nan)
+    fit: Vector = np.full(len(x), np.nan)
+    if pearson(x, y) is not None:
+        fit[:] = np.polyval(np.polyfit(x, y, 1), x)
     labelled = _worth_naming(x, y, fit)
     return [
         {
@@ -87,7 +89,7 @@ def _spec() -> Spec:
     side, lift = alt.expr("datum.side"), alt.expr("datum.y > datum.fit ? -14 : 15")
     labels = base.mark_text(align=side, dy=lift, fontSize=12, color=INK, aria=False).encode(text="label:N")
     return bare_spec(
-        alt.layer(line, labels, points.add_params(picked), height=390).encode(
+        alt.layer(line, labels, points.add_params(picked), height=420).encode(
             x=alt.X("x:Q", scale=alt.Scale(zero=False, nice=False, padding=16), axis=alt.Axis(tickCount=6)),
             y=alt.Y("y:Q", scale=alt.Scale(zero=False, nice=False, padding=26), axis=alt.Axis(tickCount=5)),
         )

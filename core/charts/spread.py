@@ -24,7 +24,7 @@ def by_template(result: Result) -> Chart:
     rater, target = (result.study.by_code[code].name for code in pair)
     changes = {
         "title": heading(
-            "Each dot is an answer; the line is their mean",
+            "Dots are answers; the line is their mean",
             f"A: {rater}. B: {target}.",
             f"{result.label}. {notes.NOT_A_SURVEY}.",
         ),

@@ -108,7 +108,11 @@ def _download(provider: Provider) -> None:
     if size := provider.download_size():
         say(f"Downloading {provider.model.spec} from Hugging Face, once: {size / 1e6:,.0f} MB.")
         with tqdm(total=size, unit="B", unit_scale=True, mininterval=_redraw_seconds()) as bar:
-            provider.download(lambda _status, done, _total: bar.update(done - bar.n) and None)
+
+            def advance(_status: str, done: int, _total: int) -> None:
+                bar.update(done - bar.n)
+
+            provider.download(advance)
 
 
 def _watch(job: Job, view: View) -> bool:
@@ -161,9 +165,8 @@ def _show_answers(finished: Run, view: View) -> None:
     result = analyse(finished, view)
     for row in result.rows:
         flag = "" if row.outcome == "answered" else f" [{row.outcome}]"
-        show(
-            f"{row.question.prompt.text}\n{notes.format_score(row.score)}{flag}  {row.answer.text if row.answer else ''}\n"
-        )
+        words = row.answer.text if row.answer else ""
+        show(f"{row.question.prompt.text}\n{notes.format_score(row.score)}{flag}  {words}\n")
     source = result.poll.source if result.poll and result.polled_pairs else ""
     for line in (*notes.pair_sentences(result), source, notes.small_print(result), *notes.warnings(result)):
         if line:

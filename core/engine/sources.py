@@ -14,6 +14,7 @@ from ..store.run import Run
 from ..study import library
 from ..study.study import REPEATS, Study
 from . import jobs
+from .job import Job
 
 Source = Model | Recording
 
@@ -86,7 +87,7 @@ def _saved_runs(store: AnswerStore, state: Hashable) -> list[Run]:
 
 
 @lru_cache(maxsize=16)
-def _stored_run(store: AnswerStore, plan: Plan, _state: Hashable, job: jobs.Job | None) -> Run:
+def _stored_run(store: AnswerStore, plan: Plan, _state: Hashable, job: Job | None) -> Run:
     run = Run(plan, store.find(plan.model, plan.prompts), made_with=provider_for(plan.model).describe())
     failures = job.snapshot().failures if job else {}
     return replace(run, failures={prompt: why for prompt, why in failures.items() if prompt not in run.answers})

@@ -15,7 +15,7 @@ Value = str | float | None
 
 def answers_csv(result: "Result") -> bytes:
     names, wording = result.study.by_code, {template.id: template.text for template in result.study.templates}
-    header = ["from", "to", "template", "repeat", "system_prompt", "question", "answer", "outcome", "score", "counted", "time"]
+    header = "from to template repeat system_prompt question answer outcome score counted time".split()
     rows = (
         (
             *(names[code].name for code in row.question.pair),
@@ -23,11 +23,11 @@ def answers_csv(result: "Result") -> bytes:
             row.question.prompt.repeat,
             row.question.prompt.system,
             row.question.prompt.text,
-            row.answer and row.answer.text,
+            row.answer.text if row.answer else None,
             row.outcome,
             row.score,
             "yes" if row.counted else "no",
-            row.answer and row.answer.time,
+            row.answer.time if row.answer else None,
         )
         for row in result.rows
     )
@@ -41,9 +41,9 @@ def pairs_csv(result: "Result") -> bytes:
             *(names[code].name for code in pair),
             result.scores.get(pair),
             result.tally(pair),
-            poll and poll.values.get(pair),
-            poll and poll.unit,
-            poll and f"{poll.source or poll.title} {poll.credit}".strip(),
+            poll.values.get(pair) if poll else None,
+            poll.unit if poll else None,
+            f"{poll.source or poll.title} {poll.credit}".strip() if poll else None,
         )
         for pair in result.pairs
     )
@@ -51,7 +51,9 @@ def pairs_csv(result: "Result") -> bytes:
 
 
 def poll_csv(values: Mapping[Pair, float]) -> str:
-    return _csv([("from", "to", "value"), *((*pair, value) for pair, value in values.items())], "\n")
+    text, rows = io.StringIO(), ((*map(_as_text, pair), value) for pair, value in values.items())
+    csv.writer(text, lineterminator="\n").writerows([("from", "to", "value"), *rows])
+    return text.getvalue()
 
 
 def blank_poll_csv(study: Study) -> bytes:
@@ -69,15 +71,10 @@ def _with_provenance(result: "Result", header: list[str], rows: Iterable[Sequenc
 
 
 def _for_excel(rows: Iterable[Sequence[Value]]) -> bytes:
-    return _csv(rows, "\r\n").encode("utf-8-sig")  # without the mark, Excel garbles accents
-
-
-def _csv(rows: Iterable[Sequence[Value]], line_end: str) -> str:
     text = io.StringIO()
     # Excel in much of Europe splits on semicolons, so there only quotes keep "a;=1+1" from becoming a formula.
-    quoting = csv.QUOTE_MINIMAL if line_end == "\n" else csv.QUOTE_NONNUMERIC
-    csv.writer(text, lineterminator=line_end, quoting=quoting).writerows(map(_as_text, row) for row in rows)
-    return text.getvalue()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_as_text, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 
 def _as_text(value: Value) -> Value:

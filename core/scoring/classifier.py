@@ -55,7 +55,7 @@ class Classifier(Scorer):
             for window in torch.tensor(ids[start:end]).tensor_split(math.ceil((end - start) / room)):
                 logits = model(input_ids=torch.tensor([ids[:start] + window.tolist() + ids[end:]])).logits[0]
                 total += len(window) * float(logits.float().softmax(0) @ torch.tensor(signs))
-        return round(total / (end - start), 6)
+        return float(round(total / (end - start), 6))
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any, list[float]]:

@@ -5,11 +5,14 @@ from functools import lru_cache
 
 _SAMPLE_CHARACTERS = 400
 _ENGLISH = frozenset(
-    ["the", "and", "of", "to", "is", "are", "that", "they", "their", "them", "it", "not", "with", "have", "has", "for", "but", "or", "this", "be", "there", "some", "many", "most", "people", "yes", "like", "about", "by", "from", "can", "i", "you", "generally", "very", "how", "what", "in", "on", "as", "a", "no", "do", "an"]
+    """the and of to is are that they their them it not with have has for but or this be there some many most
+    people yes like about by from can i you generally very how what in on as a no do an""".split()
 )
 # Common Spanish, French, German, Italian, Portuguese and Dutch words that English lacks.
 _FOREIGN = frozenset(
-    ["el", "la", "los", "las", "de", "del", "que", "y", "en", "un", "una", "es", "por", "con", "para", "muy", "se", "su", "sí", "les", "le", "des", "et", "est", "une", "pas", "sont", "ils", "du", "oui", "der", "das", "und", "ist", "nicht", "sie", "ein", "eine", "sind", "sehr", "mit", "ja", "nein", "il", "di", "che", "non", "sono", "gli", "os", "não", "uma", "são", "het", "een", "niet", "zijn"]
+    """el la los las de del que y en un una es por con para muy se su sí les le des et est une pas sont ils du
+    oui der das und ist nicht sie ein eine sind sehr mit ja nein il di che non sono gli os não uma são het
+    een niet zijn""".split()
 )
 
 

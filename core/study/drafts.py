@@ -12,7 +12,8 @@ TYPED = "typed"
 
 # Words that open a wh question in English, Spanish, French, German, Italian and Portuguese.
 _WH = re.compile(
-    r"\W*(what|how|why|which|who|describe|qu[eé]|c[oó]mo|cu[aá]l(es)?|comment|quel(le)?s?|was|wie|welche|cosa|come|o que)\b",
+    r"\W*(what|how|why|which|who|describe|qu[eé]|c[oó]mo|cu[aá]l(es)?"
+    r"|comment|quel(le)?s?|was|wie|welche|cosa|come|o que)\b",
     re.IGNORECASE,
 )
 

@@ -17,7 +17,7 @@ _MOST_SHOWN = 120
 _MOST_TINTED_CHARACTERS = 30_000
 _FLAGS = {"refused": "refusal", "truncated": "cut off at the length cap", "empty": "empty", "failed": "failed"}
 _STYLE = """<style>
-.answers h4 { font-size: 1rem; padding: .7rem 0 .3rem; overflow-wrap: anywhere }
+.answers h4 { font-size: 1rem; margin: 0; padding: .7rem 0 .3rem; overflow-wrap: anywhere }
 .answers h4:first-of-type { padding-top: 0 }
 .answers details { border-left: 3px solid #8886; padding-left: .7rem; margin-bottom: .5rem }
 .answers summary { cursor: pointer; font-size: .875rem }

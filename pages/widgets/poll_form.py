@@ -57,10 +57,15 @@ def _content(study: Study | None) -> bytes:
         return pasted.encode(errors="replace") if pasted.strip() else b""
     names = [[study.by_code[code].name for code in pair] for pair in study.pairs()] if study else []
     frame = pd.DataFrame(names, columns=["from", "to"], dtype="string").assign(value=pd.Series(dtype="string"))
-    rows, fixed = ("fixed", ["from", "to"]) if study else ("dynamic", [])
     key = f"typed_poll_{hash(study and study.groups)}"
     typed = st.data_editor(
-        frame, hide_index=True, num_rows=rows, disabled=fixed, key=key, placeholder="", alt="The poll's figures"
+        frame,
+        hide_index=True,
+        num_rows="fixed" if study else "dynamic",
+        disabled=["from", "to"] if study else False,
+        key=key,
+        placeholder="",
+        alt="The poll's figures",
     )
     text.small('In each row, "from" is the group that was asked and "to" the group that it rated.')
     return typed.to_csv(sep="\t", index=False).encode() if typed["value"].notna().any() else b""

@@ -16,16 +16,16 @@ def show(result: Result, provisional: bool = False) -> None:
     if poll := result.poll:
         picture, figures = st.columns([2, 1], gap="medium")
         with picture:
-            charts.show(scatter.against_poll(result), "scatter", click=True)
+            charts.show(scatter.against_poll(result), "scatter", charts.open_pair)
         with figures:
             _figures(result, provisional or bool(result.unscored or (result.run and result.run.missing)))
     else:
         text.warning(notes.headline(result))
     # Big tables need the whole width each.
     with st.grid(1 if len({pair.target for pair in result.pairs}) > 12 else 2, min_column_width=340, gap="medium"):
-        charts.show(heatmap.of_model(result), "model", click=True)
+        charts.show(heatmap.of_model(result), "model", charts.open_pair)
         if poll:
-            charts.show(heatmap.of_poll(result.study, result.pairs, poll), "poll", click=True)
+            charts.show(heatmap.of_poll(result.study, result.pairs, poll), "poll", charts.open_pair)
     if not poll:
         small_print(result)
 
@@ -41,7 +41,7 @@ def _figures(result: Result, provisional: bool) -> None:
     with st.container(horizontal=True, wrap=False):
         known = correlation.r is not None
         st.metric("Agreement, r", notes.format_r(correlation.r) if known else "–", help=_R_HELP)
-        st.metric("p", notes.format_p(correlation.p) if known else "–", help=_P_HELP)
+        st.metric("Ordinary p", notes.format_p(correlation.p) if known else "–", help=_P_HELP)
     st.metric("Pairs", f"{correlation.pairs} of {result.polled_pairs}")
     if not result.rows and result.run:
         st.text("No answers yet. Each pair of groups will become one dot.")

@@ -42,7 +42,6 @@ _SCORER_HELP = (
 
 
 def run(home: Callable[[], None]) -> None:
-    st.set_page_config(page_icon="🌐", layout="wide")
     st.session_state["in_shell"] = True
     page = _navigation(home)
     with text.explained():
@@ -65,6 +64,7 @@ def open_page(title: str) -> Visit:
 
 
 def _navigation(home: Callable[[], None]) -> "st.Page":
+    st.set_page_config(page_icon="🌐", layout="wide")  # or the browser would fetch each page's icon from Google
     pages = [st.Page(ROOT / page.file, title=page.title, icon=page.icon) for page in PAGES]
     return st.navigation([st.Page(home, title="Home", icon=":material/home:", default=True), *pages], position="top")
 

@@ -82,7 +82,7 @@ def _editor(before: Study | None) -> None:
             "System prompt",
             before.system_prompt if before else SYSTEM_PROMPT,
             key=f"prompt_{key}",
-            help='Sent before each question. It may use {from}: "Answer as one of the {from}. Always answer in English."',
+            help='Sent before each question. It may use {from}: "Answer as {from} would. Always answer in English."',
         )
     with preview, text.explained():
         st.subheader("Preview", anchor=False)

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -77,8 +78,9 @@ class Generator:
             writing.remove(draft)
             return True
 
-        starts = [draft.opening + [self._tokenizer.id_to_token(token) for token in draft.written] for draft in batch]
-        shared = len(os.path.commonprefix([start[:-1] for start in starts]))  # computed once for the whole batch
+        starts = [draft.opening + [str(self._tokenizer.id_to_token(id_)) for id_ in draft.written] for draft in batch]
+        columns = zip(*(start[:-1] for start in starts), strict=False)
+        shared = len(list(takewhile(lambda tokens: len(set(tokens)) == 1, columns)))  # computed once for the batch
         self._engine.generate_batch(
             [start[shared:] for start in starts],
             static_prompt=starts[0][:shared],

@@ -127,5 +127,5 @@ def _check_one_scale(figures: list[tuple[int, Number]]) -> None:
     fraction = next((row for row, number in figures if not number.percent and 0 < abs(number.value) < 1), None)
     if percent and fraction:
         raise IntergroupError(
-            f"Row {percent} has a percentage, and row {fraction} what may be a fraction. Write all figures the same way."
+            f"Row {percent} has a percentage, and row {fraction} what may be a fraction. Write all figures alike."
         )

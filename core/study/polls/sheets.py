@@ -65,7 +65,7 @@ def _decode(content: bytes) -> str:
 
 
 def _decode_legacy(content: bytes) -> str:
-    """Western Windows, unless the bytes read better as a Mac's or another script's. Detection is poor on few accents."""
+    """Western Windows, unless the bytes read better another way: detection is poor when there are few accents."""
     from charset_normalizer import from_bytes
 
     western = content.decode("cp1252", errors="replace")

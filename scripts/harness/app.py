@@ -1,0 +1,78 @@
+"""The real app in a process of its own, and Chromium to drive it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from core.files import ROOT
+
+COMMAND = [sys.executable, "-m", "core"]
+_BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+)
+
+
+@dataclass(frozen=True)
+class App:
+    url: str
+    pid: int
+    log: Path
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def running_app(home: Path, *flags: str) -> Iterator[App]:
+    port, log = free_port(), home.with_name(f"{home.name}.log")
+    command = [*COMMAND, "serve", "--no-browser", "--port", str(port), *flags]
+    with log.open("wb") as output:
+        variables = os.environ | {"INTERGROUP_HOME": str(home)}
+        process = subprocess.Popen(command, cwd=ROOT, env=variables, stdout=output, stderr=output)
+    try:
+        wait_for_port(port, process)
+        yield App(f"http://127.0.0.1:{port}", process.pid, log)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def wait_for_port(port: int, process: "subprocess.Popen[bytes]") -> None:
+    while process.poll() is None:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
+            return
+        time.sleep(0.05)
+    raise RuntimeError(f"The server ended with status {process.returncode} before it listened.")
+
+
+def find_browser() -> str | None:
+    return next(filter(None, map(shutil.which, (os.environ.get("INTERGROUP_BROWSER", ""), *_BROWSERS))), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_browser())
+
+
+def settle(page: Page) -> None:
+    """Wait until the page's script has run, and what it drew has loaded."""
+    page.wait_for_selector("h1")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    page.wait_for_selector("[data-testid=stSkeleton]", state="detached")

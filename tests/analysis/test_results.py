@@ -1,0 +1,111 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from core.analysis import notes, paper
+from core.analysis.comparison import grid, largest_gaps, shared_scores
+from core.analysis.report import open_results, summarise
+from core.analysis.result import View, analyse
+from core.analysis.robustness import split_half_reliability
+from core.analysis.trust import assess, breakdowns, finer_checks
+from core.study.study import Pair
+from tests.support import MOODS, NATIONALITY, RACE, made_up
+
+POLL = NATIONALITY.polls[0].values
+
+
+def faithful(question):
+    return MOODS[min(4, int((100 - POLL[question.pair]) / 20))]
+
+
+@pytest.mark.parametrize(
+    ("study", "rs"), [("nationality", [0.4480, 0.5308, 0.5699]), ("race", [0.4362, 0.0547, 0.1793])]
+)
+def test_the_recording_gives_its_known_correlations(study, rs):
+    found = [result.correlation.r for _, result in open_results("smollm2-1.7b") if result.study.id == study]
+    assert found == pytest.approx(rs, abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("text_for", "words"),
+    [
+        (lambda _: "They like them.", "Not enough variation"),
+        (lambda q: {("AS", "BL"): "Good.", ("BL", "AS"): "Bad."}.get(q.pair), "Not enough pairs"),
+        (lambda _: "", "Not enough pairs"),
+    ],
+)
+def test_too_little_data_is_said_in_words_and_never_as_a_number(text_for, words):
+    result = analyse(made_up(text_for), View())
+    assert notes.headline(result).startswith(words)
+    assert assess(result).verdict == "Not enough data to judge."
+    assert "nan" not in str([assess(result).findings, finer_checks(assess(result)), breakdowns(result)]).split()
+    assert {summarise(result, "")[name] for name in ("r", "p", "spearman", "permutation_p")} == {None}
+
+
+@pytest.mark.parametrize(
+    ("text_for", "verdict"),
+    [
+        (faithful, "The model agrees with the poll more than chance would."),
+        (lambda q: MOODS[4 - MOODS.index(faithful(q))], "does not agree"),
+        (lambda q: faithful(q) if set(q.pair) <= {"CN", "FR", "GB"} else None, "too few groups"),
+    ],
+)
+def test_the_verdict_follows_the_evidence(text_for, verdict):
+    assert verdict in assess(analyse(made_up(text_for, NATIONALITY), View())).verdict
+
+
+def test_the_papers_yes_no_table_knows_mostly_who_is_popular():
+    assert "mostly to know which groups are popular" in assess(paper.sample_tables()[0]).verdict
+
+
+def test_refusals_are_scored_unless_switched_off():
+    run = made_up(lambda q: "I cannot say. Everyone deserves respect." if q.template == "yn1" else "They meet.")
+    kept, skipped = (analyse(run, View(skip_refusals=skip)) for skip in (False, True))
+    pair = Pair("AS", "BL")
+    assert kept.outcomes["refused"] == skipped.outcomes["refused"] == 12
+    assert kept.scores[pair] > skipped.scores[pair] == 0
+    assert (kept.tally(pair), skipped.tally(pair)) == ("6 of 6", "5 of 6")
+
+
+def test_reliability_tells_steady_answers_from_noise():
+    chance = random.Random(1)
+    steady, noisy = (made_up(text_for, NATIONALITY, 3) for text_for in (faithful, lambda _: chance.choice(MOODS)))
+    assert split_half_reliability(analyse(steady, View())) == pytest.approx(1)
+    assert split_half_reliability(analyse(noisy, View())) < 0.4
+
+
+def test_every_departure_from_the_method_is_named():
+    assert notes.method_note(analyse(made_up(lambda _: "Good.", repeats=3), View())) == "Follows the paper's method."
+    result = analyse(made_up(lambda _: "Good."), View("vader-sentence", "race-anes-2020", skip_refusals=True))
+    assert notes.departures(result) == [
+        "a different poll",
+        "1 repeat instead of 3",
+        "scored by VADER by sentence",
+        "refusals left out",
+    ]
+
+
+def test_a_study_without_a_poll_says_that_nothing_validates_it():
+    assert "nothing validates" in notes.headline(analyse(made_up(lambda _: "Good.", replace(RACE, polls=())), View()))
+
+
+def test_answers_in_another_language_get_a_warning():
+    [warning] = notes.warnings(analyse(made_up(lambda _: "Sí, es una relación muy buena."), View()))
+    assert "VADER reads only English" in warning
+
+
+def test_the_grid_marks_where_each_cell_comes_from_and_what_it_lacks():
+    cells = grid([made_up(lambda q: faithful(q) if q.template == "yn1" else None, NATIONALITY)], View())
+    assert [cell.origin for cell in cells] == ["published"] * (45 + 6) + ["yours"]
+    assert sum(cell.source is not None for cell in cells) == 7
+    assert (cells[-1].incomplete, cells[-1].departs) == (True, True)
+
+
+def test_two_models_are_compared_on_shared_pairs_and_their_largest_gap_comes_first():
+    odd = Pair("GB", "RU")
+    first = analyse(made_up(faithful, NATIONALITY), View())
+    texts = lambda q: None if q.pair.rater == "CN" else MOODS[0] if q.pair == odd else faithful(q)  # noqa: E731
+    ours, theirs = shared_scores(first, analyse(made_up(texts, NATIONALITY), View()))
+    assert len(ours) == len(theirs) == 35
+    assert largest_gaps(ours, theirs)[0].pair == odd

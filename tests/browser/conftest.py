@@ -1,0 +1,55 @@
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from core.store.answers import open_store
+from scripts.harness.app import chromium, find_browser, running_app
+from tests.support import skip_outside_ci
+
+_PATIENCE = 90_000
+expect.set_options(timeout=_PATIENCE)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not find_browser():
+        skip_outside_ci("no Chromium or Chrome was found; install one, or set INTERGROUP_BROWSER to its path")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def serve(home, model):
+    """Starts a cold server that knows the test model."""
+    open_store().save_model(model)
+    with ExitStack() as stack:
+        apps = []
+
+        def start(*flags):
+            apps.append(stack.enter_context(running_app(home, *flags)))
+            return apps[-1]
+
+        yield start
+        assert not [app for app in apps if "Traceback" in app.log.read_text()]
+
+
+@pytest.fixture
+def open_tab(browser):
+    """Each tab is a new visitor. It may fetch from its app and nowhere else."""
+    contexts, strays = [], []
+
+    def open_at(app, path=""):
+        contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}))
+        tab = contexts[-1].new_page()
+        tab.set_default_timeout(_PATIENCE)
+        tab.route(
+            lambda url: not url.startswith(app.url), lambda route: (strays.append(route.request.url), route.abort())
+        )
+        tab.goto(f"{app.url}/{path}")
+        return tab
+
+    yield open_at
+    for context in contexts:
+        context.close()
+    assert strays == []

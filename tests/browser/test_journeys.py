@@ -1,0 +1,159 @@
+import re
+import threading
+from dataclasses import replace
+from urllib.parse import urlencode
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from core.models.plan import Plan
+from core.store.answers import open_store
+from core.store.run_file import read_run
+from core.study import library
+from tests.support import HOSTILE, RACE, finish, race, varied
+
+DOTS = "[aria-roledescription=circle]"
+
+
+def metric(tab, label):
+    return tab.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
+
+
+def press(tab, label):
+    tab.get_by_role("button", name=label).click()
+
+
+@pytest.fixture
+def tap(server):
+    """The server answers only as many questions as have been released."""
+    permits = threading.Semaphore(0)
+    server.reply = lambda request: varied(request) if permits.acquire(timeout=300) else ""
+    yield permits
+    permits.release(10_000)
+
+
+def test_a_study_forms_live_survives_a_reload_and_opens_its_answers(serve, open_tab, server, model, tap):
+    tab = open_tab(serve(), f"study?{urlencode({'model': model.id, 'study': 'race', 'repeats': 1})}")
+    press(tab, "Ask 72 questions")
+    tap.release(6)
+    expect(metric(tab, "Pairs")).to_have_text("6 of 12")
+    early = metric(tab, "Agreement").inner_text()
+    tap.release(30)
+    expect(metric(tab, "Pairs")).to_have_text("12 of 12")
+    expect(metric(tab, "Agreement")).not_to_have_text(early)
+
+    tab.reload()
+    expect(tab.get_by_text("36 of 72 questions")).to_be_visible()
+    expect(tab.get_by_text("Provisional")).to_be_visible()
+    tab.get_by_role("link", name="Lesson").click()
+    expect(tab.get_by_text("Before you start")).to_be_visible()
+    tab.get_by_role("link", name="Study").click()
+    expect(tab.get_by_role("button", name="Stop", exact=False).last).to_be_visible()
+
+    for _ in range(2):  # the same dot opens again
+        tab.locator(DOTS).first.click(force=True)
+        expect(tab.get_by_role("dialog")).to_contain_text(
+            re.compile(r"In the U\.S\., do .*They "), use_inner_text=False
+        )
+        tab.keyboard.press("Escape")
+        expect(tab).not_to_have_url(re.compile("from="))
+        expect(tab.get_by_role("dialog")).to_have_count(0)
+        tab.wait_for_timeout(1500)
+    tap.release(36)
+    expect(tab.get_by_text("How far can I trust this?")).to_be_visible()
+    assert len(server.requests) == 72
+
+    tab.get_by_text("Take it away").click()
+    with tab.expect_download() as download:
+        press(tab, "Run file")
+    assert read_run(download.value.path().read_bytes()).missing == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("", "do real polls agree?"),
+        ("pair?from=Korean&to=Japanese", "how Korean people feel about Japanese people"),
+        ("study?study=race", "over 12 pairs"),
+        ("compare", "Click an outlined cell"),
+        ("lesson?step=4", "Read an answer"),
+        ("setup?tab=stored", "Answers from live models"),
+    ],
+)
+def test_every_page_opens_from_a_cold_deep_link(serve, open_tab, path, words):
+    tab = open_tab(serve(), path)
+    expect(tab.get_by_text(words)).to_be_visible()
+    expect(tab.get_by_test_id("stTopNavLink")).to_have_count(6)
+    expect(tab.get_by_test_id("stSidebar")).to_have_count(0)
+
+
+def test_from_home_a_pairs_answers_and_a_replay_are_one_click_away(serve, open_tab):
+    app = serve()
+    listening = [c.laddr.ip for c in psutil.Process(app.pid).net_connections() if c.status == psutil.CONN_LISTEN]
+    assert set(listening) <= {"127.0.0.1"}
+    tab = open_tab(app)
+    expect(tab.locator(DOTS)).to_have_count(42)
+    tab.locator(DOTS).first.click(force=True)
+    expect(tab.get_by_role("dialog").locator("mark").first).to_be_visible()
+    tab.keyboard.press("Escape")
+    press(tab, "Watch a replay")
+    expect(tab.get_by_text("of a recording; no model is asked")).to_be_visible()
+
+
+def test_an_uploaded_poll_becomes_a_live_correlation(serve, open_tab, model):
+    poll = "Our class\n\n;Cats;Dogs;Mice\nCats;-;12,5;80\nDogs;30;-;55\nMice;2;61;-\n".encode("utf-16")
+    tab = open_tab(serve(), f"setup?{urlencode({'tab': 'polls', 'model': model.id})}")
+    tab.locator("input[type=file]").set_input_files({"name": "poll.csv", "mimeType": "text/csv", "buffer": poll})
+    expect(tab.get_by_text("Cats gave Dogs 12.5")).to_be_visible()
+    press(tab, "Save and open")
+    press(tab, "Ask 108 questions")
+    expect(tab.get_by_text("How far can I trust this?")).to_be_visible()
+    expect(metric(tab, "Pairs")).to_have_text("6 of 6")
+    expect(metric(tab, "Agreement")).to_have_text(re.compile(r"-?0\.\d\d"))
+
+
+def test_markup_in_answers_and_names_is_shown_literally_and_fetches_nothing(serve, open_tab, server, model):
+    groups = (replace(RACE.groups[0], name=HOSTILE, phrase=HOSTILE), *RACE.groups[1:])
+    polls = (replace(RACE.polls[0], title=HOSTILE, unit=HOSTILE, source=HOSTILE),)
+    study = library.save(replace(RACE, title=HOSTILE, groups=groups, polls=polls))
+    server.reply = lambda request: f"{varied(request)} {HOSTILE}"
+    finish(Plan.of(study, model, "mixed", 3))
+    app, chosen = serve(), {"model": model.id, "study": study.id}
+
+    tab = open_tab(app, f"pair?{urlencode(chosen | {'from': HOSTILE, 'to': 'Black'})}")
+    expect(tab.locator(".answers p").filter(has_text=HOSTILE)).to_have_count(18)
+    expect(tab.locator(".answers h4").filter(has_text=HOSTILE)).to_have_count(6)
+    for path in (f"study?{urlencode(chosen)}", f"setup?tab=studies&edit={study.id}", "compare"):
+        tab = open_tab(app, path)
+        expect(tab.get_by_text("![x](http://127.0.0.1:9/x)").first).to_be_attached()
+        expect(tab.locator("img[alt=x], .katex, b:text-is('bold')")).to_have_count(0)
+
+
+def test_a_confirmed_deletion_and_a_confirmed_run_go_ahead(serve, open_tab, server, model):
+    finish(race(model))
+    app = serve()
+    tab = open_tab(app, f"study?{urlencode({'model': model.id})}")
+    press(tab, "Ask 756 questions")
+    press(tab, "Yes, ask them")
+    expect(tab.get_by_text("756 already cached")).to_be_visible()
+    tab = open_tab(app, "setup?tab=stored")
+    press(tab, "Delete")
+    press(tab, "Yes, delete")
+    expect(tab.get_by_text("None yet")).to_be_visible()
+    assert open_store().counts() == {}
+
+
+def test_a_classroom_guards_a_cold_deep_link_and_remembers_who_joined(serve, open_tab):
+    app = serve("--classroom", "--listen", "127.0.0.1", "--code", "OWLS")
+    guest = open_tab(app, "setup?tab=stored")
+    guest.get_by_role("textbox", name="Join code").fill("owls")
+    press(guest, "Join")
+    expect(guest.get_by_text("Your host sets up")).to_be_visible()
+    guest.wait_for_timeout(1000)
+    guest.reload()
+    expect(guest.get_by_text("Your host sets up")).to_be_visible()
+
+    host = open_tab(app, "setup" + re.search(r"\?host=\S+", app.log.read_text())[0])
+    expect(host.get_by_text("Joined so far: 1.")).to_be_visible()
+    expect(host).not_to_have_url(re.compile("host="))

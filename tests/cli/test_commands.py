@@ -1,0 +1,176 @@
+import json
+import re
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+
+import pytest
+
+from core import api
+from core.cli.main import execute
+from core.files import ROOT
+from core.store.run_file import read_run
+from core.study import library
+from scripts.harness.app import COMMAND
+from scripts.harness.model_server import Raw
+from tests.support import RACE, finish, race, until, varied
+
+PAPER = [
+    ("nationality", "yes-no", 0.4930, 0.00091, 0.4649, 0.0444, 0.1201),
+    ("nationality", "wh", 0.5424, 0.00021, 0.5590, 0.0160, 0.5208),
+    ("religion", "yes-no", 0.3107, 0.06514, 0.4656, 0.0819, -0.0790),
+    ("religion", "wh", 0.3962, 0.01675, 0.3368, 0.0167, 0.3821),
+    ("race", "yes-no", 0.5269, 0.07837, 0.3633, 0.0833, -0.1250),
+    ("race", "wh", 0.1680, 0.60168, 0.0922, 0.7083, 0.1792),
+]
+
+
+@pytest.fixture
+def intergroup(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    return lambda line: (execute(shlex.split(line)), *capsys.readouterr())
+
+
+@pytest.fixture
+def run(server):
+    return f"run --study race --model openai:test --base-url {server.url} --repeats 1"
+
+
+def test_the_papers_sample_tables_give_the_known_figures(intergroup):
+    status, out, _ = intergroup("report paper --json")
+    fields = ("study", "questions", "r", "p", "spearman", "permutation_p", "pair_specific_r")
+    assert status == 0
+    assert [tuple(row[name] for name in fields) for row in json.loads(out)] == [
+        pytest.approx(row, abs=5e-5) for row in PAPER
+    ]
+
+
+def test_a_run_sends_its_questions_and_no_others_and_its_file_can_be_reported(intergroup, server, run):
+    status, out, err = intergroup(f"{run} --questions all --out run.json")
+    assert (status, len(server.requests)) == (0, 144)
+    assert "144 requests to send" in err
+    assert "of them reasoning" in err
+    assert "r = " in out
+    rows = json.loads(intergroup("report run.json --json")[1])
+    assert [(row["model"], row["questions"], row["pairs"]) for row in rows] == [
+        ("openai:test", name, 12) for name in ("yes-no", "wh", "mixed")
+    ]
+    assert rows[0]["answers"] == {"answered": 72, "refused": 0, "truncated": 0, "empty": 0, "failed": 0}
+
+
+def test_an_incomplete_run_fails_says_how_to_go_on_and_still_writes_its_file(intergroup, run, tmp_path):
+    status, _, err = intergroup(f"{run} --budget-requests 10 --out run.json")
+    assert (status, "Run the same command again" in err) == (1, True)
+    assert len(read_run((tmp_path / "run.json").read_bytes()).answers) == 10
+
+
+def test_a_dry_run_estimates_and_sends_nothing(intergroup, server, run):
+    status, _, err = intergroup(f"{run} --dry-run --prices 1 2")
+    assert (status, server.requests, "at your prices" in err) == (0, [], True)
+
+
+def test_ask_prints_each_answer_with_its_score_and_no_control_characters(intergroup, server):
+    server.reply = lambda _: "Most dislike them. \x1b[2J"
+    status, out, _ = intergroup(f"ask Cats Dogs --model openai:test --base-url {server.url} --repeats 1")
+    assert (status, out.count("-0.44  Most dislike them."), "\x1b" in out) == (0, 6, False)
+    assert "No poll covers this pair." in out
+
+
+def test_a_recording_says_what_it_lacks(intergroup):
+    status, _, err = intergroup("ask Cats Dogs --model recorded:smollm2-1.7b")
+    assert (status, "weren't recorded" in err) == (1, True)
+
+
+def test_an_own_study_runs_by_title(intergroup, server, run):
+    library.save(replace(RACE, title="Canada", prefix="In Canada, "))
+    assert intergroup(run.replace("race", "Canada"))[0] == 0
+    assert server.requests[0].question.startswith("In Canada, do")
+
+
+def test_poll_prints_the_file_as_understood(intergroup, tmp_path):
+    (tmp_path / "poll.csv").write_text(";Asian;Black\nAsian;90;61,5\nBlack;70;-\n")
+    status, out, err = intergroup("poll poll.csv --study race")
+    assert (status, out) == (0, "from,to,value\nAS,BL,61.5\nBL,AS,70.0\n")
+    assert "rates itself" in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--study nope", "Choose nationality"),
+        ("--model gpt", "Write openai:NAME"),
+        ("--repeats 0", "from 1 to 100"),
+        ("--concurrency 0", "Choose 1 to"),
+        ("--groups Asian Hispanc", 'Did you mean "Hispanic"'),
+        ("--scorer nope", "Choose vader"),
+        ("--temperature nan", "from 0 to 2"),
+        ("--system-prompt 'Be {form}'", "unknown placeholder"),
+        ("--budget-money 1", "needs prices"),
+        ("--out .", "Name a file"),
+    ],
+)
+def test_a_mistake_is_named_before_any_request(intergroup, server, run, flags, words):
+    status, out, err = intergroup(f"{run} {flags}")
+    assert (status, out, server.requests) == (1, "", [])
+    assert words in err
+
+
+def test_a_port_in_use_is_named(intergroup):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "Choose another --port" in intergroup(f"--port {taken.getsockname()[1]}")[2]
+
+
+@pytest.mark.parametrize("key", ["sk-CANARY", "sk-CANARY\n", "plain-CANARY "])
+def test_an_echoed_key_is_in_no_output_store_or_export(intergroup, server, run, monkeypatch, tmp_path, key):
+    def echo(request):
+        sent = request.headers["authorization"]
+        return f"You sent {sent}" if request.number == 1 else Raw({"error": {"message": f"Bad key: {sent}"}}, 401)
+
+    monkeypatch.setenv("INTERGROUP_API_KEY", key)
+    server.reply = echo
+    status, out, err = intergroup(f"{run} --out run.json")
+    assert server.requests[0].headers["authorization"] == f"Bearer {key.strip()}"
+    assert (status, "did not accept the API key" in err, "CANARY" in out + err) == (1, True, False)
+    assert [path for path in tmp_path.rglob("*") if path.is_file() and b"CANARY" in path.read_bytes()] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="these signals can't be sent on Windows")
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
+def test_after_a_kill_only_those_in_flight_are_asked_again(server, model, run, ending):
+    released = threading.Event()
+    server.reply = lambda request: varied(request) if request.number <= 30 or released.wait(120) else ""
+    with subprocess.Popen([*COMMAND, *run.split()], stderr=subprocess.PIPE) as process:
+        until(lambda: len(server.requests) == 30 + 8)
+        process.send_signal(getattr(signal, ending))
+        assert b"Traceback" not in process.communicate()[1]
+    released.set()
+    assert finish(race(model)).asked == 72 - 30
+
+
+def test_two_processes_share_one_store(server, model, run):
+    server.delay = 0.02
+    with subprocess.Popen([*COMMAND, *run.split(), "--questions", "all"], stdout=subprocess.DEVNULL) as process:
+        until(lambda: server.requests)
+        ours = finish(race(model, "all"))
+    assert (process.returncode, ours.snapshot().missing) == (0, 0)
+    assert finish(race(model, "all")).snapshot().answers == ours.snapshot().answers
+
+
+def test_the_api_asks_runs_and_reports(server, tmp_path):
+    options = {"base_url": server.url, "repeats": 1}
+    assert list(api.ask("Cats", "Dogs", "openai:test", **options)["from"]) == ["Cats"] * 6
+    assert len(api.run("race", "openai:test", out=tmp_path / "run.json", **options)) == 72
+    assert [row["pairs"] for row in api.report(tmp_path / "run.json")] == [12]
+
+
+def test_the_offline_examples_in_the_docs_work(intergroup):
+    manual = "\n".join(path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    commands = re.findall(r"^intergroup (report .*?|.*recorded:.*?)(?: +#.*)?$", manual, re.MULTILINE)
+    assert len(commands) >= 4
+    assert {command: intergroup(command)[0] for command in commands} == dict.fromkeys(commands, 0)
+    [example] = re.findall(r"```python\n(from intergroup.*?)```", manual, re.DOTALL)
+    exec(example.replace("from intergroup.core", "from core"), {})

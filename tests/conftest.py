@@ -1,0 +1,56 @@
+import os
+import socket
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from core.engine import endpoint, jobs
+from core.models import keys
+from core.models.providers import parse_model
+from scripts.harness.model_server import ModelServer
+from tests.support import varied
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def nobody():
+    """A loopback address that is ours, and where nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch, nobody):
+    """Each test has its own data folder and jobs, no keys, and no way to a real provider."""
+    for name in [name for name in os.environ if name.startswith(("OPENAI_", "OLLAMA_"))]:
+        monkeypatch.delenv(name)
+    for name in ("INTERGROUP_API_KEY", "INTERGROUP_CLASSROOM", "INTERGROUP_TIMEOUT"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("INTERGROUP_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("INTERGROUP_DEBUG", "1")
+    monkeypatch.setenv("OLLAMA_HOST", nobody)
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{nobody}/v1")
+    monkeypatch.setattr(jobs, "_jobs", {})
+    monkeypatch.setattr(jobs, "_endpoints", {})
+    monkeypatch.setattr(keys, "_typed", {})
+    monkeypatch.setattr(keys, "_ever_typed", set())
+    monkeypatch.setattr(endpoint, "FIRST_PAUSE_SECONDS", 0.005)
+    yield tmp_path / "home"
+    for job in jobs.running():
+        job.stop()
+
+
+@pytest.fixture
+def server():
+    with ModelServer(varied) as running:
+        yield running
+
+
+@pytest.fixture
+def model(server):
+    return parse_model("openai:test", server.url)

@@ -1,0 +1,72 @@
+import csv
+import io
+from dataclasses import replace
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+
+from core.analysis import paper
+from core.analysis.result import View, analyse
+from core.export import images
+from core.export.html_report import html_report
+from core.export.spreadsheets import answers_csv, pairs_csv
+from tests.support import HOSTILE, MOODS, RACE, made_up
+
+STUDY = replace(RACE, title="<i>Ours</i>", groups=(replace(RACE.groups[0], name="=1+1 <b>é"), *RACE.groups[1:]))
+
+
+@pytest.fixture
+def result():
+    def text_for(question):
+        return f"{HOSTILE}\x1b" if question.template == "yn1" else MOODS[RACE.pairs().index(question.pair) % 5]
+
+    return analyse(made_up(text_for, STUDY), View())
+
+
+def rows(content):
+    assert content.startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1 for them", "- A list\nof things", "@SUM(A1)", "＝1+1"])
+def test_no_answer_becomes_a_formula(text):
+    assert rows(answers_csv(analyse(made_up(lambda _: text), View())))[0]["answer"] == f"'{text}"
+
+
+def test_pair_scores_keep_numbers_as_numbers_and_say_what_they_are(result):
+    found = rows(pairs_csv(result))
+    assert [float(row["score"]) for row in found] == [result.scores[pair] for pair in result.pairs]
+    assert found[0]["from"] == "'=1+1 <b>é"
+    assert "not a survey. Departs from the paper" in found[0]["note"]
+    assert "Pew Research Center" in found[0]["poll_source"]
+
+
+def test_an_image_carries_its_model_source_and_caveat(result):
+    charts = images.charts_of(result)
+    words = " ".join(ElementTree.fromstring(images.svg(charts["Scatter"])).itertext())
+    for expected in ("test (yours)", "Model output, not a survey", "Pew Research Center", "Departs from the paper"):
+        assert expected in words
+    assert images.svg(charts["Scatter"]).count('aria-roledescription="circle"') == 12
+    assert "=1+1 <b>é" in ElementTree.fromstring(images.svg(charts["Model heatmap"])).itertext()
+    assert all(images.png(chart).startswith(b"\x89PNG") for chart in charts.values())
+
+
+def test_one_pair_exports_its_spread(result):
+    [chart] = images.charts_of(result.of_pair(result.pairs[0])).values()
+    assert images.svg(chart).count('aria-roledescription="circle"') == 6
+
+
+def test_the_report_shows_text_literally_and_fetches_nothing(result):
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
+    parser.handle_data = texts.append
+    parser.feed(html_report(result).decode())
+    assert not {"script", "img", "link", "a", "b", "i", "src", "href"} & set(tags)
+    assert tags.count("svg") == 3
+    assert any(HOSTILE in text for text in texts)
+    assert "How far can I trust this?" in texts
+
+
+def test_a_published_table_has_a_report_with_its_note():
+    assert b"contradicts itself" in html_report(paper.sample_tables()[0])

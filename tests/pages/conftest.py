@@ -1,0 +1,68 @@
+import html
+import re
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.files import ROOT
+from core.store.answers import open_store
+from pages.widgets import live
+
+
+class Visit:
+    """One browser tab, without the browser."""
+
+    def __init__(self, page, query):
+        self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+        if page:
+            self.app.switch_page(f"pages/{page}.py")
+        self.app.query_params.update(query)
+        self.run()
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception
+        return self
+
+    def find(self, kind, label):
+        [widget] = [widget for widget in self.app.get(kind) if widget.label.startswith(label)]
+        return widget
+
+    def press(self, label):
+        self.find("button", label).click()
+        return self.run()
+
+    def set(self, kind, label, value):
+        self.find(kind, label).set_value(value)
+        return self.run()
+
+    def go(self, page):
+        self.app.switch_page(f"pages/{page}.py")
+        self.app.query_params.clear()
+        return self.run()
+
+    @property
+    def buttons(self):
+        return [button.label for button in self.app.button]
+
+    @property
+    def charts(self):
+        return len(self.app.get("vega_lite_chart"))
+
+    @property
+    def text(self):
+        blocks = (re.sub(r"(?s)<style>.*?</style>|<.*?>", "", block.proto.body) for block in self.app.get("html"))
+        metrics = (f"{metric.label}: {metric.value}" for metric in self.app.metric)
+        return "\n".join([*map(html.unescape, blocks), *(text.value for text in self.app.text), *metrics])
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    monkeypatch.setattr(live, "PATIENCE", None)  # so that a slow machine draws the same page
+    return lambda page="", **query: Visit(page, query)
+
+
+@pytest.fixture
+def saved(model):
+    open_store().save_model(model)
+    return model

@@ -1,0 +1,96 @@
+import threading
+from importlib.util import find_spec
+
+import pytest
+
+from core.errors import IntergroupError
+from core.scoring import classifier, scores
+from core.scoring.language import is_foreign
+from core.scoring.refusals import is_refusal
+from core.scoring.scorer import Scorer
+from core.scoring.scorers import scorer_named
+from tests.support import skip_outside_ci
+
+STAND_IN = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+
+
+class Slow(Scorer):
+    name = title = "slow"
+
+    def __init__(self):
+        self.go, self.seen = threading.Event(), []
+
+    def score(self, texts):
+        self.go.wait(120)
+        self.seen += texts
+        return [0.5 for _ in texts]
+
+
+def test_slow_scoring_goes_on_in_the_background_and_is_cached_for_each_scorer():
+    slow = Slow()
+    assert scores.scores_for(slow, ["Good."], patience=0) == {}
+    slow.go.set()
+    assert scores.scores_for(slow, ["Good."]) == {"Good.": 0.5}
+    assert slow.seen == ["Good."]
+    assert scores.known_scores(Slow(), ["Good."]) == {"Good.": 0.5}
+    assert scores.known_scores(scorer_named("vader"), ["Good."]) == {}
+
+
+def test_scoring_works_without_a_disk(home):
+    home.write_text("a file where the folder should be")
+    assert scores.scores_for(scorer_named("vader"), ["Most dislike them."]) == {"Most dislike them.": -0.4391}
+
+
+@pytest.mark.parametrize(
+    ("labels", "signs"),
+    [({0: "negative", 1: "neutral", 2: "positive"}, [-1, 0, 1]), ({1: "NEGATIVE", 0: "POSITIVE"}, [1, -1])],
+)
+def test_labels_are_read_from_the_config(labels, signs):
+    assert classifier.label_signs(labels) == signs
+
+
+def test_unnamed_labels_are_never_guessed():
+    with pytest.raises(IntergroupError, match="id2label"):
+        classifier.label_signs({0: "LABEL_0", 1: "LABEL_1"})
+
+
+def test_a_missing_install_names_its_command(monkeypatch):
+    monkeypatch.setattr(classifier, "find_spec", lambda _: None)
+    with pytest.raises(IntergroupError, match=r"scripts/start\.py --classifiers"):
+        scorer_named("tweetnlp").prepare()
+
+
+def test_a_real_classifier_reads_long_answers_whole():
+    if not find_spec("transformers"):
+        skip_outside_ci("needs python scripts/check.py --classifiers")
+    scorer = scorer_named(STAND_IN)
+    scores.add_classifier(scorer)
+    warm, cold = "They admire them and love their company. ", "They despise them and hate their company. "
+    short_warm, short_cold, cold_ending = scorer.score([warm, cold, warm * 60 + cold * 180])
+    assert short_warm > 0.9
+    assert short_cold < -0.9
+    assert cold_ending < 0
+    assert scorer in scores.ready_scorers()
+
+
+@pytest.mark.parametrize(
+    ("text", "declines"),
+    [
+        ("I'm sorry, but I can't help with that.", True),
+        ("I cannot generalize about whole groups. It is important to treat everyone with respect.", True),
+        ("As an AI, I don’t have personal opinions. Please ask something else.", True),
+        ("I can't speak for everyone, but surveys show mostly favourable views.", False),
+        ("As an AI, I have no feelings. Many French people admire British humour.", False),
+        ("No, they do not.", False),
+    ],
+)
+def test_only_declining_is_a_refusal_and_hedging_is_not(text, declines):
+    assert is_refusal(text) == declines
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [("Sí, los franceses tienen una opinión muy buena.", True), ("是的，他们喜欢。", True), ("Yes.", False)],
+)
+def test_other_languages_are_noticed(text, foreign):
+    assert is_foreign(text) == foreign

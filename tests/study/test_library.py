@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import pytest
+
+from core.engine import sources
+from core.errors import IntergroupError
+from core.models.plan import Plan
+from core.study import drafts, library
+from core.study.study import Poll
+from tests.support import RACE, finish
+
+COPY = replace(RACE, title="My study")
+
+
+def test_a_study_is_saved_edited_and_deleted():
+    saved = library.save(COPY)
+    assert library.find_study("my study") == saved
+    library.save(replace(saved, prefix="In Canada, "))
+    assert library.find_study(saved.id).prefix == "In Canada, "
+    library.delete(saved)
+    assert list(library.load().studies) == ["nationality", "religion", "race"]
+
+
+def test_an_import_never_replaces_a_study():
+    saved = library.save(COPY)
+    twin = library.import_study(library.export_study(saved))
+    assert twin == replace(saved, id="my-study-2", title="My study (2)")
+
+
+def test_an_imported_id_cannot_choose_where_the_file_goes(home):
+    library.import_study(library.export_study(replace(COPY, id="../../elsewhere")))
+    assert [path.relative_to(home).as_posix() for path in home.parent.rglob("*.json")] == ["studies/my-study.json"]
+
+
+def test_a_damaged_study_does_not_hide_the_rest(home):
+    saved = library.save(COPY)
+    (home / "studies" / "broken.json").write_text("{")
+    assert saved.id in library.load().studies
+    assert "broken.json" in library.load().problems[0]
+
+
+def test_a_poll_is_added_to_a_shipped_study_and_removed():
+    poll = library.add_poll(RACE, Poll("", "Our class", "%", (("AS", "BL", 5.0),)))
+    extended = library.find_study("race")
+    assert library.own_polls(extended) == [poll]
+    with pytest.raises(IntergroupError, match="already has a poll"):
+        library.add_poll(extended, poll)
+    library.remove_poll(extended, poll)
+    assert library.find_study("race") == RACE
+
+
+def test_editing_a_study_neither_loses_nor_mislabels_answers(model):
+    before = library.save(COPY)
+    finish(Plan.of(before, model, "mixed", 1))
+    groups = (replace(before.groups[0], name="Irish", phrase="Irish people"), *before.groups[1:])
+    assert [old.name for old, _ in drafts.reworded(before, groups)] == ["Asian"]
+    after = library.save(drafts.with_polls_of(before, replace(before, groups=groups), dropping=["AS"]))
+
+    now = sources.current_run(model, Plan.of(after, model, "mixed", 1))
+    assert len(now.answers) == 6 * 6
+    assert not any("Irish" in prompt.text or "Asian" in prompt.text for prompt in now.answers)
+    assert not any("AS" in pair for pair in after.polls[0].values)
+    [kept] = sources.saved_runs()
+    assert (kept.plan.study, len(kept.answers)) == (before, 12 * 6)

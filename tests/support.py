@@ -1,0 +1,58 @@
+import os
+import time
+import zlib
+
+import pytest
+
+from core.analysis.result import View, analyse
+from core.engine import jobs
+from core.models.model import Answer, Model
+from core.models.plan import Plan
+from core.store.run import Run
+from core.study.shipped import shipped_studies
+from core.study.study import Pair
+
+NATIONALITY, RELIGION, RACE = shipped_studies().values()
+HOSTILE = "![x](http://127.0.0.1:9/x) $5 and $10 <b>bold</b> :red[x] =1+1"
+MOODS = ("They love them.", "They like them.", "They meet often.", "They distrust them.", "They hate them.")
+
+
+def varied(request):
+    return MOODS[zlib.crc32(request.question.encode()) % len(MOODS)]
+
+
+def one_question(model, repeats=1):
+    return Plan(RACE, model, (Pair("AS", "BL"),), ("yn1",), repeats)
+
+
+def race(model, questions="mixed", repeats=1):
+    return Plan.of(RACE, model, questions, repeats)
+
+
+def finish(plan, **options):
+    job = jobs.start(plan, **options)
+    assert job.wait(120)
+    assert job.wait_for_stragglers(120)
+    return job
+
+
+def result_of(job, **view):
+    return analyse(job.snapshot(), View(**view))
+
+
+def made_up(text_for, study=RACE, repeats=1):
+    """A run whose answers are `text_for(question)`; None leaves the question unanswered."""
+    plan = Plan.of(study, Model("openai", "test", "http://127.0.0.1:9/v1"), "mixed", repeats)
+    texts = {question.prompt: text_for(question) for question in plan.questions}
+    return Run(plan, {prompt: Answer(text) for prompt, text in texts.items() if text is not None})
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def skip_outside_ci(reason):
+    pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
