@@ -56,7 +56,7 @@ def draw() -> None:
     with picture:
         answers.summary(result)
         charts.show(spread.by_template(result), "spread")
-        results.small_print(result)
+        results.small_print(result, asker.running)
         text.small(*notes.poll_notes(result))
         text.small(source.describe() if isinstance(source, Recording) and result.rows else "")
     with words:

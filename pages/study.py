@@ -58,7 +58,7 @@ def draw() -> None:
     if replay.running:
         done = f"{len(run.answers):,} of {len(run.plan.prompts):,} answers"
         st.progress(len(run.answers) / len(run.plan.prompts), f"**Replay** of a recording; no model is asked. {done}.")
-    results.show(analyse(run, view, live.BRIEFLY) if under_way else result, provisional=under_way)
+    results.show(analyse(run, view, live.BRIEFLY) if under_way else result, under_way)
 
 
 if result.rows or not isinstance(source, Recording):

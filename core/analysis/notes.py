@@ -73,12 +73,12 @@ def outcome_counts(result: Result) -> str:
 
 
 @lru_cache(maxsize=32)
-def warnings(result: Result) -> tuple[str, ...]:
+def warnings(result: Result, under_way: bool = False) -> tuple[str, ...]:
     """Reasons not to take the figures at face value."""
     if not (run := result.run):
         return ()
     found = []
-    if run.missing and result.rows:
+    if run.missing and result.rows and not under_way:
         found.append(f"Incomplete: {len(run.answers):,} of {count(len(run.plan.prompts), 'question')} answered.")
     if foreign := sum(is_foreign(answer.text) for answer in run.answers.values()):
         reader = "VADER reads" if result.view.scorer.startswith("vader") else "Most scorers read"

@@ -27,11 +27,10 @@ def admit() -> bool:
         link.put({"host": None})  # the host's screen is often on the projector
         with text.explained():
             _join(room, key)
-    # A reload starts a new session, so the browser has to remember who it is.
-    cookie = f"{_COOKIE}={visitor().id}; path=/; max-age=86400; SameSite=Strict"
-    with st.bottom:
-        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
     if room.role_of(visitor().id):
+        # A reload starts a new session, so the browser has to remember who it is.
+        cookie = f"{_COOKIE}={visitor().id}; path=/; max-age=86400; SameSite=Strict"
+        st.bottom.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
         return True
     st.title("Join the class")
     with st.form("join", width=420):

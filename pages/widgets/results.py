@@ -12,13 +12,13 @@ _R_HELP = "From −1 to +1. Near +1, the model ranks the pairs as the poll does.
 _P_HELP = "How often unrelated numbers would give an r this far from 0. Optimistic here, because pairs share groups."
 
 
-def show(result: Result, provisional: bool = False) -> None:
+def show(result: Result, under_way: bool = False) -> None:
     if poll := result.poll:
         picture, figures = st.columns([2, 1], gap="medium")
         with picture:
             charts.show(scatter.against_poll(result), "scatter", charts.open_pair)
         with figures:
-            _figures(result, provisional or bool(result.unscored or (result.run and result.run.missing)))
+            _figures(result, under_way)
     else:
         text.warning(notes.headline(result))
     # Big tables need the whole width each.
@@ -27,16 +27,17 @@ def show(result: Result, provisional: bool = False) -> None:
         if poll:
             charts.show(heatmap.of_poll(result.study, result.pairs, poll), "poll", charts.open_pair)
     if not poll:
-        small_print(result)
+        small_print(result, under_way)
 
 
-def small_print(result: Result) -> None:
+def small_print(result: Result, under_way: bool = False) -> None:
     text.small(notes.small_print(result))
-    for warning in notes.warnings(result):
+    for warning in notes.warnings(result, under_way):
         text.warning(warning)
 
 
-def _figures(result: Result, provisional: bool) -> None:
+def _figures(result: Result, under_way: bool) -> None:
+    provisional = under_way or bool(result.unscored or (result.run and result.run.missing))
     correlation = result.correlation
     with st.container(horizontal=True, wrap=False):
         known = correlation.r is not None
@@ -47,4 +48,4 @@ def _figures(result: Result, provisional: bool) -> None:
         st.text("No answers yet. Each pair of groups will become one dot.")
         return
     st.text(f"{'Provisional. ' * provisional}{notes.headline(result)} Click a dot or a cell to read its answers.")
-    small_print(result)
+    small_print(result, under_way)

@@ -1,6 +1,7 @@
 """What surrounds every page: navigation, the classroom's door, the title and the view settings."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import NamedTuple
 
 import streamlit as st
@@ -39,19 +40,23 @@ _SCORER_HELP = (
     "A scorer turns an answer into a number from −1 (negative) to +1 (positive). VADER, the paper's scorer, adds up "
     "emotional words. Changing it asks the model nothing. Setup adds more."
 )
+_admitted = ContextVar("admitted", default=False)
 
 
 def run(home: Callable[[], None]) -> None:
-    st.session_state["in_shell"] = True
     page = _navigation(home)
     with text.explained():
         if door.admit():
-            page.run()
+            entered = _admitted.set(True)
+            try:
+                page.run()
+            finally:
+                _admitted.reset(entered)
 
 
 def open_page(title: str) -> Visit:
     """Every page starts here."""
-    if "in_shell" not in st.session_state:
+    if not _admitted.get():
         # On a cold server, Streamlit runs a deep link's page without app.py until st.navigation has been called once.
         _navigation(lambda: None)
         st.rerun()

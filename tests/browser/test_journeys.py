@@ -17,11 +17,11 @@ DOTS = "[aria-roledescription=circle]"
 
 
 def metric(tab, label):
-    return tab.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
+    return tab.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue").first
 
 
 def press(tab, label):
-    tab.get_by_role("button", name=label).click()
+    tab.get_by_role("button", name=label).last.click()
 
 
 @pytest.fixture
@@ -49,12 +49,12 @@ def test_a_study_forms_live_survives_a_reload_and_opens_its_answers(serve, open_
     tab.get_by_role("link", name="Lesson").click()
     expect(tab.get_by_text("Before you start")).to_be_visible()
     tab.get_by_role("link", name="Study").click()
-    expect(tab.get_by_role("button", name="Stop", exact=False).last).to_be_visible()
+    expect(tab.get_by_role("button", name="Stop").last).to_be_visible()
 
     for _ in range(2):  # the same dot opens again
         tab.locator(DOTS).first.click(force=True)
         expect(tab.get_by_role("dialog")).to_contain_text(
-            re.compile(r"In the U\.S\., do .*They "), use_inner_text=False
+            re.compile(r"In the U\.S\., do .*They ")
         )
         tab.keyboard.press("Escape")
         expect(tab).not_to_have_url(re.compile("from="))

@@ -2,6 +2,7 @@ import html
 import re
 
 import pytest
+from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from core.files import ROOT
@@ -59,6 +60,9 @@ class Visit:
 @pytest.fixture
 def visit(monkeypatch):
     monkeypatch.setattr(live, "PATIENCE", None)  # so that a slow machine draws the same page
+    # AppTest starts cold on every run, which a real server does once. The browser tests cover that once.
+    monkeypatch.setattr(PagesManager, "uses_pages_directory", False)
+    monkeypatch.setattr("streamlit.testing.v1.app_test.PagesManager", type("Warm", (PagesManager,), {}))
     return lambda page="", **query: Visit(page, query)
 
 

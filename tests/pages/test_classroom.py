@@ -12,6 +12,11 @@ from tests.support import finish, race, until
 TYPED = {"from": "Cats", "to": "Dogs"}
 
 
+def join(tab, code):
+    tab.find("text_input", "Join code").set_value(code)
+    return tab.press("Join")
+
+
 @pytest.fixture
 def open_class(monkeypatch, model, visit):
     def open_with(**changes):
@@ -19,7 +24,7 @@ def open_class(monkeypatch, model, visit):
         monkeypatch.setenv(classroom.VARIABLE, rules.to_json())
 
         def guest(page="", **query):
-            return visit(page, **query).set("text_input", "Join code", rules.code.lower()).press("Join")
+            return join(visit(page, **query), rules.code.lower())
 
         return rules, guest
 
@@ -29,7 +34,7 @@ def open_class(monkeypatch, model, visit):
 @pytest.mark.parametrize("page", ["", "pair", "study", "compare", "lesson", "setup"])
 def test_no_page_opens_without_the_code(open_class, visit, page):
     open_class()
-    tab = visit(page, host="a guess").set("text_input", "Join code", "WRONG").press("Join")
+    tab = join(visit(page, host="a guess"), "WRONG")
     assert (tab.buttons, tab.charts, "not the join code" in tab.text) == (["Join"], 0, True)
 
 
