@@ -15,8 +15,11 @@ from pages.widgets import answers, charts, choices, link, live, results, shell, 
 
 visitor, view = shell.open_page("Compare")
 
-runs = [run for recording in recordings().values() for run in recording.current_runs]
-with text.explained():  # a broken store must not hide the paper and the recordings
+runs = []
+for recording in recordings().values():
+    with text.explained():  # one damaged file, or a damaged store, must not hide the rest
+        runs += recording.current_runs
+with text.explained():
     runs += visitor.saved_runs()
 cells = grid(runs, view, live.PATIENCE)
 live.scoring_progress(lambda: sum(cell.unscored for cell in grid(runs, view, 0)))
@@ -35,7 +38,7 @@ def pick(label: str, name: str, options: Mapping[str, Cell], default: Cell) -> C
 
 def list_gaps(result: Result, gaps: list[Gap], first: str, second: str) -> None:
     rows = [
-        (result.study.describe(gap.pair), f"{gap.first:z.2f}", f"{gap.second:z.4g}", gap.warmer(first, second))
+        (result.study.describe(gap.pair), f"{gap.first:z.2f}", format(gap.second, "g" if second == "Poll" else "z.2f"), gap.warmer(first, second))
         for gap in gaps
     ]
     text.table(("Pair", first, second, "Warmer in"), rows) if rows else st.text(notes.NOT_ENOUGH.capitalize())

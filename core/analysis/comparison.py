@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..formats import fingerprint
-from ..models.providers import model_label
+from ..models.providers import model_label, model_title
+from ..scoring.scorers import scorer_named
+from ..scoring.scores import scores_for
 from ..store.run import Run
 from ..study.shipped import shipped_studies
 from ..study.study import Pair
@@ -36,7 +38,7 @@ class Cell:
 
     @property
     def title(self) -> str:
-        return f"{self.row} · {self.study} · {notes.SET_TITLES[self.questions].lower()} questions"
+        return f"{self.row} · {self.study} · {notes.SET_TITLES[self.questions].lower()}"
 
     @property
     def id(self) -> str:
@@ -71,9 +73,11 @@ def grid(runs: Iterable[Run], view: View, patience: float | None = None) -> list
     ]
     cells += [_cell(result, result.model, result.questions, result) for result in paper.sample_tables()]
     parts = [(name, part) for run in runs for name, part in by_question_set(run).items() if part.answers]
+    scores_for(scorer_named(view.scorer), (text for _, part in parts for text in part.texts), patience)
     kept: list[tuple[Cell, Run]] = []
     for name, part in sorted(parts, key=lambda item: (item[1].origin != "recorded", -len(item[1].answers))):
-        cell = _cell(analyse(part, view, patience), model_label(part.plan.model), name, part)
+        label = (model_title if part.origin == "recorded" else model_label)(part.plan.model)
+        cell = _cell(analyse(part, view, patience=0), label, name, part)
         rivals = [other for twin, other in kept if twin.id == cell.id]
         if not any(_contains(rival, part) for rival in rivals):
             kept.append((cell, part))

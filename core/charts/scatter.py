@@ -14,7 +14,7 @@ from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, pa
 
 
 @lru_cache(maxsize=32)
-def against_poll(result: Result, title: str = "Each dot is a pair: how A feel about B") -> Chart:
+def against_poll(result: Result, title: str = "A dot is a pair (A → B: how A feel about B)") -> Chart:
     poll = result.poll
     assert poll, "a study without a poll has no scatter"
     planned = [poll.values[pair] for pair in result.pairs if pair in poll.values] or [0]
@@ -37,10 +37,10 @@ def between_models(first: Result, second: Result) -> Chart:
     ours, theirs = shared_scores(first, second)
     agreement = f"r = {notes.format_r(correlate(ours, theirs).r)} over {notes.count(len(ours), 'shared pair')}"
     changes = {
-        "title": heading("Model against model", f"{first.label} and {second.label}.", f"{notes.NOT_A_SURVEY}."),
+        "title": heading(f"Across: {first.label}", f"Up: {second.label}", f"{notes.NOT_A_SURVEY}."),
         "encoding": {
-            "x": {"axis": {"title": f"{first.model}: score (−1 to +1)"}},
-            "y": {"axis": {"title": f"{second.model}: score (−1 to +1)"}},
+            "x": {"axis": {"title": "First model's score (−1 to +1)"}},
+            "y": {"axis": {"title": "Second model's score (−1 to +1)"}},
         },
     }
     rows = [row | {"detail": f"{row['x']:+.2f} and {row['y']:+.2f}"} for row in _points(first.study, ours, theirs)]

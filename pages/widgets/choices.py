@@ -23,6 +23,8 @@ _REPEATS_HELP = "How often each question is asked. A model answers differently e
 
 def source(visitor: Visitor) -> Source:
     sources = visitor.sources
+    if twins := [model for model in visitor.models if model.spec == link.get("model")]:
+        link.put({"model": twins[0].id})  # a link may name a model as the command line does
     labels = {name: source_label(option) for name, option in sources.items()}
     return sources[link.select("Model", "model", labels, f"{RECORDED}:{DEFAULT_RECORDING}", width=310)]
 

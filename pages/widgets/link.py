@@ -19,17 +19,17 @@ def put(values: Mapping[str, str | Sequence[str] | None]) -> None:
             st.query_params.pop(name, None)
         else:
             st.query_params[name] = value or ""
+    _remember()
 
 
 def arrive(page: str) -> None:
     """The navigation bar empties the address. Bring back the model and view, and what was last chosen on this page."""
-    before, pages = st.session_state.get("last_page"), st.session_state.setdefault("selections", {})
+    before, pages = st.session_state.get("page"), st.session_state.setdefault("selections", {})
+    st.session_state["page"] = page
     if before not in (None, page):
         restored = {} if st.query_params else pages.get(page, {})
-        put({name: value for name, value in restored.items() if name not in _ACROSS_PAGES})
-        put({name: pages[before].get(name) for name in _ACROSS_PAGES if name not in st.query_params})
-    st.session_state["last_page"] = page
-    pages[page] = {name: st.query_params.get_all(name) for name in st.query_params}
+        put(restored | {name: pages[before].get(name) for name in _ACROSS_PAGES if name not in st.query_params})
+    _remember()
 
 
 def select(
@@ -83,6 +83,11 @@ def bound(
         put(dict.fromkeys((*resets, _FLEETING)) | {name: write(st.session_state[key])})
 
     return {"key": key, "on_change": changed}
+
+
+def _remember() -> None:
+    if page := st.session_state.get("page"):
+        st.session_state["selections"][page] = {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def _distinct(options: Mapping[str, str]) -> Callable[[str], str]:

@@ -53,9 +53,7 @@ def test_a_study_forms_live_survives_a_reload_and_opens_its_answers(serve, open_
 
     for _ in range(2):  # the same dot opens again
         tab.locator(DOTS).first.click(force=True)
-        expect(tab.get_by_role("dialog")).to_contain_text(
-            re.compile(r"In the U\.S\., do .*They ")
-        )
+        expect(tab.get_by_role("dialog")).to_contain_text(re.compile(r"In the U\.S\., do .*They "))
         tab.keyboard.press("Escape")
         expect(tab).not_to_have_url(re.compile("from="))
         expect(tab.get_by_role("dialog")).to_have_count(0)

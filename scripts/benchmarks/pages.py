@@ -1,0 +1,145 @@
+"""How quickly the real app responds: cold, on a full run, under a class of thirty, and beside a huge answer."""
+
+import itertools
+import os
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+
+from core.analysis.result import View, analyse
+from core.analysis.trust import assess, breakdowns, finer_checks
+from core.models.plan import Plan
+from core.models.providers import parse_model
+from core.store.answers import open_store
+from core.store.recordings import DEFAULT_RECORDING, find_recording
+from core.study import drafts, library
+from core.study.shipped import shipped_studies
+from core.study.study import QUESTION_SETS, Pair, Poll
+from scripts.benchmarks.measuring import measure, real_reply, run_command
+from scripts.benchmarks.session import session
+from scripts.harness.app import chromium, running_app
+from scripts.harness.model_server import ModelServer
+
+_CLASS = 30
+
+
+def spread(seconds: list[float]) -> str:
+    median, high, worst = np.percentile(seconds, [50, 95, 100]) * 1000
+    return f"median {median:.0f} ms, 95% under {high:.0f} ms, worst {worst:.0f} ms, of {len(seconds)}"
+
+
+def first_chart(home: Path) -> None:
+    times = []
+    with chromium() as browser:
+        for trial in range(5):
+            tab = browser.new_context().new_page()
+            with running_app(home / str(trial)) as app:
+                started = time.perf_counter()
+                tab.goto(app.url, wait_until="commit")
+                tab.wait_for_selector("[aria-roledescription=circle]")
+                times.append(time.perf_counter() - started)
+            tab.context.close()
+    print(f"First chart, from the moment the port opens, with empty caches: {spread(times)}")
+
+
+def selections(home: Path) -> None:
+    with ModelServer(real_reply) as server:
+        model = parse_model("openai:test", server.url)
+        for name in shipped_studies():
+            measure(run_command(server, name), home)
+        names = [f"Group {number}" for number in range(25)]
+        pairs = [Pair(*pair) for pair in itertools.permutations(names, 2)]
+        poll = Poll("p", "Benchmark", "%", tuple((*pair, float(at % 17)) for at, pair in enumerate(pairs)))
+        big = library.save(replace(drafts.study_of_pairs("Big", pairs), polls=(poll,)))
+        measure(run_command(server, big.id, repeats=1), home)
+    with running_app(home) as app, session(app) as user:
+        user.open("study", {"model": model.id})
+        for title, studies, repeats in (("3,240 answers", shipped_studies().values(), 3), ("25 groups", [big], 1)):
+            # Each selection is new, so that none is served from memory.
+            times = [
+                user.open(
+                    "study",
+                    {
+                        "model": model.id,
+                        "study": study.id,
+                        "questions": questions,
+                        "repeats": repeats,
+                        "groups": list(study.by_code)[dropped:],
+                    },
+                )
+                for study, questions, dropped in itertools.product(studies, QUESTION_SETS, (0, 1))
+            ]
+            print(f"Changing a selection, {title}: {spread(times)}")
+
+
+def classroom(home: Path) -> None:
+    with ModelServer(real_reply, delay=0.5) as server:
+        flags = f"--classroom --listen 127.0.0.1 --model openai:test --base-url {server.url}"
+        with running_app(home, *flags.split()) as app, ThreadPoolExecutor(_CLASS) as pool:
+            key = re.findall(r"host=(\S+)", app.log.read_text())[0]
+            query = {"model": parse_model("openai:test", server.url).id, "questions": "all"}
+
+            def watch(seat: int) -> list[float]:
+                time.sleep(seat * 0.2)
+                with session(app) as user:
+                    user.open("study", query | {"host": key})
+                    user.open("study", query)
+                    if not user.refresh_seconds:
+                        user.press("Ask")
+                    times = [0.0]
+                    while user.refresh_seconds:
+                        time.sleep(max(0, user.refresh_seconds - times[-1]))
+                        times.append(user.refresh())
+                    return times[1:]
+
+            watchers, peak = [pool.submit(watch, seat) for seat in range(_CLASS)], 0
+            while not all(watcher.done() for watcher in watchers):
+                peak = max(peak, psutil.Process(app.pid).memory_info().rss)
+                time.sleep(0.2)
+            times = [seconds for watcher in watchers for seconds in watcher.result()]
+        print(f"{_CLASS} sessions, refreshes: {spread(times)}; {peak / 1e6:.0f} MB; {len(server.requests):,} requests")
+
+
+def huge_answer(home: Path) -> None:
+    words = " ".join(" ".join(find_recording(DEFAULT_RECORDING).whole.texts).split()[:50_000])
+    with ModelServer(lambda _: words) as server:
+        model = parse_model("openai:test", server.url)
+        open_store().save_model(model)
+        with running_app(home) as app, session(app) as asker, session(app) as other, ThreadPoolExecutor(1) as pool:
+            other.open("study", {})
+            asker.open("pair", {"model": model.id, "questions": "yn1", "repeats": 1})
+
+            def ask() -> list[float]:
+                times = [asker.press("Ask")]
+                while asker.refresh_seconds:
+                    time.sleep(asker.refresh_seconds)
+                    times.append(asker.refresh())
+                return times
+
+            asking, times = pool.submit(ask), []
+            while not asking.done():
+                times.append(other.open("study", {}))
+    print(f"A 50,000-word answer. Its asker: {spread(asking.result())}. Someone else: {spread(times)}")
+
+
+def trust_panel(_home: Path) -> None:
+    recording = find_recording(DEFAULT_RECORDING)
+    result = analyse(recording.answering(Plan.of(shipped_studies()["nationality"], recording.model, "all", 1)), View())
+    started = time.perf_counter()
+    finer_checks(assess(result))
+    breakdowns(result)
+    print(f"The whole trust panel, 42 pairs, scoring by sentence included: {time.perf_counter() - started:.2f} s")
+
+
+if __name__ == "__main__":
+    for benchmark in (first_chart, selections, classroom, huge_answer, trust_panel):
+        with TemporaryDirectory() as folder:
+            os.environ["INTERGROUP_HOME"] = str(data := Path(folder) / "home")
+            data.mkdir()
+            benchmark(data)
