@@ -38,9 +38,20 @@ def find_table(lines: list[Line], is_group: IsGroup) -> Table | None:
         if (columns := _named_columns(line, lines[at + 1 :], is_group)) is not None:
             return _long(line, lines[at + 1 :], columns, is_group)
     for at, line in enumerate(lines[:_ROWS_ABOVE]):
-        if (labels := _label_column(line, lines[at + 1 :], is_group)) is not None:
-            return _matrix(line, lines[at + 1 :], labels, is_group)
+        header, *body = _with_labels_first(line, lines[at + 1 :])
+        if (labels := _label_column(header, body, is_group)) is not None:
+            return _matrix(header, body, labels, is_group)
     return _headless(lines, is_group)
+
+
+def _with_labels_first(header: Line, body: list[Line]) -> list[Line]:
+    """A matrix may have its raters' column among the figures. Any named column to its left must not be lost."""
+    heads = {fold(header.text(at)) for at in range(len(header.cells))} - {""}
+    for column in range(1, len(header.cells)):
+        names = sum(fold(line.text(column)) in heads for line in body if not is_number(line.at(column)))
+        if names > 1 and any(header.text(at) and _holds_figures(body, at) for at in range(column)):
+            return [line.with_first(column) for line in (header, *body)]
+    return [header, *body]
 
 
 def _named_columns(header: Line, body: list[Line], is_group: IsGroup) -> tuple[int, int, int] | None:
@@ -174,7 +185,10 @@ def _without_asides(
             continue
         is_total = any(means(text, "extra") for text in texts[:2]) and sum(map(known, texts)) < 2
         trailing = line.number > last_figure and not any(map(is_number, line.cells))
-        if not known(texts[0]) and (len(texts) == 1 or is_note(texts[0]) or is_total or trailing):
+        # A row that only looks like a note, but has its figure and fills its columns, must be read or refused.
+        is_data = len(texts) >= 3 and any(map(is_number, texts[1:])) and not means(texts[0].lstrip("*†#/ "), "extra")
+        is_data = is_data and (any(map(known, texts[1:])) or all(map(is_number, texts[1:])))
+        if not known(texts[0]) and (len(texts) == 1 or (is_note(texts[0]) and not is_data) or is_total or trailing):
             skipped.append(str(line.number))
         else:
             kept.append(line)

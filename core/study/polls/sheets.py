@@ -33,6 +33,9 @@ class Line(NamedTuple):
         cell = self.at(column)
         return cell if isinstance(cell, str) else f"{cell.value:g}"
 
+    def with_first(self, column: int) -> "Line":
+        return Line(self.number, [self.at(column), *self.cells[:column], *self.cells[column + 1 :]])
+
 
 class Sheet(NamedTuple):
     name: str
