@@ -38,7 +38,12 @@ def pick(label: str, name: str, options: Mapping[str, Cell], default: Cell) -> C
 
 def list_gaps(result: Result, gaps: list[Gap], first: str, second: str) -> None:
     rows = [
-        (result.study.describe(gap.pair), f"{gap.first:z.2f}", format(gap.second, "g" if second == "Poll" else "z.2f"), gap.warmer(first, second))
+        (
+            result.study.describe(gap.pair),
+            f"{gap.first:z.2f}",
+            format(gap.second, "g" if second == "Poll" else "z.2f"),
+            gap.warmer(first, second),
+        )
         for gap in gaps
     ]
     text.table(("Pair", first, second, "Warmer in"), rows) if rows else st.text(notes.NOT_ENOUGH.capitalize())

@@ -48,10 +48,10 @@ step = next((number for number in range(len(STEPS)) if str(number + 1) == link.g
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header(f"{step + 1} of {len(STEPS)}: {STEPS[step]}", anchor=False)
-    st.button("Back", disabled=step == 0, on_click=link.put, args=({"step": str(step)},))
-    st.button(
-        "Next", type="primary", disabled=step == len(STEPS) - 1, on_click=link.put, args=({"step": str(step + 2)},)
-    )
+    with st.container(horizontal=True, wrap=False, width="content"):
+        back, forward = ({"step": str(number + 1)} for number in (step - 1, step + 1))
+        st.button("Back", disabled=step == 0, on_click=link.put, args=(back,))
+        st.button("Next", type="primary", disabled=step == len(STEPS) - 1, on_click=link.put, args=(forward,))
 words, picture = st.columns([2, 3], gap="large")
 
 

@@ -21,7 +21,7 @@ with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
     recorded = source.studies if isinstance(source, Recording) else studies
     titles = {name: f"{study.title}{'' if name in recorded else ' (not recorded)'}" for name, study in studies.items()}
     first = next(name for name in studies if name in recorded)
-    study = studies[link.select("Study", "study", titles, first, ("groups", "questions", "poll"), width=230)]
+    study = studies[link.select("Study", "study", titles, first, ("groups", "questions", "poll"), width=200)]
     view = choices.poll(study, view)
     with st.popover("Groups and questions"):
         groups = choices.groups(study, source)

@@ -7,7 +7,7 @@ import altair as alt
 
 from ..analysis import notes
 from ..analysis.comparison import Cell
-from .chart import INK, Chart, Spec, bare_spec, click, heading, patched
+from .chart import ORANGE, Chart, Spec, bare_spec, click, heading, patched
 
 _SETS = ("yes-no", "wh", "mixed", "custom")
 
@@ -45,9 +45,9 @@ def _spec() -> Spec:
         ]
     )
     pointer = alt.expr("datum.id ? 'pointer' : 'default'")
-    cells = base.mark_rect(stroke=INK, cursor=pointer).encode(
+    cells = base.mark_rect(stroke=ORANGE, cursor=pointer).encode(
         color=alt.Color("r:Q", scale=alt.Scale(scheme="blueorange", domain=[-1, 1], reverse=True), legend=None),
-        strokeWidth=alt.when("datum.id").then(alt.value(1)).otherwise(alt.value(0)),
+        strokeWidth=alt.when("datum.id").then(alt.value(2)).otherwise(alt.value(0)),
         description="cell:N",
     )
     text: Spec = {"color": alt.expr("abs(datum.r) > 0.7 ? 'white' : 'black'"), "aria": False, "cursor": pointer}

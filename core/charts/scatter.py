@@ -48,7 +48,7 @@ def between_models(first: Result, second: Result) -> Chart:
 
 
 _NO_POINT = {"rater": "", "target": "", "pair": "", "detail": "", "label": "", "side": ""} | dict.fromkeys(
-    ("x", "y", "fit"), np.nan
+    ("x", "y", "fit", "size"), np.nan
 )
 
 
@@ -65,6 +65,7 @@ def _points(study: Study, across: Table, up: Table) -> list[dict[str, object]]:
             "x": float(x[at]),
             "y": float(y[at]),
             "fit": float(fit[at]),
+            "size": 150 if len(study.groups) <= 12 else 40,
             "label": study.describe(pair)[:48] if at in labelled else "",
             "side": "right" if x[at] > (x.min() + x.max()) / 2 else "left",
         }
@@ -81,7 +82,9 @@ def _worth_naming(x: Vector, y: Vector, fit: Vector) -> set[int]:
 def _spec() -> Spec:
     base, picked = alt.Chart(), click("rater", "target")
     line = base.mark_line(color=ORANGE, strokeWidth=3, aria=False).encode(y="fit:Q")
-    points = base.mark_circle(size=150, color=BLUE, opacity=0.8, stroke=INK, cursor="pointer").encode(
+    points = base.mark_circle(
+        size=alt.expr("datum.size"), color=BLUE, opacity=0.8, stroke=INK, cursor="pointer"
+    ).encode(
         strokeWidth=alt.when(picked).then(alt.value(2)).otherwise(alt.value(0)),
         tooltip=[alt.Tooltip("pair:N", title="Pair"), alt.Tooltip("detail:N", title="Scores")],
         description="pair:N",

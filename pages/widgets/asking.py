@@ -56,8 +56,6 @@ class Asker:
         elif missing := self.run().missing:
             label = f"Ask {notes.count(missing, 'question')}"
             pressed = st.button(label, type="primary", icon=":material/play_arrow:", key="ask")
-            if provider.paid and self.visitor.is_host:
-                _cost_settings(self.source)
             if pressed and provider.paid and missing > _LARGE_RUN:
                 _confirm(self)
             elif pressed:
@@ -78,13 +76,16 @@ class Asker:
         if job and job.running:
             return
         provider, prices = provider_for(self.source), _prices(self.source)
-        text.small(
-            "Stopped. Ask again to go on." if job and job.stopped and not job.problem and run.missing else "",
-            notes.requests_ahead(run),
-            describe_estimate(run, prices) if run.missing and provider.paid else "",
-            describe_usage(job.usage, prices) if job and job.asked else "",
-            provider.caveat,
-        )
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.small(
+                "Stopped. Ask again to go on." if job and job.stopped and not job.problem and run.missing else "",
+                notes.requests_ahead(run),
+                describe_estimate(run, prices) if run.missing and provider.paid else "",
+                describe_usage(job.usage, prices) if job and job.asked else "",
+                provider.caveat,
+            )
+            if provider.paid and run.missing and self.visitor.is_host:
+                _cost_settings(self.source)
         if not live.download_progress(self.source.spec) and provider.download_size() and not self.visitor.is_host:
             text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
         for problem in notes.problems(run, job.problem if job and (run.missing or job.unsaved) else None):
@@ -104,13 +105,14 @@ class Asker:
     def _offer_live_model(self, run: Run) -> None:
         models = self.visitor.models
         missing = f"{notes.count(run.missing, 'question')} here {'was' if run.missing == 1 else 'were'} not recorded."
-        text.warning(f"{missing} {'A live model can answer.' if models else 'Your host allows recordings only.'}")
-        if models:
+        if not models:
+            text.warning(f"{missing} Your host allows recordings only.")
+        else:
             usual = parse_model(f"builtin:{DEFAULT_SIZE}")
             model = usual if models[0].provider == "builtin" and usual in models else models[0]
+            text.warning(f"{missing} A live model, such as {model_title(model)}, can answer.")
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.button("Switch to a live model", type="primary", on_click=link.put, args=({"model": model.id},))
-                st.text(model_title(model))
                 if self.visitor.is_host:
                     st.page_link(shell.SETUP, label="Or set up another", icon=":material/settings:")
 
@@ -144,7 +146,7 @@ def _cost_settings(model: Model) -> None:
         "money": "Stop after spending",
         "tokens": "Stop after this many tokens",
     }
-    with st.popover("Cost", icon=":material/payments:"):
+    with st.popover("Cost", icon=":material/payments:", type="tertiary"):
         text.small("All optional. Prices are on your provider's site. A token is about three quarters of a word.")
         for name, label in labels.items():
             least, key = 0 if name == "tokens" else 0.0, f"cost_{name}_{model.id}"

@@ -26,7 +26,7 @@ def source(visitor: Visitor) -> Source:
     if twins := [model for model in visitor.models if model.spec == link.get("model")]:
         link.put({"model": twins[0].id})  # a link may name a model as the command line does
     labels = {name: source_label(option) for name, option in sources.items()}
-    return sources[link.select("Model", "model", labels, f"{RECORDED}:{DEFAULT_RECORDING}", width=310)]
+    return sources[link.select("Model", "model", labels, f"{RECORDED}:{DEFAULT_RECORDING}", width=265)]
 
 
 def warn_of_stand_in(chosen: Source) -> None:
@@ -66,7 +66,7 @@ def poll(study: Study, view: View) -> View:
     if len(study.polls) < 2:
         return view
     titles = {option.id: option.title for option in study.polls}
-    return replace(view, poll=link.select("Poll", "poll", titles, study.polls[0].id, width=230))
+    return replace(view, poll=link.select("Poll", "poll", titles, study.polls[0].id, width=215))
 
 
 def link_to(plan: Plan) -> dict[str, str | list[str]]:

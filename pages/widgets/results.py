@@ -47,5 +47,6 @@ def _figures(result: Result, under_way: bool) -> None:
     if not result.rows and result.run:
         st.text("No answers yet. Each pair of groups will become one dot.")
         return
-    st.text(f"{'Provisional. ' * provisional}{notes.headline(result)} Click a dot or a cell to read its answers.")
+    hint = " Click a dot or a cell to read its answers." if result.scores and result.run else ""
+    st.text(f"{'Provisional. ' * provisional}{notes.headline(result)}{hint}")
     small_print(result, under_way)
