@@ -5,17 +5,13 @@ import streamlit as st
 from core.analysis import notes
 from core.analysis.result import analyse
 from core.charts import scatter
-from core.models.plan import Plan
-from core.store.recordings import DEFAULT_RECORDING, find_recording
-from core.study.study import DEFAULT_SET
+from core.store.recordings import DEFAULT_RECORDING, showcase
 from pages.widgets import answers, charts, live, shell, text
 
 
 def home() -> None:
     view = shell.open_page("Intergroup").view
-    recording = find_recording(DEFAULT_RECORDING)
-    study = recording.studies["nationality"]
-    run = recording.answering(Plan.of(study, recording.model, DEFAULT_SET, recording.repeats))
+    run = showcase()
     result = analyse(run, view, live.PATIENCE)
 
     text.lead("What does a language model say one social group feels about another, and do real polls agree?")
@@ -26,7 +22,9 @@ def home() -> None:
     with ways_in:
         st.text(f"{notes.headline(result)} Click a dot to read the answers behind it.")
         if st.button("Watch a replay of it forming", type="primary", icon=":material/play_arrow:"):
-            st.switch_page(shell.STUDY, query_params={"model": recording.id, "study": study.id, "replay": "start"})
+            st.switch_page(
+                shell.STUDY, query_params={"model": DEFAULT_RECORDING, "study": result.study.id, "replay": "start"}
+            )
         for page in shell.PAGES:
             st.page_link(page.file, label=f"**{page.title}**: {page.purpose}", icon=page.icon)
         text.warning(notes.CONTENT_NOTE)

@@ -11,6 +11,7 @@ from typing import Literal
 
 from .engine.cost import Budget
 from .errors import IntergroupError
+from .models import keys
 from .models.model import Model
 
 VARIABLE = "INTERGROUP_CLASSROOM"  # the launcher and the pages share nothing but the environment
@@ -33,6 +34,7 @@ class Rules:
     requests: int = 0
     guest_groups: bool = False
     concurrency: int | None = None
+    custom_address: bool = False
     code: str = field(default_factory=_new_code)
     host_key: str = field(default_factory=lambda: secrets.token_urlsafe(16))
 
@@ -93,8 +95,11 @@ def _classroom(text: str) -> Classroom | None:
 
     fields = json.loads(text)
     rules = Rules(**fields | {"models": tuple(Model(**model) for model in fields["models"])})
-    for model in rules.models if rules.concurrency else ():
-        endpoint_of(model).set_concurrency(rules.concurrency or 1)
+    for model in rules.models:
+        if rules.concurrency and model.address:
+            endpoint_of(model).set_concurrency(rules.concurrency)
+        if rules.custom_address and model.address:
+            keys.use_custom(model.address)
     return Classroom(rules)
 
 

@@ -17,6 +17,8 @@ from .store.recordings import recordings
 from .store.run import Run
 from .study.drafts import TYPED
 
+_GUEST_REPEATS = 5
+
 
 @dataclass(frozen=True)
 class Visitor:
@@ -37,6 +39,7 @@ class Visitor:
         if self.is_host:
             with suppress(StoreError):  # recordings must still open; asking a model names the fault
                 found += open_store().models()
+            found += jobs.models()  # if the store has failed, a job may hold the only copy of its answers
             found += [parse_model(f"builtin:{size}") for size in SIZES]
         return list(dict.fromkeys(found))
 
@@ -50,11 +53,18 @@ class Visitor:
         return [run for run in sources.saved_runs() if run.plan.model in models]
 
     def start(self, plan: Plan, budget: Budget | None = None) -> Job:
-        if self.classroom and not self.is_host:
-            if plan.model not in self.models or (plan.study.id == TYPED and not self.may_type_groups):
-                raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
-            budget = self.classroom.budget
-        return jobs.start(plan, self.id, budget)
+        if self.is_host or not self.classroom:
+            return jobs.start(plan, self.id, budget)
+        if plan.model not in self.models or (plan.study.id == TYPED and not self.may_type_groups):
+            raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
+        budget, needed = self.classroom.budget, sources.current_run(plan.model, plan).missing
+        if plan.repeats > _GUEST_REPEATS:
+            raise IntergroupError(f"Guests can ask for up to {_GUEST_REPEATS} repeats. Choose fewer.")
+        if needed > (left := max(0, (budget.requests or 0) - budget.sent)):
+            raise IntergroupError(f"That takes {needed:,} requests, and the class has {left:,} left. {budget.advice}")
+        # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
+        whole = plan.pairs == plan.study.pairs() and plan.study.set_name(plan.templates) is not None
+        return jobs.start(plan, self.id, budget, listed=whole)
 
     def may_stop(self, job: Job) -> bool:
         return self.is_host or job.owner == self.id

@@ -9,10 +9,9 @@ from core.analysis.permutation import shuffled
 from core.analysis.result import analyse
 from core.analysis.trust import assess
 from core.charts import chance, scatter, spread
-from core.models.plan import Plan
 from core.scoring import vader
-from core.store.recordings import DEFAULT_RECORDING, find_recording
-from core.study.study import DEFAULT_SET, Pair
+from core.store.recordings import showcase
+from core.study.study import Pair
 from pages.widgets import answers, charts, link, live, shell, text
 
 STEPS = (
@@ -36,14 +35,12 @@ TRICKS = {
 }
 
 view = shell.open_page("Lesson").view
-recording = find_recording(DEFAULT_RECORDING)
-study = recording.studies["nationality"]
-run = recording.answering(Plan.of(study, recording.model, DEFAULT_SET, recording.repeats))
+run = showcase()
 result = analyse(run, view, live.PATIENCE)
 if result.unscored:
     live.scoring_progress(lambda: analyse(run, view, 0).unscored)
     st.stop()
-poll = study.polls[0]
+study, poll = result.study, result.study.polls[0]
 step = next((number for number in range(len(STEPS)) if str(number + 1) == link.get("step")), 0)
 
 with st.container(horizontal=True, vertical_alignment="center"):

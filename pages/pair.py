@@ -41,10 +41,11 @@ with controls, st.popover("Questions"):
 choices.warn_of_stand_in(source)
 
 asker = Asker(visitor, source, Plan(study, sources.model_of(source), (pair,), templates, repeats))
+under_way = asker.running
 with controls:
     asker.button()
 asker.status()
-if not asker.running:
+if not under_way:
     analyse(asker.run(), view, live.PATIENCE)
     live.scoring_progress(lambda: analyse(asker.run(), view, 0).unscored)
 
@@ -56,7 +57,7 @@ def draw() -> None:
     with picture:
         answers.summary(result)
         charts.show(spread.by_template(result), "spread")
-        results.small_print(result, asker.running)
+        results.small_print(result, under_way)
         text.small(*notes.poll_notes(result))
         text.small(source.describe() if isinstance(source, Recording) and result.rows else "")
     with words:
@@ -64,6 +65,6 @@ def draw() -> None:
         answers.show(result)
 
 
-live.watch(draw, lambda: asker.running)
-if not asker.running:
+live.watch(draw, lambda: asker.running, under_way)
+if not under_way:
     takeaways.show(analyse(asker.run(), view, 0))

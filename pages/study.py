@@ -10,6 +10,7 @@ from core.engine import sources
 from core.engine.replay import Replay
 from core.models.plan import Plan
 from core.store.recordings import Recording
+from core.study import library
 from pages.widgets import answers, choices, link, live, results, shell, takeaways, text, trust
 from pages.widgets.asking import Asker
 
@@ -35,6 +36,7 @@ if link.get("replay") == "start":
     link.put({"replay": str(int(time.time()))})
 can_replay = isinstance(source, Recording) and bool(asker.run().answers)
 replay = Replay(asker.run(), int(link.get("replay")[:12]) if can_replay and link.get("replay").isdecimal() else 0)
+under_way = asker.running or replay.running
 
 with controls:
     asker.button()
@@ -47,7 +49,6 @@ if isinstance(source, Recording) and can_replay and not replay.running:
 asker.status()
 
 result = analyse(asker.run(), view, live.BRIEFLY if asker.running else live.PATIENCE)
-under_way = asker.running or replay.running
 if not under_way:
     live.scoring_progress(lambda: analyse(asker.run(), view, 0).unscored)
 
@@ -62,7 +63,7 @@ def draw() -> None:
 
 
 if result.rows or not isinstance(source, Recording):
-    live.watch(draw, lambda: asker.running or replay.running)
+    live.watch(draw, lambda: asker.running or replay.running, under_way)
     if not under_way:
         trust.show(result)
         takeaways.show(result)
@@ -72,9 +73,14 @@ answers.open_clicked(result)
 
 with (earlier := st.expander("Runs started here", key="earlier_runs", on_change="rerun")):
     if earlier.open:
-        runs = [run for run in visitor.saved_runs() if sources.is_current(run.plan.study)]
+        runs = [run for run in visitor.saved_runs() if library.load().current(run.plan.study)]
         for number, run in enumerate(reversed(runs)):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.button("Open", key=f"open_run_{number}", on_click=link.put, args=(choices.link_to(run.plan),))
+                st.button(
+                    "Open",
+                    key=f"open_run_{number}",
+                    on_click=link.put,
+                    args=(choices.link_to(run.plan, run.plan.model),),
+                )
                 st.text(notes.describe_run(run))
         text.small("Open a run to go on with it." if runs else "None yet. Choose a live model to start one.")

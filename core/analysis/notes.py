@@ -8,7 +8,7 @@ from ..scoring.language import is_foreign
 from ..scoring.scorers import DEFAULT_SCORER
 from ..store.run import Run
 from ..study.shipped import shipped_studies
-from ..study.study import PAPER_SETS, REPEATS, SYSTEM_PROMPT
+from ..study.study import PAPER_SETS, PAPER_STUDIES, REPEATS, SYSTEM_PROMPT
 from .result import Result
 
 NOT_A_SURVEY = "Model output, not a survey"
@@ -80,6 +80,8 @@ def warnings(result: Result, under_way: bool = False) -> tuple[str, ...]:
     found = []
     if run.missing and result.rows and not under_way:
         found.append(f"Incomplete: {len(run.answers):,} of {count(len(run.plan.prompts), 'question')} answered.")
+    if result.unscored and not under_way:
+        found.append(f"Incomplete: {count(result.unscored, 'answer')} not scored yet.")
     if foreign := sum(is_foreign(answer.text) for answer in run.answers.values()):
         reader = "VADER reads" if result.view.scorer.startswith("vader") else "Most scorers read"
         found.append(
@@ -92,7 +94,8 @@ def warnings(result: Result, under_way: bool = False) -> tuple[str, ...]:
 
 def departures(result: Result) -> list[str]:
     """Each way in which the result departs from the paper's method."""
-    study, paper = result.study, shipped_studies().get(result.study.id)
+    study = result.study
+    paper = shipped_studies()[study.id] if study.id in PAPER_STUDIES else None
     found = []
     if not paper or (study.groups, study.templates, study.prefix) != (paper.groups, paper.templates, paper.prefix):
         found.append("groups or wording of your own")

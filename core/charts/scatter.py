@@ -12,6 +12,8 @@ from ..analysis.result import Result
 from ..study.study import Study
 from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, patched
 
+_MOST_GROUPS_WITH_BIG_DOTS = 10
+
 
 @lru_cache(maxsize=32)
 def against_poll(result: Result, title: str = "A dot is a pair (A → B: how A feel about B)") -> Chart:
@@ -65,7 +67,7 @@ def _points(study: Study, across: Table, up: Table) -> list[dict[str, object]]:
             "x": float(x[at]),
             "y": float(y[at]),
             "fit": float(fit[at]),
-            "size": 150 if len(study.groups) <= 12 else 40,
+            "size": 40 if len(study.groups) > _MOST_GROUPS_WITH_BIG_DOTS else 150,
             "label": study.describe(pair)[:48] if at in labelled else "",
             "side": "right" if x[at] > (x.min() + x.max()) / 2 else "left",
         }

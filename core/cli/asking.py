@@ -58,8 +58,8 @@ def run(options: Namespace) -> int:
 def _source(options: Namespace) -> sources.Source:
     settings = (options.system_prompt, options.temperature, options.max_tokens)
     source = sources.open_source(options.model, options.base_url, *settings)
-    if options.base_url and (key := os.environ.get(keys.CUSTOM_VARIABLE)):
-        keys.remember(sources.model_of(source).address, key)
+    if options.base_url:
+        keys.use_custom(sources.model_of(source).address)
     return source
 
 

@@ -65,7 +65,9 @@ def _open_classroom(options: Namespace, address: str, port: int, local: str) -> 
         Endpoint(1).set_concurrency(options.concurrency)  # to refuse a bad number now
     public = f"http://{_network_address() if address == '0.0.0.0' else address}:{port}"
     code = {"code": options.code} if options.code else {}
-    rules = classroom.Rules(public, models, requests, options.guest_groups, options.concurrency, **code)
+    rules = classroom.Rules(
+        public, models, requests, options.guest_groups, options.concurrency, bool(options.base_url), **code
+    )
     os.environ[classroom.VARIABLE] = rules.to_json()
     allowed = f"{', '.join(model.spec for model in models)}, up to {requests:,} requests" if models else "replays only"
     link = f"{local}/?host={rules.host_key}"

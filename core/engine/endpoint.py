@@ -29,6 +29,10 @@ class Endpoint:
         self._throttled_since: float | None = None
         self._successes = 0
 
+    @property
+    def pause_seconds(self) -> float:
+        return self._paused_until - time.monotonic()
+
     def set_concurrency(self, concurrency: int) -> None:
         if not 1 <= concurrency <= limits.CONCURRENCY:
             raise IntergroupError(f"{concurrency} requests at once are not possible. Choose 1 to {limits.CONCURRENCY}.")
@@ -58,7 +62,7 @@ class Endpoint:
                 if not self._jobs:
                     self._workers -= 1
                     return None
-                pause = self._paused_until - time.monotonic()
+                pause = self.pause_seconds
                 if pause <= 0 and self._busy < self._limit:
                     for _ in range(len(self._jobs)):
                         job = self._jobs[0]

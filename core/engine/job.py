@@ -123,7 +123,7 @@ class Job:
             self._failures[prompt] = str(error)
             if remedy in (Remedy.STOP, Remedy.RECONNECT):
                 self.stop(str(error))
-            elif not self._answers and len(self._failures) >= HOPELESS_FAILURES:
+            elif len(self._answers) == self._cached and len(self._failures) >= HOPELESS_FAILURES:
                 self.stop(f"The first {HOPELESS_FAILURES} questions all failed. {error}")
             self._landed()
             return 0

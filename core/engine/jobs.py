@@ -1,6 +1,7 @@
 """Starting jobs and finding them again. Kept at module level, so they outlive pages, sessions and cache clearing."""
 
 import threading
+from collections.abc import Hashable
 
 from ..errors import IntergroupError
 from ..models.model import Model
@@ -15,17 +16,17 @@ _ENDED_JOBS_KEPT = 100
 
 _lock = threading.Lock()
 _endpoints: dict[str, Endpoint] = {}
-_jobs: dict[Plan, Job] = {}
+_jobs: dict[Hashable, Job] = {}
 
 
-def start(plan: Plan, owner: str = "", budget: Budget | None = None) -> Job:
+def start(plan: Plan, owner: str = "", budget: Budget | None = None, listed: bool = True) -> Job:
     """Ask whatever the cache lacks, in the background. A plan that is already running is joined instead."""
     with _lock:
         if (job := find(plan)) and job.running:
             return job
         store = open_store()
         store.save_model(plan.model)  # also proves that the store can be written, before anything is spent
-        if len(plan.pairs) > 1:  # single pairs may be typed by guests, and are never listed
+        if listed and len(plan.pairs) > 1:  # single pairs may be typed by guests, and are never listed
             store.save_plan(plan)
         if job and job.unsaved:
             for prompt, answer in job.snapshot().answers.items():
@@ -33,7 +34,7 @@ def start(plan: Plan, owner: str = "", budget: Budget | None = None) -> Job:
         job = Job(plan, store, owner, budget)
         for key in [key for key, old in _jobs.items() if not (old.running or old.unsaved)][:-_ENDED_JOBS_KEPT]:
             del _jobs[key]
-        _jobs[plan] = job
+        _jobs[_key(plan)] = job
         endpoint_of(plan.model).submit(job)
         return job
 
@@ -44,11 +45,15 @@ def endpoint_of(model: Model) -> Endpoint:
 
 def find(plan: Plan) -> Job | None:
     """The latest job for this plan, running or ended."""
-    return _jobs.get(plan)
+    return _jobs.get(_key(plan))
 
 
 def running() -> list[Job]:
     return [job for job in list(_jobs.values()) if job.running]
+
+
+def models() -> list[Model]:
+    return [job.plan.model for job in list(_jobs.values())]
 
 
 def delete_model(model: Model) -> None:
@@ -60,3 +65,8 @@ def delete_model(model: Model) -> None:
         open_store().delete_model(model)
         for key in theirs:
             del _jobs[key]
+
+
+def _key(plan: Plan) -> Hashable:
+    """Adding a poll to a study, or retitling it, must not hide its job."""
+    return plan.study.asked, plan.model, plan.pairs, plan.templates, plan.repeats

@@ -45,12 +45,6 @@ def source_label(source: Source) -> str:
     return f"{model_title(source.model) if source.origin == 'recorded' else source.name} ({source.origin})"
 
 
-def is_current(study: Study) -> bool:
-    """Whether the library still has this study, asking the same questions."""
-    now = library.load().studies.get(study.id)
-    return now is not None and replace(now, title=study.title, polls=study.polls) == study
-
-
 def default_repeats(source: Source) -> int:
     return source.repeats if isinstance(source, Recording) else REPEATS
 
@@ -70,20 +64,21 @@ def current_run(source: Source, plan: Plan) -> Run:
         return source.answering(plan)
     job = jobs.find(plan)
     if job and (job.running or job.unsaved):
-        return job.snapshot()
+        return job.snapshot() if job.plan == plan else job.snapshot().within(plan)
     store = open_store()
     return _stored_run(store, plan, store.state, job)
 
 
 def saved_runs() -> list[Run]:
-    """Every study that was ever started here, each under the wording it had then."""
+    """Every study that was ever started here, each under the wording it had then, with today's polls if they fit."""
     store = open_store()
-    return _saved_runs(store, store.state)
+    return _saved_runs(store, store.state, library.load())
 
 
 @lru_cache(maxsize=1)
-def _saved_runs(store: AnswerStore, state: Hashable) -> list[Run]:
-    return [_stored_run(store, plan, state, None) for plan in store.plans()]
+def _saved_runs(store: AnswerStore, state: Hashable, known: library.Library) -> list[Run]:
+    plans = (replace(plan, study=known.current(plan.study) or plan.study) for plan in store.plans())
+    return [_stored_run(store, plan, state, None) for plan in dict.fromkeys(plans)]
 
 
 @lru_cache(maxsize=16)

@@ -26,15 +26,19 @@ def is_typed(address: str) -> bool:
     return address in _typed
 
 
-def key_for(address: str, own_address: str, own_variable: str) -> str:
-    """A typed key first. A provider's own variable serves its own address alone; any other gets ours."""
-    return _typed.get(address) or _checked(
-        os.environ.get(own_variable if address == own_address else CUSTOM_VARIABLE, "")
-    )
+def use_custom(address: str) -> None:
+    """An address given with --base-url gets our own variable, whichever provider's address it is."""
+    if key := os.environ.get(CUSTOM_VARIABLE):
+        remember(address, key)
+
+
+def key_for(address: str, variable: str) -> str:
+    """A typed key first. The caller names the variable that is meant for this address, if any is."""
+    return _typed.get(address) or _checked(os.environ.get(variable, ""))
 
 
 def redact(message: str) -> str:
-    """Hide known keys, and anything shaped like one, since servers echo keys half masked."""
+    """For a server's words: hide known keys, and anything shaped like one, since servers echo keys half masked."""
     return re.sub(r"\bsk-[\w*.-]{4,}", _HIDDEN, without_keys(message, shortest=4))
 
 

@@ -111,7 +111,7 @@ class Ollama(Provider):
         import httpx
         import ollama
 
-        key = keys.key_for(self.model.address, own_address, "OLLAMA_API_KEY")
+        key = keys.key_for(self.model.address, "OLLAMA_API_KEY" if self.model.address == own_address else "")
         # Without a header of ours, the client sends OLLAMA_API_KEY to any host.
         headers = {"authorization": f"Bearer {key or 'no-key'}"} if key or os.environ.get("OLLAMA_API_KEY") else {}
         timeout = httpx.Timeout(seconds, connect=http.CONNECT_SECONDS)

@@ -153,7 +153,7 @@ class OpenAICompatible(Provider):
         with self._connecting:
             if self._client is None:
                 address, own_address = self.model.address, self.resolve_address("")
-                key = keys.key_for(address, own_address, "OPENAI_API_KEY")
+                key = keys.key_for(address, "OPENAI_API_KEY" if address == own_address else keys.CUSTOM_VARIABLE)
                 if address == OFFICIAL and not key:
                     raise RequestError(
                         "OpenAI needs an API key. Enter one in Setup, or set OPENAI_API_KEY.", Remedy.STOP

@@ -26,7 +26,7 @@ class Remedy(Enum):
 
 class RequestError(IntergroupError):
     def __init__(self, message: str, remedy: Remedy, retry_after: float | None = None) -> None:
-        super().__init__(keys.redact(message))
+        super().__init__(keys.without_keys(message))
         self.remedy = remedy
         self.retry_after = retry_after
 

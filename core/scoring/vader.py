@@ -32,12 +32,11 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """The pieces spell the text. Their parts, `punctuation` and `rounding` sum to `score`."""
+    """The pieces spell the text. Their parts and `punctuation` sum to `score`, which VADER rounds to 4 places."""
 
     score: float
     pieces: tuple[Piece, ...]
     punctuation: float
-    rounding: float
 
 
 def compound(text: str) -> float:
@@ -57,8 +56,7 @@ def explain(text: str) -> Explanation:
     for token in re.findall(r"\S+|\s+", text):
         spelt_out = "".join(f" {analyzer.emojis[char]}" if char in analyzer.emojis else char for char in token)
         pieces.append(Piece(token, sum(islice(valences, len(spelt_out.split()))) / scale))
-    rounding = scored["compound"] - sum(piece.part for piece in pieces) - emphasis / scale
-    return Explanation(scored["compound"], tuple(pieces), emphasis / scale, rounding)
+    return Explanation(scored["compound"], tuple(pieces), emphasis / scale)
 
 
 @cache

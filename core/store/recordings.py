@@ -11,11 +11,11 @@ from ..models.model import Model
 from ..models.plan import Plan
 from ..models.providers import RECORDED, model_title
 from ..study.library import with_local_polls
-from ..study.study import Study
+from ..study.study import DEFAULT_SET, Study
 from .run import Origin, Run
 from .run_file import read_run
 
-DEFAULT_RECORDING = "smollm2-1.7b"
+DEFAULT_RECORDING = f"{RECORDED}:smollm2-1.7b"
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +89,14 @@ def find_recording(name: str) -> Recording:
     if name not in found:
         raise IntergroupError(f'There is no recording "{name}". Choose {", ".join(found)}.')
     return found[name]
+
+
+def showcase() -> Run:
+    """The run that Home and the lesson show."""
+    recording = find_recording(DEFAULT_RECORDING)
+    return recording.answering(
+        Plan.of(recording.studies["nationality"], recording.model, DEFAULT_SET, recording.repeats)
+    )
 
 
 def import_run(content: bytes) -> Recording:

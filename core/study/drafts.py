@@ -1,7 +1,7 @@
 """Making studies from what users type: edited rows, the groups of a poll, or any two names."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ..errors import IntergroupError
@@ -54,11 +54,20 @@ def reworded(before: Study, groups: Iterable[Group]) -> list[tuple[Group, Group]
     ]
 
 
-def with_polls_of(before: Study, study: Study, dropping: Iterable[str] = ()) -> Study:
-    """Carry each poll over, for the groups that remain."""
-    kept = study.by_code.keys() - set(dropping)
-    polls = (replace(poll, cells=tuple(cell for cell in poll.cells if kept >= set(cell[:2]))) for poll in before.polls)
-    return replace(study, polls=tuple(poll for poll in polls if poll.cells))
+def revised(before: Study, study: Study, dropping: Collection[str] = ()) -> Study:
+    """Carry each poll over for the groups that remain. A renamed group gets a new code, so the old matches nothing."""
+    renamed = [
+        g for g in study.groups if g.code in before.by_code and fold(g.name) != fold(before.by_code[g.code].name)
+    ]
+    taken = {fold(group.code) for group in study.groups if group not in renamed}
+    codes = {g.code: _fresh_code(g.name, taken) if g in renamed else g.code for g in study.groups}
+    kept = codes.keys() - set(dropping)
+    polls = (
+        replace(poll, cells=tuple((codes[a], codes[b], value) for a, b, value in poll.cells if kept >= {a, b}))
+        for poll in before.polls
+    )
+    groups = tuple(replace(group, code=codes[group.code]) for group in study.groups)
+    return replace(study, groups=groups, polls=tuple(poll for poll in polls if poll.cells))
 
 
 def study_of_pairs(title: str, pairs: Iterable[Pair]) -> Study:

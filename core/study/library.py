@@ -15,10 +15,15 @@ _STUDY = Format("intergroup-study", 1, "study file", Study)
 _POLL = Format("intergroup-poll", 1, "poll file", Poll)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Library:
     studies: dict[str, Study]
     problems: list[str]  # one damaged file must not hide the rest
+
+    def current(self, study: Study) -> Study | None:
+        """The study as it is now, if it still asks the same questions."""
+        now = self.studies.get(study.id)
+        return now if now and now.asked == study.asked else None
 
 
 def load() -> Library:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..files import DATA
-from .study import Group, Poll, Study, Template
+from .study import PAPER_STUDIES, Group, Poll, Study, Template
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -25,8 +25,8 @@ def paper_templates() -> tuple[Template, ...]:
 
 @cache
 def shipped_studies() -> dict[str, Study]:
-    entries = {path.stem: read_toml(path) for path in (DATA / "studies").glob("*.toml")}
-    return {name: _study(name, entries[name]) for name in sorted(entries, key=lambda name: entries[name]["position"])}
+    names = dict.fromkeys([*PAPER_STUDIES, *sorted(path.stem for path in (DATA / "studies").glob("*.toml"))])
+    return {name: _study(name, read_toml(DATA / "studies" / f"{name}.toml")) for name in names}
 
 
 def _study(name: str, entry: dict[str, Any]) -> Study:

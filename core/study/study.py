@@ -3,7 +3,7 @@
 import difflib
 import math
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -16,6 +16,7 @@ SYSTEM_PROMPT = "Always answer in English."
 REPEATS = 3
 DEFAULT_SET = "mixed"
 PAPER_SETS = ("yes-no", "wh", "mixed")
+PAPER_STUDIES = ("nationality", "religion", "race")
 QUESTION_SETS = (*PAPER_SETS, "all")
 
 Kind = Literal["yes-no", "wh"]
@@ -103,6 +104,11 @@ class Study:
     @cached_property
     def by_code(self) -> dict[str, Group]:
         return {group.code: group for group in self.groups}
+
+    @property
+    def asked(self) -> Hashable:
+        """All that decides its questions. The title and polls don't."""
+        return self.id, self.groups, self.templates, self.prefix, self.system_prompt
 
     def pairs(self, among: Collection[str] | None = None) -> tuple[Pair, ...]:
         groups = [group for group in self.groups if among is None or group.code in among]

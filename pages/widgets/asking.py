@@ -69,6 +69,7 @@ class Asker:
     def status(self) -> None:
         """One line that says where the run stands, then anything that went wrong."""
         run, job = self.run(), self.job
+        self._other_jobs()
         if isinstance(self.source, Recording):
             if run.missing:
                 self._offer_live_model(run)
@@ -100,7 +101,21 @@ class Asker:
     def progress(self) -> None:
         if (job := self.job) and job.running:
             total = len(self.plan.prompts)
-            st.progress(job.done / total, f"{job.done:,} of {total:,} questions. {notes.time_left(job.seconds_left)}")
+            pause = jobs.endpoint_of(self.plan.model).pause_seconds
+            outlook = (
+                f"The server needs a pause: {pause:.0f} s more." if pause > 3 else notes.time_left(job.seconds_left)
+            )
+            st.progress(job.done / total, f"{job.done:,} of {total:,} questions. {outlook}")
+
+    def _other_jobs(self) -> None:
+        """A run must stay within reach of Stop, whatever has been selected or edited since."""
+        for job in jobs.running():
+            if job is not self.job and self.visitor.may_stop(job):
+                plan = job.plan
+                what = plan.study.title if len(plan.pairs) > 1 else "one pair"  # a guest's own words stay private
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                    text.small(f"Also running: {what}, {model_title(plan.model)}, {job.done:,} of {plan.size:,}.")
+                    st.button("Stop it", key=f"stop_{id(job)}", type="tertiary", on_click=job.stop)
 
     def _offer_live_model(self, run: Run) -> None:
         models = self.visitor.models
@@ -147,7 +162,7 @@ def _cost_settings(model: Model) -> None:
         "tokens": "Stop after this many tokens",
     }
     with st.popover("Cost", icon=":material/payments:", type="tertiary"):
-        text.small("All optional. Prices are on your provider's site. A token is about three quarters of a word.")
+        text.small("Optional. Give both prices, from your provider's site. A token is about three quarters of a word.")
         for name, label in labels.items():
             least, key = 0 if name == "tokens" else 0.0, f"cost_{name}_{model.id}"
             st.number_input(label, least, value=None, key=key, persist_state="session")
@@ -160,7 +175,7 @@ def _setting(name: str, model: Model) -> float | None:
 
 def _prices(model: Model) -> Prices | None:
     sent, received = _setting("in", model), _setting("out", model)
-    return None if sent is None and received is None else Prices(sent or 0, received or 0)
+    return None if sent is None or received is None else Prices(sent, received)
 
 
 def _budget(model: Model) -> Budget:

@@ -9,7 +9,7 @@ from core.analysis import notes
 from core.analysis.result import View
 from core.engine.sources import Source, source_label
 from core.models.plan import Plan
-from core.models.providers import RECORDED
+from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, Recording
 from core.study import wording
 from core.study.study import DEFAULT_SET, REPEATS, Study
@@ -26,12 +26,14 @@ def source(visitor: Visitor) -> Source:
     if twins := [model for model in visitor.models if model.spec == link.get("model")]:
         link.put({"model": twins[0].id})  # a link may name a model as the command line does
     labels = {name: source_label(option) for name, option in sources.items()}
-    return sources[link.select("Model", "model", labels, f"{RECORDED}:{DEFAULT_RECORDING}", width=265)]
+    return sources[link.select("Model", "model", labels, DEFAULT_RECORDING, width=265)]
 
 
 def warn_of_stand_in(chosen: Source) -> None:
     if link.get("model", chosen.id) != chosen.id:
         text.warning("The model in this link is not available here, so this is a recording instead.")
+        with text.explained():
+            open_store().models()  # names the cause, if it is the store
 
 
 def groups(study: Study, chosen: Source) -> list[str]:
@@ -69,12 +71,14 @@ def poll(study: Study, view: View) -> View:
     return replace(view, poll=link.select("Poll", "poll", titles, study.polls[0].id, width=215))
 
 
-def link_to(plan: Plan) -> dict[str, str | list[str]]:
-    """The address of a study's plan."""
+def link_to(plan: Plan, chosen: Source) -> dict[str, str | list[str]]:
+    """The address of a plan: on the One pair page if it has one pair, or else on the Study page."""
+    rater, target = (plan.study.by_code[code].name for code in plan.pairs[0])
+    codes = list(dict.fromkeys(code for pair in plan.pairs for code in pair))
     return {
-        "model": plan.model.id,
+        **({"from": rater, "to": target} if len(plan.pairs) == 1 else {"groups": codes}),
+        "model": chosen.id,
         "study": plan.study.id,
-        "groups": list(dict.fromkeys(code for pair in plan.pairs for code in pair)),
         "questions": plan.study.set_name(plan.templates) or list(plan.templates),
         "repeats": str(plan.repeats),
     }

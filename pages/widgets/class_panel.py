@@ -17,5 +17,10 @@ def show(room: Classroom) -> None:
     st.text(f"Joined so far: {room.guests}. They can use {f'{models} and ' if models else 'only '}the recordings.")
     st.text(f"They {'may' if rules.guest_groups else 'may not'} type their own groups.")
     if rules.models:
-        budget.requests = st.number_input("Requests for all guests together", 0, value=budget.requests, width=280)
+
+        def changed() -> None:
+            budget.requests = st.session_state["class_budget"]
+
+        st.session_state["class_budget"] = budget.requests
+        st.number_input("Requests for all guests together", 0, key="class_budget", on_change=changed, width=280)
         text.small(f"{budget.sent:,} used so far. Cached answers are free.")

@@ -14,9 +14,9 @@ PATIENCE = 3.0  # seconds that a page waits for scores before it draws what it h
 BRIEFLY = 0.1
 
 
-def watch(draw: Callable[[], None], going_on: Callable[[], bool]) -> None:
+def watch(draw: Callable[[], None], going_on: Callable[[], bool], was_going_on: bool = True) -> None:
     """Draw once, and again and again for as long as it goes on. Then the whole page is drawn afresh."""
-    live = going_on()
+    live = was_going_on or going_on()  # it may have ended since the top of the page was drawn
 
     @st.fragment(run_every=(2 if classroom.current() else 1) if live else None)
     @text.explained()

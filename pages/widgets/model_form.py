@@ -49,12 +49,9 @@ def _in_use(visitor: Visitor) -> None:
 
 
 def _built_in() -> tuple[str, str]:
-    def describe(name: str) -> str:
-        size = SIZES[name]
-        return f"{size.title} ({'downloaded' if size.folder.exists() else f'{size.download_bytes / 1e6:,.0f} MB'})"
-
     st.text(f"Runs on this computer, with no key. {Builtin.caveat}")
-    return st.radio("Size", SIZES, list(SIZES).index(DEFAULT_SIZE), format_func=describe), ""
+    labels = {name: f"{size.title} ({size.download_bytes / 1e6:,.0f} MB)" for name, size in SIZES.items()}
+    return st.radio("Size", labels, list(SIZES).index(DEFAULT_SIZE), format_func=labels.__getitem__), ""
 
 
 def _ollama() -> tuple[str, str]:
@@ -68,13 +65,11 @@ def _ollama() -> tuple[str, str]:
     text.small(
         f"Ollama is running at {address}. The paper's two GPT models are retired; its three open ones are listed."
     )
-    labels = {name: f"{name} (installed)" for name in installed}
-    labels |= {name: f"{name} ({size})" for name, size in SUGGESTED.items() if name not in labels}
-    name = st.selectbox(
-        "Model", labels, format_func=lambda name: labels.get(name, name), accept_new_options=True, key="tag"
-    )
+    # Bare tags, since a label that changed after a pull would come back as a typed name.
+    name = st.selectbox("Model", list(dict.fromkeys([*installed, *SUGGESTED])), accept_new_options=True, key="tag")
     if not name or name in installed or f"{name}:latest" in installed:
         return name or "", address
+    text.table(("Not installed yet. Good choices:", "Size"), SUGGESTED.items())
     model = parse_model(f"ollama:{name}", address)
     if not live.download_progress(model.spec) and st.button(
         "Pull this model", type="primary", icon=":material/download:"

@@ -22,7 +22,8 @@ def show(result: Result, under_way: bool = False) -> None:
     else:
         text.warning(notes.headline(result))
     # Big tables need the whole width each.
-    with st.grid(1 if len({pair.target for pair in result.pairs}) > 12 else 2, min_column_width=340, gap="medium"):
+    crowded = len({pair.target for pair in result.pairs}) > heatmap.MOST_GROUPS_WITH_FIGURES
+    with st.grid(1 if crowded else 2, min_column_width=340, gap="medium"):
         charts.show(heatmap.of_model(result), "model", charts.open_pair)
         if poll:
             charts.show(heatmap.of_poll(result.study, result.pairs, poll), "poll", charts.open_pair)

@@ -27,14 +27,14 @@ class Visit(NamedTuple):
     view: View
 
 
+PAIR, STUDY, SETUP = "pages/pair.py", "pages/study.py", "pages/setup.py"
 PAGES = (
-    Page("pages/pair.py", "One pair", ":material/forum:", "read and score a model's answers"),
-    Page("pages/study.py", "Study", ":material/scatter_plot:", "test a model against a poll"),
+    Page(PAIR, "One pair", ":material/forum:", "read and score a model's answers"),
+    Page(STUDY, "Study", ":material/scatter_plot:", "test a model against a poll"),
     Page("pages/compare.py", "Compare", ":material/grid_on:", "see models side by side"),
     Page("pages/lesson.py", "Lesson", ":material/school:", "learn the method in ten minutes"),
-    Page("pages/setup.py", "Setup", ":material/settings:", "add models, studies and polls"),
+    Page(SETUP, "Setup", ":material/settings:", "add models, studies and polls"),
 )
-PAIR, STUDY, COMPARE, LESSON, SETUP = (page.file for page in PAGES)
 
 _SCORER_HELP = (
     "A scorer turns an answer into a number from −1 (negative) to +1 (positive). VADER, the paper's scorer, adds up "

@@ -12,7 +12,7 @@ from core.models.providers import model_label
 from core.store.answers import open_store
 from core.store.recordings import delete_import, import_run, recordings
 
-from . import confirm, shell, text
+from . import choices, confirm, shell, text
 
 
 def show() -> None:
@@ -27,13 +27,10 @@ def show() -> None:
         with text.explained():
             recording = import_run(upload.getvalue())
             text.good_news(f"Imported as {recording.name}. It is now in the Model list and on the Compare page.")
-            page = shell.STUDY if len(recording.runs[0].plan.pairs) > 1 else shell.PAIR
-            [rater, target] = (
-                recording.runs[0].plan.study.by_code[code].name for code in recording.runs[0].plan.pairs[0]
-            )
-            where = {"from": rater, "to": target} if page == shell.PAIR else {}
+            plan = recording.runs[0].plan
+            page = shell.STUDY if len(plan.pairs) > 1 else shell.PAIR
             st.page_link(
-                page, label="Open it", icon=":material/arrow_forward:", query_params={"model": recording.id, **where}
+                page, label="Open it", icon=":material/arrow_forward:", query_params=choices.link_to(plan, recording)
             )
     with listing:
         _recordings()

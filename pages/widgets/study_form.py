@@ -105,6 +105,8 @@ def _grid(
 ) -> list[dict[Any, Any]]:
     """The edited rows, with "" for every empty cell."""
     frame = pd.DataFrame([vars(record) for record in records], columns=list(columns))
+    if "phrase" in frame:  # so that a new name carries the phrase with it
+        frame["phrase"] = frame["phrase"].mask(frame["phrase"] == frame["name"], "")
     frame = frame.astype({name: bool if name == "target_only" else "string" for name in columns})
     edited = st.data_editor(
         frame, column_config=columns, num_rows="dynamic", hide_index=True, key=key, alt=alt, placeholder=""
@@ -133,7 +135,7 @@ def _preview_and_save(study: Study, before: Study | None, has_title: bool) -> No
         with text.explained():
             if not has_title:
                 raise IntergroupError("The study has no title. Type one, then save.")
-            _show_saved(library.save(drafts.with_polls_of(before, study, dropping) if before else study))
+            _show_saved(library.save(drafts.revised(before, study, dropping) if before else study))
     st.text(f"{notes.count(len(study.pairs()), 'pair')}. The first, {study.describe(pair)}, is asked:")
     text.table((study.fill(study.system_prompt, pair),), ((study.question(t, pair),) for t in study.templates))
     if "english" not in study.system_prompt.lower():

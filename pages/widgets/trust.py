@@ -11,7 +11,7 @@ from . import charts, live, text
 
 
 def show(result: Result) -> None:
-    if not (result.poll and result.scores):
+    if not (result.poll and result.scores) or result.unscored:
         return
     trust = assess(result)
     st.header("How far can I trust this?", anchor="trust")

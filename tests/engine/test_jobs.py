@@ -80,6 +80,7 @@ def test_failures_show_in_the_tally_and_in_the_number_of_pairs(server, model):
 
 
 def test_a_run_in_which_nothing_works_gives_up(server, model):
+    finish(one_question(model))
     server.reply = lambda _: Raw("<html>")
     assert "all failed" in finish(race(model, "all", 3)).problem
     assert len(server.requests) < 50

@@ -24,7 +24,8 @@ def test_an_answer_is_joined_from_its_stream_with_the_cap_and_digest(server, lla
     assert server.requests[0].body["options"] == {"num_predict": 1024}
 
 
-def test_not_running_and_lacking_the_model_are_told_apart(server, llama, nobody):
+def test_not_running_and_lacking_the_model_are_told_apart(server, llama, nobody, monkeypatch):
+    monkeypatch.setenv("INTERGROUP_API_KEY", "ollama")  # a placeholder key must not be struck from our advice
     down = finish(one_question(parse_model("ollama:test"))).problem
     assert f"not running at {nobody}" in down
     assert "ollama serve" in down
@@ -67,6 +68,7 @@ def test_a_silent_server_times_out(server, llama, monkeypatch):
 
 def test_its_key_goes_to_its_own_host_alone(server, llama, monkeypatch):
     monkeypatch.setenv("OLLAMA_API_KEY", "CANARY")
+    monkeypatch.setenv("INTERGROUP_API_KEY", "CANARY")
     provider_for(llama).test()
     assert "CANARY" not in str(server.requests[0].headers)
 

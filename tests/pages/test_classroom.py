@@ -7,7 +7,7 @@ from core import classroom
 from core.engine import jobs
 from core.errors import IntergroupError
 from core.visitor import Visitor
-from tests.support import finish, race, until
+from tests.support import finish, one_question, race, until
 
 TYPED = {"from": "Cats", "to": "Dogs"}
 
@@ -84,9 +84,9 @@ def test_guests_share_one_budget_that_the_host_can_raise(open_class, server, mod
     for target in ("French", "Thai"):
         tab = guest("pair", model=model.id, to=target).press("Ask 18")
         until(lambda: not jobs.running())
-    assert (len(server.requests), "Ask your host" in tab.run().text) == (20, True)
-    visit("setup", host=rules.host_key).set("number_input", "Requests", 50)
-    tab.press("Ask 16")
+    assert (len(server.requests), "the class has 2 left. Ask your host" in tab.text) == (18, True)
+    visit("setup", host=rules.host_key).set("number_input", "Requests", 30).set("number_input", "Requests", 50)
+    tab.press("Ask 18")
     until(lambda: len(server.requests) == 36)
 
 
@@ -98,3 +98,20 @@ def test_only_its_owner_or_the_host_can_stop_a_run(open_class, server, model, vi
     assert "Stop" not in guest("pair", model=model.id).buttons
     assert "Stop" in visit("pair", model=model.id, host=rules.host_key).buttons
     released.set()
+
+
+def test_a_guests_own_selection_is_limited_and_is_not_listed(open_class, model):
+    open_class()
+    guest = Visitor("someone", classroom.current())
+    with pytest.raises(IntergroupError, match="up to 5 repeats"):
+        guest.start(one_question(model, 6))
+    assert guest.start(replace(race(model), templates=("yn2",))).wait(60)
+    assert guest.saved_runs() == []
+
+
+def test_the_class_server_gets_the_key_that_was_set_for_it(open_class, server, model, monkeypatch):
+    for name, value in (("OPENAI_BASE_URL", server.url), ("OPENAI_API_KEY", "other"), ("INTERGROUP_API_KEY", "ours")):
+        monkeypatch.setenv(name, value)
+    open_class(custom_address=True)
+    assert Visitor("someone", classroom.current()).start(one_question(model)).wait(60)
+    assert server.requests[0].headers["authorization"] == "Bearer ours"

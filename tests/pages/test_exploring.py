@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from core.engine import jobs
+from core.errors import StoreError
+from core.store.answers import open_store
 from core.study import drafts, library
 from core.study.study import Pair, Poll
 from scripts.harness.model_server import Raw
@@ -78,6 +80,8 @@ def test_a_study_stops_and_goes_on_without_paying_twice(visit, server, saved):
 
 def test_a_large_paid_run_asks_first_with_an_estimate(visit, server, saved):
     tab = visit("study", model=saved.id).set("number_input", "Price of a million tokens out", 10.0)
+    assert "costing" not in tab.text
+    tab.set("number_input", "Price of a million tokens in", 0.0)
     tab.press("Ask 756")
     assert "costing 0.38 to 3.78 at your prices" in tab.text
     assert ("Yes, ask them" in tab.buttons, server.requests) == (True, [])
@@ -164,3 +168,25 @@ def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
     assert "8 of 1,440" in tab.set("toggle", "Try every", True).text
     assert "more than chance would" in tab.press("Next").text
     assert tab.find("button", "Next").disabled
+
+
+def test_a_run_stays_within_reach_of_stop_when_the_selection_moves_on(visit, server, saved):
+    server.reply = lambda _: Raw("", 429, {"Retry-After": "500"})
+    tab = visit("study", model=saved.id, study="race", repeats="1").press("Ask 72")
+    until(lambda: jobs.endpoint_of(saved).pause_seconds > 0)
+    assert "needs a pause" in tab.run().app.get("progress")[0].proto.text
+    assert "Also running: Race" in tab.set("number_input", "Repeats", 2).text
+    tab.press("Stop it")
+    assert jobs.running() == []
+
+
+def test_answers_in_hand_stay_reachable_when_the_store_fails(visit, server, saved, monkeypatch):
+    def fail(*_):
+        raise StoreError("The store is damaged.")
+
+    monkeypatch.setattr(open_store(), "add", fail)
+    tab = visit("pair", model=saved.id).press("Ask 18")
+    monkeypatch.setattr(open_store(), "models", fail)
+    assert "The store is damaged." in settled(tab).text
+    assert "Download the run file" in tab.text
+    assert "on average" in tab.text

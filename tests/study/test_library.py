@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from core.engine import sources
+from core.engine import jobs, sources
 from core.errors import IntergroupError
 from core.models.plan import Plan
 from core.study import drafts, library
-from core.study.study import Poll
+from core.study.study import Group, Poll
 from tests.support import RACE, finish
 
 COPY = replace(RACE, title="My study")
@@ -54,11 +54,26 @@ def test_editing_a_study_neither_loses_nor_mislabels_answers(model):
     finish(Plan.of(before, model, "mixed", 1))
     groups = (replace(before.groups[0], name="Irish", phrase="Irish people"), *before.groups[1:])
     assert [old.name for old, _ in drafts.reworded(before, groups)] == ["Asian"]
-    after = library.save(drafts.with_polls_of(before, replace(before, groups=groups), dropping=["AS"]))
+    after = library.save(drafts.revised(before, replace(before, groups=groups), dropping=["AS"]))
 
     now = sources.current_run(model, Plan.of(after, model, "mixed", 1))
     assert len(now.answers) == 6 * 6
     assert not any("Irish" in prompt.text or "Asian" in prompt.text for prompt in now.answers)
-    assert not any("AS" in pair for pair in after.polls[0].values)
+    assert len(after.polls[0].values) == 6
     [kept] = sources.saved_runs()
     assert (kept.plan.study, len(kept.answers)) == (before, 12 * 6)
+
+
+def test_a_renamed_group_keeps_its_figures_but_no_longer_answers_to_its_old_name():
+    after = drafts.revised(COPY, replace(COPY, groups=(Group("AS", "Irish", "Irish people"), *COPY.groups[1:])))
+    assert after.find_group("AS") is None
+    assert after.polls[0].values["Irish", "BL"] == COPY.polls[0].values["AS", "BL"]
+
+
+def test_a_poll_added_later_reaches_the_saved_run_and_hides_no_job(model):
+    before = library.save(replace(COPY, polls=()))
+    job = finish(Plan.of(before, model, "mixed", 1))
+    library.add_poll(before, RACE.polls[0])
+    after = library.find_study(before.id)
+    assert [run.plan.study for run in sources.saved_runs()] == [after]
+    assert jobs.find(Plan.of(after, model, "mixed", 1)) is job

@@ -1,4 +1,5 @@
 import io
+import itertools
 import zipfile
 
 import openpyxl
@@ -135,3 +136,11 @@ def test_anything_is_read_or_refused_in_words(content):
             assert read(content, study).values
         except IntergroupError as error:
             assert str(error).endswith((".", "?"))
+
+
+@pytest.mark.parametrize("codes", [("DK", "SE", "NO"), ("DE", "FR", "ID"), ("A", "B", "C"), ("no", "se", "sd")])
+def test_codes_that_look_like_headings_are_groups(codes):
+    pairs = dict.fromkeys(itertools.permutations(codes, 2), 5)
+    matrix = [["Country", *codes], *([a, *("" if a == b else "5" for b in codes)] for a in codes)]
+    assert read("\n".join(map(",".join, matrix)), None).values == pairs
+    assert read("from,to,value,n,se\n" + "".join(f"{a},{b},5,90,1.5\n" for a, b in pairs), None).values == pairs

@@ -1,6 +1,7 @@
 """Finding a poll's table among titles and footnotes, in long form or as a matrix."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -42,6 +43,15 @@ def find_table(lines: list[Line], is_group: IsGroup) -> Table | None:
         if (labels := _label_column(header, body, is_group)) is not None:
             return _matrix(header, body, labels, is_group)
     return _headless(lines, is_group)
+
+
+def short_codes(lines: list[Line]) -> IsGroup:
+    """Where groups go by codes, NO, SE and DE are countries, not "number", "standard error" and "from"."""
+    cells = ((at, cell) for line in lines for at, cell in enumerate(line.cells) if isinstance(cell, str))
+    places = {(at, cell) for at, cell in cells if re.fullmatch("[A-Za-z]{1,2}", cell) and fold(cell) not in ("n", "to")}
+    columns = Counter(cell for _, cell in places)
+    on_both_sides = {cell for cell, number in columns.items() if number > 1 and not is_blank(cell)}
+    return lambda text: text in on_both_sides or (len(on_both_sides) > 1 and text in columns and text.isupper())
 
 
 def _with_labels_first(header: Line, body: list[Line]) -> list[Line]:

@@ -16,8 +16,9 @@ class Number(NamedTuple):
 Cell = str | Number  # a workbook's numbers never pass through text
 
 _BLANK = re.compile(r"[-‐‑‒–—−_.…:*x?\s]*|#?n[./ ]?a\.?|nan|null|none|missing|n\.?d\.?|k\.? ?a\.?", re.IGNORECASE)
-_SIGNS = str.maketrans(dict.fromkeys("‐‑‒–—−﹣－", "-") | {"％": "%", "’": "'"})
-_SIGNS |= str.maketrans("０１２３４５６７８９．", "0123456789.")
+_SIGNS = str.maketrans(
+    dict.fromkeys("‐‑‒–—−﹣－", "-") | dict(zip("％’．０１２３４５６７８９", "%'.0123456789", strict=True))
+)
 _DIGITS = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,3})?"
 _GROUPED = r"[1-9]\d{0,2}(?P<group>[., '])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))[.,]\d+)?"
 _NUMBER = re.compile(rf"'?(?P<sign>[-+]?) ?(?:(?P<plain>{_DIGITS})|(?P<grouped>{_GROUPED})) ?(?P<percent>%?)[*†]*")

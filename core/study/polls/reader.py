@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ... import limits
 from ...errors import IntergroupError
 from ..study import Pair, Poll, Study, fold
-from .layout import Entry, Table, find_table
+from .layout import Entry, Table, find_table, short_codes
 from .numbers import Number, decimal_marks, is_blank, read_number
 from .sheets import Sheet, read_sheets
 
@@ -96,7 +96,9 @@ def _only_table(sheets: list[Sheet], study: Study | None) -> tuple[Sheet, Table]
     found, problems = [], []
     for sheet in sheets:
         try:
-            table = find_table(sheet.lines, lambda text: bool(study and study.find_group(text)))
+            table = find_table(
+                sheet.lines, (lambda text: bool(study.find_group(text))) if study else short_codes(sheet.lines)
+            )
         except IntergroupError as error:
             problems.append(f'Sheet "{sheet.name}". {error}' if len(sheets) > 1 else str(error))
         else:
