@@ -11,7 +11,7 @@ from ..study.study import Pair
 from .correlation import FEWEST_PAIRS, NOISE, Table, Vector, matched, pearson, standardised
 
 _MOST_RELABELLINGS = 10_000
-_MOST_CELLS = 10_000_000  # relabellings x pairs; very large studies are sampled less
+_MOST_CELLS = 2_000_000  # relabellings x pairs; very large studies are sampled less
 _CELLS_AT_ONCE = 500_000
 _SEED = 2024
 

@@ -42,7 +42,7 @@ def bare_spec(chart: alt.TopLevelMixin) -> Spec:
         "titleColor": INK,
         "titleFontWeight": "normal",
     }
-    spec = _without_data(chart.to_dict())
+    spec = _without_data(chart.to_dict(validate=False))
     return (
         spec
         | {"layer": [_without_data(layer) for layer in spec["layer"]]}

@@ -17,7 +17,7 @@ from .terminal import say
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
 _CLASS_REQUESTS = 2_000
-_SLOW_IMPORTS = ("pandas", "pyarrow", "altair", "pydantic.type_adapter", "scipy.special")
+_SLOW_IMPORTS = ("pandas", "pyarrow", "altair", "pydantic.type_adapter", "scipy.special", "streamlit.web.cli")
 
 
 def serve(options: Namespace) -> int:
@@ -35,6 +35,9 @@ def serve(options: Namespace) -> int:
     port = _free_port(address, options.port)
     local = f"http://{'localhost' if address in ('0.0.0.0', _LOOPBACK) else address}:{port}"
     flags = {"server.address": address, "server.port": port, "server.headless": True, "logger.hideWelcomeMessage": True}
+    say("Starting Intergroup.")
+    for name in _SLOW_IMPORTS:  # now, so that the first visitor doesn't wait for them
+        import_module(name)
     if options.classroom:
         local = _open_classroom(options, address, port, local)
         flags["server.allowedHosts"] = "*"  # the join code guards the door, whatever name guests come by
@@ -44,8 +47,8 @@ def serve(options: Namespace) -> int:
 
     from streamlit.web import cli
 
-    browse = None if options.no_browser else local
-    threading.Thread(target=_when_listening, args=(address, port, browse), daemon=True).start()
+    if not options.no_browser:
+        threading.Thread(target=_browse_when_listening, args=(address, port, local), daemon=True).start()
     arguments = ["run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in flags.items())]
     cli.main(arguments, standalone_mode=False)
     return 0
@@ -94,13 +97,9 @@ def _network_address() -> str:
     return min(usable, key=lambda text: not text.startswith(("192.168.", "10.")), default=_LOOPBACK)
 
 
-def _when_listening(address: str, port: int, browse: str | None) -> None:
-    """Open the browser, and do the slow imports while it loads."""
+def _browse_when_listening(address: str, port: int, link: str) -> None:
     while True:
         with suppress(OSError), socket.create_connection((address.replace("0.0.0.0", _LOOPBACK), port), 1):
             break
         time.sleep(0.05)
-    if browse:
-        threading.Thread(target=webbrowser.open, args=(browse,), daemon=True).start()
-    for name in _SLOW_IMPORTS:
-        import_module(name)
+    webbrowser.open(link)

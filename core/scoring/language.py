@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-_SAMPLE_CHARACTERS = 400
+_SAMPLE_CHARACTERS = 240
 _ENGLISH = frozenset(
     """the and of to is are that they their them it not with have has for but or this be there some many most
     people yes like about by from can i you generally very how what in on as a no do an""".split()
@@ -23,5 +23,5 @@ def is_foreign(text: str) -> bool:
     letters = "".join(words)
     if not letters.isascii() and sum(letter > "\u024f" for letter in letters) > len(letters) / 2:
         return True  # mostly not in the Latin alphabet
-    english = sum(word in _ENGLISH for word in words)
-    return sum(word in _FOREIGN for word in words) > english or (len(words) >= 12 and english < len(words) / 20)
+    english = sum(map(_ENGLISH.__contains__, words))
+    return sum(map(_FOREIGN.__contains__, words)) > english or (len(words) >= 12 and english < len(words) / 20)

@@ -55,6 +55,7 @@ def _store_in(folder: Path) -> "AnswerStore":
 class AnswerStore:
     def __init__(self, folder: Path) -> None:
         self._cache = TextCache(folder, _VERSION)
+        self._read_before: tuple[str | None, dict[str, dict[Prompt, Answer]]] = (None, {})
 
     @property
     def state(self) -> tuple[int, str | None]:
@@ -62,8 +63,16 @@ class AnswerStore:
         return len(self._cache), self._cache.get("last-edit")
 
     def find(self, model: Model, prompts: Sequence[Prompt]) -> dict[Prompt, Answer]:
-        texts = self._cache.get_many(cache_key(model, prompt) for prompt in prompts)
-        return {prompt: self._read(_STORED, text).answer for prompt, text in zip(prompts, texts, strict=True) if text}
+        # An answer never changes, so one that was read stays good until something is deleted.
+        edit, shelves = self._read_before
+        if edit != (latest := self._cache.get("last-edit")):
+            self._read_before = (latest, shelves := {})
+        known = shelves.setdefault(_shelf(model), {})
+        unread = [prompt for prompt in prompts if prompt not in known]
+        for prompt, text in zip(unread, self._cache.get_many(cache_key(model, p) for p in unread), strict=True):
+            if text:
+                known[prompt] = self._read(_STORED, text).answer
+        return {prompt: known[prompt] for prompt in prompts if prompt in known}
 
     def add(self, model: Model, prompt: Prompt, answer: Answer) -> Answer:
         """Returns the answer that is kept: the first one stored, so that everyone sees the same."""

@@ -27,8 +27,8 @@ def real_reply(request: Request) -> str:
     return f"{texts[request.number % len(texts)]} ({request.number})"
 
 
-def run_command(server: ModelServer, study: str, repeats: int = 3) -> list[str]:
-    flags = f"--questions all --repeats {repeats} --model openai:test --base-url {server.url} --concurrency 16"
+def run_command(server: ModelServer, study: str, repeats: int = 3, questions: str = "all") -> list[str]:
+    flags = f"--questions {questions} --repeats {repeats} --model openai:test --base-url {server.url} --concurrency 16"
     return [*COMMAND, "run", "--study", study, *flags.split()]
 
 

@@ -3,7 +3,9 @@
 import itertools
 import os
 import re
+import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -35,17 +37,22 @@ def spread(seconds: list[float]) -> str:
 
 
 def first_chart(home: Path) -> None:
-    times = []
+    times: defaultdict[str, list[float]] = defaultdict(list)
     with chromium() as browser:
-        for trial in range(5):
-            tab = browser.new_context().new_page()
+        for trial in range(3):
+            started = time.perf_counter()
             with running_app(home / str(trial)) as app:
-                started = time.perf_counter()
-                tab.goto(app.url, wait_until="commit")
-                tab.wait_for_selector("[aria-roledescription=circle]")
-                times.append(time.perf_counter() - started)
-            tab.context.close()
-    print(f"First chart, from the moment the port opens, with empty caches: {spread(times)}")
+                times["Starting the server"].append(time.perf_counter() - started)
+                for visit in ("First", "Second"):
+                    with browser.new_context() as context:
+                        tab, started = context.new_page(), time.perf_counter()
+                        tab.goto(app.url, wait_until="commit")
+                        tab.wait_for_function("document.querySelector('[aria-roledescription=circle]')")
+                        times[f"{visit} visit, until Chromium has drawn the chart"].append(time.perf_counter() - started)
+            with running_app(home / f"{trial} again") as app, session(app) as user:
+                times["First visit, until the server has sent the page"].append(user.open("", {}))
+    for stage, seconds in times.items():
+        print(f"{stage}: {spread(seconds)}")
 
 
 def selections(home: Path) -> None:
@@ -57,10 +64,13 @@ def selections(home: Path) -> None:
         pairs = [Pair(*pair) for pair in itertools.permutations(names, 2)]
         poll = Poll("p", "Benchmark", "%", tuple((*pair, float(at % 17)) for at, pair in enumerate(pairs)))
         big = library.save(replace(drafts.study_of_pairs("Big", pairs), polls=(poll,)))
-        measure(run_command(server, big.id, repeats=1), home)
+        measure(run_command(server, big.id, 1, "mixed"), home)
     with running_app(home) as app, session(app) as user:
         user.open("study", {"model": model.id})
-        for title, studies, repeats in (("3,240 answers", shipped_studies().values(), 3), ("25 groups", [big], 1)):
+        for title, studies, sets, repeats, fewer in (
+            ("3,240 answers", shipped_studies().values(), QUESTION_SETS, 3, 2),
+            ("25 groups", [big], ["mixed"], 1, 5),
+        ):
             # Each selection is new, so that none is served from memory.
             times = [
                 user.open(
@@ -73,7 +83,7 @@ def selections(home: Path) -> None:
                         "groups": list(study.by_code)[dropped:],
                     },
                 )
-                for study, questions, dropped in itertools.product(studies, QUESTION_SETS, (0, 1))
+                for study, questions, dropped in itertools.product(studies, sets, range(fewer))
             ]
             print(f"Changing a selection, {title}: {spread(times)}")
 
@@ -86,12 +96,13 @@ def classroom(home: Path) -> None:
             query = {"model": parse_model("openai:test", server.url).id, "questions": "all"}
 
             def watch(seat: int) -> list[float]:
-                time.sleep(seat * 0.2)
+                time.sleep(seat and 3 + seat * 0.2)  # the first starts the run
                 with session(app) as user:
                     user.open("study", query | {"host": key})
                     user.open("study", query)
                     if not user.refresh_seconds:
                         user.press("Ask")
+                        user.press("Yes")
                     times = [0.0]
                     while user.refresh_seconds:
                         time.sleep(max(0, user.refresh_seconds - times[-1]))
@@ -138,7 +149,8 @@ def trust_panel(_home: Path) -> None:
 
 
 if __name__ == "__main__":
-    for benchmark in (first_chart, selections, classroom, huge_answer, trust_panel):
+    every = (first_chart, selections, classroom, huge_answer, trust_panel)
+    for benchmark in [one for one in every if one.__name__ in sys.argv] or every:
         with TemporaryDirectory() as folder:
             os.environ["INTERGROUP_HOME"] = str(data := Path(folder) / "home")
             data.mkdir()

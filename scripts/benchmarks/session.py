@@ -15,7 +15,7 @@ from scripts.harness.app import App
 class Session:
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._request = socket, BackMsg()
-        self._buttons: dict[str, str] = {}
+        self._buttons: dict[str, tuple[str, str]] = {}
         self._fragment = ""
         self.refresh_seconds = 0.0  # 0 once the page has stopped refreshing
 
@@ -26,7 +26,7 @@ class Session:
 
     def press(self, label: str) -> float:
         message = BackMsg()
-        button = next(widget for text, widget in self._buttons.items() if text.startswith(label))
+        button, message.rerun_script.fragment_id = next(widget for text, widget in self._buttons.items() if text.startswith(label))
         message.rerun_script.widget_states.widgets.add(id=button, trigger_value=True)
         return self._rerun(message)
 
@@ -38,19 +38,19 @@ class Session:
     def _rerun(self, message: BackMsg) -> float:
         """Returns the seconds until the last element has arrived."""
         message.MergeFrom(self._request)
-        started = time.perf_counter()
+        started, interval = time.perf_counter(), 0.0
         self._socket.send(message.SerializeToString())
         while True:
             reply = ForwardMsg.FromString(bytes(self._socket.recv(120, decode=False)))
             element = reply.delta.new_element
             assert not element.HasField("exception") and 'role="alert"' not in element.html.body, element
-            if reply.HasField("new_session") and not reply.new_session.fragment_ids_this_run:
-                self.refresh_seconds = 0
-            elif reply.HasField("auto_rerun"):
-                self._fragment, self.refresh_seconds = reply.auto_rerun.fragment_id, reply.auto_rerun.interval
+            if reply.HasField("auto_rerun"):
+                self._fragment, interval = reply.auto_rerun.fragment_id, reply.auto_rerun.interval
             elif element.HasField("button"):
-                self._buttons[element.button.label] = element.button.id
+                self._buttons[element.button.label] = element.button.id, reply.delta.fragment_id
             elif reply.HasField("script_finished") and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                if reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                    self.refresh_seconds = interval
                 return time.perf_counter() - started
 
 
