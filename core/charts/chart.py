@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import altair as alt
-import pandas as pd
+import pyarrow
 
 Spec = dict[str, Any]
 
@@ -23,8 +23,9 @@ class Chart:
     alt: str
 
     @cached_property
-    def frame(self) -> pd.DataFrame:
-        return pd.DataFrame(self.rows)
+    def table(self) -> pyarrow.Table:
+        """Arrow, which Streamlit sends as it is. It would convert a DataFrame again for every viewer."""
+        return pyarrow.Table.from_pylist(self.rows)
 
     def with_footnotes(self, notes: list[str]) -> "Chart":
         lines = [line for note in notes for line in textwrap.wrap(note, 2 * _LINE_CHARACTERS - 10)]

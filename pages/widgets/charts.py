@@ -25,7 +25,7 @@ def show(chart: Chart, name: str, on_click: Clicked | None = None) -> None:
             st.rerun()  # the whole page, even from inside a live view
 
     clickable: dict[str, Any] = {"on_select": picked} if on_click else {}
-    st.vega_lite_chart(chart.frame, chart.spec, width="stretch", key=key, alt=chart.alt, **clickable)
+    st.vega_lite_chart(chart.table, chart.spec, width="stretch", key=key, alt=chart.alt, **clickable)
 
 
 def open_pair(point: Mapping[str, str]) -> None:

@@ -142,6 +142,7 @@ def huge_answer(home: Path) -> None:
 def trust_panel(_home: Path) -> None:
     recording = find_recording(DEFAULT_RECORDING)
     result = analyse(recording.answering(Plan.of(shipped_studies()["nationality"], recording.model, "all", 1)), View())
+    assert result.correlation.p  # the figures above the panel come first, and import SciPy
     started = time.perf_counter()
     finer_checks(assess(result))
     breakdowns(result)
