@@ -1,6 +1,7 @@
 """The intergroup command: its arguments, and turning faults into messages. Each command imports only what it needs."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -22,6 +23,8 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(50_000)  # importing a model client makes many objects and no garbage
+    sys.setswitchinterval(0.001)  # so that background scoring doesn't hold up a reply that has arrived
     status = execute(sys.argv[1:])
     try:
         sys.stdout.flush()

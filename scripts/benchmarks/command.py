@@ -3,6 +3,7 @@
 import argparse
 import json
 import statistics
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,12 +22,14 @@ def throughput(scratch: Path, peer: str | None) -> None:
     plan = Plan.of(shipped_studies()["nationality"], Model("openai", "test"), "all", 1)
     (scratch / "questions.json").write_text(json.dumps([{"input": prompt.messages} for prompt in plan.prompts]))
     with ModelServer(real_reply, delay=0.2) as server:
+        bare = measure([sys.executable, str(Path(__file__).with_name("bare_client.py")), str(scratch), server.url], scratch)
+        print(f"A bare thread pool: {bare.seconds:.1f} s, {bare.seconds / _LIMIT:.2f} times the {_LIMIT:.1f} s limit")
         commands = {"Intergroup": run_command(server, "nationality")}
         if peer:
             commands["Inspect AI"] = [peer, str(Path(__file__).with_name("inspect_peer.py")), str(scratch), server.url]
         for name, command in commands.items():
             times = []
-            for trial in range(_TRIALS):
+            for trial in range(_TRIALS if name == "Intergroup" else 1):
                 home = scratch / f"{name} {trial}"
                 server.requests.clear()
                 times.append([measure(command, home, INSPECT_CACHE_DIR=str(home)).seconds for _ in ("fresh", "cached")])
@@ -53,7 +56,10 @@ def scale(scratch: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", metavar="PYTHON", help="a Python that has inspect-ai and openai installed")
+    parser.add_argument("--only", choices=("throughput", "scale"))
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        throughput(Path(folder), options.peer)
-        scale(Path(folder))
+        if options.only != "scale":
+            throughput(Path(folder), options.peer)
+        if options.only != "throughput":
+            scale(Path(folder))

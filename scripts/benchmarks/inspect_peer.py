@@ -20,4 +20,4 @@ task = inspect_ai.Task(
     log_dir=f"{folder}/logs",
     display="none",
 )
-sys.exit(log.status != "success")
+sys.exit(log.error and log.error.message)

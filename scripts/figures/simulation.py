@@ -9,7 +9,7 @@ from core.study.shipped import shipped_studies
 from core.study.study import Pair, Study
 
 _SEED = 2024
-_TRIALS = 4_000
+_TRIALS = 2_000
 
 
 def false_alarms(study: Study, trials: int) -> tuple[float, float]:

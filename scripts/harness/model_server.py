@@ -35,7 +35,8 @@ class Raw:
 
 
 def completion(content: Any, finish: str = "stop", **message: Any) -> Raw:
-    usage = {"prompt_tokens": 20, "completion_tokens": 30, "completion_tokens_details": {"reasoning_tokens": 5}}
+    details = {"reasoning_tokens": 5}
+    usage = {"prompt_tokens": 20, "completion_tokens": 30, "total_tokens": 50, "completion_tokens_details": details}
     choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish}
     return Raw({"model": "test", "choices": [choice], "usage": usage})
 
