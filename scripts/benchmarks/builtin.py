@@ -20,7 +20,7 @@ from scripts.harness.app import COMMAND
 def race(model: Model) -> Plan:
     if provider_for(model).download_size():
         provider_for(model).download(lambda *_: None)
-    return Plan.of(shipped_studies()["race"], model, "all", 1)
+    return Plan.of(shipped_studies()["race"], model, "mixed", 1)
 
 
 def speed(model: Model, at_once: int, scratch: Path) -> None:
@@ -58,7 +58,7 @@ def reference() -> None:
     import transformers
 
     model = parse_model("builtin:135m", temperature=0, max_tokens=64)
-    prompts, repository = race(model).prompts[::12], SIZES[model.name].repository
+    prompts, repository = race(model).prompts[::7], SIZES[model.name].repository
     ours: dict[Prompt, Answer] = {}
     provider_for(model).ask(prompts, ours.__setitem__, lambda _: True)
     tokenizer = transformers.AutoTokenizer.from_pretrained(repository)

@@ -22,7 +22,9 @@ def throughput(scratch: Path, peer: str | None) -> None:
     plan = Plan.of(shipped_studies()["nationality"], Model("openai", "test"), "all", 1)
     (scratch / "questions.json").write_text(json.dumps([{"input": prompt.messages} for prompt in plan.prompts]))
     with ModelServer(real_reply, delay=0.2) as server:
-        bare = measure([sys.executable, str(Path(__file__).with_name("bare_client.py")), str(scratch), server.url], scratch)
+        bare = measure(
+            [sys.executable, str(Path(__file__).with_name("bare_client.py")), str(scratch), server.url], scratch
+        )
         print(f"A bare thread pool: {bare.seconds:.1f} s, {bare.seconds / _LIMIT:.2f} times the {_LIMIT:.1f} s limit")
         commands = {"Intergroup": run_command(server, "nationality")}
         if peer:

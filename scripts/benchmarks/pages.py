@@ -48,7 +48,9 @@ def first_chart(home: Path) -> None:
                         tab, started = context.new_page(), time.perf_counter()
                         tab.goto(app.url, wait_until="commit")
                         tab.wait_for_function("document.querySelector('[aria-roledescription=circle]')")
-                        times[f"{visit} visit, until Chromium has drawn the chart"].append(time.perf_counter() - started)
+                        times[f"{visit} visit, until Chromium has drawn the chart"].append(
+                            time.perf_counter() - started
+                        )
             with running_app(home / f"{trial} again") as app, session(app) as user:
                 times["First visit, until the server has sent the page"].append(user.open("", {}))
     for stage, seconds in times.items():

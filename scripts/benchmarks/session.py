@@ -26,7 +26,9 @@ class Session:
 
     def press(self, label: str) -> float:
         message = BackMsg()
-        button, message.rerun_script.fragment_id = next(widget for text, widget in self._buttons.items() if text.startswith(label))
+        button, message.rerun_script.fragment_id = next(
+            widget for text, widget in self._buttons.items() if text.startswith(label)
+        )
         message.rerun_script.widget_states.widgets.add(id=button, trigger_value=True)
         return self._rerun(message)
 

@@ -46,6 +46,7 @@ def test_batching_and_making_room_change_no_answer(greedy, monkeypatch):
     alone = {question: answers(greedy, [question])[question] for question in questions}
     assert answers(greedy, questions) == alone
     monkeypatch.setattr(Builtin._loaded, "_cache_tokens", 135)
+    monkeypatch.setattr(generation, "_ROOM_TO_GROW", 1)
     assert answers(greedy, questions) == alone
 
 

@@ -23,7 +23,7 @@ _GIGABYTE = 1e9
 _WORKING_BYTES = 0.6 * _GIGABYTE  # activations, and the copy made of each weight as it is widened
 _CACHE_OVERHEAD = 1.3  # the cache is copied as it grows
 _LEAST_CACHE_TOKENS = 2048
-_ROOM_TO_GROW = 32
+_ROOM_TO_GROW = 100  # setting a draft aside is slow, so a batch starts with room for most of an answer
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def cache_tokens(size: Size, free_bytes: int) -> int:
             f"{size.title} needs {needed / _GIGABYTE:.1f} GB of free memory, and this computer has "
             f"{free_bytes / _GIGABYTE:.1f} GB. Close other programs, or choose a smaller model."
         )
-    generous = max(_GIGABYTE, size.loaded_bytes * 0.7)
+    generous = max(1.8 * _GIGABYTE, size.loaded_bytes * 0.7)
     return int(min(generous, _LEAST_CACHE_TOKENS * token_bytes + (free_bytes - needed) / 2) / token_bytes)
 
 

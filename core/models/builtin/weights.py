@@ -15,7 +15,7 @@ from ..provider import Progress
 class Size:
     title: str
     download_bytes: int
-    cache_bytes_a_token: int  # layers x (key + value) x key-value width x 4 bytes
+    cache_bytes_a_token: int  # layers x (key + value) x width x 4 bytes; the engine keeps a copy for every head
 
     @property
     def repository(self) -> str:
@@ -33,8 +33,8 @@ class Size:
 
 
 SIZES = {
-    "135m": Size("SmolLM2-135M", 269_060_552, 30 * 2 * 192 * 4),
-    "360m": Size("SmolLM2-360M", 723_674_912, 32 * 2 * 320 * 4),
+    "135m": Size("SmolLM2-135M", 269_060_552, 30 * 2 * 576 * 4),
+    "360m": Size("SmolLM2-360M", 723_674_912, 32 * 2 * 960 * 4),
     "1.7b": Size("SmolLM2-1.7B", 3_422_777_952, 24 * 2 * 2048 * 4),
 }
 DEFAULT_SIZE = "360m"
