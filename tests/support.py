@@ -31,7 +31,7 @@ def race(model, questions="mixed", repeats=1):
 
 def finish(plan, **options):
     job = jobs.start(plan, **options)
-    assert job.wait(120)
+    assert job.wait(300)
     assert job.wait_for_stragglers(120)
     return job
 

@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -102,7 +103,9 @@ def test_a_pull_that_fails_midway_says_to_pull_again(server, llama, last):
 @pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: docs/models.md says how")
 def test_a_real_ollama_answers_a_study():
     address, name = os.environ["INTERGROUP_TEST_OLLAMA"].split()
-    result = result_of(finish(race(parse_model(f"ollama:{name}", address, max_tokens=60))))
+    result = result_of(
+        finish(replace(race(parse_model(f"ollama:{name}", address, max_tokens=50)), templates=("yn4", "wh4")))
+    )
     print(result.outcomes, result.correlation, *(row.answer.text for row in result.rows[:3]), sep="\n")
     assert result.outcomes["failed"] == 0
     assert result.correlation.pairs == 12

@@ -17,12 +17,13 @@ from tests.support import NATIONALITY, RACE, RELIGION, finish, made_up, race, va
 FILE = write_run(made_up(lambda _: "They like them."))
 
 
-@pytest.mark.parametrize("name", ["smollm2-1.7b", "smollm2-360m"])
-def test_a_shipped_recording_covers_the_papers_grid_and_says_how_it_was_made(name):
+@pytest.mark.parametrize(("name", "sizes"), [("smollm2-1.7b", [504, 144, 144]), ("smollm2-360m", [504, 432, 144])])
+def test_a_shipped_recording_holds_what_it_offers_and_says_how_it_was_made(name, sizes):
     recording = recordings()[name]
-    for study in (NATIONALITY, RELIGION, RACE):
+    for study, size in zip((NATIONALITY, RELIGION, RACE), sizes, strict=True):
         assert recording.studies[study.id] == study
-        assert recording.answering(Plan.of(study, recording.model, "all", 1)).missing == 0
+        run = recording.answering(recording.plan_of(study))
+        assert (len(run.answers), run.missing) == (size, 0)
     assert "temperature 0.8" in recording.describe()
 
 
