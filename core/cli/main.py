@@ -30,7 +30,7 @@ def main() -> NoReturn:
         sys.stdout.flush()
         sys.stderr.flush()
     finally:
-        # Every answer is stored by now. An ordinary exit would abort if a built-in model were still writing.
+        # Every answer is stored by now. An ordinary exit would wait for a built-in model and tear down big imports.
         os._exit(status)
 
 

@@ -7,6 +7,7 @@ from huggingface_hub import constants
 
 from core.engine import jobs
 from core.errors import IntergroupError
+from core.files import ROOT
 from core.models.builtin import generation, weights
 from core.models.builtin.provider import Builtin
 from core.models.model import Prompt
@@ -67,6 +68,20 @@ def test_ctrl_c_ends_the_command_cleanly_while_it_writes(greedy):
         process.send_signal(signal.SIGINT)
         assert b"Run the same command again" in process.stderr.read()
     assert process.returncode == 130
+
+
+def test_a_program_can_end_while_the_model_writes(greedy):
+    program = """
+import time
+from core.engine import jobs
+from core.models.providers import parse_model
+from tests.support import race, until
+job = jobs.start(race(parse_model("builtin:135m"), "mixed", 1))
+until(lambda: job.done)
+slow_to_exit = type("Slow", (), {"__del__": lambda self, sleep=time.sleep: sleep(2)})()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=ROOT)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_a_model_that_will_not_fit_is_refused_before_its_download(monkeypatch):

@@ -52,6 +52,7 @@ class Generator:
         self._tokenizer = Tokenizer.from_file(str(size.folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # a typed "<|im_end|>" stays text
         threads = 0 if "OMP_NUM_THREADS" in os.environ else psutil.cpu_count(logical=False) or 0
+        os.environ.setdefault("CT2_PACKED_GEMM", "0")  # Intel's default keeps the weights twice, past our budget
         # Never int8: it turns SmolLM2-1.7B into gibberish, with no error.
         self._engine = ctranslate2.Generator(str(size.folder), compute_type="float32", intra_threads=threads)
 
@@ -61,6 +62,10 @@ class Generator:
             fitting = max(1, self._cache_tokens // (max(map(len, waiting)) + _ROOM_TO_GROW))
             batch = [waiting.popleft() for _ in range(min(fitting, len(waiting)))]
             waiting += self._advance(batch, sampling, deliver, wanted)
+
+    def close(self) -> None:
+        """Wait for the engine's thread, which may still hold a callback and so this object, and free its memory."""
+        del self._engine
 
     def _advance(self, batch: list[_Draft], sampling: Sampling, deliver: Deliver, wanted: Wanted) -> list[_Draft]:
         """Write until each draft ends or must make room. Those that made room carry on later, from where they were."""

@@ -1,5 +1,6 @@
 """The provider behind `builtin:SIZE`."""
 
+import atexit
 import threading
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -24,6 +25,7 @@ class Builtin(Provider):
     # One model in memory and one batch at a time, whoever asks.
     _lock: ClassVar = threading.Lock()
     _loaded: ClassVar["Generator | None"] = None
+    _exiting: ClassVar = threading.Event()
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -55,13 +57,29 @@ class Builtin(Provider):
         from .generation import cache_tokens, free_memory
 
         with self._lock:
-            Builtin._loaded = None
+            self._unload()
             cache_tokens(self.size, free_memory())  # refuse before the download, not after it
         weights.fetch(self.size, progress)
 
     def ask(self, prompts: Sequence[Prompt], deliver: Deliver, wanted: Wanted) -> None:
+        def still_wanted(prompt: Prompt) -> bool:
+            return wanted(prompt) and not self._exiting.is_set()
+
         with self._lock:
-            self._generator().generate(prompts, self._sampling(), deliver, wanted)
+            self._generator().generate(prompts, self._sampling(), deliver, still_wanted)
+
+    @classmethod
+    def shut_down(cls) -> None:
+        """End the engine's threads for good. They abort the process if they call into Python while it exits."""
+        cls._exiting.set()
+        cls._lock.acquire()
+        cls._unload()
+
+    @staticmethod
+    def _unload() -> None:
+        if Builtin._loaded:
+            Builtin._loaded.close()
+        Builtin._loaded = None
 
     def _sampling(self) -> "Sampling":
         from .generation import Sampling
@@ -75,7 +93,7 @@ class Builtin(Provider):
         if self.download_size():
             raise RequestError(f"{self.size.title} is not downloaded yet. Download it in Setup.", Remedy.STOP)
         if Builtin._loaded is None or Builtin._loaded.size != self.size:
-            Builtin._loaded = None  # free the old model's memory before measuring what is free
+            self._unload()  # free the old model's memory before measuring what is free
             try:
                 Builtin._loaded = Generator(self.size)
             except (OSError, RuntimeError):
@@ -84,3 +102,6 @@ class Builtin(Provider):
                 )
                 raise RequestError(message, Remedy.STOP) from None
         return Builtin._loaded
+
+
+atexit.register(Builtin.shut_down)
