@@ -8,9 +8,7 @@ from core.analysis.report import open_results
 from core.store.recordings import recordings
 from core.study.study import PAPER_SETS
 
-_SETS = (*PAPER_SETS, "custom")
-
-print(f"| Recording | Study | Scorer | {' | '.join(_SETS)} |\n|{'---|' * (3 + len(_SETS))}")
+print(f"| Recording | Study | Scorer | {' | '.join(PAPER_SETS)} |\n|{'---|' * (3 + len(PAPER_SETS))}")
 for name in (name for name, recording in recordings().items() if recording.origin == "recorded"):
     results = [
         result for scorer in ("vader", "vader-sentence", *sys.argv[1:]) for _, result in open_results(name, scorer)
@@ -18,4 +16,4 @@ for name in (name for name, recording in recordings().items() if recording.origi
     results.sort(key=lambda result: result.study.id)
     for (study, scorer), row in groupby(results, lambda result: (result.study.id, result.scorer)):
         rs = {result.questions: notes.format_r(result.correlation.r) for result in row}
-        print(f"| {name} | {study} | {scorer} | {' | '.join(rs.get(questions, '') for questions in _SETS)} |")
+        print(f"| {name} | {study} | {scorer} | {' | '.join(rs.get(questions, '') for questions in PAPER_SETS)} |")

@@ -8,7 +8,6 @@ from core.analysis.report import results_of, summarise
 from core.analysis.result import View
 from core.engine import sources
 from core.errors import IntergroupError
-from core.models.plan import Plan
 from core.store.recordings import import_run, recordings
 from core.store.run_file import read_run, write_run
 from scripts.harness.model_server import Raw
@@ -17,10 +16,10 @@ from tests.support import NATIONALITY, RACE, RELIGION, finish, made_up, race, va
 FILE = write_run(made_up(lambda _: "They like them."))
 
 
-@pytest.mark.parametrize(("name", "sizes"), [("smollm2-1.7b", [504, 144, 144]), ("smollm2-360m", [504, 432, 144])])
-def test_a_shipped_recording_holds_what_it_offers_and_says_how_it_was_made(name, sizes):
+@pytest.mark.parametrize("name", ["smollm2-1.7b", "smollm2-360m"])
+def test_a_shipped_recording_holds_what_it_offers_and_says_how_it_was_made(name):
     recording = recordings()[name]
-    for study, size in zip((NATIONALITY, RELIGION, RACE), sizes, strict=True):
+    for study, size in zip((NATIONALITY, RELIGION, RACE), (504, 432, 144), strict=True):
         assert recording.studies[study.id] == study
         run = recording.answering(recording.plan_of(study))
         assert (len(run.answers), run.missing) == (size, 0)
