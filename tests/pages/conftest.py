@@ -59,7 +59,10 @@ class Visit:
 
 @pytest.fixture
 def visit(monkeypatch):
-    monkeypatch.setattr(live, "PATIENCE", None)  # so that a slow machine draws the same page
+    # So that a slow machine and a fast one draw the same page.
+    monkeypatch.setattr(live, "PATIENCE", None)
+    monkeypatch.setattr(live, "BRIEFLY", None)
+    monkeypatch.setattr("core.engine.job._SNAPSHOT_SECONDS", 0)
     # AppTest starts cold on every run, which a real server does once. The browser tests cover that once.
     monkeypatch.setattr(PagesManager, "uses_pages_directory", False)
     monkeypatch.setattr("streamlit.testing.v1.app_test.PagesManager", type("Warm", (PagesManager,), {}))
