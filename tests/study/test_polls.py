@@ -44,6 +44,7 @@ SAVED_AS = {
     "self-pairs": ",Asian,Black,White\nAsian,90,61.5,-3\nBlack,70,95,8.25\n",
     "raters in an inner column": "Asian,from,Black,White\n,Asian,61.5,-3\n70,Black,,8.25\n",
     "raters in the last column": "White,Black,Asian,from\n-3,61.5,,Asian\n8.25,,70,Black\n",
+    "raters last, with no heading": "White,Black,Asian,\n-3,61.5,,Asian\n8.25,,70,Black\n",
     "numbered rows": "#,from,Asian,Black,White\n1,Asian,,61.5,-3\n2,Black,70,,8.25\n",
     "full-width digits": LONG.replace("61.5", "６１．５"),
     "no header": LONG.partition("\n")[2],
@@ -144,3 +145,8 @@ def test_codes_that_look_like_headings_are_groups(codes):
     matrix = [["Country", *codes], *([a, *("" if a == b else "5" for b in codes)] for a in codes)]
     assert read("\n".join(map(",".join, matrix)), None).values == pairs
     assert read("from,to,value,n,se\n" + "".join(f"{a},{b},5,90,1.5\n" for a, b in pairs), None).values == pairs
+
+
+def test_a_wordy_figure_in_a_matrix_is_not_taken_for_a_heading():
+    with pytest.raises(IntergroupError, match='Row 2: "about 60" is not a number'):
+        read(",Cats,Dogs,Mice\nCats,,about 60,3\nDogs,1,,4\nMice,5,6,\n", None)

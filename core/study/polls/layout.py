@@ -57,7 +57,7 @@ def short_codes(lines: list[Line]) -> IsGroup:
 def _with_labels_first(header: Line, body: list[Line]) -> list[Line]:
     """A matrix may have its raters' column among the figures. Any named column to its left must not be lost."""
     heads = {fold(header.text(at)) for at in range(len(header.cells))} - {""}
-    for column in range(1, len(header.cells)):
+    for column in range(1, len(header.cells) + 1):  # its own heading may be blank, and last
         names = sum(fold(line.text(column)) in heads for line in body if not is_number(line.at(column)))
         if names > 1 and any(header.text(at) and _holds_figures(body, at) for at in range(column)):
             return [line.with_first(column) for line in (header, *body)]
@@ -76,6 +76,8 @@ def _named_columns(header: Line, body: list[Line], is_group: IsGroup) -> tuple[i
     if not (raters and targets):  # one name settles the other, if only one column can be meant
         named = [at for at in others if at in headings and at not in numeric and not means(headings[at], "extra")]
         if len(named) != 1 or not numeric or all(is_blank(line.at(named[0])) for line in body):
+            return None
+        if _holds_figures(body, (raters or targets)[0]):  # a cell such as "about 60" is no heading
             return None
         raters, targets = raters or named, targets or named
     values = (
