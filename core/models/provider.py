@@ -39,7 +39,7 @@ class Provider(ABC):
     paid: ClassVar[bool] = False
     default_max_tokens: ClassVar[int | None] = LOCAL_MAX_TOKENS
     concurrency: ClassVar[int] = 1
-    batch_size: ClassVar[int] = 1
+    batch_size = 1
 
     def __init__(self, model: Model) -> None:
         self.model = model

@@ -1,6 +1,7 @@
 """The built-in engine: its speed beside Ollama's, its memory, and its agreement with the transformers reference."""
 
 import argparse
+import statistics
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,8 @@ from core.study.shipped import shipped_studies
 from scripts.benchmarks.measuring import measure
 from scripts.harness.app import COMMAND
 
+_TRIALS = 3
+
 
 def race(model: Model) -> Plan:
     if provider_for(model).download_size():
@@ -23,7 +26,7 @@ def race(model: Model) -> Plan:
     return Plan.of(shipped_studies()["race"], model, "mixed", 1)
 
 
-def speed(model: Model, at_once: int, scratch: Path) -> None:
+def speed(model: Model, at_once: int, scratch: Path) -> float:
     plan = race(model)
     provider_for(model).test()  # loads the weights
     endpoint, job = jobs.endpoint_of(model), Job(plan, AnswerStore(scratch / "answers"))
@@ -33,6 +36,15 @@ def speed(model: Model, at_once: int, scratch: Path) -> None:
     job.wait()
     rate = job.usage.completion / (time.perf_counter() - started)
     print(f"{model.spec}: {job.asked} answers, {job.usage.completion:,} tokens, {rate:.0f} a second")
+    return rate
+
+
+def beside_ollama(address: str, name: str, scratch: Path) -> None:
+    """The two take turns, so that a slow spell on the machine falls on both."""
+    ours, theirs = parse_model("builtin:135m", max_tokens=256), parse_model(f"ollama:{name}", address, max_tokens=256)
+    trials = [(speed(ours, 1, scratch / str(n)), speed(theirs, 8, scratch / str(n))) for n in range(_TRIALS)]
+    our_rate, their_rate = map(statistics.median, zip(*trials, strict=True))
+    print(f"Medians: {our_rate:.0f} and {their_rate:.0f} tokens a second, {our_rate / their_rate:.2f} times Ollama")
 
 
 def stopping(scratch: Path) -> None:
@@ -77,9 +89,10 @@ if __name__ == "__main__":
     parser.add_argument("--reference", action="store_true", help="needs the classifiers install")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        speed(parse_model("builtin:135m", max_tokens=256), 1, Path(folder))
         if options.ollama:
-            speed(parse_model(f"ollama:{options.ollama[1]}", options.ollama[0], max_tokens=256), 8, Path(folder))
+            beside_ollama(options.ollama[0], options.ollama[1], Path(folder))
+        else:
+            speed(parse_model("builtin:135m", max_tokens=256), 1, Path(folder))
         stopping(Path(folder))
         memory(Path(folder))
     if options.reference:

@@ -8,7 +8,7 @@ from huggingface_hub import constants
 from core.engine import jobs
 from core.errors import IntergroupError
 from core.files import ROOT
-from core.models.builtin import generation, weights
+from core.models.builtin import generation, memory, weights
 from core.models.builtin.provider import Builtin
 from core.models.model import Prompt
 from core.models.providers import parse_model, provider_for
@@ -56,7 +56,7 @@ def test_stop_drops_the_answers_being_written(greedy):
     until(lambda: job.done)
     job.stop()
     assert job.wait_for_stragglers(120)
-    assert job.done < Builtin.batch_size
+    assert job.done < SMALLEST.batch_size
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C can't be sent to one process on Windows")
@@ -85,14 +85,23 @@ slow_to_exit = type("Slow", (), {"__del__": lambda self, sleep=time.sleep: sleep
 
 
 def test_a_model_that_will_not_fit_is_refused_before_its_download(monkeypatch):
-    monkeypatch.setattr(generation, "free_memory", lambda: 2_000_000_000)
+    monkeypatch.setattr(memory, "free_memory", lambda: 2_000_000_000)
     with pytest.raises(IntergroupError, match=r"needs 8\.5 GB of free memory, and this computer has 2\.0 GB"):
         provider_for(parse_model("builtin:1.7b")).download(lambda *_: None)
 
 
 def test_a_container_limit_counts_as_the_free_memory(tmp_path):
     (tmp_path / "memory.max").write_text("1000000")
-    assert generation.free_memory(tmp_path) < 1_000_000
+    assert memory.free_memory(tmp_path) < 1_000_000
+
+
+@pytest.mark.parametrize(("grown", "handed_back"), [(900, []), (1200, [True])])
+def test_freed_memory_is_handed_back_only_past_the_budget(monkeypatch, grown, handed_back):
+    readings, calls = iter([5000, 5000 + grown]), []
+    monkeypatch.setattr(memory, "_in_use", lambda: next(readings))
+    monkeypatch.setattr(memory.Heap, "hand_back", lambda _: calls.append(True))
+    memory.Heap(cache_bytes=1000).keep_to_budget()
+    assert calls == handed_back
 
 
 def test_a_page_never_downloads_by_asking(tmp_path, monkeypatch):

@@ -3,26 +3,20 @@
 import os
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 import ctranslate2
 import psutil
 from tokenizers import Tokenizer
 
-from ...errors import IntergroupError
 from ..model import Answer, Prompt, Usage
 from ..provider import Deliver, Wanted
+from . import memory
 from .weights import Size
 
 _START, _END = "<|im_start|>", "<|im_end|>"
-_GIGABYTE = 1e9
-_WORKING_BYTES = 0.6 * _GIGABYTE  # activations, and the copy made of each weight as it is widened
-_CACHE_OVERHEAD = 1.3  # the cache is copied as it grows
-_LEAST_CACHE_TOKENS = 2048
 _ROOM_TO_GROW = 100  # setting a draft aside is slow, so a batch starts with room for most of an answer
 
 
@@ -47,7 +41,7 @@ class _Draft:
 class Generator:
     def __init__(self, size: Size) -> None:
         self.size = size
-        self._cache_tokens = cache_tokens(size, free_memory())
+        self._cache_tokens = memory.cache_tokens(size, memory.free_memory())
         self._revision = (size.folder / "revision").read_text(encoding="utf-8")
         self._tokenizer = Tokenizer.from_file(str(size.folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # a typed "<|im_end|>" stays text
@@ -69,9 +63,13 @@ class Generator:
 
     def _advance(self, batch: list[_Draft], sampling: Sampling, deliver: Deliver, wanted: Wanted) -> list[_Draft]:
         """Write until each draft ends or must make room. Those that made room carry on later, from where they were."""
-        writing, set_aside = set(batch), []
+        writing, set_aside, steps = set(batch), [], set()
+        heap = memory.Heap(self._cache_tokens * self.size.cache_bytes_a_token)
 
         def on_token(step: Any) -> bool:
+            if step.step not in steps:
+                steps.add(step.step)
+                heap.keep_to_budget()
             draft = batch[step.batch_id]
             draft.written.append(step.token_id)
             if step.token == _END or len(draft.written) >= sampling.max_tokens:
@@ -97,6 +95,7 @@ class Generator:
             sampling_topp=sampling.top_p if sampling.temperature else 1,
             callback=on_token,
         )
+        heap.hand_back()
         return set_aside
 
     def _chat(self, prompt: Prompt) -> list[str]:
@@ -112,23 +111,3 @@ class Generator:
     def _answer(self, draft: _Draft, ended: bool) -> Answer:
         usage = Usage(len(draft.opening), len(draft.written))
         return Answer(self._tokenizer.decode(draft.written), "stop" if ended else "length", usage, self._revision)
-
-
-def cache_tokens(size: Size, free_bytes: int) -> int:
-    """How many tokens a batch may hold. Refuses a model that won't fit, before the system would kill the app."""
-    token_bytes = size.cache_bytes_a_token * _CACHE_OVERHEAD
-    needed = size.loaded_bytes + _WORKING_BYTES + _LEAST_CACHE_TOKENS * token_bytes
-    if free_bytes < needed:
-        raise IntergroupError(
-            f"{size.title} needs {needed / _GIGABYTE:.1f} GB of free memory, and this computer has "
-            f"{free_bytes / _GIGABYTE:.1f} GB. Close other programs, or choose a smaller model."
-        )
-    generous = max(1.8 * _GIGABYTE, size.loaded_bytes * 0.7)
-    return int(min(generous, _LEAST_CACHE_TOKENS * token_bytes + (free_bytes - needed) / 2) / token_bytes)
-
-
-def free_memory(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
-    free: int = psutil.virtual_memory().available
-    with suppress(OSError, ValueError):  # in a container, its own limit is the one that kills
-        free = min(free, int((cgroup / "memory.max").read_text()) - psutil.Process().memory_info().rss)
-    return free

@@ -20,7 +20,6 @@ _TEMPERATURE = 0.8  # Ollama's default, as are top-p and top-k
 class Builtin(Provider):
     title = "the built-in engine"
     caveat = "So small a model is for trying the method. It often gets facts wrong, and says little about larger ones."
-    batch_size = 48
 
     # One model in memory and one batch at a time, whoever asks.
     _lock: ClassVar = threading.Lock()
@@ -32,6 +31,7 @@ class Builtin(Provider):
         if model.name not in weights.SIZES:
             raise IntergroupError(f'There is no built-in model "{model.name}". Choose {", ".join(weights.SIZES)}.')
         self.size = weights.SIZES[model.name]
+        self.batch_size = self.size.batch_size
 
     @classmethod
     def resolve_address(cls, typed: str) -> str:
@@ -54,7 +54,7 @@ class Builtin(Provider):
         return 0 if self.size.folder.exists() else self.size.download_bytes
 
     def download(self, progress: Progress) -> None:
-        from .generation import cache_tokens, free_memory
+        from .memory import cache_tokens, free_memory
 
         with self._lock:
             self._unload()

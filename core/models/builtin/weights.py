@@ -16,6 +16,7 @@ class Size:
     title: str
     download_bytes: int
     cache_bytes_a_token: int  # layers x (key + value) x width x 4 bytes; the engine keeps a copy for every head
+    batch_size: int  # about what its cache holds; more would only keep other people waiting
 
     @property
     def repository(self) -> str:
@@ -33,9 +34,9 @@ class Size:
 
 
 SIZES = {
-    "135m": Size("SmolLM2-135M", 269_060_552, 30 * 2 * 576 * 4),
-    "360m": Size("SmolLM2-360M", 723_674_912, 32 * 2 * 960 * 4),
-    "1.7b": Size("SmolLM2-1.7B", 3_422_777_952, 24 * 2 * 2048 * 4),
+    "135m": Size("SmolLM2-135M", 269_060_552, 30 * 2 * 576 * 4, 72),
+    "360m": Size("SmolLM2-360M", 723_674_912, 32 * 2 * 960 * 4, 36),
+    "1.7b": Size("SmolLM2-1.7B", 3_422_777_952, 24 * 2 * 2048 * 4, 48),
 }
 DEFAULT_SIZE = "360m"
 
