@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 
 import pytest
@@ -14,6 +15,9 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# A shell's background jobs ignore Ctrl-C, and would pass that on to the commands that we interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
