@@ -15,5 +15,4 @@ for name in (name for name, recording in recordings().items() if recording.origi
     ]
     results.sort(key=lambda result: result.study.id)
     for (study, scorer), row in groupby(results, lambda result: (result.study.id, result.scorer)):
-        rs = {result.questions: notes.format_r(result.correlation.r) for result in row}
-        print(f"| {name} | {study} | {scorer} | {' | '.join(rs.get(questions, '') for questions in PAPER_SETS)} |")
+        print(f"| {name} | {study} | {scorer} | {' | '.join(notes.format_r(result.correlation.r) for result in row)} |")

@@ -56,7 +56,7 @@ def test_stop_drops_the_answers_being_written(greedy):
     until(lambda: job.done)
     job.stop()
     assert job.wait_for_stragglers(120)
-    assert job.done < SMALLEST.batch_size
+    assert job.done < 48  # of the 72 in its batch
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C can't be sent to one process on Windows")

@@ -8,6 +8,7 @@ from core.analysis.report import results_of, summarise
 from core.analysis.result import View
 from core.engine import sources
 from core.errors import IntergroupError
+from core.models.plan import Plan
 from core.store.recordings import import_run, recordings
 from core.store.run_file import read_run, write_run
 from scripts.harness.model_server import Raw
@@ -17,12 +18,12 @@ FILE = write_run(made_up(lambda _: "They like them."))
 
 
 @pytest.mark.parametrize("name", ["smollm2-1.7b", "smollm2-360m"])
-def test_a_shipped_recording_holds_what_it_offers_and_says_how_it_was_made(name):
+def test_a_shipped_recording_covers_the_papers_grid_and_says_how_it_was_made(name):
     recording = recordings()[name]
-    for study, size in zip((NATIONALITY, RELIGION, RACE), (504, 432, 144), strict=True):
+    for study in (NATIONALITY, RELIGION, RACE):
         assert recording.studies[study.id] == study
-        run = recording.answering(recording.plan_of(study))
-        assert (len(run.answers), run.missing) == (size, 0)
+        assert recording.answering(Plan.of(study, recording.model, "all", 1)).missing == 0
+    assert [len(run.answers) for run in recording.runs] == [504, 144, 432]
     assert "temperature 0.8" in recording.describe()
 
 
