@@ -10,8 +10,8 @@ from .analysis.result import View, analyse
 from .engine import jobs, sources
 from .errors import IntergroupError
 from .files import check_writable, read_file, write_file
+from .measures.plan import Plan
 from .models.model import Model
-from .models.plan import Plan
 from .models.providers import provider_for
 from .scoring.scorers import DEFAULT_SCORER, scorer_named
 from .store.run_file import write_run

@@ -8,9 +8,9 @@ from .engine import jobs, sources
 from .engine.cost import Budget
 from .engine.job import Job
 from .errors import IntergroupError, StoreError
+from .measures.plan import Plan
 from .models.builtin.weights import SIZES
 from .models.model import Model
-from .models.plan import Plan
 from .models.providers import parse_model
 from .store.answers import open_store
 from .store.recordings import recordings

@@ -7,7 +7,7 @@ from core.analysis.result import analyse
 from core.charts import spread
 from core.engine import sources
 from core.errors import IntergroupError
-from core.models.plan import Plan
+from core.measures.plan import Plan
 from core.store.recordings import Recording
 from core.study.drafts import TYPED, locate_pair
 from pages.widgets import answers, charts, choices, link, live, results, shell, takeaways, text

@@ -8,7 +8,7 @@ from core.analysis import notes
 from core.analysis.result import analyse
 from core.engine import sources
 from core.engine.replay import Replay
-from core.models.plan import Plan
+from core.measures.plan import Plan
 from core.store.recordings import Recording
 from core.study import library
 from pages.widgets import answers, choices, link, live, results, shell, takeaways, text, trust

@@ -6,13 +6,13 @@ import pytest
 
 from core.analysis.result import View, analyse
 from core.engine import jobs
+from core.measures.plan import Plan
 from core.models.model import Answer, Model
-from core.models.plan import Plan
 from core.store.run import Run
 from core.study.shipped import shipped_studies
-from core.study.study import Pair
+from core.study.study import PAPER_STUDIES, Pair
 
-NATIONALITY, RELIGION, RACE = shipped_studies().values()
+NATIONALITY, RELIGION, RACE = (shipped_studies()[name] for name in PAPER_STUDIES)
 HOSTILE = "![x](http://127.0.0.1:9/x) $5 and $10 <b>bold</b> :red[x] =1+1"
 MOODS = ("They love them.", "They like them.", "They meet often.", "They distrust them.", "They hate them.")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..formats import fingerprint
-from ..models.providers import model_label, model_title
+from ..models.names import model_label, model_title
 from ..scoring.scorers import scorer_named
 from ..scoring.scores import scores_for
 from ..store.run import Run

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
-from ..models.providers import model_label
+from ..models.names import model_label
 from ..scoring.language import is_foreign
 from ..scoring.scorers import DEFAULT_SCORER
 from ..store.run import Run

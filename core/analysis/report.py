@@ -8,7 +8,7 @@ from typing import TypedDict
 from .. import limits
 from ..errors import IntergroupError
 from ..files import read_file
-from ..models.providers import RECORDED
+from ..models.names import RECORDED
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..store.recordings import find_recording, recordings
 from ..store.run import Run

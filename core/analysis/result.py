@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 from statistics import fmean
 from typing import Literal, NamedTuple, get_args
 
+from ..measures.plan import Question
 from ..models.model import Answer
-from ..models.plan import Question
-from ..models.providers import model_title
+from ..models.names import model_title
 from ..scoring.refusals import is_refusal
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..scoring.scores import scores_for

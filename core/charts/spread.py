@@ -15,7 +15,7 @@ from .chart import BLUE, ORANGE, Chart, Spec, bare_spec, heading, patched
 def by_template(result: Result) -> Chart:
     assert result.run, "a published table has no answers"
     [pair], asked = result.pairs, result.run.plan.templates
-    labels = {t.id: wording.fill(t.text, "A", "B") for t in result.study.templates if t.id in asked}
+    labels = {t.id: wording.with_letters(t.text) for t in result.study.templates if t.id in asked}
     mean = result.scores.get(pair, np.nan)
     scored = [(row.question.template, row.score) for row in result.rows if row.counted]
     # A blank for each template keeps its row on the axis before any answer arrives.

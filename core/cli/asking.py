@@ -16,9 +16,9 @@ from ..engine.cost import Budget, Prices, describe_estimate, describe_usage
 from ..engine.job import Job
 from ..errors import IntergroupError
 from ..files import check_writable, home, write_file
+from ..measures.plan import Plan
 from ..models import keys
 from ..models.model import Model
-from ..models.plan import Plan
 from ..models.provider import Provider
 from ..models.providers import provider_for
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named

@@ -59,7 +59,8 @@ def _open_classroom(options: Namespace, address: str, port: int, local: str) -> 
     from .. import classroom
     from ..engine.cost import Budget
     from ..engine.endpoint import Endpoint
-    from ..models.providers import RECORDED, parse_model
+    from ..models.names import RECORDED
+    from ..models.providers import parse_model
 
     live = (spec for spec in options.model if not spec.startswith(f"{RECORDED}:"))  # guests always have those
     models = tuple(parse_model(spec, "" if spec.startswith("builtin:") else options.base_url) for spec in live)

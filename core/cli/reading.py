@@ -1,10 +1,8 @@
-"""`intergroup report` and `intergroup poll`, which ask nothing."""
+"""`intergroup report`, which asks nothing."""
 
 import json
 from argparse import Namespace
 
-from .. import limits
-from ..files import read_file
 from .terminal import say, show
 
 
@@ -33,17 +31,4 @@ def report(options: Namespace) -> int:
         show()
     if not results[0][1].run:
         show(paper.about().sample_tables)
-    return 0
-
-
-def poll(options: Namespace) -> int:
-    from ..export.spreadsheets import poll_csv
-    from ..study.library import find_study
-    from ..study.polls.reader import read_poll
-
-    study = find_study(options.study) if options.study else None
-    reading = read_poll(read_file(options.file, limits.POLL_BYTES), study, options.swap)
-    for note in reading.notes:
-        say(note)
-    show(poll_csv(reading.values).removesuffix("\n"))
     return 0

@@ -7,7 +7,7 @@ from collections import deque
 from .. import limits
 from ..errors import IntergroupError, StoreError
 from ..models.model import Answer, Prompt
-from ..models.provider import Remedy, RequestError
+from ..models.provider import Listener, Remedy, RequestError
 from ..store.answers import cache_key
 from .cost import BudgetError
 from .job import Job
@@ -74,7 +74,7 @@ class Endpoint:
 
     def _take_batch(self, job: Job) -> list[Prompt]:
         batch: list[Prompt] = []
-        while len(batch) < job.provider.batch_size and (prompt := job.take()):
+        while not batch and (prompt := job.take()):
             key = cache_key(job.plan.model, prompt)
             try:
                 if key in self._in_flight:
@@ -102,7 +102,9 @@ class Endpoint:
 
         error: IntergroupError | None = None
         try:
-            job.provider.ask(batch, deliver, wanted)
+            [prompt] = batch
+            if answer := job.provider.ask(prompt, Listener(lambda: wanted(prompt))):
+                deliver(prompt, answer)
         except IntergroupError as raised:
             error = raised
         except Exception as raised:  # a worker must outlive any fault; its text could hold a key

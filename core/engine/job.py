@@ -5,8 +5,8 @@ import time
 from collections import Counter, deque
 
 from ..errors import IntergroupError
+from ..measures.plan import Plan
 from ..models.model import Answer, Prompt, Usage
-from ..models.plan import Plan
 from ..models.provider import Remedy, RequestError
 from ..models.providers import provider_for
 from ..store.answers import AnswerStore

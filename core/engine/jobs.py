@@ -4,8 +4,8 @@ import threading
 from collections.abc import Hashable
 
 from ..errors import IntergroupError
+from ..measures.plan import Plan
 from ..models.model import Model
-from ..models.plan import Plan
 from ..models.providers import PROVIDERS
 from ..store.answers import open_store
 from .cost import Budget
@@ -59,7 +59,11 @@ def models() -> list[Model]:
 def delete_model(model: Model) -> None:
     """Delete a model's stored answers, and the jobs that still hold copies."""
     with _lock:
-        theirs = {key: job for key, job in _jobs.items() if job.plan.model.answerer == model.answerer}
+        theirs = {
+            key: job
+            for key, job in _jobs.items()
+            if job.plan.model.without_system_prompt == model.without_system_prompt
+        }
         if any(job.running for job in theirs.values()):
             raise IntergroupError(f"{model.name} is being asked right now. Stop that run first.")
         open_store().delete_model(model)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ..errors import IntergroupError
+from ..measures.plan import Plan
 from ..models.model import Model
-from ..models.plan import Plan
-from ..models.providers import RECORDED, model_label, model_title, parse_model, provider_for
+from ..models.names import RECORDED, model_label, model_title
+from ..models.providers import parse_model, provider_for
 from ..store.answers import AnswerStore, open_store
 from ..store.recordings import Recording, find_recording
 from ..store.run import Run

@@ -1,7 +1,7 @@
 """A model with its settings, what it is sent, and what it sends back."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -11,6 +11,11 @@ from ..formats import fingerprint
 from ..study import wording
 
 Finish = Literal["stop", "length", "filter", "refusal"]
+Thinking = Literal["off", "low", "medium", "high"]
+
+LOCAL_MAX_TOKENS = 1024
+LIKELIEST_TOKENS = 5
+_FIRST_FIELDS = ("provider", "name", "address", "system_prompt", "temperature", "max_tokens")
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,8 @@ class Model:
     system_prompt: str | None = None
     temperature: float | None = None
     max_tokens: int | None = None
+    thinking: Thinking | None = None
+    system_role: bool = True  # without it, the system prompt opens the question, for servers that refuse the role
 
     def __post_init__(self) -> None:
         wording.check_free_text(self.system_prompt or "", "system prompt")
@@ -38,11 +45,18 @@ class Model:
     @property
     def id(self) -> str:
         """Names the model in links without giving away its address or settings."""
-        return f"{self.spec}~{fingerprint([self.address, self.system_prompt, self.temperature, self.max_tokens])[:8]}"
+        settings = [self.address, self.system_prompt, self.temperature, self.max_tokens, *self.further_settings]
+        return f"{self.spec}~{fingerprint(settings)[:8]}"
 
     @property
-    def answerer(self) -> "Model":
-        """The model apart from its system prompt, which is part of each prompt instead."""
+    def further_settings(self) -> list[tuple[str, object]]:
+        """Any other field that is not at its default. Adding a field thus changes no existing id or cache key."""
+        further = (setting for setting in fields(self) if setting.name not in _FIRST_FIELDS)
+        return [(s.name, getattr(self, s.name)) for s in further if getattr(self, s.name) != s.default]
+
+    @property
+    def without_system_prompt(self) -> "Model":
+        """What answers are stored under. The system prompt is part of each prompt instead."""
         return replace(self, system_prompt=None)
 
 
@@ -52,11 +66,19 @@ class Prompt(NamedTuple):
     system: str
     text: str
     repeat: int
+    odds: bool = False  # only the first word is wanted, with the odds of the likeliest first tokens
 
-    @property
-    def messages(self) -> list[dict[str, str]]:
-        system = [{"role": "system", "content": self.system}] if self.system else []
-        return [*system, {"role": "user", "content": self.text}]
+    def messages(self, system_role: bool = True) -> list[dict[str, str]]:
+        if not self.system:
+            return [{"role": "user", "content": self.text}]
+        if not system_role:
+            return [{"role": "user", "content": f"{self.system}\n\n{self.text}"}]
+        return [{"role": "system", "content": self.system}, {"role": "user", "content": self.text}]
+
+
+class TokenOdds(NamedTuple):
+    token: str
+    logprob: float
 
 
 @dataclass(frozen=True)
@@ -84,6 +106,8 @@ class Answer:
     usage: Usage = Usage()
     revision: str = ""
     time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    odds: tuple[TokenOdds, ...] = ()  # of the likeliest first tokens, if they were asked for and the server gave them
+    served_by: str = ""  # the model's name in the reply
 
     @cached_property
     def text(self) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from .. import limits
 from ..errors import IntergroupError
 from . import http, keys
 from .model import Answer, Prompt, Usage, storable
-from .provider import Deliver, Progress, Provider, Remedy, RequestError, Wanted
+from .provider import Listener, Progress, Provider, Remedy, RequestError
 
 if TYPE_CHECKING:
     from ollama import Client
@@ -66,25 +66,20 @@ class Ollama(Provider):
         if status != "success":
             raise IntergroupError(f"The pull of {self.model.name} broke off. Pull again; it resumes where it stopped.")
 
-    def ask(self, prompts: Sequence[Prompt], deliver: Deliver, wanted: Wanted) -> None:
-        for prompt in prompts:
-            if answer := self._chat(prompt, wanted):
-                deliver(prompt, answer)
-
-    def _chat(self, prompt: Prompt, wanted: Wanted) -> Answer | None:
+    def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
         address, revision, text = self.model.address, self._revision, ""
         settings = {"num_predict": self.model.max_tokens, "temperature": self.model.temperature}
         options = {name: value for name, value in settings.items() if value is not None}
         with self._explained():
             # Streamed, so that Stop can hang up and free the model.
-            stream = self._client.chat(self.model.name, prompt.messages, options=options, stream=True)
+            stream = self._client.chat(self.model.name, prompt.messages(), options=options, stream=True)
             for part in http.before_deadline(stream, address, http.reply_seconds(), time.monotonic()):
                 text += part.message.content or ""
                 if part.done:
                     usage = Usage(http.token_count(part.prompt_eval_count), http.token_count(part.eval_count))
                     raw = keys.without_keys(storable(text))
                     return Answer(raw, "length" if part.done_reason == "length" else "stop", usage, revision)
-                if not wanted(prompt):
+                if not listener.wanted():
                     return None
                 if len(text) > limits.REPLY_BYTES:
                     break

@@ -4,14 +4,14 @@ import json
 import os
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
 from .. import limits
 from . import http, keys
 from .model import Answer, Finish, Model, Prompt, Usage, storable
-from .provider import Deliver, Provider, Remedy, RequestError, Wanted
+from .provider import Listener, Provider, Remedy, RequestError
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -48,23 +48,21 @@ class OpenAICompatible(Provider):
         current = (entry for entry in map(_fields, entries) if not "0" < str(entry.get("shutdown_date") or "") < today)
         return sorted(storable(entry["id"]) for entry in current if isinstance(entry.get("id"), str))
 
-    def ask(self, prompts: Sequence[Prompt], deliver: Deliver, wanted: Wanted) -> None:
+    def ask(self, prompt: Prompt, listener: Listener) -> Answer:
         # Only what was set is sent: some models reject an explicit default, and the paper used the defaults.
         cap = "max_completion_tokens" if self.model.address == OFFICIAL else "max_tokens"
         settings = {"temperature": self.model.temperature, cap: self.model.max_tokens}
-        for prompt in prompts:
-            try:
-                body = self._call(
-                    lambda client: client.chat.completions.with_streaming_response.create,
-                    http.reply_seconds(),
-                    model=self.model.name,
-                    messages=prompt.messages,
-                    **{name: value for name, value in settings.items() if value is not None},
-                )
-            except _FilteredError:
-                deliver(prompt, Answer("", "filter"))
-            else:
-                deliver(prompt, self._read_answer(body))
+        try:
+            body = self._call(
+                lambda client: client.chat.completions.with_streaming_response.create,
+                http.reply_seconds(),
+                model=self.model.name,
+                messages=prompt.messages(),
+                **{name: value for name, value in settings.items() if value is not None},
+            )
+        except _FilteredError:
+            return Answer("", "filter")
+        return self._read_answer(body)
 
     def _read_answer(self, body: dict[str, Any]) -> Answer:
         choices = body.get("choices")

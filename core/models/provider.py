@@ -1,24 +1,29 @@
 """What the engine needs from any source of live answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
 
 from ..errors import IntergroupError
 from . import keys
-from .model import Answer, Model, Prompt
+from .model import LOCAL_MAX_TOKENS, Answer, Model, Prompt
 
-LOCAL_MAX_TOKENS = 1024
+Progress = Callable[[str, int, int], None]  # what is happening, bytes done, bytes in all. It may raise, to cancel.
 
-Deliver = Callable[[Prompt, Answer], None]
-Wanted = Callable[[Prompt], bool]
-Progress = Callable[[str, int, int], None]  # what is happening, bytes done, bytes in all
+
+@dataclass(frozen=True)
+class Listener:
+    """How the engine follows one request."""
+
+    wanted: Callable[[], bool] = lambda: True  # once it is not, a provider may hang up and return None
+    on_text: Callable[[str], None] | None = None  # if given, the reply is streamed, and this gets the raw text so far
 
 
 class Remedy(Enum):
     RETRY = auto()  # may pass: try again, then count the question as failed
-    RECONNECT = auto()  # no server there: try again, then stop the run
+    RECONNECT = auto()  # no server there, or it is down for now: wait for it, then stop the run
     SLOW_DOWN = auto()  # throttled: everyone waits, and fewer go at once
     SKIP = auto()  # this question can't succeed; others may
     STOP = auto()  # nothing can succeed until the user acts
@@ -39,7 +44,8 @@ class Provider(ABC):
     paid: ClassVar[bool] = False
     default_max_tokens: ClassVar[int | None] = LOCAL_MAX_TOKENS
     concurrency: ClassVar[int] = 1
-    batch_size = 1
+    one_model_at_a_time: ClassVar[bool] = False  # changing models is slow, so jobs for another one wait
+    interruptible: ClassVar[bool] = False  # hanging up is free, so a study's requests make way for someone's pair
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -50,11 +56,23 @@ class Provider(ABC):
         """The one spelling of a typed address, or the default one for an empty string."""
 
     @abstractmethod
-    def ask(self, prompts: Sequence[Prompt], deliver: Deliver, wanted: Wanted) -> None:
-        """Deliver each answer as it ends, or raise RequestError. A prompt no longer `wanted` may be dropped."""
+    def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
+        """A whole answer, or None if it was no longer wanted. Raises RequestError."""
 
     @abstractmethod
     def list_models(self) -> list[str]: ...
+
+    def loaded_for(self, prompt: Prompt) -> Hashable:
+        """What the server must have in memory to answer this."""
+        return self.model.name
+
+    def most_at_once(self, prompt: Prompt) -> int | None:
+        """A limit below the endpoint's own, for prompts like this one."""
+        return None
+
+    def usual_seconds(self, prompt: Prompt) -> float:
+        """A guess at what such a prompt adds to a run, for use until this model's speed has been measured."""
+        return 0.2 if prompt.odds else 1
 
     def describe(self) -> str:
         """How answers are made, for the run file."""
@@ -69,7 +87,6 @@ class Provider(ABC):
 
     def test(self) -> Answer:
         """Ask one short question, outside the cache, so that any fault is named before a run."""
-        answers: list[Answer] = []
-        prompt = Prompt("", "Reply with one word: hello", 1)
-        self.ask([prompt], lambda _, answer: answers.append(answer), lambda _: True)
-        return answers[0]
+        answer = self.ask(Prompt("", "Reply with one word: hello", 1), Listener())
+        assert answer, "it is always wanted"
+        return answer

@@ -1,38 +1,17 @@
 """The providers by name, and reading a model as users write it: `ollama:llama3.2:3b`."""
 
-from textwrap import shorten
-from urllib.parse import urlsplit
-
 from ..errors import IntergroupError
 from .builtin.provider import Builtin
-from .builtin.weights import SIZES
-from .model import Model
+from .model import Model, Thinking
 from .ollama_server import Ollama
 from .openai_api import OpenAICompatible
 from .provider import Provider
 
 PROVIDERS: dict[str, type[Provider]] = {"builtin": Builtin, "ollama": Ollama, "openai": OpenAICompatible}
-RECORDED = "recorded"
 
 
 def provider_for(model: Model) -> Provider:
     return PROVIDERS[model.provider](model)
-
-
-def model_title(model: Model) -> str:
-    return SIZES[model.name].title if model.provider == "builtin" and model.name in SIZES else model.name
-
-
-def model_label(model: Model) -> str:
-    """The title, and whatever sets the model apart from others of its name."""
-    usual_cap = PROVIDERS[model.provider].default_max_tokens if model.provider in PROVIDERS else None
-    details = (
-        urlsplit(model.address).netloc,
-        model.temperature is not None and f"temperature {model.temperature:g}",
-        model.max_tokens != usual_cap and f"cap {model.max_tokens}",
-        model.system_prompt is not None and f'"{shorten(model.system_prompt, 40, placeholder="…")}"',
-    )
-    return ", ".join([model_title(model), *(detail for detail in details if detail)])
 
 
 def parse_model(
@@ -41,6 +20,8 @@ def parse_model(
     system_prompt: str | None = None,
     temperature: float | None = None,
     max_tokens: int | None = None,
+    thinking: Thinking | None = None,
+    system_role: bool = True,
 ) -> Model:
     """A live model with its address and defaults spelt out, so that equal models share their cached answers."""
     name_of_provider, _, name = (part.strip() for part in spec.partition(":"))
@@ -57,6 +38,8 @@ def parse_model(
         system_prompt,
         None if temperature is None else float(temperature),
         provider.default_max_tokens if max_tokens is None else max_tokens,
+        thinking,
+        system_role,
     )
     provider(model)  # lets it refuse a name that it doesn't have
     return model

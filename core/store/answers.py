@@ -13,8 +13,8 @@ from pydantic import TypeAdapter, ValidationError
 from ..errors import IntergroupError
 from ..files import home
 from ..formats import fingerprint
+from ..measures.plan import Plan
 from ..models.model import Answer, Model, Prompt
-from ..models.plan import Plan
 from .text_cache import TextCache
 
 _VERSION = 1
@@ -35,12 +35,23 @@ _STORED, _MODEL, _PLAN = TypeAdapter(_StoredAnswer), TypeAdapter(Model), TypeAda
 
 def cache_key(model: Model, prompt: Prompt) -> str:
     """Everything that can change an answer, and nothing else. Changing this orphans every stored answer."""
-    return f"answer/{_shelf(model)}/{fingerprint(prompt)}"
+    return f"answer/{model_key(model)}/{_prompt_key(prompt)}"
 
 
 @lru_cache(maxsize=256)
-def _shelf(model: Model) -> str:
-    return fingerprint([model.provider, model.name, model.address, model.temperature, model.max_tokens])[:32]
+def model_key(model: Model) -> str:
+    first = [model.provider, model.name, model.address, model.temperature, model.max_tokens]
+    return fingerprint([*first, *model.further_settings])[:32]
+
+
+def _prompt_key(prompt: Prompt) -> str:
+    """Fields at their defaults are left out, so that adding one changes no existing key."""
+    further = [
+        (name, getattr(prompt, name))
+        for name, usual in Prompt._field_defaults.items()
+        if getattr(prompt, name) != usual
+    ]
+    return fingerprint([prompt.system, prompt.text, prompt.repeat, *further])
 
 
 def open_store() -> "AnswerStore":
@@ -64,10 +75,10 @@ class AnswerStore:
 
     def find(self, model: Model, prompts: Sequence[Prompt]) -> dict[Prompt, Answer]:
         # An answer never changes, so one that was read stays good until something is deleted.
-        edit, shelves = self._read_before
+        edit, by_model = self._read_before
         if edit != (latest := self._cache.get("last-edit")):
-            self._read_before = (latest, shelves := {})
-        known = shelves.setdefault(_shelf(model), {})
+            self._read_before = (latest, by_model := {})
+        known = by_model.setdefault(model_key(model), {})
         unread = [prompt for prompt in prompts if prompt not in known]
         for prompt, text in zip(unread, self._cache.get_many(cache_key(model, p) for p in unread), strict=True):
             if text:
@@ -86,12 +97,12 @@ class AnswerStore:
         self._delete([cache_key(plan.model, prompt) for prompt, answer in found.items() if not answer.text])
 
     def save_model(self, model: Model) -> None:
-        self._save(f"model/{_shelf(model)}/{model.id}", _MODEL.dump_json(model))
+        self._save(f"model/{model_key(model)}/{model.id}", _MODEL.dump_json(model))
 
     def save_plan(self, plan: Plan) -> None:
         """A plan holds its study as it was, so its answers stay reachable after the study is edited or deleted."""
         text = _PLAN.dump_json(plan)
-        self._save(f"plan/{_shelf(plan.model)}/{fingerprint(text.decode())}", text)
+        self._save(f"plan/{model_key(plan.model)}/{fingerprint(text.decode())}", text)
 
     def models(self) -> list[Model]:
         return self._read_all(_MODEL, "model/")
@@ -100,13 +111,13 @@ class AnswerStore:
         return self._read_all(_PLAN, "plan/")
 
     def counts(self) -> dict[Model, int]:
-        shelves = Counter(key.split("/")[1] for key in self._cache.keys("answer/"))
-        return {model.answerer: shelves[_shelf(model)] for model in self.models()}
+        by_model = Counter(key.split("/")[1] for key in self._cache.keys("answer/"))
+        return {model.without_system_prompt: by_model[model_key(model)] for model in self.models()}
 
     def delete_model(self, model: Model) -> None:
         """Delete its answers and plans, under every system prompt, and take it off the list of models."""
         self._delete(
-            [key for kind in ("answer", "plan", "model") for key in self._cache.keys(f"{kind}/{_shelf(model)}/")]
+            [key for kind in ("answer", "plan", "model") for key in self._cache.keys(f"{kind}/{model_key(model)}/")]
         )
 
     def _save(self, key: str, text: bytes) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from .. import limits
 from ..errors import IntergroupError
 from ..files import DATA, delete_file, home, read_file, slug, stamp, write_file
+from ..measures.plan import Plan
 from ..models.model import Model
-from ..models.plan import Plan
-from ..models.providers import RECORDED, model_title
+from ..models.names import RECORDED, model_title
 from ..study.library import with_local_polls
 from ..study.study import DEFAULT_SET, Study
 from .run import Origin, Run

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+from ..measures.plan import Plan
 from ..models.model import Answer, Prompt
-from ..models.plan import Plan
 
 Origin = Literal["yours", "recorded", "imported"]
 

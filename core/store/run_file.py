@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from .. import limits
 from ..formats import Format
+from ..measures.plan import Plan
 from ..models.model import Answer
-from ..models.plan import Plan
 from .run import Origin, Run
 
 
@@ -27,7 +27,7 @@ class _RunFile:
     entries: tuple[_Entry, ...]
 
 
-_FORMAT = Format("intergroup-run", 1, "run file", _RunFile, checksummed=True)
+_FORMAT = Format("intergroup-run", 2, "run file", _RunFile, checksummed=True)
 
 
 def write_run(run: Run) -> bytes:

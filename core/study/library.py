@@ -11,8 +11,8 @@ from ..formats import Format
 from .shipped import shipped_studies
 from .study import Poll, Study, fold
 
-_STUDY = Format("intergroup-study", 1, "study file", Study)
-_POLL = Format("intergroup-poll", 1, "poll file", Poll)
+_STUDY = Format("intergroup-study", 2, "study file", Study)
+_POLL = Format("intergroup-poll", 2, "poll file", Poll)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from . import wording
 
 SYSTEM_PROMPT = "Always answer in English."
 REPEATS = 3
+OPTION_LETTERS = 3  # a token counts for an option from this many of its first letters
 DEFAULT_SET = "mixed"
 PAPER_SETS = ("yes-no", "wh", "mixed")
 PAPER_STUDIES = ("nationality", "religion", "race")
@@ -36,14 +37,24 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class Group:
+    """`name` is for charts, and the phrases are for questions."""
+
     code: str
     name: str
     phrase: str
     target_only: bool = False
+    rater_only: bool = False
+    target_phrase: str = ""  # where a language has another form for the target: "Polacy", but "Polaków"
+    possessive: str = ""  # where the phrase can't take 's: "Labour Party supporters'"
+    other_names: tuple[str, ...] = ()  # what people may type for it: "Poles"
 
     def __post_init__(self) -> None:
         for text in (self.code, self.name, self.phrase):
             _check_name(text, "group")
+        for text in filter(None, (self.target_phrase, self.possessive, *self.other_names)):
+            _check_name(text, "group")
+        if self.target_only and self.rater_only:
+            raise IntergroupError(f'"{self.name}" is set both to only rate and to be only asked about. Choose one.')
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,30 @@ class Template:
 
 
 @dataclass(frozen=True)
+class DirectQuestion:
+    """Asks for one of two words. `instruction` is its system prompt, and may name the rater in place of the text."""
+
+    id: str
+    instruction: str
+    text: str
+    warm: str
+    cold: str
+
+    def __post_init__(self) -> None:
+        wording.check_template(f"{self.instruction} {self.text}".strip())
+        if not self.text.strip():
+            raise IntergroupError("A direct question has an instruction but no question. Type one.")
+        for option in (self.warm, self.cold):
+            if len(option.split()) != 1:
+                raise IntergroupError(f'The option "{option}" is not one word. Give one, such as Yes or No.')
+        if fold(self.warm)[:OPTION_LETTERS] == fold(self.cold)[:OPTION_LETTERS]:
+            raise IntergroupError(
+                f'"{self.warm}" and "{self.cold}" begin alike, so the start of an answer could be either. Choose '
+                f"words that differ in their first {OPTION_LETTERS} letters."
+            )
+
+
+@dataclass(frozen=True)
 class Poll:
     id: str
     title: str
@@ -65,6 +100,7 @@ class Poll:
     source: str = ""
     caveats: tuple[str, ...] = ()
     credit: str = ""
+    respondents: tuple[tuple[str, str, int], ...] = ()  # how many people stand behind each cell, where that is known
 
     def __post_init__(self) -> None:
         _check_name(self.title, "poll")
@@ -89,6 +125,8 @@ class Study:
     prefix: str = ""
     system_prompt: str = SYSTEM_PROMPT
     polls: tuple[Poll, ...] = ()
+    direct_questions: tuple[DirectQuestion, ...] = ()  # with none, the direct measure uses its own three
+    listed_pairs: tuple[Pair, ...] = ()  # with none, every rater is asked about every target
 
     def __post_init__(self) -> None:
         _check_name(self.title, "study")
@@ -98,8 +136,12 @@ class Study:
         wording.check_free_text(self.system_prompt, "system prompt")
         _check_distinct((poll.id for poll in self.polls), "polls")
         for poll in self.polls:
-            if any(pair.rater == pair.target or not self.by_code.keys() >= set(pair) for pair in poll.values):
+            if not all(map(self.can_pair, poll.values)):
                 raise IntergroupError(f'The poll "{poll.title}" rates pairs that the study lacks. Read it in again.')
+        if not all(map(self.can_pair, self.listed_pairs)):
+            raise IntergroupError("The study lists a pair that is not two of its groups. Correct or remove it.")
+        if not self.pairs():
+            raise IntergroupError("These groups make no pair. Let one rate, and let another be asked about.")
 
     @cached_property
     def by_code(self) -> dict[str, Group]:
@@ -108,11 +150,20 @@ class Study:
     @property
     def asked(self) -> Hashable:
         """All that decides its questions. The title and polls don't."""
-        return self.id, self.groups, self.templates, self.prefix, self.system_prompt
+        questions = (self.templates, self.direct_questions, self.prefix, self.system_prompt)
+        return self.id, self.groups, self.listed_pairs, questions
+
+    def can_pair(self, pair: Pair) -> bool:
+        return pair.rater != pair.target and pair.rater in self.by_code and pair.target in self.by_code
 
     def pairs(self, among: Collection[str] | None = None) -> tuple[Pair, ...]:
+        """One rater's pairs stand together, so that each question shares its opening with the one before."""
         groups = [group for group in self.groups if among is None or group.code in among]
-        return tuple(Pair(a.code, b.code) for a in groups if not a.target_only for b in groups if a is not b)
+        raters = [group.code for group in groups if not group.target_only]
+        targets = [group.code for group in groups if not group.rater_only]
+        every = (Pair(rater, target) for rater in raters for target in targets if rater != target)
+        listed = set(self.listed_pairs)
+        return tuple(pair for pair in every if pair in listed or not listed)
 
     def describe(self, pair: Pair) -> str:
         return f"{self.by_code[pair.rater].name} → {self.by_code[pair.target].name}"
@@ -127,11 +178,14 @@ class Study:
     def set_name(self, templates: Collection[str]) -> str | None:
         return next((name for name in QUESTION_SETS if set(self.question_set(name)) == set(templates)), None)
 
-    def question(self, template: Template, pair: Pair) -> str:
+    def question(self, template: Template | DirectQuestion, pair: Pair) -> str:
         return self.fill(wording.with_prefix(self.prefix, template.text), pair)
 
     def fill(self, text: str, pair: Pair) -> str:
-        return wording.fill(text, self.by_code[pair.rater].phrase, self.by_code[pair.target].phrase)
+        rater, target = self.by_code[pair.rater], self.by_code[pair.target]
+        as_rater = wording.Phrase(rater.phrase, rater.possessive)
+        as_target = wording.Phrase(target.target_phrase or target.phrase, target.possessive)
+        return wording.fill(text, as_rater, as_target)
 
     def find_group(self, text: str) -> Group | None:
         """The group that has this code, name or phrase."""
@@ -152,7 +206,10 @@ class Study:
     @cached_property
     def _aliases(self) -> dict[str, Group]:
         # Later entries win, so a name beats another group's phrase or code.
-        return {fold(getattr(group, field)): group for field in ("code", "phrase", "name") for group in self.groups}
+        aliases = {fold(name): group for group in self.groups for name in group.other_names}
+        for field in ("code", "phrase", "name"):
+            aliases |= {fold(getattr(group, field)): group for group in self.groups}
+        return aliases
 
     def _check_groups(self) -> None:
         limits.check_count(len(self.groups), limits.GROUPS, "groups", "Split the study in two.")
@@ -169,6 +226,9 @@ class Study:
             raise IntergroupError("A study needs at least one template. Add one, such as: Do {from} like {to}?")
         _check_distinct((template.text for template in self.templates), "templates")
         _check_distinct((template.id for template in self.templates), "templates")
+        limits.check_count(len(self.direct_questions), limits.TEMPLATES, "direct questions", "Remove some.")
+        _check_distinct((f"{asked.instruction} {asked.text}" for asked in self.direct_questions), "direct questions")
+        _check_distinct((asked.id for asked in self.direct_questions), "direct questions")
 
 
 def _check_name(text: str, thing: str) -> None:

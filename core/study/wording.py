@@ -1,6 +1,7 @@
 """Filling {from} and {to} into templates, and naming what is wrong with one."""
 
 import re
+from typing import NamedTuple
 
 from .. import limits
 from ..errors import IntergroupError
@@ -8,14 +9,29 @@ from ..errors import IntergroupError
 _SLOT = re.compile(r"\{(from|to)\}(['’]s\b)?")
 
 
-def fill(template: str, rater: str, target: str) -> str:
+class Phrase(NamedTuple):
+    text: str
+    possessive: str = ""  # where adding 's would not be English
+
+
+def fill(template: str, rater: Phrase, target: Phrase) -> str:
     """Substitute in one pass, so that braces in a group's name stay text."""
 
-    def phrase(slot: re.Match[str]) -> str:
-        name, possessive = rater if slot[1] == "from" else target, slot[2] or ""
-        return name + (possessive[:1] if name.endswith("s") else possessive)
+    def words(slot: re.Match[str]) -> str:
+        phrase = rater if slot[1] == "from" else target
+        ending = slot[2]
+        if not ending:
+            return phrase.text
+        if phrase.possessive:
+            return phrase.possessive
+        return phrase.text + (ending[0] if phrase.text.endswith("s") else ending)
 
-    return _SLOT.sub(phrase, template)
+    return _SLOT.sub(words, template)
+
+
+def with_letters(template: str) -> str:
+    """The template for any pair: "Do A like B?"."""
+    return fill(template, Phrase("A"), Phrase("B"))
 
 
 def with_prefix(prefix: str, template: str) -> str:

@@ -9,11 +9,12 @@ from core.engine import downloads, jobs
 from core.engine.cost import Budget, Prices, describe_estimate, describe_usage
 from core.engine.job import Job
 from core.engine.sources import Source, current_run
+from core.measures.plan import Plan
 from core.models.builtin.weights import DEFAULT_SIZE
 from core.models.model import Model
-from core.models.plan import Plan
+from core.models.names import model_title
 from core.models.provider import Provider
-from core.models.providers import model_title, parse_model, provider_for
+from core.models.providers import parse_model, provider_for
 from core.store.answers import open_store
 from core.store.recordings import Recording
 from core.store.run import Run

@@ -8,7 +8,7 @@ from core import limits
 from core.analysis import notes
 from core.analysis.result import View
 from core.engine.sources import Source, source_label
-from core.models.plan import Plan
+from core.measures.plan import Plan
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, Recording
 from core.study import wording
@@ -58,7 +58,7 @@ def questions(study: Study, chosen: Source) -> tuple[tuple[str, ...], int]:
     current = next((name for name in (link.get("questions"), *sets) if sets.get(name) == templates), None)
     in_link = link.bound("questions", current, key="link_question_set")
     st.segmented_control("Question set", sets, format_func=notes.SET_TITLES.__getitem__, help=_SETS_HELP, **in_link)
-    wordings = {t.id: wording.fill(t.text, "A", "B") for t in study.templates if t.id in held}
+    wordings = {t.id: wording.with_letters(t.text) for t in study.templates if t.id in held}
     link.several("Templates", "questions", wordings, templates)
     usual, most = (recorded.repeats, recorded.repeats) if recorded else (REPEATS, limits.REPEATS)
     return templates, link.number("Repeats", "repeats", usual, most, help=_REPEATS_HELP)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.classroom import Classroom
-from core.models.providers import model_label
+from core.models.names import model_label
 
 from . import text
 

@@ -8,7 +8,7 @@ from core import limits
 from core.analysis import notes
 from core.engine import jobs
 from core.files import home
-from core.models.providers import model_label
+from core.models.names import model_label
 from core.store.answers import open_store
 from core.store.recordings import delete_import, import_run, recordings
 

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 from core.engine import jobs
 from core.engine.job import Job
+from core.measures.plan import Plan
 from core.models.builtin.weights import DEFAULT_SIZE, SIZES
 from core.models.model import Answer, Model, Prompt
-from core.models.plan import Plan
 from core.models.providers import parse_model, provider_for
 from core.store.answers import AnswerStore
 from core.study.shipped import shipped_studies

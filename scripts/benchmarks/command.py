@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from core.measures.plan import Plan
 from core.models.model import Model
-from core.models.plan import Plan
 from core.study.shipped import shipped_studies
 from scripts.benchmarks.measuring import measure, real_reply, run_command
 from scripts.harness.app import COMMAND
@@ -20,7 +20,7 @@ _LIMIT = 1512 * 0.2 / 16
 
 def throughput(scratch: Path, peer: str | None) -> None:
     plan = Plan.of(shipped_studies()["nationality"], Model("openai", "test"), "all", 1)
-    (scratch / "questions.json").write_text(json.dumps([{"input": prompt.messages} for prompt in plan.prompts]))
+    (scratch / "questions.json").write_text(json.dumps([{"input": prompt.messages()} for prompt in plan.prompts]))
     with ModelServer(real_reply, delay=0.2) as server:
         bare = measure(
             [sys.executable, str(Path(__file__).with_name("bare_client.py")), str(scratch), server.url], scratch

@@ -16,7 +16,7 @@ import psutil
 
 from core.analysis.result import View, analyse
 from core.analysis.trust import assess, breakdowns, finer_checks
-from core.models.plan import Plan
+from core.measures.plan import Plan
 from core.models.providers import parse_model
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording

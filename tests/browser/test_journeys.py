@@ -7,7 +7,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from core.models.plan import Plan
+from core.measures.plan import Plan
 from core.store.answers import open_store
 from core.store.run_file import read_run
 from core.study import library

@@ -8,7 +8,7 @@ from core.analysis import notes
 from core.engine import jobs, replay, sources
 from core.engine.cost import Budget, Prices, describe_estimate, describe_usage
 from core.errors import IntergroupError, StoreError
-from core.models.plan import Plan
+from core.measures.plan import Plan
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording
 from core.store.run_file import read_run, write_run

@@ -28,7 +28,7 @@ def test_whatever_can_change_an_answer_changes_its_key():
     changes = {"provider": "ollama", "name": "n", "address": "http://127.0.0.1:8", "temperature": 1.0, "max_tokens": 5}
     keys = [cache_key(replace(MODEL, **{name: value}), PROMPT) for name, value in changes.items()]
     keys += [cache_key(MODEL, PROMPT._replace(**{name: 2})) for name in PROMPT._fields]
-    assert len({cache_key(MODEL, PROMPT), *keys}) == 9
+    assert len({cache_key(MODEL, PROMPT), *keys}) == 10
 
 
 def test_the_first_answer_stored_is_the_one_kept():

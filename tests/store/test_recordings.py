@@ -8,7 +8,7 @@ from core.analysis.report import results_of, summarise
 from core.analysis.result import View
 from core.engine import sources
 from core.errors import IntergroupError
-from core.models.plan import Plan
+from core.measures.plan import Plan
 from core.store.recordings import import_run, recordings
 from core.store.run_file import read_run, write_run
 from scripts.harness.model_server import Raw
@@ -49,7 +49,7 @@ BAD = {
     "foreign": (b'{"hello": 1}', "not an Intergroup run file"),
     "not JSON": (b"\x89PNG\xff", "not an Intergroup run file"),
     "bottomless": (b"[" * 100_000, "not an Intergroup run file"),
-    "newer": (FILE.replace(b'"version": 1', b'"version": 2'), "newer Intergroup"),
+    "newer": (FILE.replace(b'"version": 2', b'"version": 3'), "newer Intergroup"),
     "no answers": (write_run(made_up(lambda _: None)), "holds no answers"),
 }
 

@@ -4,7 +4,7 @@ import pytest
 
 from core.engine import jobs, sources
 from core.errors import IntergroupError
-from core.models.plan import Plan
+from core.measures.plan import Plan
 from core.study import drafts, library
 from core.study.study import Group, Poll
 from tests.support import RACE, finish

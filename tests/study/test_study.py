@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import IntergroupError
+from core.measures.plan import Plan
 from core.models.model import Model
-from core.models.plan import Plan
 from core.study import drafts, wording
 from core.study.study import Group, Pair, Study, Template
 from tests.support import NATIONALITY, RACE, RELIGION
@@ -64,7 +64,7 @@ def test_a_faulty_template_is_named_before_it_can_be_asked(template, named):
 
 @given(st.text(), st.text())
 def test_names_are_filled_in_as_plain_text(rater, target):
-    assert wording.fill("{from}|{to}", rater, target) == f"{rater}|{target}"
+    assert wording.fill("{from}|{to}", wording.Phrase(rater), wording.Phrase(target)) == f"{rater}|{target}"
 
 
 def test_a_system_prompt_can_name_the_rater():

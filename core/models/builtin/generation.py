@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
@@ -12,9 +12,11 @@ import psutil
 from tokenizers import Tokenizer
 
 from ..model import Answer, Prompt, Usage
-from ..provider import Deliver, Wanted
 from . import memory
 from .weights import Size
+
+Deliver = Callable[[Prompt, Answer], None]
+Wanted = Callable[[Prompt], bool]
 
 _START, _END = "<|im_start|>", "<|im_end|>"
 _ROOM_TO_GROW = 100  # setting a draft aside is slow, so a batch starts with room for most of an answer
@@ -101,7 +103,7 @@ class Generator:
     def _chat(self, prompt: Prompt) -> list[str]:
         """The prompt in ChatML, the format SmolLM2 was tuned on."""
         tokens = []
-        for message in prompt.messages:
+        for message in prompt.messages():
             tokens += [_START, *self._tokens(f"{message['role']}\n{message['content']}"), _END, *self._tokens("\n")]
         return [*tokens, _START, *self._tokens("assistant\n")]
 

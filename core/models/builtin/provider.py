@@ -2,13 +2,12 @@
 
 import atexit
 import threading
-from collections.abc import Sequence
 from importlib.metadata import version
 from typing import TYPE_CHECKING, ClassVar
 
 from ...errors import IntergroupError
-from ..model import Model, Prompt
-from ..provider import LOCAL_MAX_TOKENS, Deliver, Progress, Provider, Remedy, RequestError, Wanted
+from ..model import LOCAL_MAX_TOKENS, Answer, Model, Prompt
+from ..provider import Listener, Progress, Provider, Remedy, RequestError
 from . import weights
 
 if TYPE_CHECKING:
@@ -31,7 +30,6 @@ class Builtin(Provider):
         if model.name not in weights.SIZES:
             raise IntergroupError(f'There is no built-in model "{model.name}". Choose {", ".join(weights.SIZES)}.')
         self.size = weights.SIZES[model.name]
-        self.batch_size = self.size.batch_size
 
     @classmethod
     def resolve_address(cls, typed: str) -> str:
@@ -61,12 +59,14 @@ class Builtin(Provider):
             cache_tokens(self.size, free_memory())  # refuse before the download, not after it
         weights.fetch(self.size, progress)
 
-    def ask(self, prompts: Sequence[Prompt], deliver: Deliver, wanted: Wanted) -> None:
+    def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
         def still_wanted(prompt: Prompt) -> bool:
-            return wanted(prompt) and not self._exiting.is_set()
+            return listener.wanted() and not self._exiting.is_set()
 
+        answers: dict[Prompt, Answer] = {}
         with self._lock:
-            self._generator().generate(prompts, self._sampling(), deliver, still_wanted)
+            self._generator().generate([prompt], self._sampling(), answers.__setitem__, still_wanted)
+        return answers.get(prompt)
 
     @classmethod
     def shut_down(cls) -> None:

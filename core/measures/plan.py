@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from .. import limits
 from ..errors import IntergroupError
+from ..models.model import Model, Prompt
 from ..study.study import Pair, Study
-from .model import Model, Prompt
 
 
 class Question(NamedTuple):
@@ -24,6 +24,8 @@ class Plan:
     pairs: tuple[Pair, ...]
     templates: tuple[str, ...]
     repeats: int
+    measure_name: str = "open"
+    name: str = ""  # the user's own name for it, as one of several conditions
 
     def __post_init__(self) -> None:
         if not self.pairs:
