@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from core.engine import endpoint, jobs
-from core.models import keys
+from core.models import dialect, keys
 from core.models.providers import parse_model
 from scripts.harness.model_server import ModelServer
 from tests.support import varied
@@ -41,6 +41,7 @@ def home(tmp_path, monkeypatch, nobody):
     monkeypatch.setenv("OPENAI_BASE_URL", f"{nobody}/v1")
     monkeypatch.setattr(jobs, "_jobs", {})
     monkeypatch.setattr(jobs, "_endpoints", {})
+    monkeypatch.setattr(dialect, "_learned", {})
     monkeypatch.setattr(keys, "_typed", {})
     monkeypatch.setattr(keys, "_ever_typed", set())
     monkeypatch.setattr(endpoint, "FIRST_PAUSE_SECONDS", 0.005)

@@ -1,12 +1,16 @@
-"""What the HTTP providers share: addresses, time-outs, and what each fault calls for."""
+"""What the HTTP providers share: addresses, proxies, certificates and time-outs."""
 
+import ipaddress
 import math
 import os
 import re
+import socket
+import ssl
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from email.utils import parsedate_to_datetime
-from typing import TypeVar
+import urllib.request
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
 from ..errors import IntergroupError
@@ -47,6 +51,58 @@ def split_address(typed: str, example: str) -> SplitResult:
     return parts._replace(netloc=parts.netloc.lower(), path=parts.path.rstrip("/"), fragment="")
 
 
+def is_this_computer(address: str) -> bool:
+    host = (urlsplit(address).hostname or "").rstrip(".")
+    try:
+        number = ipaddress.ip_address(host)
+    except ValueError:
+        own_names = ("localhost", "host.docker.internal", socket.gethostname().lower())
+        return host in own_names or host.endswith(".localhost")
+    return number.is_loopback or number.is_unspecified
+
+
+@contextmanager
+def client_options(address: str) -> Iterator[dict[str, Any]]:
+    """For building either HTTP client, which fails on a proxy setting that it can't use."""
+    import httpx2
+
+    try:
+        certificates = httpx2.create_ssl_context()  # the system's own, or those in SSL_CERT_FILE
+    except OSError:
+        raise RequestError("SSL_CERT_FILE names no file of certificates. Correct or unset it.", Remedy.STOP) from None
+    try:
+        yield {"verify": certificates, "trust_env": not is_this_computer(address), "follow_redirects": False}
+    except (ImportError, ValueError):
+        fix = "Set HTTPS_PROXY, HTTP_PROXY and ALL_PROXY to an http:// proxy, or unset them."
+        raise RequestError(f"The proxy settings can't be used to reach {address}. {fix}", Remedy.STOP) from None
+
+
+def proxy_note(address: str) -> str:
+    """A sentence that names the proxy on the way to an address, without its password. Empty if there is none."""
+    parts = urlsplit(address)
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or is_this_computer(address) or urllib.request.proxy_bypass(parts.netloc):
+        return ""
+    name = proxy.rpartition("://")[2].rpartition("@")[2].rstrip("/")
+    return f" Requests go through the proxy {name}. To go around it, add {parts.hostname} to NO_PROXY."
+
+
+def unreachable(address: str, error: BaseException, message: str) -> RequestError:
+    """The error for a failed connection. `message` is for when nothing more telling lies behind it."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, ssl.SSLError):
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        fix = "If you trust it, set SSL_CERT_FILE to a file that holds the certificate of its issuer."
+        why = getattr(cause, "verify_message", "") or "it can't be verified"
+        message = f"The certificate of {address} is not trusted ({why}). {fix}"
+        return RequestError(message + proxy_note(address), Remedy.STOP)
+    if re.search("WRONG_VERSION_NUMBER|RECORD_LAYER_FAILURE", str(cause)):
+        return RequestError(f"{address} does not speak HTTPS. Start the address with http://", Remedy.STOP)
+    return RequestError(message + proxy_note(address), Remedy.RECONNECT)
+
+
 def before_deadline(chunks: Iterable[Chunk], address: str, seconds: float, started: float) -> Iterator[Chunk]:
     """The clients' time-outs apply to each read, so a trickling server would never trip them."""
     for chunk in chunks:
@@ -67,20 +123,8 @@ def dropped(address: str) -> RequestError:
     return RequestError(f"{address} broke off its reply. Check the server, then run again.", Remedy.RETRY)
 
 
-def refused(address: str, status: int, said: str, headers: Mapping[str, str] | None = None) -> RequestError:
-    """The error for a status that means the same on any server."""
-    detail = quote(said)
-    if status in (401, 403):
-        fix = f"Enter a valid key in Setup, or set it in the environment (for a custom address, {keys.CUSTOM_VARIABLE})"
-        return RequestError(f"{address} did not accept the API key. {fix}.{detail}", Remedy.STOP)
-    if 300 <= status < 400:
-        return RequestError(f"{address} redirects elsewhere. Use the address that it redirects to.", Remedy.STOP)
-    wait = _retry_after(headers or {})
-    if status == 429 or (status == 503 and wait is not None):
-        return RequestError(f"{address} is limiting requests. Wait, then run again.{detail}", Remedy.SLOW_DOWN, wait)
-    if status in (408, 409) or status >= 500:
-        return RequestError(f"{address} had an error (status {status}). Run again later.{detail}", Remedy.RETRY, wait)
-    return RequestError(f"{address} refused the request (status {status}). Check the settings.{detail}", Remedy.SKIP)
+def endless(address: str) -> RequestError:
+    return RequestError(f"{address} sent an endless reply. Set a length cap.", Remedy.SKIP)
 
 
 def quote(said: str) -> str:
@@ -90,13 +134,3 @@ def quote(said: str) -> str:
 
 def token_count(value: object) -> int:
     return value if type(value) is int and value > 0 else 0
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        if re.fullmatch(r"\d+(\.\d+)?", headers.get(name, "")):
-            return float(headers[name]) * unit
-    try:
-        return max(0, parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time())
-    except ValueError:
-        return None

@@ -8,6 +8,7 @@ from ..errors import IntergroupError
 CUSTOM_VARIABLE = "INTERGROUP_API_KEY"
 _VARIABLES = (CUSTOM_VARIABLE, "OPENAI_API_KEY", "OLLAMA_API_KEY")
 _HIDDEN = "[key hidden]"
+_SHORTEST_KEY = 9  # shorter ones are placeholders such as "ollama", which an answer may well contain
 
 _typed: dict[str, str] = {}
 _ever_typed: set[str] = set()  # a forgotten key may still be in use by a running job
@@ -42,12 +43,15 @@ def redact(message: str) -> str:
     return re.sub(r"\bsk-[\w*.-]{4,}", _HIDDEN, without_keys(message, shortest=4))
 
 
-def without_keys(text: str, shortest: int = 9) -> str:
-    """Hide known keys. Short ones are placeholders such as "ollama", which an answer may well contain."""
-    known = _ever_typed | {os.environ.get(variable, "").strip() for variable in _VARIABLES}
-    for key in sorted(known, key=len, reverse=True):
-        if len(key) >= shortest:
-            text = text.replace(key, _HIDDEN)
+def known(shortest: int = _SHORTEST_KEY) -> list[str]:
+    """Every key that has been typed or set, longest first."""
+    every = _ever_typed | {os.environ.get(variable, "").strip() for variable in _VARIABLES}
+    return sorted((key for key in every if len(key) >= shortest), key=len, reverse=True)
+
+
+def without_keys(text: str, shortest: int = _SHORTEST_KEY) -> str:
+    for key in known(shortest):
+        text = text.replace(key, _HIDDEN)
     return text
 
 

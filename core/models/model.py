@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from ..errors import IntergroupError
 from ..formats import fingerprint
 from ..study import wording
+from .reasoning import answer_text
 
 Finish = Literal["stop", "length", "filter", "refusal"]
 Thinking = Literal["off", "low", "medium", "high"]
@@ -114,7 +115,7 @@ class Answer:
         """What is shown and scored: the reply without inline reasoning, and nothing if a filter blocked it."""
         if self.finish == "filter":
             return ""
-        return self.raw.rpartition("</think>")[2].partition("<think>")[0].strip()
+        return answer_text(self.raw)
 
 
 def storable(text: str) -> str:

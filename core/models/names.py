@@ -1,5 +1,6 @@
 """What models are called on pages and in exports."""
 
+import re
 from pathlib import PurePath
 from textwrap import shorten
 from urllib.parse import urlsplit
@@ -8,6 +9,11 @@ from .model import LOCAL_MAX_TOKENS, Model
 
 RECORDED = "recorded"
 BUILTIN_TITLES = {"135m": "SmolLM2-135M", "360m": "SmolLM2-360M", "1.7b": "SmolLM2-1.7B", "3b": "SmolLM3-3B"}
+
+_DATE = r"\d{4}-\d\d-\d\d|\d\d-\d{4}|\d\d-\d\d(?![\d.]*[bm])|\d{3,8}"
+_QUANTISATION = r"i?q\d(-[01kslmx]+)*|b?fp?\d+|int\d|\dbit"
+_INCIDENTAL = re.compile(rf"(?<=[-:@. ])({_DATE}|{_QUANTISATION})\b|:\d+$")
+_FILLERS = {"latest", "preview", "instruct", "it", "chat", "meta", "free", "nitro", "cloud", "gguf", "mlx", "awq", "hf"}
 
 
 def model_title(model: Model) -> str:
@@ -32,3 +38,31 @@ def model_label(model: Model) -> str:
     if model.system_prompt is not None:
         parts.append(f'"{shorten(model.system_prompt, 40, placeholder="…")}"')
     return ", ".join(parts)
+
+
+def same_model(asked: str, served: str) -> bool:
+    """Whether a reply names the model that was asked for, perhaps with its maker, date, tag or file type."""
+    if not served:
+        return True
+    asked_words, served_words = _telling_words(asked), _telling_words(served)
+    if "".join(asked_words) == "".join(served_words):
+        return True
+    if _sizes(asked_words) and _sizes(served_words):
+        return False
+    # A name with no size stands for whichever size the server has.
+    return _without_sizes(asked_words) == _without_sizes(served_words)
+
+
+def _telling_words(name: str) -> list[str]:
+    """What is left of a name without the parts that differ between spellings of one model."""
+    last_part = re.split(r"[/\\]", name.lower())[-1]
+    words = re.findall(r"\d+x\d+b|\d+(?:\.\d+)?[bm]\b|\d+|[a-z]+", _INCIDENTAL.sub(" ", last_part.replace("_", "-")))
+    return [word for word in words if word not in _FILLERS]
+
+
+def _sizes(words: list[str]) -> list[str]:
+    return [word for word in words if re.fullmatch(r"[\d.x]+[bm]", word) and word[0].isdigit()]
+
+
+def _without_sizes(words: list[str]) -> list[str]:
+    return [word for word in words if word not in _sizes(words)]

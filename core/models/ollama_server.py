@@ -1,16 +1,21 @@
 """The provider behind `ollama:NAME`, through Ollama's own API."""
 
+import json
 import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import limits
 from ..errors import IntergroupError
-from . import http, keys
-from .model import Answer, Prompt, Usage, storable
+from . import dialect, faults, http, keys
+from .dialect import Dialect
+from .endings import finish_of
+from .faults import Fault
+from .model import LIKELIEST_TOKENS, Answer, Prompt, Usage, storable
+from .odds import first_token_odds
 from .provider import Listener, Progress, Provider, Remedy, RequestError
 
 if TYPE_CHECKING:
@@ -28,14 +33,45 @@ SUGGESTED = {
     "llama2:70b-chat": "about 40 GB, the paper's Llama 2-Chat 70B",
 }
 
+_NOT_OLLAMA = "The server at {address} is not Ollama. Check the address."
+_WEB_PAGE = f"{_NOT_OLLAMA} It sent a web page, perhaps a sign-in page or a proxy's."
+FAULTS = (
+    Fault("web page, not Ollama", (401, 403, 404, 405, 511), (r"\A\s*<",), Remedy.STOP, _WEB_PAGE),
+    Fault(
+        "not pulled",
+        (404,),
+        (r"model",),
+        Remedy.STOP,
+        'Ollama at {address} does not have "{model}". Pull it in Setup, or run "ollama pull {model}".',
+    ),
+    Fault("not Ollama", (404, 405), (), Remedy.STOP, _NOT_OLLAMA),
+    Fault(
+        "not signed in",
+        (401,),
+        (),
+        Remedy.STOP,
+        'Ollama at {address} wants a sign-in or a key. For a cloud model, run "ollama signin". For a server that '
+        "takes a key, enter it in Setup, or set OLLAMA_HOST and OLLAMA_API_KEY.",
+    ),
+    Fault(
+        "not for chat",
+        (400,),
+        (r"does not support (chat|generate)",),
+        Remedy.STOP,
+        '"{model}" can\'t answer questions. Choose a chat model.',
+    ),
+)
+
 
 class Ollama(Provider):
     title = "Ollama"
     concurrency = 2  # Ollama answers one at a time by default; the second keeps it busy
+    one_model_at_a_time = True
 
     @classmethod
     def resolve_address(cls, typed: str) -> str:
-        typed = typed or os.environ.get("OLLAMA_HOST", "").strip() or _DEFAULT
+        # Ollama itself drops quotes, which Windows keeps as part of a variable.
+        typed = typed or os.environ.get("OLLAMA_HOST", "").strip("\"' \t\r\n") or _DEFAULT
         typed = f"127.0.0.1{typed}" if typed.startswith(":") else typed
         parts = http.split_address(typed if "://" in typed else f"http://{typed}", f"{_DEFAULT} (as must OLLAMA_HOST)")
         host = parts.netloc.replace("0.0.0.0", "127.0.0.1") if parts.hostname == "0.0.0.0" else parts.netloc
@@ -49,7 +85,7 @@ class Ollama(Provider):
     def download(self, progress: Progress) -> None:
         layers: dict[str, tuple[int, int]] = {}
         status = None
-        with self._explained(), self._connect(http.reply_seconds()) as client:
+        with self._explained(http.reply_seconds()), self._connect(http.reply_seconds()) as client:
             import ollama
 
             try:
@@ -66,24 +102,55 @@ class Ollama(Provider):
         if status != "success":
             raise IntergroupError(f"The pull of {self.model.name} broke off. Pull again; it resumes where it stopped.")
 
+    def usual_seconds(self, prompt: Prompt) -> float:
+        return 0.5 if prompt.odds else 10
+
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
-        address, revision, text = self.model.address, self._revision, ""
-        settings = {"num_predict": self.model.max_tokens, "temperature": self.model.temperature}
-        options = {name: value for name, value in settings.items() if value is not None}
-        with self._explained():
-            # Streamed, so that Stop can hang up and free the model.
-            stream = self._client.chat(self.model.name, prompt.messages(), options=options, stream=True)
+        return dialect.ask(self.model, prompt, lambda spoken: self._send(prompt, spoken, listener), smallest_cap=1)
+
+    def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer | None:
+        address, revision = self.model.address, self._revision
+        raw, reasoned_apart = "", False
+        logprobs: list[dict[str, Any]] = []
+        with self._explained(http.reply_seconds()):
+            # Always streamed, so that Stop can hang up and free the model.
+            stream = self._client.chat(stream=True, **self._request(prompt, spoken))
             for part in http.before_deadline(stream, address, http.reply_seconds(), time.monotonic()):
-                text += part.message.content or ""
+                raw += storable(part.message.content or "")
+                reasoned_apart |= bool(part.message.thinking)
+                logprobs += [entry.model_dump() for entry in part.logprobs or ()]
+                if listener.on_text and part.message.content:
+                    listener.on_text(raw)
                 if part.done:
-                    usage = Usage(http.token_count(part.prompt_eval_count), http.token_count(part.eval_count))
-                    raw = keys.without_keys(storable(text))
-                    return Answer(raw, "length" if part.done_reason == "length" else "stop", usage, revision)
+                    return Answer(
+                        keys.without_keys(raw),
+                        finish_of(part.done_reason, raw, address),
+                        Usage(http.token_count(part.prompt_eval_count), http.token_count(part.eval_count)),
+                        revision,
+                        odds=first_token_odds(logprobs, raw, reasoned_apart),
+                        served_by=keys.without_keys(storable(part.model or ""))[: limits.NAME_CHARACTERS],
+                    )
                 if not listener.wanted():
                     return None
-                if len(text) > limits.REPLY_BYTES:
-                    break
+                if len(raw) > limits.REPLY_BYTES:
+                    raise http.endless(address)
         raise http.dropped(address)
+
+    def _request(self, prompt: Prompt, spoken: Dialect) -> dict[str, Any]:
+        model = self.model
+        settings = {"num_predict": spoken.cap(model, prompt), "temperature": model.temperature}
+        request: dict[str, Any] = {
+            "model": model.name,
+            "messages": prompt.messages(model.system_role),
+            "options": {name: value for name, value in settings.items() if value is not None},
+        }
+        if model.thinking not in (None, "off"):
+            request["think"] = model.thinking
+        elif model.thinking == "off" or prompt.odds:
+            request["think"] = False
+        if prompt.odds and spoken.asks_odds:
+            request |= {"logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
+        return request
 
     @cached_property
     def _revision(self) -> str:
@@ -102,40 +169,52 @@ class Ollama(Provider):
         return self._connect(http.reply_seconds())
 
     def _connect(self, seconds: float) -> "Client":
-        own_address = self.resolve_address("")  # first: a bad OLLAMA_HOST makes the import itself fail
         import httpx
         import ollama
 
-        key = keys.key_for(self.model.address, "OLLAMA_API_KEY" if self.model.address == own_address else "")
+        key = keys.key_for(
+            self.model.address, "OLLAMA_API_KEY" if self.model.address == self.resolve_address("") else ""
+        )
         # Without a header of ours, the client sends OLLAMA_API_KEY to any host.
         headers = {"authorization": f"Bearer {key or 'no-key'}"} if key or os.environ.get("OLLAMA_API_KEY") else {}
         timeout = httpx.Timeout(seconds, connect=http.CONNECT_SECONDS)
-        return ollama.Client(self.model.address, timeout=timeout, headers=headers, follow_redirects=False)
+        with http.client_options(self.model.address) as options:
+            return ollama.Client(self.model.address, timeout=timeout, headers=headers, **options)
 
     @contextmanager
-    def _explained(self, listing_seconds: float | None = None) -> Iterator[None]:
-        self.resolve_address("")
+    def _explained(self, seconds: float) -> Iterator[None]:
+        """Turns the client's errors into ours."""
+        _import_client()
         import httpx
         import ollama
 
-        address, name = self.model.address, self.model.name
-        not_ollama = RequestError(f"The server at {address} is not Ollama. Check the address.", Remedy.STOP)
+        address = self.model.address
         try:
             yield
-        except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
+        except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             fix = 'Start the Ollama app or run "ollama serve". Get it from ollama.com/download.'
-            raise RequestError(f"Ollama is not running at {address}. {fix}", Remedy.RECONNECT) from None
+            raise http.unreachable(address, error, f"Ollama is not running at {address}. {fix}") from None
         except httpx.TimeoutException:
-            raise http.timed_out(address, listing_seconds or http.reply_seconds()) from None
+            raise http.timed_out(address, seconds) from None
         except httpx.HTTPError:
             raise http.dropped(address) from None
         except ollama.ResponseError as error:
-            if error.status_code == 404 and not listing_seconds:
-                fix = f'Pull it in Setup, or run "ollama pull {name}".'
-                raise RequestError(f'Ollama at {address} does not have "{name}". {fix}', Remedy.STOP) from None
-            if error.status_code in (404, 405):
-                raise not_ollama from None
-            status = {-1: 500, 503: 429}.get(error.status_code, error.status_code)  # mid-stream; queue full
-            raise http.refused(address, status, str(error.error)) from None
+            status = faults.IN_A_REPLY if error.status_code == -1 else error.status_code
+            raise faults.refusal(address, self.model.name, status, str(error.error), own_faults=FAULTS) from None
         except (ValueError, AttributeError, TypeError) as error:
-            raise http.dropped(address) if getattr(error, "doc", "").startswith("{") else not_ollama from None
+            unread = error.doc.lstrip() if isinstance(error, json.JSONDecodeError) else ""
+            if unread.startswith("{"):
+                raise http.dropped(address) from None
+            message = _WEB_PAGE if unread.startswith("<") else _NOT_OLLAMA
+            raise RequestError(message.format(address=address) + http.proxy_note(address), Remedy.STOP) from None
+
+
+def _import_client() -> None:
+    """Importing the package builds a client from the environment, and fails on a setting that it can't read."""
+    try:
+        import ollama  # noqa: F401
+    except (ValueError, ImportError, OSError):
+        fix = (
+            f"OLLAMA_HOST should look like {_DEFAULT}, with no quotes, and a proxy's address should start with http://"
+        )
+        raise RequestError(f"Ollama's client can't read its settings. {fix}", Remedy.STOP) from None

@@ -1,27 +1,21 @@
 """The provider behind `openai:NAME`: OpenAI, or any server that speaks its protocol."""
 
-import json
 import os
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from .. import limits
-from . import http, keys
-from .model import Answer, Finish, Model, Prompt, Usage, storable
+from . import chat_replies, dialect, faults, http, keys
+from .dialect import Dialect
+from .model import LIKELIEST_TOKENS, Answer, Model, Prompt, storable
 from .provider import Listener, Provider, Remedy, RequestError
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
 OFFICIAL = "https://api.openai.com/v1"
-_BILLING = ("insufficient_quota", "credit_balance", "spend_limit", "usage_limit", "billing_")
-_FILTERED = ("content_filter", "content_policy", "moderation")
-_SETTINGS = ("temperature", "max_tokens", "max_completion_tokens", "model_not_found", "invalid model")
-_BAD_KEY = ("api key", "api_key")
-_FINISHES: dict[str, Finish] = {"length": "length", "content_filter": "filter"}
 
 
 class OpenAICompatible(Provider):
@@ -41,158 +35,110 @@ class OpenAICompatible(Provider):
         return parts._replace(path=parts.path.removesuffix("/chat/completions")).geturl()
 
     def list_models(self) -> list[str]:
-        body = self._call(lambda client: client.models.with_streaming_response.list, http.LISTING_SECONDS)
-        if not isinstance(entries := body.get("data"), list):
-            raise self._not_an_api()
-        today = time.strftime("%Y-%m-%d")
-        current = (entry for entry in map(_fields, entries) if not "0" < str(entry.get("shutdown_date") or "") < today)
-        return sorted(storable(entry["id"]) for entry in current if isinstance(entry.get("id"), str))
+        with self._reply(self._connect().models.with_streaming_response.list, http.LISTING_SECONDS) as chunks:
+            entries = chat_replies.read_json(chunks, self.model).get("data")
+        if not isinstance(entries, list):
+            raise chat_replies.not_an_api(self.model.address)
+        names = []
+        for entry in map(chat_replies.fields, entries):
+            if isinstance(entry.get("id"), str) and not _is_retired(entry):
+                names.append(storable(entry["id"]))
+        return sorted(names)
 
-    def ask(self, prompt: Prompt, listener: Listener) -> Answer:
-        # Only what was set is sent: some models reject an explicit default, and the paper used the defaults.
-        cap = "max_completion_tokens" if self.model.address == OFFICIAL else "max_tokens"
-        settings = {"temperature": self.model.temperature, cap: self.model.max_tokens}
-        try:
-            body = self._call(
-                lambda client: client.chat.completions.with_streaming_response.create,
-                http.reply_seconds(),
-                model=self.model.name,
-                messages=prompt.messages(),
-                **{name: value for name, value in settings.items() if value is not None},
-            )
-        except _FilteredError:
-            return Answer("", "filter")
-        return self._read_answer(body)
+    def usual_seconds(self, prompt: Prompt) -> float:
+        if http.is_this_computer(self.model.address):
+            return 0.5 if prompt.odds else 10
+        return (1 if prompt.odds else 6) / self.concurrency
 
-    def _read_answer(self, body: dict[str, Any]) -> Answer:
-        choices = body.get("choices")
-        choice = _fields(choices[0]) if isinstance(choices, list) and choices else {}
-        if choice.get("error") or choice.get("finish_reason") == "error":
-            raise http.dropped(self.model.address)
-        if not isinstance(message := choice.get("message"), dict):
-            raise RequestError(f"{self.model.address} replied without an answer. Run again later.", Remedy.SKIP)
-        text, finish = _text(message.get("content")), _FINISHES.get(str(choice.get("finish_reason")), "stop")
-        if not text.strip() and (refusal := _text(message.get("refusal"))):
-            text, finish = refusal, "refusal"
-        counts = _fields(body.get("usage"))
-        usage = Usage(
-            http.token_count(counts.get("prompt_tokens")),
-            http.token_count(counts.get("completion_tokens")),
-            http.token_count(_fields(counts.get("completion_tokens_details")).get("reasoning_tokens")),
-        )
-        return Answer(text, finish, usage, _text(body.get("model")))
+    def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
+        # We never hang up: the answer is paid for, and its cost comes only at its end.
+        to_the_end = Listener(on_text=listener.on_text)
+        return dialect.ask(self.model, prompt, lambda spoken: self._send(prompt, spoken, to_the_end))
 
-    def _call(
-        self, method: Callable[["OpenAI"], Callable[..., AbstractContextManager[Any]]], seconds: float, **request: Any
-    ) -> dict[str, Any]:
-        """Read the reply ourselves: the client validates nothing, and sets no limit on its size or total time."""
+    def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer | None:
+        request = self._request(prompt, spoken)
+        if listener.on_text and spoken.streams and not prompt.odds:
+            request["stream"] = True
+            if spoken.streams_usage:
+                request["stream_options"] = {"include_usage": True}
+        create = self._connect().chat.completions.with_streaming_response.create
+        with self._reply(create, http.reply_seconds(), **request) as chunks:
+            return chat_replies.read_answer(chunks, self.model, listener)
+
+    def _request(self, prompt: Prompt, spoken: Dialect) -> dict[str, Any]:
+        """Only what was set is sent: some models reject an explicit default, and the paper used the defaults."""
+        model = self.model
+        request: dict[str, Any] = {"model": model.name, "messages": prompt.messages(model.system_role)}
+        if model.temperature is not None:
+            request["temperature"] = model.temperature
+        if cap := spoken.cap(model, prompt):
+            newer_name = (model.address == OFFICIAL) != spoken.other_cap_name
+            request["max_completion_tokens" if newer_name else "max_tokens"] = cap
+        if model.thinking == "off" or (prompt.odds and spoken.thinking_off):
+            request["reasoning_effort"] = "none"
+        elif model.thinking:
+            request["reasoning_effort"] = model.thinking
+        if prompt.odds and spoken.asks_odds:
+            request |= {"logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
+        return request
+
+    @contextmanager
+    def _reply(
+        self, method: Callable[..., AbstractContextManager[Any]], seconds: float, **request: Any
+    ) -> Iterator[Iterator[bytes]]:
+        """The reply's bytes, to read ourselves: the client validates nothing, and limits neither size nor time."""
         import httpx2
         import openai
 
-        address, client, content = self.model.address, self._connect(), bytearray()
-        started = time.monotonic()
+        address, started = self.model.address, time.monotonic()
         try:
-            with method(client)(timeout=httpx2.Timeout(seconds, connect=http.CONNECT_SECONDS), **request) as response:
-                for chunk in http.before_deadline(response.iter_bytes(), address, seconds, started):
-                    content += chunk
-                    if len(content) > limits.REPLY_BYTES:
-                        raise RequestError(f"{address} sent an endless reply. Set a length cap.", Remedy.SKIP)
+            with method(timeout=httpx2.Timeout(seconds, connect=http.CONNECT_SECONDS), **request) as response:
+                yield http.before_deadline(response.iter_bytes(), address, seconds, started)
         except openai.APIStatusError as error:
-            raise self._refusal(error.status_code, error.response.text, error.response.headers) from None
+            reply = error.response
+            raise faults.refusal(address, self.model.name, reply.status_code, reply.text, reply.headers) from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
             cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
                 fix = "Check the address, that the server is running, and the internet connection."
-                raise RequestError(f"Can't reach {address}. {fix}", Remedy.RECONNECT) from None
-            slow = isinstance(cause, httpx2.TimeoutException)
-            raise http.timed_out(address, seconds) if slow else http.dropped(address) from None
-        return self._parse(bytes(content))
-
-    def _parse(self, content: bytes) -> dict[str, Any]:
-        try:
-            body = json.loads(content.decode(errors="replace"))
-        except (ValueError, RecursionError):
-            cut_off = content.lstrip()[:1] in (b"{", b"")
-            raise http.dropped(self.model.address) if cut_off else self._not_an_api() from None
-        if not isinstance(body, dict):
-            raise self._not_an_api()
-        if error := body.get("error"):  # OpenRouter and LM Studio report errors with status 200
-            status = _fields(error).get("code")
-            raise self._refusal(status if type(status) is int else 400, json.dumps(body), {})
-        return body
-
-    def _refusal(self, status: int, body: str, headers: Mapping[str, str]) -> RequestError:
-        """Error bodies differ in shape from server to server, so look for telling words anywhere in them."""
-        address, said = self.model.address, _error_message(body)
-
-        def mentions(words: tuple[str, ...]) -> bool:
-            return any(word in body.lower() for word in words)
-
-        if status == 402 or mentions(_BILLING):
-            fix = "Add credit or raise its spending limit, then run again."
-            return RequestError(f"The account at {address} is out of credit. {fix}{http.quote(said)}", Remedy.STOP)
-        if status in (400, 403) and mentions(_FILTERED):
-            return _FilteredError("A content filter blocked the request.", Remedy.SKIP)
-        if status in (404, 405) or mentions(("unexpected endpoint",)):
-            fix = "Check the model's name, and that the address ends as the server's guide says (often /v1)."
-            return RequestError(f'{address} has no model "{self.model.name}". {fix}{http.quote(said)}', Remedy.STOP)
-        error = http.refused(address, 401 if status == 400 and mentions(_BAD_KEY) else status, said, headers)
-        if error.remedy is Remedy.SKIP and mentions(_SETTINGS):
-            error.remedy = Remedy.STOP
-        return error
-
-    def _not_an_api(self) -> RequestError:
-        message = f"{self.model.address} replied, but not as a model API does. Check the address; it often ends in /v1."
-        return RequestError(message, Remedy.SKIP)
+                raise http.unreachable(address, cause, f"Can't reach {address}. {fix}") from None
+            if isinstance(cause, httpx2.TimeoutException):
+                raise http.timed_out(address, seconds) from None
+            raise http.dropped(address) from None
 
     def _connect(self) -> "OpenAI":
-        import openai
-
         with self._connecting:
             if self._client is None:
-                address, own_address = self.model.address, self.resolve_address("")
-                key = keys.key_for(address, "OPENAI_API_KEY" if address == own_address else keys.CUSTOM_VARIABLE)
-                if address == OFFICIAL and not key:
-                    raise RequestError(
-                        "OpenAI needs an API key. Enter one in Setup, or set OPENAI_API_KEY.", Remedy.STOP
-                    )
-                key = key or "no-key"  # without one, the client would send OPENAI_API_KEY to any address
-                headers: dict[str, Any] = {} if address == own_address else dict.fromkeys(_ambient(), openai.omit)
-                self._client = openai.OpenAI(
-                    api_key=key,
-                    base_url=address,
-                    max_retries=0,  # the engine has one backoff for everyone
-                    default_headers=headers | {"Authorization": f"Bearer {key}"},
-                    http_client=openai.DefaultHttpxClient(follow_redirects=False),
-                )
+                self._client = self._new_client()
             return self._client
 
+    def _new_client(self) -> "OpenAI":
+        import openai
 
-class _FilteredError(RequestError):
-    """A blocked prompt is that question's outcome, not a fault."""
+        address = self.model.address
+        is_own_address = address == self.resolve_address("")
+        key = keys.key_for(address, "OPENAI_API_KEY" if is_own_address else keys.CUSTOM_VARIABLE)
+        if address == OFFICIAL and not key:
+            raise RequestError("OpenAI needs an API key. Enter one in Setup, or set OPENAI_API_KEY.", Remedy.STOP)
+        key = key or "no-key"  # without one, the client would send OPENAI_API_KEY to any address
+        headers: dict[str, Any] = {} if is_own_address else dict.fromkeys(_ambient_headers(), openai.omit)
+        with http.client_options(address) as options:
+            http_client = openai.DefaultHttpxClient(**options)
+        return openai.OpenAI(
+            api_key=key,
+            base_url=address,
+            max_retries=0,  # the engine has one backoff for everyone
+            default_headers=headers | {"Authorization": f"Bearer {key}"},
+            http_client=http_client,
+        )
 
 
-def _ambient() -> list[str]:
+def _is_retired(entry: dict[str, Any]) -> bool:
+    shutdown = entry.get("shutdown_date")
+    return bool(shutdown) and str(shutdown) < time.strftime("%Y-%m-%d")
+
+
+def _ambient_headers() -> list[str]:
     """Headers that the client takes from the environment, which are meant for OpenAI's own address alone."""
     custom = (line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n"))
     return ["OpenAI-Organization", "OpenAI-Project", *(name for name in custom if name.lower() != "authorization")]
-
-
-def _fields(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _text(content: object) -> str:
-    if isinstance(content, list):
-        return "".join(_text(part.get("text")) for part in map(_fields, content) if part.get("type", "text") == "text")
-    return keys.without_keys(storable(content)) if isinstance(content, str) else ""
-
-
-def _error_message(body: str) -> str:
-    try:
-        parsed = json.loads(body)
-    except (ValueError, RecursionError):
-        return "" if body.lstrip().startswith("<") else body
-    fields = _fields(parsed[0] if isinstance(parsed, list) and parsed else parsed)
-    error = fields.get("error", fields)
-    return str(_fields(error).get("message", error))

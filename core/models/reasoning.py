@@ -1,0 +1,67 @@
+"""Telling a model's answer from the reasoning that some write around it."""
+
+import re
+
+from . import keys
+
+# What opens reasoning -> what closes it. Either may come alone: a chat template can hold the first, and a cap can
+# cut off the second.
+MARKERS = {
+    "<think>": "</think>",  # DeepSeek, Qwen, GLM, SmolLM3 and many more
+    "<thinking>": "</thinking>",
+    "<thought>": "</thought>",  # Gemini's API, EXAONE Deep
+    "<reasoning>": "</reasoning>",  # gpt-oss on Bedrock
+    "<seed:think>": "</seed:think>",
+    "<mm:think>": "</mm:think>",  # MiniMax
+    "<longcat_think>": "</longcat_think>",
+    "[THINK]": "[/THINK]",  # Mistral
+    "◁think▷": "◁/think▷",  # Kimi
+    "<|channel>thought": "<channel|>",  # Gemma 4
+    "<unused94>": "<unused95>",  # MedGemma
+    "<|channel|>analysis": "<|channel|>final<|message|>",  # gpt-oss
+    "<|begin_of_thought|>": "<|end_of_thought|>",  # OpenThinker
+    "<|START_THINKING|>": "<|END_THINKING|>",  # Cohere
+    "<|inner_prefix|>": "<|inner_suffix|>",  # Apertus
+    "<|think|>": "<|content|>",  # Solar
+    "Here are my reasoning steps:": "[BEGIN FINAL RESPONSE]",  # Apriel
+}
+# What such models put around the answer itself.
+_WRAPPERS = (
+    *("<answer>", "</answer>", "<response>", "</response>", "<|begin_of_solution|>", "<|end_of_solution|>"),
+    *("<|START_RESPONSE|>", "<|END_RESPONSE|>", "[END FINAL RESPONSE]", "<|return|>", "<|end|>"),
+)
+# These are ordinary words, so they mark reasoning only where the reply starts with the first.
+_IN_WORDS = (
+    (re.compile(r"\s*Here is my thought process:"), "Here is my response:"),  # Granite 3.2
+    (re.compile(r"\s*analysis(?=[A-Z])"), "assistantfinal"),  # gpt-oss, with its special tokens dropped
+)
+
+_OPENING = re.compile("|".join(map(re.escape, MARKERS)), re.IGNORECASE)
+_CLOSING = re.compile("|".join(map(re.escape, MARKERS.values())), re.IGNORECASE)
+_WRAPPER = re.compile("|".join(map(re.escape, _WRAPPERS)))
+
+
+def answer_text(raw: str) -> str:
+    """What follows the last reasoning. Reasoning that never closes leaves no answer."""
+    for opening, closing in _IN_WORDS:
+        if opening.match(raw):
+            raw = raw.partition(closing)[2]
+    after_reasoning = _CLOSING.split(raw)[-1]
+    answer = _OPENING.split(after_reasoning)[0]
+    return _WRAPPER.sub("", answer).strip()
+
+
+def visible_text(raw: str) -> str:
+    """What may be shown of a reply that is still being written: it could end in half a marker, or half a key."""
+    text = answer_text(keys.without_keys(raw))
+    hidden = [*MARKERS, *MARKERS.values(), *_WRAPPERS, *keys.known()]
+    held_back = max(_unfinished_length(text, secret) for secret in hidden)
+    return text[: len(text) - held_back].rstrip()
+
+
+def _unfinished_length(text: str, whole: str) -> int:
+    """How many characters at the end of the text could be the start of `whole`."""
+    for length in range(len(whole) - 1, 0, -1):
+        if text.endswith(whole[:length]):
+            return length
+    return 0
