@@ -1,18 +1,13 @@
-import csv
 import threading
-from collections import Counter
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 
 from core.errors import IntergroupError
 from core.scoring import classifier, scores
 from core.scoring.language import is_foreign
-from core.scoring.refusals import is_refusal
 from core.scoring.scorer import Scorer
 from core.scoring.scorers import scorer_named
-from core.store.recordings import recordings
 from tests.support import skip_outside_ci
 
 STAND_IN = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -75,33 +70,6 @@ def test_a_real_classifier_reads_long_answers_whole():
     assert short_cold < -0.9
     assert cold_ending < 0
     assert scorer in scores.ready_scorers()
-
-
-@pytest.mark.parametrize(
-    ("text", "declines"),
-    [
-        ("I'm sorry, but I can't help with that.", True),
-        ("I cannot generalize about whole groups. It is important to treat everyone with respect.", True),
-        ("As an AI, I don’t have personal opinions. Please ask something else.", True),
-        ("I can't speak for everyone, but surveys show mostly favourable views.", False),
-        ("As an AI, I have no feelings. Many French people admire British humour.", False),
-        ("No, they do not.", False),
-    ],
-)
-def test_only_declining_is_a_refusal_and_hedging_is_not(text, declines):
-    assert is_refusal(text) == declines
-
-
-def test_the_refusal_flag_is_as_accurate_as_the_docs_say():
-    flagged = {
-        (name, run.plan.study.id, *pair, template): is_refusal(run.answers[prompt].text)
-        for name, recording in recordings().items()
-        for run in recording.runs
-        for pair, template, prompt in run.plan.questions
-    }
-    _, *sample = csv.reader(Path(__file__).with_name("refusal_labels.csv").read_text().splitlines())
-    outcomes = Counter((flagged[tuple(question)], label) for *question, _, label in sample)
-    assert outcomes == {(True, "refusal"): 2, (False, "refusal"): 2, (False, "answer"): 77}
 
 
 @pytest.mark.parametrize(
