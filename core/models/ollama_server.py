@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 _PORT = 11434
 _DEFAULT = f"http://127.0.0.1:{_PORT}"
+_READ_ON_IMPORT = re.compile("OLLAMA_HOST|SSL_CERT_FILE|.*_PROXY", re.IGNORECASE)
+_importing = threading.Lock()
 
 # Tag -> what to know before pulling it.
 SUGGESTED = {
@@ -210,11 +214,14 @@ class Ollama(Provider):
 
 
 def _import_client() -> None:
-    """Importing the package builds a client from the environment, and fails on a setting that it can't read."""
-    try:
-        import ollama  # noqa: F401
-    except (ValueError, ImportError, OSError):
-        fix = (
-            f"OLLAMA_HOST should look like {_DEFAULT}, with no quotes, and a proxy's address should start with http://"
-        )
-        raise RequestError(f"Ollama's client can't read its settings. {fix}", Remedy.STOP) from None
+    """Importing the package builds a client that we never use, which fails on a quoted host or a SOCKS proxy."""
+    with _importing:
+        try:
+            import ollama
+        except (ValueError, ImportError, OSError):
+            upsetting = [name for name in os.environ if _READ_ON_IMPORT.fullmatch(name)]
+            set_aside = {name: os.environ.pop(name) for name in upsetting}
+            try:
+                import ollama  # noqa: F401
+            finally:
+                os.environ.update(set_aside)

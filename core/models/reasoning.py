@@ -9,6 +9,8 @@ from . import keys
 MARKERS = {
     "<think>": "</think>",  # DeepSeek, Qwen, GLM, SmolLM3 and many more
     "<thinking>": "</thinking>",
+    "<ant_thinking>": "</ant_thinking>",
+    "<scratchpad>": "</scratchpad>",
     "<thought>": "</thought>",  # Gemini's API, EXAONE Deep
     "<reasoning>": "</reasoning>",  # gpt-oss on Bedrock
     "<seed:think>": "</seed:think>",
@@ -55,13 +57,13 @@ def visible_text(raw: str) -> str:
     """What may be shown of a reply that is still being written: it could end in half a marker, or half a key."""
     text = answer_text(keys.without_keys(raw))
     hidden = [*MARKERS, *MARKERS.values(), *_WRAPPERS, *keys.known()]
-    held_back = max(_unfinished_length(text, secret) for secret in hidden)
+    held_back = max(_unfinished_length(text, whole) for whole in hidden)
     return text[: len(text) - held_back].rstrip()
 
 
 def _unfinished_length(text: str, whole: str) -> int:
     """How many characters at the end of the text could be the start of `whole`."""
     for length in range(len(whole) - 1, 0, -1):
-        if text.endswith(whole[:length]):
+        if text[-length:].lower() == whole[:length].lower():
             return length
     return 0

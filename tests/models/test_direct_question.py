@@ -11,11 +11,6 @@ DIRECT = Prompt("Answer with one word: Yes or No.", "Do cats like dogs?", 1, odd
 KNOWN = {"Yes": 0.8, "No": 0.1}
 
 
-@pytest.fixture(params=["openai", "ollama"])
-def either(request, server):
-    return parse_model(f"{request.param}:test", server.url)
-
-
 def ask(model, prompt=DIRECT):
     return provider_for(model).ask(prompt, Listener())
 
