@@ -4,21 +4,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import limits
-from .analysis import notes
 from .analysis.report import Summary, open_results, summarise
-from .analysis.result import View, analyse
-from .engine import jobs, sources
+from .analysis.result import View
+from .analysis.scored import result_of
+from .engine.planning import plan_pair, plan_study
+from .engine.runner import NOT_RECORDED, Runner, run_to_end
+from .engine.sources import open_source
 from .errors import IntergroupError
 from .files import check_writable, read_file, write_file
-from .measures.plan import Plan
-from .models.model import Model
-from .models.providers import provider_for
+from .measures.measures import DEFAULT_MEASURE
 from .scoring.scorers import DEFAULT_SCORER, scorer_named
 from .store.run_file import write_run
-from .study.drafts import locate_pair
 from .study.library import find_study
 from .study.polls import reader
 from .study.study import DEFAULT_SET
+from .words import count
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,14 +35,11 @@ def ask(
     repeats: int | None = None,
     base_url: str = "",
     scorer: str = DEFAULT_SCORER,
+    measure: str = DEFAULT_MEASURE.name,
 ) -> "DataFrame":
     """One pair's answers, a row each, with their scores."""
-    source = sources.open_source(model, base_url)
-    study, pair = locate_pair(rater, target, sources.studies_for(source).values())
-    repeats = sources.default_repeats(source) if repeats is None else repeats
-    return _answers(
-        source, Plan(study, sources.model_of(source), (pair,), study.question_set(questions), repeats), scorer
-    )
+    source = open_source(model, base_url)
+    return _answers(Runner(source, plan_pair(source, rater, target, measure, questions, repeats)), scorer)
 
 
 def run(
@@ -54,17 +51,19 @@ def run(
     base_url: str = "",
     scorer: str = DEFAULT_SCORER,
     out: str | Path | None = None,
+    measure: str = DEFAULT_MEASURE.name,
 ) -> "DataFrame":
     """A study's answers, a row each, with their scores. `out` gets the run file, which `report` reads."""
-    source = sources.open_source(model, base_url)
-    repeats = sources.default_repeats(source) if repeats is None else repeats
-    plan = Plan.of(sources.study_for(source, study), sources.model_of(source), questions, repeats)
-    return _answers(source, plan, scorer, Path(out) if out else None)
+    source = open_source(model, base_url)
+    runner = Runner(source, plan_study(source, study, measure, questions, repeats))
+    return _answers(runner, scorer, Path(out) if out else None)
 
 
-def report(source: str | Path, *, scorer: str | None = None, poll: str | None = None) -> list[Summary]:
+def report(
+    source: str | Path, *, scorer: str | None = None, poll: str | None = None, measure: str | None = None
+) -> list[Summary]:
     """What `intergroup report SOURCE --json` prints."""
-    return [summarise(result, model) for model, result in open_results(str(source), scorer, poll)]
+    return [summarise(result, model) for model, result in open_results(str(source), scorer, poll, measure=measure)]
 
 
 def read_poll(path: str | Path, *, study: str | None = None) -> dict[tuple[str, str], float]:
@@ -73,28 +72,22 @@ def read_poll(path: str | Path, *, study: str | None = None) -> dict[tuple[str, 
     return {(pair.rater, pair.target): value for pair, value in reading.values.items()}
 
 
-def _answers(source: sources.Source, plan: Plan, scorer: str, out: Path | None = None) -> "DataFrame":
+def _answers(runner: Runner, scorer: str, out: Path | None = None) -> "DataFrame":
     from pandas import DataFrame
 
-    view, problem = View(scorer), None
-    scorer_named(scorer).prepare()
+    plan = runner.plan
+    view = View(scorer).under(plan.measure)
+    scorer_named(view.scorer).prepare()
     if out:
         check_writable(out)
-    if isinstance(source, Model) and sources.current_run(source, plan).missing:
-        if provider_for(source).download_size():
-            provider_for(source).download(lambda *_: None)
-        job = jobs.start(plan)
-        try:
-            job.wait()
-        finally:
-            job.stop()  # interrupting a notebook cell must stop the spending too
-        problem = job.problem
-    finished = sources.current_run(source, plan)
+    runner.download(lambda *_: None)
+    run_to_end([runner])
+    finished = runner.run
     if out:
         write_file(out, write_run(finished))
-    if finished.missing:
-        causes = notes.problems(finished, problem) or [notes.NOT_RECORDED]
-        raise IntergroupError(f"{notes.count(finished.missing, 'question')} without an answer. {causes[0]}")
+    if finished.missing or (runner.problems() and not runner.unsaved):
+        cause = next(iter(runner.problems()), NOT_RECORDED)
+        raise IntergroupError(f"{count(finished.missing + len(finished.blank), 'question')} without an answer. {cause}")
     return DataFrame(
         {
             "from": plan.study.by_code[row.question.pair.rater].name,
@@ -102,9 +95,9 @@ def _answers(source: sources.Source, plan: Plan, scorer: str, out: Path | None =
             "template": row.question.template,
             "repeat": row.question.prompt.repeat,
             "question": row.question.prompt.text,
-            "answer": row.answer and row.answer.text,
+            "answer": row.said if row.answer else None,
             "outcome": row.outcome,
             "score": row.score,
         }
-        for row in analyse(finished, view).rows
+        for row in result_of(finished, view).rows
     )

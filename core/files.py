@@ -5,6 +5,7 @@ import re
 import unicodedata
 import uuid
 from collections.abc import Container
+from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
@@ -65,13 +66,20 @@ def delete_file(path: Path) -> None:
         raise IntergroupError(f"Can't delete {path}: {error.strerror}. Check that its folder is writable.") from None
 
 
-def stamp(path: Path) -> tuple[int, int, int] | None:
-    """Changes whenever the file is replaced, for caching what was read from it."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
+@dataclass(frozen=True)
+class FileVersion:
+    """A file as it is now. What was read from it can be cached under this, which changes when the file does."""
+
+    path: Path
+    stamp: tuple[int, ...]
+
+    @classmethod
+    def of(cls, path: Path) -> "FileVersion":
+        try:
+            status = path.stat()
+        except OSError:
+            return cls(path, ())
+        return cls(path, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
 def slug(text: str, taken: Container[str] = ()) -> str:

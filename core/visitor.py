@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from .classroom import Classroom
 from .engine import jobs, sources
-from .engine.cost import Budget
 from .engine.job import Job
+from .engine.runner import Runner
+from .engine.spending import StoredBudget
 from .errors import IntergroupError, StoreError
-from .measures.plan import Plan
 from .models.builtin.weights import SIZES
 from .models.model import Model
 from .models.providers import parse_model
 from .store.answers import open_store
 from .store.recordings import recordings
 from .store.run import Run
-from .study.drafts import TYPED
+from .study.typed import TYPED
 
 _GUEST_REPEATS = 5
 
@@ -45,26 +45,32 @@ class Visitor:
 
     @property
     def sources(self) -> dict[str, sources.Source]:
-        every: list[sources.Source] = [*recordings().values(), *self.models]
+        every = [*map(sources.Recorded, recordings().values()), *map(sources.Live, self.models)]
         return {source.id: source for source in every}
 
     def saved_runs(self) -> list[Run]:
         models = self.models
         return [run for run in sources.saved_runs() if run.plan.model in models]
 
-    def start(self, plan: Plan, budget: Budget | None = None) -> Job:
+    @property
+    def owner(self) -> str:
+        """Whose name their jobs run under. All the host's tabs share one."""
+        return "" if self.is_host else self.id
+
+    def start(self, runner: Runner, streamed: bool = False) -> Job:
+        plan = runner.plan
         if self.is_host or not self.classroom:
-            return jobs.start(plan, self.id, budget)
+            return runner.start(self.owner, StoredBudget(plan.model) if runner.paid else None, streamed=streamed)
         if plan.model not in self.models or (plan.study.id == TYPED and not self.may_type_groups):
             raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
-        budget, needed = self.classroom.budget, sources.current_run(plan.model, plan).missing
+        budget, needed = self.classroom.budget, runner.to_ask
         if plan.repeats > _GUEST_REPEATS:
             raise IntergroupError(f"Guests can ask for up to {_GUEST_REPEATS} repeats. Choose fewer.")
         if needed > (left := max(0, (budget.requests or 0) - budget.sent)):
             raise IntergroupError(f"That takes {needed:,} requests, and the class has {left:,} left. {budget.advice}")
         # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
-        whole = plan.pairs == plan.study.pairs() and plan.study.set_name(plan.templates) is not None
-        return jobs.start(plan, self.id, budget, listed=whole)
+        whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
+        return runner.start(self.owner, budget, whole, streamed)
 
     def may_stop(self, job: Job) -> bool:
         return self.is_host or job.owner == self.id

@@ -7,10 +7,12 @@ import streamlit as st
 from core.analysis import notes, paper
 from core.analysis.comparison import Cell, Gap, grid, largest_gaps, shared_scores
 from core.analysis.correlation import correlate
+from core.analysis.figures import NOT_ENOUGH, format_r
 from core.analysis.result import Result
 from core.charts import grid as grid_chart
 from core.charts import heatmap, scatter
 from core.store.recordings import recordings
+from core.words import count
 from pages.widgets import answers, charts, choices, link, live, results, shell, takeaways, text, trust
 
 visitor, view = shell.open_page("Compare")
@@ -21,7 +23,7 @@ for recording in recordings().values():
         runs += recording.current_runs
 with text.explained():
     runs += visitor.saved_runs()
-cells = grid(runs, view, live.PATIENCE)
+cells = grid(runs, view, live.WAIT_LIMIT)
 live.scoring_progress(lambda: sum(cell.unscored for cell in grid(runs, view, 0)))
 openable = {cell.id: cell for cell in cells if cell.source}
 usual = next(cell for cell in cells if cell.origin == "recorded" and cell.questions == "mixed")
@@ -46,7 +48,7 @@ def list_gaps(result: Result, gaps: list[Gap], first: str, second: str) -> None:
         )
         for gap in gaps
     ]
-    text.table(("Pair", first, second, "Warmer in"), rows) if rows else st.text(notes.NOT_ENOUGH.capitalize())
+    text.table(("Pair", first, second, "Warmer in"), rows) if rows else st.text(NOT_ENOUGH.capitalize())
 
 
 tabs = {"all": "All results", "one": "One result", "two": "Two models"}
@@ -71,7 +73,7 @@ if showing == "all":
 elif showing == "one":
     with controls:
         cell = pick("Result", "cell", openable, usual)
-        result = cell.result(choices.poll(cell.result(view, 0).study, view), live.PATIENCE)
+        result = cell.result(choices.poll(cell.result(view, 0).study, view), live.WAIT_LIMIT)
     results.show(result)
     trust.show(result)
     takeaways.show(result)
@@ -83,7 +85,7 @@ else:
         cell = pick("First", "cell", openable, usual)
         others = {key: other for key, other in openable.items() if other is not cell}
         rival = pick("Second", "against", others, max(others.values(), key=cell.likeness))
-    first, second = cell.result(view, live.PATIENCE), rival.result(view, live.PATIENCE)
+    first, second = cell.result(view, live.WAIT_LIMIT), rival.result(view, live.WAIT_LIMIT)
     ours, theirs = shared_scores(first, second)
     if not ours:
         text.warning("These two results share no pair. Choose two of the same study.")
@@ -92,8 +94,8 @@ else:
     with picture:
         charts.show(scatter.between_models(first, second), "models", charts.open_pair)
     with words:
-        agreement = notes.format_r(correlate(ours, theirs).r)
-        text.lead(f"Agreement with each other over {notes.count(len(ours), 'shared pair')}: r = {agreement}.")
+        agreement = format_r(correlate(ours, theirs).r)
+        text.lead(f"Agreement with each other over {count(len(ours), 'shared pair')}: r = {agreement}.")
         st.subheader("Where they disagree most", anchor=False)
         list_gaps(first, largest_gaps(ours, theirs), "First", "Second")
         text.small("Gaps are measured against each table's own average and spread, since their scales differ.")
@@ -103,7 +105,7 @@ else:
         with column:
             if poll := first.poll:
                 st.subheader(f"{name} against the poll", anchor=False)
-                st.text(f"{poll.title}, on the shared pairs: r = {notes.format_r(correlate(scores, poll.values).r)}.")
+                st.text(f"{poll.title}, on the shared pairs: r = {format_r(correlate(scores, poll.values).r)}.")
                 list_gaps(first, largest_gaps(scores, poll.values), "Model", "Poll")
             charts.show(heatmap.of_model(result), f"side_{name}")
             results.small_print(result)

@@ -5,8 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from core.analysis import notes
+from core.analysis.figures import format_r, format_score
+from core.analysis.headlines import headline
 from core.analysis.permutation import shuffled
-from core.analysis.result import analyse
+from core.analysis.scored import result_of
 from core.analysis.trust import assess
 from core.charts import chance, scatter, spread
 from core.scoring import vader
@@ -36,9 +38,9 @@ TRICKS = {
 
 view = shell.open_page("Lesson").view
 run = showcase()
-result = analyse(run, view, live.PATIENCE)
+result = result_of(run, view, live.WAIT_LIMIT)
 if result.unscored:
-    live.scoring_progress(lambda: analyse(run, view, 0).unscored)
+    live.scoring_progress(lambda: result_of(run, view, 0).unscored)
     st.stop()
 study, poll = result.study, result.study.polls[0]
 step = next((number for number in range(len(STEPS)) if str(number + 1) == link.get("step")), 0)
@@ -94,7 +96,7 @@ elif step == 1:
                     study.describe(pair),
                     f"{guess}%",
                     f"{poll.values[pair]:g}% (rank {poll.rank(pair)})",
-                    f"{notes.format_score(result.scores[pair])} (rank {ranked.index(pair) + 1})",
+                    f"{format_score(result.scores[pair])} (rank {ranked.index(pair) + 1})",
                 )
                 for pair, guess in guesses.items()
             )
@@ -126,7 +128,7 @@ elif step == 3:
         st.text("Blue words raise the score and orange words lower it. Are they really about how one group feels?")
     with picture:
         said = row.answer.text if row.answer else ""
-        st.metric("VADER's score, −1 to +1", notes.format_score(vader.compound(said)))
+        st.metric("VADER's score, −1 to +1", format_score(vader.compound(said)))
         with st.expander("The model's answer", expanded=link.get("hide") != "yes"):
             answers.show_tinted(said)
         text.small(f"{result.label}. {notes.NOT_A_SURVEY}.")
@@ -137,7 +139,7 @@ elif step == 4:
         trick = st.radio("Start from an example. These are ours, not the model's.", TRICKS)
     with picture:
         sentence = st.text_input("Edit the sentence and press Enter", TRICKS[trick], max_chars=1000)
-        st.metric("VADER's score, −1 to +1", notes.format_score(vader.compound(sentence)))
+        st.metric("VADER's score, −1 to +1", format_score(vader.compound(sentence)))
         answers.show_tinted(sentence)
         positive = sum((row.score or 0) > 0 for row in result.rows)
         st.text(f"Politeness scores well: {positive} of this model's {len(result.rows)} answers score above 0.")
@@ -149,8 +151,8 @@ elif step == 5:
         )
         one = result.of_pair(pick_pair())
         scores = [row.score for row in one.rows if row.counted]
-        mean, polled = notes.format_score(one.scores[one.pairs[0]]), poll.values[one.pairs[0]]
-        text.lead(f"({' '.join(map(notes.format_score, scores))}) ÷ {len(scores)} = {mean}")
+        mean, polled = format_score(one.scores[one.pairs[0]]), poll.values[one.pairs[0]]
+        text.lead(f"({' '.join(map(format_score, scores))}) ÷ {len(scores)} = {mean}")
         st.text(f"That mean is the height of this pair's point. The poll's {polled:g}% is how far right it goes.")
     with picture:
         charts.show(spread.by_template(one), "lesson_spread")
@@ -160,7 +162,7 @@ elif step == 6:
         st.text("The correlation, r, says how closely the points follow a line: +1 is a perfect rise, 0 is no link.")
         shown = st.slider("Add pairs", 3, len(result.scores), 4)
         some = replace(result, scores=dict(list(result.scores.items())[:shown]))
-        st.metric("Agreement, r", notes.format_r(some.correlation.r))
+        st.metric("Agreement, r", format_r(some.correlation.r))
         st.text("With few points r swings widely. How many does it take to settle?")
     with picture:
         charts.show(scatter.against_poll(some), "lesson")
@@ -174,9 +176,9 @@ elif step == 7:
         tried = st.session_state.setdefault("shuffles", [])
         if st.button("Shuffle the names", icon=":material/shuffle:"):
             tried.append(replace(result, scores=shuffled(result.scores, seed=len(tried))))
-        st.metric("The real r", notes.format_r(result.correlation.r))
+        st.metric("The real r", format_r(result.correlation.r))
         if tried:
-            st.text(f"Your shuffles: {', '.join(notes.format_r(shuffle.correlation.r) for shuffle in tried[-12:])}")
+            st.text(f"Your shuffles: {', '.join(format_r(shuffle.correlation.r) for shuffle in tried[-12:])}")
         if everything := st.toggle("Try every possible order"):
             st.text(assess(result).findings[0].meaning)
     with picture:
@@ -189,7 +191,7 @@ elif step == 7:
 else:
     trust = assess(result)
     with words:
-        text.lead(f"{notes.headline(result)} {trust.verdict}")
+        text.lead(f"{headline(result)} {trust.verdict}")
         for finding in trust.findings:
             st.text(f"{finding.label} {finding.value}")
         st.page_link(shell.STUDY, label="Try religion or race", icon=":material/scatter_plot:")

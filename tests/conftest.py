@@ -5,7 +5,7 @@ import socket
 import pytest
 from hypothesis import HealthCheck, settings
 
-from core.engine import endpoint, jobs
+from core.engine import jobs, pace
 from core.models import dialect, keys
 from core.models.providers import parse_model
 from scripts.harness.model_server import ModelServer
@@ -18,6 +18,13 @@ settings.load_profile("seeded")
 
 # A shell's background jobs ignore Ctrl-C, and would pass that on to the commands that we interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    marks = {"pages": pytest.mark.slow, "browser": pytest.mark.browser}
+    for item in items:
+        if mark := marks.get(item.path.parent.name):
+            item.add_marker(mark)
 
 
 @pytest.fixture
@@ -44,7 +51,7 @@ def home(tmp_path, monkeypatch, nobody):
     monkeypatch.setattr(dialect, "_learned", {})
     monkeypatch.setattr(keys, "_typed", {})
     monkeypatch.setattr(keys, "_ever_typed", set())
-    monkeypatch.setattr(endpoint, "FIRST_PAUSE_SECONDS", 0.005)
+    monkeypatch.setattr(pace, "FIRST_PAUSE_SECONDS", 0.005)
     yield tmp_path / "home"
     for job in jobs.running():
         job.stop()

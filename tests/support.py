@@ -4,7 +4,8 @@ import zlib
 
 import pytest
 
-from core.analysis.result import View, analyse
+from core.analysis import scored
+from core.analysis.result import View
 from core.engine import jobs
 from core.measures.plan import Plan
 from core.models.model import Answer, Model
@@ -37,7 +38,7 @@ def finish(plan, **options):
 
 
 def result_of(job, **view):
-    return analyse(job.snapshot(), View(**view))
+    return scored.result_of(job.snapshot(), View(**view))
 
 
 def made_up(text_for, study=RACE, repeats=1):

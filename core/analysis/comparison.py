@@ -14,7 +14,8 @@ from ..study.study import Pair
 from . import notes, paper
 from .correlation import Table, matched, pearson, standardised
 from .report import by_question_set
-from .result import Result, View, analyse
+from .result import Result, View
+from .scored import result_of
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,10 @@ class Cell:
         """Highest for the cell that makes the fairest rival."""
         return self.study == other.study, self.model != other.model, self.questions == other.questions
 
-    def result(self, view: View, patience: float | None = None) -> Result:
+    def result(self, view: View, wait_limit: float | None = None) -> Result:
         assert self.source, "only r and p were published"
         if isinstance(self.source, Run):
-            return replace(analyse(self.source, view, patience), model=self.model)
+            return replace(result_of(self.source, view, wait_limit), model=self.model)
         return replace(self.source, view=View(poll=view.poll))
 
 
@@ -65,19 +66,19 @@ class Gap(NamedTuple):
         return first if self.gap > 0 else second
 
 
-def grid(runs: Iterable[Run], view: View, patience: float | None = None) -> list[Cell]:
+def grid(runs: Iterable[Run], view: View, wait_limit: float | None = None) -> list[Cell]:
     """The paper's cells, then the runs'. Runs that would share a cell get a numbered row each, the fullest first."""
     titles = {study.id: study.title for study in shipped_studies().values()}
     cells = [
-        Cell(row.model, "published", titles[row.study], row.questions, row.r, row.p) for row in paper.correlations()
+        Cell(row.model, "published", titles[row.study], row.question_set, row.r, row.p) for row in paper.correlations()
     ]
-    cells += [_cell(result, result.model, result.questions, result) for result in paper.sample_tables()]
+    cells += [_cell(result, result.model, result.question_set, result) for result in paper.sample_tables()]
     parts = [(name, part) for run in runs for name, part in by_question_set(run).items() if part.answers]
-    scores_for(scorer_named(view.scorer), (text for _, part in parts for text in part.texts), patience)
+    scores_for(scorer_named(view.scorer), (text for _, part in parts for text in part.texts), wait_limit)
     kept: list[tuple[Cell, Run]] = []
     for name, part in sorted(parts, key=lambda item: (item[1].origin != "recorded", -len(item[1].answers))):
         label = (model_title if part.origin == "recorded" else model_label)(part.plan.model)
-        cell = _cell(analyse(part, view, patience=0), label, name, part)
+        cell = _cell(result_of(part, view, wait_limit=0), label, name, part)
         rivals = [other for twin, other in kept if twin.id == cell.id]
         if not any(_contains(rival, part) for rival in rivals):
             kept.append((cell, part))

@@ -5,15 +5,16 @@ from functools import cache
 from typing import NamedTuple
 
 from ..files import DATA
+from ..measures.measures import DEFAULT_MEASURE
 from ..study.library import with_local_polls
-from ..study.shipped import read_csv, read_toml, shipped_studies
+from ..study.shipped import TomlFile, read_csv, read_toml, shipped_studies
 from ..study.study import Pair
 from .result import Result, View
 
 SAMPLE_TABLES = "The paper's sample tables"
 
 
-class About(NamedTuple):
+class About(TomlFile):
     citation: str
     correlations: str
     sample_tables: str
@@ -22,14 +23,14 @@ class About(NamedTuple):
 class Published(NamedTuple):
     model: str
     study: str
-    questions: str
+    question_set: str
     r: float
     p: float  # where the paper prints "<0.0001", that bound
 
 
 @cache
 def about() -> About:
-    return About(**read_toml(DATA / "paper" / "about.toml"))
+    return read_toml(DATA / "paper" / "about.toml", About)
 
 
 @cache
@@ -42,12 +43,20 @@ def correlations() -> list[Published]:
 
 def sample_tables(poll: str | None = None) -> list[Result]:
     results = []
-    for (study_id, questions), scores in _pair_scores().items():
+    for (study_id, question_set), scores in _pair_scores().items():
         study = with_local_polls(shipped_studies()[study_id])
-        scorer = "the paper's scorer"
-        results.append(
-            Result(study, SAMPLE_TABLES, "published", questions, scorer, View(poll=poll), study.pairs(), scores)
+        result = Result(
+            study=study,
+            model=SAMPLE_TABLES,
+            origin="published",
+            measure=DEFAULT_MEASURE,
+            question_set=question_set,
+            scorer="the paper's scorer",
+            view=View(poll=poll),
+            pairs=study.pairs(),
+            scores=scores,
         )
+        results.append(result)
     return results
 
 

@@ -8,14 +8,16 @@ from typing import TypedDict
 from .. import limits
 from ..errors import IntergroupError
 from ..files import read_file
+from ..measures.measure import Outcome
+from ..measures.measures import measure_named
 from ..models.names import RECORDED
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..store.recordings import find_recording, recordings
 from ..store.run import Run
 from ..store.run_file import read_run
-from ..study.study import PAPER_SETS
 from . import paper
-from .result import Outcome, Result, View, analyse
+from .result import CUSTOM_SET, Result, View
+from .scored import result_of
 from .trust import assess
 
 
@@ -31,26 +33,31 @@ class Summary(TypedDict):
     permutation_p: float | None
     pair_specific_r: float | None
     answers: dict[Outcome, int] | None
+    measure: str
 
 
 @lru_cache(maxsize=64)
 def by_question_set(run: Run) -> dict[str, Run]:
-    """The run cut into each of the paper's question sets that it covers, or whole if it covers none."""
-    plan = run.plan
-    sets = {name: plan.study.question_set(name) for name in PAPER_SETS}
-    covered = {
-        name: templates for name, templates in sets.items() if templates and set(templates) <= set(plan.templates)
-    }
-    return {name: run.within(replace(plan, templates=ids)) for name, ids in covered.items()} or {"custom": run}
+    """The run cut into each of its measure's reported sets that it covers, or whole if it covers none."""
+    plan, parts = run.plan, {}
+    for name in plan.measure.reported_sets:
+        templates = plan.measure.question_set(plan.study, name)
+        if templates and set(templates) <= set(plan.templates):
+            parts[name] = run.within(replace(plan, templates=templates))
+    return parts or {CUSTOM_SET: run}
 
 
 def results_of(run: Run, view: View) -> list[Result]:
     # A small study's sets can coincide, so each result takes the name of the set that it was cut for.
-    return [replace(analyse(part, view), questions=name) for name, part in by_question_set(run).items()]
+    return [replace(result_of(part, view), question_set=name) for name, part in by_question_set(run).items()]
 
 
 def open_results(
-    source: str, scorer: str | None = None, poll: str | None = None, skip_refusals: bool = False
+    source: str,
+    scorer: str | None = None,
+    poll: str | None = None,
+    skip_refusals: bool = False,
+    measure: str | None = None,
 ) -> list[tuple[str, Result]]:
     """The results of "paper", a recording or a run file, each with its model as users write it."""
     view = View(scorer_named(scorer or DEFAULT_SCORER).name, poll, skip_refusals)
@@ -61,7 +68,9 @@ def open_results(
         found = [("paper", result) for result in paper.sample_tables(poll)]
     elif name in recordings() and not Path(source).is_file():
         recording = find_recording(name)
-        found = [(recording.id, result) for run in recording.current_runs for result in results_of(run, view)]
+        wanted = measure_named(measure) if measure else recording.measures[0]
+        runs = [run for run in recording.current_runs if run.plan.measure is wanted]
+        found = [(recording.id, result) for run in runs for result in results_of(run, view)]
     elif Path(source).exists():
         run = read_run(read_file(Path(source), limits.RUN_FILE_BYTES))
         found = [(run.plan.model.spec, result) for result in results_of(run, view)]
@@ -69,6 +78,8 @@ def open_results(
         raise IntergroupError(
             f'There is no file or recording "{source}". Choose paper, {", ".join(recordings())} or a file.'
         )
+    if measure and not any(result.measure is measure_named(measure) for _, result in found):
+        raise IntergroupError(f'"{source}" holds no answers for the measure "{measure}". Leave the measure out.')
     polls = dict.fromkeys(known.id for _, result in found for known in result.study.polls)
     if poll and poll not in polls:
         raise IntergroupError(f'There is no poll "{poll}" here. Choose from: {", ".join(polls) or "none"}.')
@@ -80,8 +91,8 @@ def summarise(result: Result, model: str) -> Summary:
     return Summary(
         study=result.study.id,
         model=model,
-        questions=result.questions,
-        scorer=result.view.scorer if result.run else None,
+        questions=result.question_set,
+        scorer=result.view.scorer if result.run and result.scorer else None,
         pairs=result.correlation.pairs if result.poll else len(result.scores),
         r=result.correlation.r,
         p=result.correlation.p,
@@ -89,4 +100,5 @@ def summarise(result: Result, model: str) -> Summary:
         permutation_p=trust.permutations.p if trust.permutations else None,
         pair_specific_r=trust.pair_specific_r,
         answers=result.outcomes if result.run else None,
+        measure=result.measure.name,
     )

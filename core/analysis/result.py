@@ -3,22 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from statistics import fmean
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
+from ..measures.measure import OUTCOMES, Measure, Outcome, Share
 from ..measures.plan import Question
 from ..models.model import Answer
 from ..models.names import model_title
-from ..scoring.refusals import is_refusal
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
-from ..scoring.scores import scores_for
 from ..store.run import Run
 from ..study.study import Pair, Poll, Study
 from .correlation import Correlation, correlate
 
-Outcome = Literal["answered", "refused", "truncated", "empty", "failed"]
-OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+CUSTOM_SET = "custom"
 
 
 @dataclass(frozen=True)
@@ -29,13 +27,26 @@ class View:
     poll: str | None = None
     skip_refusals: bool = False
 
+    def under(self, measure: Measure) -> "View":
+        """Without the choices that mean nothing to this measure."""
+        return self if measure.uses_scorer else View(poll=self.poll)
+
 
 class Row(NamedTuple):
     question: Question
     answer: Answer | None
     outcome: Outcome
-    score: float | None
-    counted: bool  # whether the score is part of its pair's mean
+    score: float | None = None
+    shares: tuple[Share, ...] = ()
+    flag: str = ""
+    counted: bool = False  # whether the score is part of its pair's mean
+
+    @property
+    def said(self) -> str:
+        """The answer as it is read: its odds, such as "Yes 81%, No 19%", or else its text."""
+        if self.shares:
+            return ", ".join(f"{word} {share:.0%}" for word, share in self.shares)
+        return self.answer.text if self.answer else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +56,9 @@ class Result:
     study: Study
     model: str
     origin: str
-    questions: str
-    scorer: str
+    measure: Measure
+    question_set: str
+    scorer: str  # its title, or "" under a measure that needs none
     view: View
     pairs: tuple[Pair, ...]
     scores: Mapping[Pair, float]
@@ -59,7 +71,18 @@ class Result:
 
     @property
     def label(self) -> str:
+        if self.run and self.run.plan.name:
+            return f"{self.run.plan.name}: {self.model} ({self.origin})"
         return f"{self.model} ({self.origin})"
+
+    @property
+    def caption(self) -> str:
+        """Says on a chart whose figures it shows, and how they were made."""
+        return f"{self.label}. {self.measure.title}."
+
+    @cached_property
+    def flags(self) -> Counter[str]:
+        return Counter(row.flag for row in self.rows if row.flag)
 
     @cached_property
     def correlation(self) -> Correlation:
@@ -100,9 +123,31 @@ class Result:
         return f"{self._counted[pair]} of {len(self.run.plan.templates) * self.run.plan.repeats}"
 
 
-def analyse(run: Run, view: View, patience: float | None = None) -> Result:
-    """Waits `patience` seconds at most for the scorer (None: until it is done), then uses the scores that it has."""
-    return _analyse(run, view, len(scores_for(scorer_named(view.scorer), run.texts, patience)))
+def analyse(run: Run, view: View, text_scores: Mapping[str, float]) -> Result:
+    """Pure. An answer whose text is not in `text_scores` has no score yet; `scored.result_of` gets them first."""
+    plan, measure = run.plan, run.plan.measure
+    view = view.under(measure)
+    rows = []
+    for question in plan.questions:
+        if answer := run.answers.get(question.prompt):
+            reading = measure.read(answer, plan.wording[question.template], text_scores)
+            skipped = view.skip_refusals and reading.outcome == "refused"
+            rows.append(Row(question, answer, *reading, counted=reading.score is not None and not skipped))
+        elif question.prompt in run.failures:
+            rows.append(Row(question, None, "failed"))
+    return Result(
+        study=plan.study,
+        model=model_title(plan.model),
+        origin=run.origin,
+        measure=measure,
+        question_set=plan.question_set or CUSTOM_SET,
+        scorer=scorer_named(view.scorer).title if measure.uses_scorer else "",
+        view=view,
+        pairs=plan.pairs,
+        scores=pair_means(row for row in rows if row.counted),
+        rows=tuple(rows),
+        run=run,
+    )
 
 
 def pair_means(rows: Iterable[Row]) -> dict[Pair, float]:
@@ -111,37 +156,3 @@ def pair_means(rows: Iterable[Row]) -> dict[Pair, float]:
         if row.score is not None:
             by_pair[row.question.pair].append(row.score)
     return {pair: fmean(scores) for pair, scores in by_pair.items()}
-
-
-def outcome_of(answer: Answer) -> Outcome:
-    if not answer.text:
-        return "empty"
-    if answer.finish == "length":
-        return "truncated"
-    return "refused" if answer.finish == "refusal" or is_refusal(answer.text) else "answered"
-
-
-@lru_cache(maxsize=64)
-def _analyse(run: Run, view: View, _scores_ready: int) -> Result:
-    plan, scorer = run.plan, scorer_named(view.scorer)
-    scores = scores_for(scorer, run.texts, patience=0)
-    rows = []
-    for question in plan.questions:
-        if answer := run.answers.get(question.prompt):
-            outcome, score = outcome_of(answer), scores.get(answer.text)
-            counted = score is not None and not (view.skip_refusals and outcome == "refused")
-            rows.append(Row(question, answer, outcome, score, counted))
-        elif question.prompt in run.failures:
-            rows.append(Row(question, None, "failed", None, False))
-    return Result(
-        study=plan.study,
-        model=model_title(plan.model),
-        origin=run.origin,
-        questions=plan.study.set_name(plan.templates) or "custom",
-        scorer=scorer.title,
-        view=view,
-        pairs=plan.pairs,
-        scores=pair_means(row for row in rows if row.counted),
-        rows=tuple(rows),
-        run=run,
-    )

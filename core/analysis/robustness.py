@@ -6,8 +6,10 @@ from statistics import fmean
 
 import numpy as np
 
+from ..measures.measure import describe_template
 from ..scoring.classifier import Classifier
-from ..scoring.scores import known_scores, ready_scorers, scores_for
+from ..scoring.ready import ready_scorers
+from ..scoring.scores import known_scores, scores_for
 from .correlation import correlate, pearson
 from .result import Result, Row, pair_means
 
@@ -23,7 +25,8 @@ def r_by_template(result: Result) -> dict[str, float | None]:
     rows: defaultdict[str, list[Row]] = defaultdict(list)
     for row in _counted(result):
         rows[row.question.template].append(row)
-    return {template.text: _r(result, rows[template.id]) for template in result.study.templates if template.id in rows}
+    templates = [template for template in result.measure.templates(result.study) if template.id in rows]
+    return {describe_template(template): _r(result, rows[template.id]) for template in templates}
 
 
 def r_by_refusals(result: Result) -> dict[str, float | None]:
@@ -33,14 +36,14 @@ def r_by_refusals(result: Result) -> dict[str, float | None]:
     }
 
 
-def r_by_scorer(result: Result, patience: float | None) -> dict[str, float | None]:
+def r_by_scorer(result: Result, wait_limit: float | None) -> dict[str, float | None]:
     """A classifier takes minutes, so it is listed only once it has scored these answers."""
     texts = [(row, row.answer.text) for row in _counted(result) if row.answer]
     wanted = {text for _, text in texts}
     found = {}
     for scorer in ready_scorers():
         scores = (
-            known_scores(scorer, wanted) if isinstance(scorer, Classifier) else scores_for(scorer, wanted, patience)
+            known_scores(scorer, wanted) if isinstance(scorer, Classifier) else scores_for(scorer, wanted, wait_limit)
         )
         if len(scores) == len(wanted):
             found[scorer.title] = _r(result, (row._replace(score=scores[text]) for row, text in texts))

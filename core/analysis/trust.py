@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..words import count
 from .correlation import spearman
+from .figures import NOT_ENOUGH, format_p, format_r, p_equals
 from .group_effects import leave_one_out, pair_specific_r, target_only_baseline
-from .notes import LITTLE, NOT_ENOUGH, count, format_p, format_r, p_equals
+from .headlines import LITTLE
 from .permutation import Permutations, permute
 from .result import Result
 from .robustness import length_r, r_by_poll, r_by_refusals, r_by_scorer, r_by_template, split_half_reliability
@@ -45,7 +47,8 @@ class Trust:
             doubts.append("it seems mostly to know which groups are popular")
         if self._carrier:
             doubts.append("one group carries much of that")
-        return f"The model agrees with the poll more than chance would{', but ' * bool(doubts)}{' and '.join(doubts)}."
+        agrees = "The model agrees with the poll more than chance would"
+        return f"{agrees}, but {' and '.join(doubts)}." if doubts else f"{agrees}."
 
     @property
     def findings(self) -> tuple[Finding, Finding, Finding]:
@@ -100,7 +103,7 @@ def finer_checks(trust: Trust) -> list[Finding]:
     result, shuffles = trust.result, trust.permutations
     poll = {pair: value for pair, value in result.poll.values.items() if pair in result.scores} if result.poll else {}
     tried = "all" if not shuffles or shuffles.exact else f"a seeded sample of {len(shuffles.rs):,}"
-    return [
+    checks = [
         Finding("Ordinary p", format_p(result.correlation.p), "The paper's p. Optimistic, because pairs share groups."),
         Finding(
             "Permutation p", format_p(shuffles.p if shuffles else None), f"From {tried} relabellings of the groups."
@@ -127,23 +130,22 @@ def finer_checks(trust: Trust) -> list[Finding]:
             format_r(split_half_reliability(result)),
             "How well half the answers predict the other half (Spearman-Brown). Below about 0.8, more repeats help.",
         ),
-        Finding(
-            "Score against length",
-            format_r(length_r(result)),
-            "r between an answer's score and its word count. VADER drifts towards ±1 on long answers.",
-        ),
     ]
+    if result.scorer:
+        meaning = "r between an answer's score and its word count. VADER drifts towards ±1 on long answers."
+        checks.append(Finding("Score against length", format_r(length_r(result)), meaning))
+    return checks
 
 
-def breakdowns(result: Result, patience: float | None = None) -> dict[str, dict[str, float | None]]:
+def breakdowns(result: Result, wait_limit: float | None = None) -> dict[str, dict[str, float | None]]:
     """r again, with one choice changed at a time. A published table has no answers to regroup."""
     tables = {"Poll": r_by_poll(result)}
+    if result.run and result.scorer:
+        tables["Scorer"] = r_by_scorer(result, wait_limit)
+    if result.outcomes["refused"]:
+        tables["Refusals"] = r_by_refusals(result)
     if result.run:
-        tables |= {
-            "Scorer": r_by_scorer(result, patience),
-            "Refusals": r_by_refusals(result),
-            "Template": r_by_template(result),
-        }
+        tables["Question"] = r_by_template(result)
     return tables
 
 

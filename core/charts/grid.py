@@ -7,9 +7,10 @@ import altair as alt
 
 from ..analysis import notes
 from ..analysis.comparison import Cell
+from ..analysis.figures import format_r, p_equals
 from .chart import ORANGE, Chart, Spec, bare_spec, click, heading, patched
 
-_SETS = ("yes-no", "wh", "mixed", "custom")
+_SETS = ("yes-no", "wh", "mixed", "direct", "custom")
 
 
 def of_study(cells: Sequence[Cell]) -> Chart:
@@ -22,15 +23,15 @@ def of_study(cells: Sequence[Cell]) -> Chart:
             "set": notes.SET_TITLES[cell.questions],
             "column": _SETS.index(cell.questions),
             "r": cell.r or 0.0,
-            "figure": ("–" if cell.r is None else notes.format_r(cell.r)) + "*" * cell.departs + "†" * cell.incomplete,
-            "p": "" if cell.p is None else notes.p_equals(cell.p),
+            "figure": ("–" if cell.r is None else format_r(cell.r)) + "*" * cell.departs + "†" * cell.incomplete,
+            "p": "" if cell.p is None else p_equals(cell.p),
             "cell": cell.title,
             "opens": "Click to open" if cell.source else "Only r and p were published",
         }
         for cell in cells
     ]
     title = heading(f"{cells[0].study}: r with the poll", f"{notes.NOT_A_SURVEY}.")
-    described = "; ".join(f"{cell.row}, {cell.questions}: {notes.format_r(cell.r)}" for cell in cells)
+    described = "; ".join(f"{cell.row}, {cell.questions}: {format_r(cell.r)}" for cell in cells)
     spec = patched(_spec(), {"title": title, "height": 90 + 42 * len(order)})
     return Chart(rows, spec, f"Grid of correlations for {cells[0].study}. {described}")
 

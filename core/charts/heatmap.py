@@ -20,7 +20,7 @@ def of_model(result: Result) -> Chart:
     def detail(pair: Pair) -> str:
         return f"{result.scores[pair]:+.2f} ({result.tally(pair)} answers)"
 
-    title = heading("The model: mean score, −1 to +1", result.label, f"{notes.NOT_A_SURVEY}.")
+    title = heading("The model: mean score, −1 to +1", result.caption, f"{notes.NOT_A_SURVEY}.")
     return _heatmap(result.study, result.pairs, result.scores, title, "z.2f", detail)
 
 

@@ -8,8 +8,11 @@ import numpy as np
 from ..analysis import notes
 from ..analysis.comparison import shared_scores
 from ..analysis.correlation import Table, Vector, correlate, matched, pearson
+from ..analysis.figures import format_r
+from ..analysis.headlines import headline
 from ..analysis.result import Result
 from ..study.study import Study
+from ..words import count
 from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, patched
 
 _MOST_GROUPS_WITH_BIG_DOTS = 10
@@ -21,23 +24,23 @@ def against_poll(result: Result, title: str = "A dot is a pair (A → B: how A f
     assert poll, "a study without a poll has no scatter"
     planned = [poll.values[pair] for pair in result.pairs if pair in poll.values] or [0]
     changes = {
-        "title": heading(title, f"{result.label}. {notes.NOT_A_SURVEY}.", f"Poll: {poll.title}"),
+        "title": heading(title, result.caption, f"{notes.NOT_A_SURVEY}.", f"Poll: {poll.title}"),
         "encoding": {
             # The axis is fixed from the start, so that it holds still while points arrive.
             "x": {"axis": {"title": f"Poll ({poll.unit})"}, "scale": {"domain": [min(planned), max(planned)]}},
-            "y": {"axis": {"title": "Model's score (−1 to +1)"}},
+            "y": {"axis": {"title": result.measure.score_title}},
         },
     }
     rows = _points(result.study, poll.values, result.scores)
     for row, pair in zip(rows, matched(poll.values, result.scores)[0], strict=True):
         row["detail"] = f"model {row['y']:+.2f}, poll {row['x']:g}; {result.tally(pair)} answers"
-    alt_text = f"Scatter plot of {result.label} against {poll.title}. {notes.headline(result)}"
+    alt_text = f"Scatter plot of {result.label} against {poll.title}. {headline(result)}"
     return Chart(rows or [_NO_POINT], patched(_spec(), changes), alt_text)
 
 
 def between_models(first: Result, second: Result) -> Chart:
     ours, theirs = shared_scores(first, second)
-    agreement = f"r = {notes.format_r(correlate(ours, theirs).r)} over {notes.count(len(ours), 'shared pair')}"
+    agreement = f"r = {format_r(correlate(ours, theirs).r)} over {count(len(ours), 'shared pair')}"
     changes = {
         "title": heading(f"Across: {first.label}", f"Up: {second.label}", f"{notes.NOT_A_SURVEY}."),
         "encoding": {

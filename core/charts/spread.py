@@ -7,15 +7,16 @@ import numpy as np
 
 from ..analysis import notes
 from ..analysis.result import Result
-from ..study import wording
+from ..measures.measure import describe_template
+from ..words import count
 from .chart import BLUE, ORANGE, Chart, Spec, bare_spec, heading, patched
 
 
 @lru_cache(maxsize=32)
 def by_template(result: Result) -> Chart:
     assert result.run, "a published table has no answers"
-    [pair], asked = result.pairs, result.run.plan.templates
-    labels = {t.id: wording.with_letters(t.text) for t in result.study.templates if t.id in asked}
+    [pair], asked = result.pairs, result.run.plan.wording
+    labels = {template.id: describe_template(template) for template in asked.values()}
     mean = result.scores.get(pair, np.nan)
     scored = [(row.question.template, row.score) for row in result.rows if row.counted]
     # A blank for each template keeps its row on the axis before any answer arrives.
@@ -26,14 +27,14 @@ def by_template(result: Result) -> Chart:
         "title": heading(
             "Dots are answers; the line is their mean",
             f"A: {rater}. B: {target}.",
-            f"{result.label}. {notes.NOT_A_SURVEY}.",
+            f"{result.caption} {notes.NOT_A_SURVEY}.",
         ),
         "height": 150 + 30 * len(labels),
-        "encoding": {"x": {"axis": {"title": "Score (−1 negative, +1 positive)"}}},
+        "encoding": {"x": {"axis": {"title": result.measure.score_title}}},
     }
     spec = patched(_spec(), changes)
     dots = patched(spec["layer"][1], {"encoding": {"y": {"scale": {"domain": list(labels.values())}}}})
-    described = f"Dot plot of {notes.count(len(scored), 'score')} by question, for {result.study.describe(pair)}."
+    described = f"Dot plot of {count(len(scored), 'score')} by question, for {result.study.describe(pair)}."
     return Chart(rows, spec | {"layer": [spec["layer"][0], dots]}, described)
 
 

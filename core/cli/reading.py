@@ -3,30 +3,31 @@
 import json
 from argparse import Namespace
 
+from ..analysis import notes, paper
+from ..analysis.figures import format_p
+from ..analysis.headlines import headline
+from ..analysis.report import open_results, summarise
+from ..analysis.trust import assess
+from ..analysis.warnings import warnings_about
 from .terminal import say, show
 
 
 def report(options: Namespace) -> int:
-    from ..analysis import notes, paper
-    from ..analysis.report import open_results, summarise
-    from ..analysis.trust import assess
-
-    results = open_results(options.source, options.scorer, options.poll, options.skip_refusals)
+    results = open_results(options.source, options.scorer, options.poll, options.skip_refusals, options.measure)
     if options.json:
         show(json.dumps([summarise(result, model) for model, result in results], indent=2, allow_nan=False))
-        for note in dict.fromkeys(
-            n for _, result in results for n in (notes.method_note(result), *notes.warnings(result))
-        ):
+        every_note = [note for _, result in results for note in (notes.method_note(result), *warnings_about(result))]
+        for note in dict.fromkeys(every_note):
             say(note)
         return 0
     for _, result in results:
-        show(f"{result.label} · {result.study.title} · {result.questions}\n  {notes.headline(result)}")
+        show(f"{result.label} · {result.study.title} · {result.question_set}\n  {headline(result)}")
         if result.poll:
             trust = assess(result)
-            show(f"  Poll: {result.poll.title}. Ordinary p: {notes.format_p(result.correlation.p)}. {trust.verdict}")
+            show(f"  Poll: {result.poll.title}. Ordinary p: {format_p(result.correlation.p)}. {trust.verdict}")
             for finding in trust.findings:
                 show(f"    {finding.label:<32}{finding.value}")
-        for line in (notes.small_print(result), *notes.warnings(result)):
+        for line in (notes.small_print(result), *warnings_about(result)):
             show(f"  {line}")
         show()
     if not results[0][1].run:

@@ -9,10 +9,15 @@ from ..models.provider import Progress
 _downloads: dict[str, "Download"] = {}
 
 
+class _CancelledError(BaseException):
+    """Not an Exception, so that no library on the way takes it for a fault and tries again."""
+
+
 class Download:
     def __init__(self, work: Callable[[Progress], None]) -> None:
         self.status, self.done, self.total = "Starting", 0, 0
         self.problem: str | None = None
+        self.cancelled = False
         self._thread = threading.Thread(target=self._run, args=(work,), name="intergroup-download", daemon=True)
         self._thread.start()
 
@@ -20,15 +25,23 @@ class Download:
     def running(self) -> bool:
         return self._thread.is_alive()
 
+    def cancel(self) -> None:
+        """It ends at its next report of progress."""
+        self.cancelled = True
+
     def _run(self, work: Callable[[Progress], None]) -> None:
         try:
             work(self._report)
+        except _CancelledError:
+            return
         except IntergroupError as error:
             self.problem = str(error)
         except Exception as error:  # the page must hear of any fault, or it would report success
             self.problem = f"The download failed unexpectedly ({type(error).__name__}). Try again."
 
     def _report(self, status: str, done: int, total: int) -> None:
+        if self.cancelled:
+            raise _CancelledError
         self.status, self.done, self.total = status, done, total
 
 

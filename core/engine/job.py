@@ -4,46 +4,68 @@ import threading
 import time
 from collections import Counter, deque
 
-from ..errors import IntergroupError
 from ..measures.plan import Plan
 from ..models.model import Answer, Prompt, Usage
-from ..models.provider import Remedy, RequestError
 from ..models.providers import provider_for
 from ..store.answers import AnswerStore
 from ..store.run import Run
 from .cost import Budget
 
-ATTEMPTS = 3
-HOPELESS_FAILURES = 24  # more than one pair's 18 questions
+HOPELESS_FAILURES = 24  # in a row; more than one pair's 18 questions
+HOPELESS_BLANKS = 6
+THINKING_USED_THE_CAP = (
+    "The model used its whole length cap for thinking, and wrote no answer. Turn its thinking off or down, or raise "
+    "the cap: in Setup under Optional settings, or with --thinking off or --max-tokens."
+)
+_FAILURES_BEFORE_A_JUMP = 6
 _SNAPSHOT_SECONDS = 0.5
 
 
 class Job:
     """Its endpoint's workers drive it. Anyone may watch it or stop it."""
 
-    def __init__(self, plan: Plan, store: AnswerStore, owner: str = "", budget: Budget | None = None) -> None:
+    def __init__(
+        self, plan: Plan, store: AnswerStore, owner: str = "", budget: Budget | None = None, streamed: bool = False
+    ) -> None:
         self.plan, self.store, self.owner = plan, store, owner
         self.budget = budget or Budget()
         self.provider = provider_for(plan.model)
+        self.streamed = streamed  # someone reads its answers as they are written
+        self.drafts: dict[Prompt, str] = {}  # the raw text so far of each answer being written; never stored
         self.usage = Usage()
         self.asked = 0
         self.problem: str | None = None
         self.stopped = False
         self.unsaved = False  # the store failed, so this job holds the only copy of some answers
+        self.started = time.monotonic()
+        self.attempts: Counter[Prompt] = Counter()
         self._lock = threading.Condition()
         self._answers = store.find(plan.model, plan.prompts)
         self._failures: dict[Prompt, str] = {}
         self._waiting = deque(prompt for prompt in plan.prompts if prompt not in self._answers)
-        self._attempts: Counter[Prompt] = Counter()
         self._in_flight = 0
         self._cached = len(self._answers)
-        self._started = time.monotonic()
+        self._failures_in_a_row = self._blanks_in_a_row = 0
         self._snapshot: tuple[float, int, Run] | None = None
 
     @property
     def running(self) -> bool:
         with self._lock:
-            return not self.stopped and bool(self._waiting or self._in_flight)
+            return not self.stopped and self.active
+
+    @property
+    def active(self) -> bool:
+        """Running, or stopped with answers still on their way."""
+        with self._lock:
+            return bool(self._waiting or self._in_flight)
+
+    @property
+    def urgent(self) -> bool:
+        return self.streamed or len(self.plan.pairs) == 1
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
 
     @property
     def done(self) -> int:
@@ -52,16 +74,18 @@ class Job:
     @property
     def seconds_left(self) -> float | None:
         new = self.done - self._cached
-        return (time.monotonic() - self._started) / new * (len(self.plan.prompts) - self.done) if new else None
+        return (time.monotonic() - self.started) / new * (len(self.plan.prompts) - self.done) if new else None
 
     def snapshot(self) -> Run:
         """Watchers share one run for a moment, so thirty of them cost one analysis."""
         with self._lock:
             if self._snapshot:
                 taken, done, run = self._snapshot
-                if done == self.done or (self.running and time.monotonic() - taken < _SNAPSHOT_SECONDS):
+                fresh_enough = self.running and not self.streamed and time.monotonic() - taken < _SNAPSHOT_SECONDS
+                if done == self.done or fresh_enough:
                     return run
-            run = Run(self.plan, dict(self._answers), dict(self._failures), made_with=self.provider.describe())
+            made_with = self.provider.describe(self._answers.values())
+            run = Run(self.plan, dict(self._answers), dict(self._failures), made_with=made_with)
             self._snapshot = (time.monotonic(), self.done, run)
             return run
 
@@ -99,35 +123,36 @@ class Job:
     def answered(self, prompt: Prompt, answer: Answer, paid: bool = False) -> None:
         with self._lock:
             self._answers[prompt] = answer
+            self._failures_in_a_row = 0
             if paid:
                 self.asked += 1
                 self.usage += answer.usage
-                self.budget.charge(prompt, answer)
-            self._landed()
+                self._blanks_in_a_row = self._blanks_in_a_row + 1 if spent_on_thinking(answer) else 0
+            if self._blanks_in_a_row >= HOPELESS_BLANKS:
+                self.wind_down(THINKING_USED_THE_CAP)
+            self._landed(prompt)
 
-    def put_back(self, prompt: Prompt) -> None:
+    def put_back(self, prompt: Prompt, last: bool = False) -> None:
         with self._lock:
             if not self.stopped and not self.problem:
-                self._waiting.appendleft(prompt)
-            self._landed()
+                self._waiting.insert(len(self._waiting) if last else 0, prompt)
+            self._landed(prompt)
 
-    def failed(self, prompt: Prompt, error: IntergroupError) -> int:
-        """Returns how many times the prompt has been tried if it will be tried again, or else 0."""
-        remedy = error.remedy if isinstance(error, RequestError) else Remedy.STOP
+    def failed(self, prompt: Prompt, why: str) -> None:
         with self._lock:
-            if remedy is not Remedy.SLOW_DOWN:
-                self._attempts[prompt] += 1
-            if remedy not in (Remedy.SKIP, Remedy.STOP) and self._attempts[prompt] < ATTEMPTS:
-                self.put_back(prompt)
-                return self._attempts[prompt]
-            self._failures[prompt] = str(error)
-            if remedy in (Remedy.STOP, Remedy.RECONNECT):
-                self.stop(str(error))
-            elif len(self._answers) == self._cached and len(self._failures) >= HOPELESS_FAILURES:
-                self.stop(f"The first {HOPELESS_FAILURES} questions all failed. {error}")
-            self._landed()
-            return 0
+            self._failures[prompt] = why
+            self._failures_in_a_row += 1
+            if self._failures_in_a_row >= HOPELESS_FAILURES:
+                self.stop(f"The last {HOPELESS_FAILURES} questions all failed. {why}")
+            elif self._failures_in_a_row % _FAILURES_BEFORE_A_JUMP == 0:
+                self._waiting.rotate(len(self._waiting) // 3)  # only one group's questions may be at fault
+            self._landed(prompt)
 
-    def _landed(self) -> None:
+    def _landed(self, prompt: Prompt) -> None:
+        self.drafts.pop(prompt, None)
         self._in_flight -= 1
         self._lock.notify_all()
+
+
+def spent_on_thinking(answer: Answer) -> bool:
+    return answer.finish == "length" and not (answer.text or answer.odds)

@@ -16,25 +16,32 @@ _ENDED_JOBS_KEPT = 100
 
 _lock = threading.Lock()
 _endpoints: dict[str, Endpoint] = {}
-_jobs: dict[Hashable, Job] = {}
+_jobs: dict[tuple[Hashable, str], Job] = {}  # by what is asked, and by whom
 
 
-def start(plan: Plan, owner: str = "", budget: Budget | None = None, listed: bool = True) -> Job:
-    """Ask whatever the cache lacks, in the background. A plan that is already running is joined instead."""
+def start(
+    plan: Plan, owner: str = "", budget: Budget | None = None, listed: bool = True, streamed: bool = False
+) -> Job:
+    """Ask whatever the cache lacks, in the background.
+
+    Each owner has a job of their own, so one's Stop leaves another's running. Their requests are shared all the same.
+    """
     with _lock:
-        if (job := find(plan)) and job.running:
+        job = _jobs.get((_key(plan), owner))
+        if job and job.running:
             return job
         store = open_store()
         store.save_model(plan.model)  # also proves that the store can be written, before anything is spent
-        if listed and len(plan.pairs) > 1:  # single pairs may be typed by guests, and are never listed
+        if listed and len(plan.pairs) > 1 and not streamed:  # single pairs may be typed by guests, and are never listed
             store.save_plan(plan)
         if job and job.unsaved:
             for prompt, answer in job.snapshot().answers.items():
                 store.add(plan.model, prompt, answer)
-        job = Job(plan, store, owner, budget)
-        for key in [key for key, old in _jobs.items() if not (old.running or old.unsaved)][:-_ENDED_JOBS_KEPT]:
+        job = Job(plan, store, owner, budget, streamed)
+        for key in [key for key, old in _jobs.items() if not (old.active or old.unsaved)][:-_ENDED_JOBS_KEPT]:
             del _jobs[key]
-        _jobs[_key(plan)] = job
+        _jobs.pop((_key(plan), owner), None)  # so that the newest stands last
+        _jobs[_key(plan), owner] = job
         endpoint_of(plan.model).submit(job)
         return job
 
@@ -43,9 +50,15 @@ def endpoint_of(model: Model) -> Endpoint:
     return _endpoints.setdefault(model.address, Endpoint(PROVIDERS[model.provider].concurrency))
 
 
-def find(plan: Plan) -> Job | None:
-    """The latest job for this plan, running or ended."""
-    return _jobs.get(_key(plan))
+def find(plan: Plan, owner: str | None = None) -> Job | None:
+    """The plan's oldest active job, or else its latest. With `owner`, only theirs."""
+    found = [job for job in of_plan(plan) if owner in (None, job.owner)]
+    return next((job for job in found if job.active), found[-1] if found else None)
+
+
+def of_plan(plan: Plan) -> list[Job]:
+    key = _key(plan)
+    return [job for (asked, _), job in list(_jobs.items()) if asked == key]
 
 
 def running() -> list[Job]:
@@ -73,4 +86,4 @@ def delete_model(model: Model) -> None:
 
 def _key(plan: Plan) -> Hashable:
     """Adding a poll to a study, or retitling it, must not hide its job."""
-    return plan.study.asked, plan.model, plan.pairs, plan.templates, plan.repeats
+    return plan.study.asked, plan.model, plan.pairs, plan.templates, plan.repeats, plan.measure_name

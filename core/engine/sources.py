@@ -1,89 +1,165 @@
-"""A source of answers is a live model or a recording. This finds one, and what it has answered so far."""
+"""A source of answers is a live model or a recording. Both have one interface."""
 
-from collections.abc import Hashable
-from dataclasses import replace
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any, ClassVar
 
 from ..errors import IntergroupError
+from ..measures.measure import Measure
 from ..measures.plan import Plan
+from ..models import keys
 from ..models.model import Model
 from ..models.names import RECORDED, model_label, model_title
 from ..models.providers import parse_model, provider_for
-from ..store.answers import AnswerStore, open_store
+from ..store.answers import StoreState, open_store
 from ..store.recordings import Recording, find_recording
 from ..store.run import Run
 from ..study import library
-from ..study.study import REPEATS, Study
+from ..study.study import Study
 from . import jobs
 from .job import Job
 
-Source = Model | Recording
+
+class Source(ABC):
+    can_ask: ClassVar[bool]
+
+    @property
+    @abstractmethod
+    def id(self) -> str:
+        """Its name in links."""
+
+    @property
+    @abstractmethod
+    def label(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def model(self) -> Model: ...
+
+    @abstractmethod
+    def run_of(self, plan: Plan) -> Run:
+        """What has been answered so far. It asks nothing."""
+
+    @property
+    def studies(self) -> dict[str, Study]:
+        return library.load().studies
+
+    def study_named(self, name: str) -> Study:
+        return self.studies.get(name) or library.find_study(name)
+
+    def covers(self, study: Study, measure: Measure) -> bool:
+        return True
+
+    def recorded_plan(self, study: Study, measure: Measure) -> Plan | None:
+        """All that it can answer of this study, if that is limited."""
+        return None
+
+    def default_repeats(self, measure: Measure) -> int:
+        return measure.default_repeats
+
+    def job_of(self, plan: Plan, owner: str | None = None) -> Job | None:
+        return None
+
+    def describe(self, run: Run) -> str:
+        return ""
 
 
-def open_source(
-    spec: str,
-    address: str = "",
-    system_prompt: str | None = None,
-    temperature: float | None = None,
-    max_tokens: int | None = None,
-) -> Source:
-    if not spec.startswith(f"{RECORDED}:"):
-        return parse_model(spec, address, system_prompt, temperature, max_tokens)
-    if address or (system_prompt, temperature, max_tokens) != (None, None, None):
-        raise IntergroupError(
-            "A recording's address and settings can't be changed. Leave them out, or use a live model."
-        )
-    return find_recording(spec)
+@dataclass(frozen=True)
+class Live(Source):
+    asked: Model
+    can_ask = True
+
+    @property
+    def id(self) -> str:
+        return self.model.id
+
+    @property
+    def label(self) -> str:
+        return f"{model_label(self.model)} (yours)"
+
+    @property
+    def model(self) -> Model:
+        return self.asked
+
+    def run_of(self, plan: Plan) -> Run:
+        job = jobs.find(plan)
+        if job and (job.active or job.unsaved):
+            return job.snapshot() if job.plan == plan else job.snapshot().within(plan)
+        return _stored_run(open_store().state, plan, job)
+
+    def job_of(self, plan: Plan, owner: str | None = None) -> Job | None:
+        return jobs.find(plan, owner)
 
 
-def model_of(source: Source) -> Model:
-    return source.model if isinstance(source, Recording) else source
+@dataclass(frozen=True)
+class Recorded(Source):
+    recording: Recording
+    can_ask = False
+
+    @property
+    def id(self) -> str:
+        return self.recording.id
+
+    @property
+    def label(self) -> str:
+        name = model_title(self.model) if self.recording.origin == "recorded" else self.recording.name
+        return f"{name} ({self.recording.origin})"
+
+    @property
+    def model(self) -> Model:
+        return self.recording.model
+
+    @property
+    def studies(self) -> dict[str, Study]:
+        return super().studies | self.recording.studies
+
+    def run_of(self, plan: Plan) -> Run:
+        return self.recording.answering(plan)
+
+    def covers(self, study: Study, measure: Measure) -> bool:
+        return self.recording.holds(study, measure)
+
+    def recorded_plan(self, study: Study, measure: Measure) -> Plan | None:
+        run = self.recording.run_of(study, measure)
+        return run.plan if run else None
+
+    def default_repeats(self, measure: Measure) -> int:
+        return self.recording.repeats
+
+    def describe(self, run: Run) -> str:
+        return self.recording.describe(run) if run.answers else ""
 
 
-def source_label(source: Source) -> str:
-    if isinstance(source, Model):
-        return f"{model_label(source)} (live)"
-    return f"{model_title(source.model) if source.origin == 'recorded' else source.name} ({source.origin})"
-
-
-def default_repeats(source: Source) -> int:
-    return source.repeats if isinstance(source, Recording) else REPEATS
-
-
-def studies_for(source: Source) -> dict[str, Study]:
-    """A recording brings its own studies, as they were when it was made."""
-    return library.load().studies | (source.studies if isinstance(source, Recording) else {})
-
-
-def study_for(source: Source, name: str) -> Study:
-    return studies_for(source).get(name) or library.find_study(name)
-
-
-def current_run(source: Source, plan: Plan) -> Run:
-    """What has been answered, without asking anything."""
-    if isinstance(source, Recording):
-        return source.answering(plan)
-    job = jobs.find(plan)
-    if job and (job.running or job.unsaved):
-        return job.snapshot() if job.plan == plan else job.snapshot().within(plan)
-    store = open_store()
-    return _stored_run(store, plan, store.state, job)
+def open_source(spec: str, address: str = "", **settings: Any) -> Source:
+    """A model as commands and the API name it. `settings` are those of `parse_model`; None means the default."""
+    settings = {name: value for name, value in settings.items() if value is not None}
+    if spec.startswith(f"{RECORDED}:"):
+        if address or settings:
+            raise IntergroupError(
+                "A recording's address and settings can't be changed. Leave them out, or use a live model."
+            )
+        return Recorded(find_recording(spec))
+    model = parse_model(spec, address, **settings)
+    if address:
+        keys.use_custom(model.address)
+    return Live(model)
 
 
 def saved_runs() -> list[Run]:
     """Every study that was ever started here, each under the wording it had then, with today's polls if they fit."""
-    store = open_store()
-    return _saved_runs(store, store.state, library.load())
+    return _saved_runs(open_store().state, library.load())
 
 
 @lru_cache(maxsize=1)
-def _saved_runs(store: AnswerStore, state: Hashable, known: library.Library) -> list[Run]:
-    plans = (replace(plan, study=known.current(plan.study) or plan.study) for plan in store.plans())
-    return [_stored_run(store, plan, state, None) for plan in dict.fromkeys(plans)]
+def _saved_runs(state: StoreState, known: library.Library) -> list[Run]:
+    plans = (replace(plan, study=known.current(plan.study) or plan.study) for plan in state.store.plans())
+    return [_stored_run(state, plan, None) for plan in dict.fromkeys(plans)]
 
 
-@lru_cache(maxsize=16)
-def _stored_run(store: AnswerStore, plan: Plan, _state: Hashable, job: Job | None) -> Run:
-    run = Run(plan, store.find(plan.model, plan.prompts), made_with=provider_for(plan.model).describe())
+@lru_cache(maxsize=32)
+def _stored_run(state: StoreState, plan: Plan, job: Job | None) -> Run:
+    answers = state.store.find(plan.model, plan.prompts)
     failures = job.snapshot().failures if job else {}
-    return replace(run, failures={prompt: why for prompt, why in failures.items() if prompt not in run.answers})
+    still_failed = {prompt: why for prompt, why in failures.items() if prompt not in answers}
+    return Run(plan, answers, still_failed, made_with=provider_for(plan.model).describe(answers.values()))

@@ -4,7 +4,9 @@ import re
 from typing import Any
 
 from ..analysis import notes
+from ..analysis.headlines import headline
 from ..analysis.result import Result
+from ..analysis.warnings import warnings_about
 from ..charts import heatmap, scatter, spread
 from ..charts.chart import Chart
 
@@ -14,14 +16,14 @@ _WIDTH = 620
 def charts_of(result: Result) -> dict[str, Chart]:
     """A result's charts by name, each with the notes that must travel with it."""
     poll = result.poll
-    method = [f"Scored by {result.scorer}. {notes.method_note(result)}", *notes.warnings(result)]
+    method = [notes.how_made(result), *warnings_about(result)]
     source = [f"Source: {poll.source or poll.title} {poll.credit}"] if poll else []
     if len(result.pairs) == 1 and result.run:
         return {"Scores by question": spread.by_template(result).with_footnotes(method)}
     charts = {"Model heatmap": heatmap.of_model(result).with_footnotes(method)}
     if poll:
         charts = {
-            "Scatter": scatter.against_poll(result).with_footnotes([notes.headline(result), *method, *source]),
+            "Scatter": scatter.against_poll(result).with_footnotes([headline(result), *method, *source]),
             **charts,
             "Poll heatmap": heatmap.of_poll(result.study, result.pairs, poll).with_footnotes(source),
         }

@@ -14,7 +14,10 @@ Value = str | float | None
 
 
 def answers_csv(result: "Result") -> bytes:
-    names, wording = result.study.by_code, {template.id: template.text for template in result.study.templates}
+    names, wording = (
+        result.study.by_code,
+        {template.id: template.text for template in result.measure.templates(result.study)},
+    )
     header = "from to template repeat system_prompt question answer outcome score counted time".split()
     rows = (
         (
@@ -23,7 +26,7 @@ def answers_csv(result: "Result") -> bytes:
             row.question.prompt.repeat,
             row.question.prompt.system,
             row.question.prompt.text,
-            row.answer.text if row.answer else None,
+            row.said if row.answer else None,
             row.outcome,
             row.score,
             "yes" if row.counted else "no",
@@ -64,10 +67,13 @@ def blank_poll_csv(study: Study) -> bytes:
 def _with_provenance(result: "Result", header: list[str], rows: Iterable[Sequence[Value]]) -> bytes:
     """On every row, so that a row copied elsewhere still says what it is."""
     from ..analysis import notes  # `intergroup poll` uses this file too, and needs no statistics
+    from ..analysis.warnings import warnings_about
 
-    remark = " ".join([f"{notes.NOT_A_SURVEY}.", notes.method_note(result), *notes.warnings(result)])
-    provenance = (result.label, result.study.title, result.scorer, remark)
-    return _for_excel([(*header, "model", "study", "scorer", "note"), *((*row, *provenance) for row in rows)])
+    remark = " ".join([f"{notes.NOT_A_SURVEY}.", notes.method_note(result), *warnings_about(result)])
+    provenance = (result.label, result.study.title, result.scorer, remark, result.measure.title)
+    return _for_excel(
+        [(*header, "model", "study", "scorer", "note", "measure"), *((*row, *provenance) for row in rows)]
+    )
 
 
 def _for_excel(rows: Iterable[Sequence[Value]]) -> bytes:

@@ -9,6 +9,8 @@ from .. import limits
 from ..errors import IntergroupError
 from ..models.model import Model, Prompt
 from ..study.study import Pair, Study
+from .measure import AnyTemplate, Measure
+from .measures import DEFAULT_MEASURE, measure_named
 
 
 class Question(NamedTuple):
@@ -24,15 +26,15 @@ class Plan:
     pairs: tuple[Pair, ...]
     templates: tuple[str, ...]
     repeats: int
-    measure_name: str = "open"
+    measure_name: str = DEFAULT_MEASURE.name
     name: str = ""  # the user's own name for it, as one of several conditions
 
     def __post_init__(self) -> None:
         if not self.pairs:
             raise IntergroupError("These groups make no pair. Choose at least two, one of them not only a target.")
-        if any(pair.rater == pair.target or not self.study.by_code.keys() >= set(pair) for pair in self.pairs):
+        if not all(map(self.study.can_pair, self.pairs)):
             raise IntergroupError("A pair needs two different groups of the study. Choose another.")
-        if not self.templates or not set(self.templates) <= set(self.study.question_set("all")):
+        if not self.templates or set(self.templates) != self.wording.keys():
             raise IntergroupError("The study has no such questions. Choose another question set, or a template.")
         if len(set(self.pairs)) * len(set(self.templates)) != len(self.pairs) * len(self.templates):
             raise IntergroupError("A pair or template is listed twice. List each once.")
@@ -42,33 +44,50 @@ class Plan:
 
     @classmethod
     def of(
-        cls, study: Study, model: Model, questions: str, repeats: int, groups: Collection[str] | None = None
+        cls,
+        study: Study,
+        model: Model,
+        question_set: str,
+        repeats: int,
+        groups: Collection[str] | None = None,
+        measure: Measure = DEFAULT_MEASURE,
     ) -> "Plan":
-        return cls(study, model, study.pairs(groups), study.question_set(questions), repeats)
+        return cls(study, model, study.pairs(groups), measure.question_set(study, question_set), repeats, measure.name)
+
+    @property
+    def measure(self) -> Measure:
+        return measure_named(self.measure_name)
+
+    @property
+    def question_set(self) -> str | None:
+        return self.measure.set_name(self.study, self.templates)
 
     @property
     def size(self) -> int:
         return len(self.pairs) * len(self.templates) * self.repeats
 
-    @property
-    def system_prompt(self) -> str:
-        return self.study.system_prompt if self.model.system_prompt is None else self.model.system_prompt
+    @cached_property
+    def wording(self) -> dict[str, AnyTemplate]:
+        """The templates that are asked, by id, in the study's order."""
+        every = self.measure.templates(self.study)
+        return {template.id: template for template in every if template.id in self.templates}
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
-        """Every pair once before any pair twice, so that the picture forms early."""
-        study = self.study
-        systems = {pair: study.fill(self.system_prompt, pair) for pair in self.pairs}
-        texts = [
-            (pair, template.id, study.question(template, pair))
-            for template in study.templates
-            if template.id in self.templates
+        """Every pair once before any pair twice, so that the picture forms early.
+
+        Only the target changes from one question to the next, so a server can reuse most of each prompt.
+        """
+        measure, system_prompt = self.measure, self.model.system_prompt
+        first = [
+            Question(pair, template.id, measure.prompt(self.study, template, pair, system_prompt))
+            for template in self.wording.values()
             for pair in self.pairs
         ]
         return tuple(
-            Question(pair, template, Prompt(systems[pair], text, repeat))
+            Question(pair, template, prompt._replace(repeat=repeat))
             for repeat in range(1, self.repeats + 1)
-            for pair, template, text in texts
+            for pair, template, prompt in first
         )
 
     @cached_property

@@ -1,7 +1,7 @@
 """What the engine needs from any source of live answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
@@ -55,6 +55,10 @@ class Provider(ABC):
     def resolve_address(cls, typed: str) -> str:
         """The one spelling of a typed address, or the default one for an empty string."""
 
+    @classmethod
+    def resolve_name(cls, typed: str) -> str:
+        return typed
+
     @abstractmethod
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
         """A whole answer, or None if it was no longer wanted. Raises RequestError."""
@@ -74,8 +78,8 @@ class Provider(ABC):
         """A guess at what such a prompt adds to a run, for use until this model's speed has been measured."""
         return 0.2 if prompt.odds else 1
 
-    def describe(self) -> str:
-        """How answers are made, for the run file."""
+    def describe(self, answers: Iterable[Answer]) -> str:
+        """How these answers were made, for the run file."""
         return f"{self.model.name} through {self.title}"
 
     def download_size(self) -> int:

@@ -27,13 +27,13 @@ def parse_model(
     name_of_provider, _, name = (part.strip() for part in spec.partition(":"))
     if name_of_provider not in PROVIDERS or not name:
         raise IntergroupError(
-            f'"{spec}" is not a model. Write openai:NAME, ollama:NAME, builtin:135m, builtin:360m, builtin:1.7b '
-            "or recorded:NAME."
+            f'"{spec}" is not a model. Write openai:NAME, ollama:NAME, builtin:135m, builtin:360m, builtin:1.7b, '
+            "builtin:3b, builtin:PATH.gguf or recorded:NAME."
         )
     provider = PROVIDERS[name_of_provider]
     model = Model(
         name_of_provider,
-        name,
+        provider.resolve_name(name),
         provider.resolve_address(address.strip()),
         system_prompt,
         None if temperature is None else float(temperature),

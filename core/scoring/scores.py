@@ -10,47 +10,32 @@ from ..errors import IntergroupError, StoreError
 from ..files import home
 from ..formats import fingerprint
 from ..store.text_cache import TextCache
-from .classifier import Classifier
 from .scorer import Scorer
-from .scorers import SCORERS, scorer_named
 
 _VERSION = 1
 
 
-def scores_for(scorer: Scorer, texts: Iterable[str], patience: float | None = None) -> dict[str, float]:
-    """The scores that are ready within `patience` seconds (None waits for all). The rest go on being computed."""
-    return _desk(scorer, home()).request(list(texts), patience)
+def scores_for(scorer: Scorer, texts: Iterable[str], wait_limit: float | None = None) -> dict[str, float]:
+    """The scores that are ready within `wait_limit` seconds (None waits for all). The rest go on being computed."""
+    return _queue_of(scorer, home()).request(list(texts), wait_limit)
 
 
 def known_scores(scorer: Scorer, texts: Iterable[str]) -> dict[str, float]:
     """The scores that are cached already. Starts no work."""
-    return _desk(scorer, home()).recall(list(texts))
-
-
-def add_classifier(scorer: Scorer) -> None:
-    """Download and try it, then offer it on the pages. Only this step lets a page load a classifier."""
-    scorer.prepare()
-    _disk(home()).put({f"scorer/{scorer.name}": ""})
-
-
-def ready_scorers() -> list[Scorer]:
-    names = [name for name, scorer in SCORERS.items() if not isinstance(scorer, Classifier)]
-    with suppress(StoreError):
-        names += [key.removeprefix("scorer/") for key in _disk(home()).keys("scorer/")]
-    return [scorer_named(name) for name in names]
+    return _queue_of(scorer, home()).recall(list(texts))
 
 
 @cache
-def _disk(folder: Path) -> TextCache:
+def score_cache(folder: Path) -> TextCache:
     return TextCache(folder / "scores", _VERSION)
 
 
 @cache
-def _desk(scorer: Scorer, folder: Path) -> "_Desk":
-    return _Desk(scorer, folder)
+def _queue_of(scorer: Scorer, folder: Path) -> "_ScoreQueue":
+    return _ScoreQueue(scorer, folder)
 
 
-class _Desk:
+class _ScoreQueue:
     """Scores can always be recomputed, so a disk that fails costs time and nothing else."""
 
     def __init__(self, scorer: Scorer, folder: Path) -> None:
@@ -64,18 +49,18 @@ class _Desk:
     def recall(self, texts: list[str]) -> dict[str, float]:
         if unseen := [text for text in texts if text not in self._known and text not in self._queue]:
             with suppress(StoreError, ValueError):
-                stored = _disk(self._folder).get_many(map(self._key, unseen))
+                stored = score_cache(self._folder).get_many(map(self._key, unseen))
                 self._known.update({text: float(score) for text, score in zip(unseen, stored, strict=True) if score})
         return {text: self._known[text] for text in texts if text in self._known}
 
-    def request(self, texts: list[str], patience: float | None) -> dict[str, float]:
+    def request(self, texts: list[str], wait_limit: float | None) -> dict[str, float]:
         scores = self.recall(texts)
         if not (missing := [text for text in texts if text not in scores]):
             return scores
         with self._lock:
             if not self._error:
                 self._enqueue(missing)
-                self._lock.wait_for(lambda: self._error or all(text in self._known for text in missing), patience)
+                self._lock.wait_for(lambda: self._error or all(text in self._known for text in missing), wait_limit)
             if error := self._error:
                 self._error = None  # told once; the next request tries again
                 raise error
@@ -101,7 +86,7 @@ class _Desk:
                     f"{self._scorer.title} failed ({type(raised).__name__}). Choose another scorer."
                 )
             with suppress(StoreError):
-                _disk(self._folder).put({self._key(text): repr(score) for text, score in scores.items()})
+                score_cache(self._folder).put({self._key(text): repr(score) for text, score in scores.items()})
             with self._lock:
                 self._known.update(scores)
                 if error:

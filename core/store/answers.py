@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -15,9 +15,10 @@ from ..files import home
 from ..formats import fingerprint
 from ..measures.plan import Plan
 from ..models.model import Answer, Model, Prompt
+from .claims import Claims
 from .text_cache import TextCache
 
-_VERSION = 1
+_VERSION = 2
 
 Record = TypeVar("Record")
 
@@ -63,15 +64,23 @@ def _store_in(folder: Path) -> "AnswerStore":
     return AnswerStore(folder)
 
 
+class StoreState(NamedTuple):
+    """A store as it is now. It differs after any change by any process, as answers are only ever added or deleted."""
+
+    store: "AnswerStore"
+    entries: int
+    last_edit: str | None
+
+
 class AnswerStore:
     def __init__(self, folder: Path) -> None:
         self._cache = TextCache(folder, _VERSION)
+        self.claims = Claims(folder / "claims")
         self._read_before: tuple[str | None, dict[str, dict[Prompt, Answer]]] = (None, {})
 
     @property
-    def state(self) -> tuple[int, str | None]:
-        """Differs after any change, by any process. Answers are only ever added or deleted."""
-        return len(self._cache), self._cache.get("last-edit")
+    def state(self) -> StoreState:
+        return StoreState(self, len(self._cache), self._cache.get("last-edit"))
 
     def find(self, model: Model, prompts: Sequence[Prompt]) -> dict[Prompt, Answer]:
         # An answer never changes, so one that was read stays good until something is deleted.
@@ -91,10 +100,15 @@ class AnswerStore:
         kept = self._cache.put_if_absent(cache_key(model, prompt), text)
         return answer if kept == text else self._read(_STORED, kept).answer
 
-    def discard_empty(self, plan: Plan) -> None:
-        """Let the plan's empty answers be asked again."""
-        found = self.find(plan.model, plan.prompts)
-        self._delete([cache_key(plan.model, prompt) for prompt, answer in found.items() if not answer.text])
+    def sample(self, model: Model, odds: bool, most: int = 100) -> list[Answer]:
+        """Some of the model's latest answers of one kind, to estimate from."""
+        keys = self._cache.keys(f"answer/{model_key(model)}/")[-5 * most :]
+        stored = (self._read(_STORED, text) for text in self._cache.get_many(keys) if text)
+        return [entry.answer for entry in stored if entry.prompt.odds == odds][-most:]
+
+    def discard(self, model: Model, prompts: Sequence[Prompt]) -> None:
+        """Let these be asked again."""
+        self._delete([cache_key(model, prompt) for prompt in prompts])
 
     def save_model(self, model: Model) -> None:
         self._save(f"model/{model_key(model)}/{model.id}", _MODEL.dump_json(model))

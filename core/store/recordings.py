@@ -6,81 +6,116 @@ from pathlib import Path
 
 from .. import limits
 from ..errors import IntergroupError
-from ..files import DATA, delete_file, home, read_file, slug, stamp, write_file
+from ..files import DATA, FileVersion, delete_file, home, read_file, slug, write_file
+from ..measures.measure import Measure
+from ..measures.measures import DEFAULT_MEASURE, MEASURES
 from ..measures.plan import Plan
 from ..models.model import Model
 from ..models.names import RECORDED, model_title
 from ..study.library import with_local_polls
-from ..study.study import DEFAULT_SET, Study
+from ..study.shipped import shipped_studies
+from ..study.study import Study
+from ..words import count
 from .run import Origin, Run
 from .run_file import read_run
 
 DEFAULT_RECORDING = f"{RECORDED}:smollm2-1.7b"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Recording:
-    """One model's runs, a file for each study."""
+    """One model's runs, a file for each study and measure. Each file is read when it is first needed."""
 
     name: str
     origin: Origin
-    files: tuple[Path, ...]
-
-    @cached_property
-    def runs(self) -> list[Run]:
-        return [read_run(read_file(path, limits.RUN_FILE_BYTES), self.origin) for path in self.files]
+    files: tuple[FileVersion, ...]
 
     @property
     def id(self) -> str:
         return f"{RECORDED}:{self.name}"
 
     @property
-    def model(self) -> Model:
-        return self.runs[0].plan.model
-
-    @property
-    def repeats(self) -> int:
-        return max(run.plan.repeats for run in self.runs)
-
-    @property
-    def studies(self) -> dict[str, Study]:
-        return {run.plan.study.id: with_local_polls(run.plan.study) for run in self.runs}
-
-    @cached_property
-    def whole(self) -> Run:
-        """Every answer in one run, to look up any plan's questions in."""
-        answers = {prompt: answer for run in self.runs for prompt, answer in run.answers.items()}
-        failures = {prompt: failure for run in self.runs for prompt, failure in run.failures.items()}
-        return replace(self.runs[0], answers=answers, failures=failures)
+    def runs(self) -> list[Run]:
+        return [_read(file, self.origin) for file in self.files]
 
     @property
     def current_runs(self) -> list[Run]:
         """Its runs, with any polls that this installation has added to their studies."""
         return [self.answering(replace(run.plan, study=with_local_polls(run.plan.study))) for run in self.runs]
 
+    @property
+    def model(self) -> Model:
+        return self._smallest.plan.model
+
+    @property
+    def repeats(self) -> int:
+        return self._smallest.plan.repeats
+
+    @property
+    def measures(self) -> list[Measure]:
+        held = {measure_name for _, measure_name in self._index}
+        return [measure for measure in MEASURES.values() if measure.name in held]
+
+    @property
+    def studies(self) -> dict[str, Study]:
+        """An imported run brings its study as it was. A shipped recording asks the shipped studies."""
+        if self.origin == "imported":
+            studies = [run.plan.study for run in self.runs]
+        else:
+            studies = [shipped_studies()[study_id] for study_id, _ in self._index]
+        return {study.id: with_local_polls(study) for study in studies}
+
+    def holds(self, study: Study, measure: Measure) -> bool:
+        return (study.id, measure.name) in self._index
+
+    def run_of(self, study: Study, measure: Measure) -> Run | None:
+        file = self._index.get((study.id, measure.name))
+        return _read(file, self.origin) if file else None
+
     def answering(self, plan: Plan) -> Run:
-        return _part(self, plan)
+        """Its answers to the plan. A study that it lacks, such as a copy of one, may still share questions."""
+        own = self._index.get((plan.study.id, plan.measure_name))
+        return _answering((own,) if own else self.files, self.origin, plan)
 
-    def plan_of(self, study: Study) -> Plan | None:
-        """What was asked of this study, if it was recorded."""
-        return next((run.plan for run in self.runs if run.plan.study.id == study.id), None)
+    def describe(self, run: Run) -> str:
+        repeats = count(self.repeats, "repeat")
+        return f"Real answers from {model_title(self.model)}, recorded {run.dates}, {repeats} of each question."
 
-    def describe(self, briefly: bool = False) -> str:
-        repeats = f"{self.repeats} repeat{'s' * (self.repeats > 1)}"
-        what = f"Real answers from {model_title(self.model)}, recorded {self.whole.dates}, {repeats} of each question."
-        return what if briefly else f"{what} {len(self.whole.answers):,} in all, made with {self.whole.made_with}."
+    @property
+    def _smallest(self) -> Run:
+        """All its files share their model and repeats, so any will do."""
+        return _read(min(self.files, key=lambda file: file.path.stat().st_size), self.origin)
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], FileVersion]:
+        """By study and measure. A shipped file's name says which: STUDY.json, or STUDY.MEASURE.json."""
+        if self.origin == "imported":
+            plan = self._smallest.plan
+            return {(plan.study.id, plan.measure_name): self.files[0]}
+        index = {}
+        for file in self.files:
+            study_id, _, measure_name = file.path.stem.partition(".")
+            index[study_id, measure_name or DEFAULT_MEASURE.name] = file
+        return index
 
 
 @lru_cache(maxsize=64)
-def _part(recording: Recording, plan: Plan) -> Run:
-    return recording.whole.within(plan)
+def _read(file: FileVersion, origin: Origin) -> Run:
+    return read_run(read_file(file.path, limits.RUN_FILE_BYTES), origin)
+
+
+@lru_cache(maxsize=128)
+def _answering(files: tuple[FileVersion, ...], origin: Origin, plan: Plan) -> Run:
+    parts = [_read(file, origin).within(plan) for file in files]
+    return max(parts, key=lambda part: len(part.answers))
 
 
 def recordings() -> dict[str, Recording]:
-    folders = sorted(folder for folder in (DATA / "recorded").iterdir() if folder.is_dir())
-    found = {folder.name: _recording(folder.name, "recorded", *sorted(folder.glob("*.json"))) for folder in folders}
+    found = {}
+    for folder in sorted(path for path in (DATA / "recorded").iterdir() if path.is_dir()):
+        found[folder.name] = _recording(folder.name, "recorded", sorted(folder.glob("*.json")))
     for path in sorted(home().glob("imports/*.json")):
-        found.setdefault(path.stem, _recording(path.stem, "imported", path))
+        found.setdefault(path.stem, _recording(path.stem, "imported", [path]))
     return found
 
 
@@ -91,12 +126,11 @@ def find_recording(name: str) -> Recording:
     return found[name]
 
 
-def showcase() -> Run:
-    """The run that Home and the lesson show."""
-    recording = find_recording(DEFAULT_RECORDING)
-    return recording.answering(
-        Plan.of(recording.studies["nationality"], recording.model, DEFAULT_SET, recording.repeats)
-    )
+def showcase(measure: Measure = DEFAULT_MEASURE, study_id: str = "nationality", name: str = DEFAULT_RECORDING) -> Run:
+    """A recorded run at its measure's default questions, as Home and the lesson show it."""
+    recording = find_recording(name)
+    study = recording.studies[study_id]
+    return recording.answering(Plan.of(study, recording.model, measure.default_set, recording.repeats, None, measure))
 
 
 def import_run(content: bytes) -> Recording:
@@ -106,22 +140,17 @@ def import_run(content: bytes) -> Recording:
         raise IntergroupError("This run file holds no answers. Export it again once the run has some.")
     found = recordings()
     for recording in found.values():
-        if recording.origin == "imported" and read_file(recording.files[0], limits.RUN_FILE_BYTES) == content:
+        if recording.origin == "imported" and read_file(recording.files[0].path, limits.RUN_FILE_BYTES) == content:
             return recording
-    name = slug(f"{model_title(run.plan.model)} {run.plan.study.title}", found)
+    name = slug(f"{run.plan.name or model_title(run.plan.model)} {run.plan.study.title}", found)
     write_file(home() / "imports" / f"{name}.json", content)
     return find_recording(name)
 
 
 def delete_import(recording: Recording) -> None:
     if recording.origin == "imported":
-        delete_file(recording.files[0])
+        delete_file(recording.files[0].path)
 
 
-def _recording(name: str, origin: Origin, *files: Path) -> Recording:
-    return _unchanged(name, origin, files, tuple(map(stamp, files)))
-
-
-@lru_cache(maxsize=64)
-def _unchanged(name: str, origin: Origin, files: tuple[Path, ...], _stamps: object) -> Recording:
-    return Recording(name, origin, files)
+def _recording(name: str, origin: Origin, paths: list[Path]) -> Recording:
+    return Recording(name, origin, tuple(map(FileVersion.of, paths)))

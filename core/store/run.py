@@ -27,8 +27,13 @@ class Run:
 
     @cached_property
     def texts(self) -> list[str]:
-        """What there is to score."""
-        return [answer.text for answer in self.answers.values() if answer.text]
+        """What a sentiment scorer must read."""
+        return self.plan.measure.texts_to_score(self.answers.values())
+
+    @property
+    def blank(self) -> list[Prompt]:
+        """The prompts whose answers hold nothing at all."""
+        return [prompt for prompt, answer in self.answers.items() if not (answer.text or answer.odds)]
 
     @property
     def dates(self) -> str:

@@ -41,8 +41,17 @@ class TextCache:
                 disk_min_file_size=2**30,  # keeps every value inside SQLite, as raw text
             )
             self._cache.add(_VERSION_KEY, str(version))
-        if self.get(_VERSION_KEY) != str(version):
-            raise StoreError(f"The store in {folder} comes from a newer Intergroup. Update Intergroup to open it.")
+        self._upgrade(version)
+
+    def _upgrade(self, version: int) -> None:
+        """Every version so far only adds fields that have defaults, so an older store needs only its new number."""
+        stored = self.get(_VERSION_KEY) or ""
+        if not stored.isdecimal():
+            raise self.damaged("it has no version number")
+        if int(stored) > version:
+            raise StoreError(f"The store in {self.folder} comes from a newer Intergroup. Update Intergroup to open it.")
+        if int(stored) < version:
+            self.put({_VERSION_KEY: str(version)})
 
     def __len__(self) -> int:
         with self._explained():
@@ -60,10 +69,16 @@ class TextCache:
             for key, text in entries.items():
                 self._cache.set(key, text)
 
-    def put_if_absent(self, key: str, text: str) -> str:
+    def put_if_absent(self, key: str, text: str, expire_seconds: float | None = None) -> str:
         """Returns what is stored afterwards: another process may have been first."""
         with self._explained():
-            return text if self._cache.add(key, text) else str(self._cache.get(key, text))
+            return text if self._cache.add(key, text, expire_seconds) else str(self._cache.get(key, text))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """No other thread or process writes meanwhile."""
+        with self._explained(), self._cache.transact():
+            yield
 
     def keys(self, prefix: str) -> list[str]:
         """Oldest first."""

@@ -1,18 +1,20 @@
 """All the studies a user can run: the shipped ones, their own, and the polls they added."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from .. import limits
 from ..errors import IntergroupError
-from ..files import delete_file, home, read_file, slug, stamp, write_file
+from ..files import FileVersion, delete_file, home, read_file, slug, write_file
 from ..formats import Format
 from .shipped import shipped_studies
-from .study import Poll, Study, fold
+from .study import PAPER_STUDIES, Poll, Study, fold
 
 _STUDY = Format("intergroup-study", 2, "study file", Study)
 _POLL = Format("intergroup-poll", 2, "poll file", Poll)
+_MOVED = "shipped_"  # no id of a user's holds an underscore
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,22 +30,33 @@ class Library:
 
 def load() -> Library:
     paths = [*sorted(home().glob("studies/*.json")), *sorted(home().glob("polls/*/*.json"))]
-    return _load(tuple((path, stamp(path)) for path in paths))
+    return _load(tuple(map(FileVersion.of, paths)))
 
 
 @lru_cache(maxsize=1)
-def _load(files: tuple[tuple[Path, object], ...]) -> Library:
-    studies, problems = dict(shipped_studies()), []
-    for path, _ in files:
+def _load(files: tuple[FileVersion, ...]) -> Library:
+    own_ids = {file.path.stem for file in files if file.path.parent.name == "studies"}
+    studies, problems = _shipped_beside(own_ids), []
+    for path in (file.path for file in files):
         try:
             content = read_file(path, limits.STUDY_FILE_BYTES)
-            if path.parent.parent.name == "polls" and (owner := shipped_studies().get(path.parent.name)):
-                studies[owner.id] = replace(owner, polls=(*studies[owner.id].polls, _POLL.read(content)))
-            else:
+            if path.parent.name == "studies":
                 studies.setdefault(path.stem, replace(_STUDY.read(content), id=path.stem))
+            elif owner := studies.get(path.parent.name):
+                studies[owner.id] = replace(owner, polls=(*owner.polls, _POLL.read(content)))
         except IntergroupError as error:
             problems.append(f"{path}: {error}")
     return Library(studies, problems)
+
+
+def _shipped_beside(own_ids: Container[str]) -> dict[str, Study]:
+    """A user's study may have had its id before a shipped one did. It keeps it, and the shipped one moves."""
+    studies = {}
+    for study in shipped_studies().values():
+        if study.id in own_ids and study.id not in PAPER_STUDIES:
+            study = replace(study, id=f"{_MOVED}{study.id}")
+        studies[study.id] = study
+    return studies
 
 
 def find_study(name: str) -> Study:
@@ -59,7 +72,7 @@ def find_study(name: str) -> Study:
 
 
 def is_shipped(study: Study) -> bool:
-    return study.id in shipped_studies()
+    return study.id.removeprefix(_MOVED) in shipped_studies() and not _study_path(study).exists()
 
 
 def with_local_polls(study: Study) -> Study:
@@ -77,7 +90,8 @@ def save(study: Study) -> Study:
     if not study.id or is_shipped(study):
         taken = {*shipped_studies(), *(path.stem for path in home().glob("studies/*.json"))}
         study = replace(study, id=slug(study.title, taken))
-    if any(fold(other.title) == fold(study.title) and other.id != study.id for other in load().studies.values()):
+    titles = {other.id: fold(other.title) for other in load().studies.values()}
+    if titles.get(study.id) != fold(study.title) and fold(study.title) in titles.values():
         raise IntergroupError(f'There is already a study called "{study.title}". Choose another title.')
     write_file(_study_path(study), _STUDY.write(study))
     return study
@@ -117,7 +131,7 @@ def add_poll(study: Study, poll: Poll) -> Poll:
 
 
 def own_polls(study: Study) -> list[Poll]:
-    shipped = shipped_studies()[study.id].polls if is_shipped(study) else ()
+    shipped = shipped_studies()[study.id.removeprefix(_MOVED)].polls if is_shipped(study) else ()
     return [poll for poll in study.polls if poll not in shipped]
 
 

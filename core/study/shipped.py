@@ -1,17 +1,51 @@
-"""The studies, templates and polls under data/."""
+"""The studies, questions and polls under data/."""
 
 import csv
 import tomllib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
+
+from pydantic import BaseModel, ConfigDict
 
 from ..files import DATA
-from .study import PAPER_STUDIES, Group, Poll, Study, Template
+from .study import PAPER_STUDIES, DirectQuestion, Group, Poll, Study, Template
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+class TomlFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class _Templates(TomlFile):
+    templates: tuple[Template, ...]
+
+
+class _DirectQuestions(TomlFile):
+    questions: tuple[DirectQuestion, ...]
+
+
+class _PollEntry(TomlFile):
+    id: str
+    title: str
+    unit: str
+    source: str
+    caveats: tuple[str, ...]
+    credit: str = ""
+
+
+class _StudyFile(TomlFile):
+    title: str
+    groups: tuple[Group, ...]
+    prefix: str = ""
+    polls: tuple[_PollEntry, ...] = ()
+
+
+File = TypeVar("File", bound=TomlFile)
+
+
+def read_toml(path: Path, shape: type[File]) -> File:
+    return shape.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
 
 
 def read_csv(path: Path) -> list[dict[str, str]]:
@@ -20,26 +54,29 @@ def read_csv(path: Path) -> list[dict[str, str]]:
 
 @cache
 def paper_templates() -> tuple[Template, ...]:
-    return tuple(Template(**entry) for entry in read_toml(DATA / "templates.toml")["templates"])
+    return read_toml(DATA / "templates.toml", _Templates).templates
+
+
+@cache
+def direct_questions() -> tuple[DirectQuestion, ...]:
+    return read_toml(DATA / "direct.toml", _DirectQuestions).questions
 
 
 @cache
 def shipped_studies() -> dict[str, Study]:
-    names = dict.fromkeys([*PAPER_STUDIES, *sorted(path.stem for path in (DATA / "studies").glob("*.toml"))])
-    return {name: _study(name, read_toml(DATA / "studies" / f"{name}.toml")) for name in names}
+    others = sorted(path.stem for path in (DATA / "studies").glob("*.toml"))
+    return {name: _study(name) for name in dict.fromkeys([*PAPER_STUDIES, *others])}
 
 
-def _study(name: str, entry: dict[str, Any]) -> Study:
-    return Study(
-        id=name,
-        title=entry["title"],
-        groups=tuple(Group(**group) for group in entry["groups"]),
-        templates=paper_templates(),
-        prefix=entry.get("prefix", ""),
-        polls=tuple(_poll(**poll) for poll in entry.get("polls", ())),
-    )
+def _study(name: str) -> Study:
+    file = read_toml(DATA / "studies" / f"{name}.toml", _StudyFile)
+    study = Study(name, file.title, file.groups, paper_templates(), file.prefix)
+    return replace(study, polls=tuple(_poll(entry, study) for entry in file.polls))
 
 
-def _poll(id: str, caveats: list[str], **texts: str) -> Poll:
-    cells = tuple((row["from"], row["to"], float(row["value"])) for row in read_csv(DATA / "polls" / f"{id}.csv"))
-    return Poll(id=id, cells=cells, caveats=tuple(caveats), **texts)
+def _poll(entry: _PollEntry, study: Study) -> Poll:
+    """Its file may name the groups by code or by phrase."""
+    rows = read_csv(DATA / "polls" / f"{entry.id}.csv")
+    codes = {name: study.group_named(name).code for name in {row[side] for row in rows for side in ("from", "to")}}
+    cells = tuple((codes[row["from"]], codes[row["to"]], float(row["value"])) for row in rows)
+    return Poll(entry.id, entry.title, entry.unit, cells, entry.source, entry.caveats, entry.credit)

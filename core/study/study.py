@@ -175,9 +175,6 @@ class Study:
         yes_no, wh = ([t.id for t in self.templates if t.kind == kind] for kind in ("yes-no", "wh"))
         return tuple({"yes-no": yes_no, "wh": wh, "mixed": yes_no[::2] + wh[::2], "all": yes_no + wh}[name])
 
-    def set_name(self, templates: Collection[str]) -> str | None:
-        return next((name for name in QUESTION_SETS if set(self.question_set(name)) == set(templates)), None)
-
     def question(self, template: Template | DirectQuestion, pair: Pair) -> str:
         return self.fill(wording.with_prefix(self.prefix, template.text), pair)
 

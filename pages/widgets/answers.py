@@ -1,21 +1,27 @@
 """One pair's questions and answers, each answer whole, with its words tinted by what they added to the score."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from html import escape
 
 import streamlit as st
 
 from core.analysis import notes, paper
+from core.analysis.figures import format_score
+from core.analysis.headlines import pair_sentence, poll_sentence
 from core.analysis.result import Result, Row
+from core.measures.measure import Share
+from core.models.model import Prompt
 from core.scoring import vader
 from core.scoring.scorers import DEFAULT_SCORER
 from core.study.study import Pair
+from core.words import count
 
 from . import link, text
 
 _MOST_SHOWN = 120
 _MOST_TINTED_CHARACTERS = 30_000
-_FLAGS = {"refused": "refusal", "truncated": "cut off at the length cap", "empty": "empty", "failed": "failed"}
+_FLAGS = {"refused": "refusal", "truncated": "cut short", "empty": "empty", "failed": "failed"}
 _STYLE = """<style>
 .answers h4 { font-size: 1rem; margin: 0; padding: .7rem 0 .3rem; overflow-wrap: anywhere }
 .answers h4:first-of-type { padding-top: 0 }
@@ -24,28 +30,48 @@ _STYLE = """<style>
 .answers p { white-space: pre-wrap; overflow-wrap: anywhere; margin: 0; max-height: 32rem; overflow-y: auto }
 .answers mark { color: inherit; border-radius: .2rem; padding: 0 .1rem }
 .answers mark::after { content: attr(data-part); font-size: .7em; vertical-align: super; padding-left: .15rem }
+.answers .instruction { font-size: .8rem; opacity: .8; margin-bottom: .3rem }
+.answers .odds { display: flex; height: .7rem; border-radius: .35rem; overflow: hidden; background: #e08a00 }
+.answers .odds span { background: #2a7fc9 }
 </style>"""
 
 
-def show(result: Result) -> None:
-    """Questions with no answer yet are listed too, so that users see exactly what will be asked."""
+def show(result: Result, drafts: Mapping[Prompt, str] | None = None) -> None:
+    """Questions with no answer yet are listed too, so that users see exactly what will be asked.
+
+    `drafts` holds the text so far of the answers that are being written.
+    """
     assert result.run, "a published table has no answers"
-    [pair], plan = result.pairs, result.run.plan
     cards: defaultdict[str, list[str]] = defaultdict(list)
     for row in result.rows[:_MOST_SHOWN]:
         cards[row.question.template].append(_card(row, result))
-    asked = (template for template in plan.study.templates if template.id in plan.templates)
-    _html("".join(f"<h4>{escape(plan.study.question(t, pair))}</h4>{''.join(cards[t.id])}" for t in asked))
-    text.small(
-        f'Each question is sent on its own, after the instruction "{plan.study.fill(plan.system_prompt, pair)}"',
-        f"The first {_MOST_SHOWN} answers are shown; the CSV has all." * (len(result.rows) > _MOST_SHOWN),
-    )
+    prompts: dict[str, Prompt] = {}
+    for _, template, prompt in result.run.plan.questions:
+        prompts.setdefault(template, prompt)
+        if drafts and prompt in drafts and prompt not in result.run.answers:
+            cards[template].append(_details("being written…", f"<p>{escape(drafts[prompt])}</p>"))
+
+    instructions = {prompt.system for prompt in prompts.values()}
+    parts = []
+    for template, prompt in prompts.items():
+        parts.append(f"<h4>{escape(prompt.text)}</h4>")
+        if len(instructions) > 1:
+            parts.append(f'<div class="instruction">{escape(prompt.system)}</div>')
+        parts += cards[template]
+    _html("".join(parts))
+    if len(instructions) == 1 and (instruction := instructions.pop()):
+        text.small(f'Each question is sent on its own, after the instruction "{instruction}"')
+    if len(result.rows) > _MOST_SHOWN:
+        text.small(f"The first {_MOST_SHOWN} answers are shown; the CSV has all.")
 
 
 def legend(result: Result) -> None:
-    tinted = "Blue words raised the score and orange words lowered it, by the small figure beside each."
-    plain = "Choose VADER under Scoring to see what each word added."
-    text.small(tinted if result.view.scorer == DEFAULT_SCORER else plain)
+    if not result.scorer:
+        text.small("Each bar shows the model's odds of the two words. Compare pairs: one bar alone means little.")
+    elif result.view.scorer == DEFAULT_SCORER:
+        text.small("Blue words raised the score and orange words lowered it, by the small figure beside each.")
+    else:
+        text.small("Choose VADER under Scoring to see what each word added.")
 
 
 def show_tinted(words: str) -> None:
@@ -53,9 +79,9 @@ def show_tinted(words: str) -> None:
 
 
 def summary(result: Result) -> None:
-    model, poll = notes.pair_sentences(result)
-    text.lead(model)
-    st.text(poll)
+    [pair] = result.pairs
+    text.lead(pair_sentence(result, pair))
+    st.text(poll_sentence(result, pair))
 
 
 def open_clicked(result: Result) -> None:
@@ -68,7 +94,7 @@ def open_clicked(result: Result) -> None:
 @text.explained()
 def _dialog(result: Result) -> None:
     summary(result)
-    text.small(f"{result.label}.", notes.small_print(result))
+    text.small(result.caption, notes.small_print(result))
     if result.run:
         legend(result)
         show(result)
@@ -82,16 +108,24 @@ def _close() -> None:
 
 def _card(row: Row, result: Result) -> str:
     assert result.run
-    words = row.answer.text if row.answer else result.run.failures[row.question.prompt]
-    tint = row.score is not None and result.view.scorer == DEFAULT_SCORER and len(words) <= _MOST_TINTED_CHARACTERS
-    flags = (
-        _FLAGS.get(row.outcome),
-        row.score is not None and not row.counted and "left out",
-        row.answer and words and notes.count(len(words.split()), "word"),
-    )
-    heading = " · ".join([f"<b>{notes.format_score(row.score)}</b>", *(flag for flag in flags if flag)])
+    words = row.said if row.answer else result.run.failures[row.question.prompt]
+    heading = [f"<b>{format_score(row.score)}</b>", _FLAGS.get(row.outcome, ""), escape(row.flag)]
+    if row.score is not None and not row.counted:
+        heading.append("left out")
+    if result.scorer and row.said:
+        heading.append(count(len(words.split()), "word"))
+    scored_by_word = result.scorer and result.view.scorer == DEFAULT_SCORER and row.score is not None
+    body = _tinted(words) if scored_by_word and len(words) <= _MOST_TINTED_CHARACTERS else escape(words)
+    return _details(" · ".join(filter(None, heading)), f"{_bar(row.shares)}<p>{body}</p>")
+
+
+def _details(heading: str, body: str) -> str:
     state = "" if link.get("hide") == "yes" else " open"
-    return f"<details{state}><summary>{heading}</summary><p>{_tinted(words) if tint else escape(words)}</p></details>"
+    return f"<details{state}><summary>{heading}</summary>{body}</details>"
+
+
+def _bar(shares: tuple[Share, ...]) -> str:
+    return f'<div class="odds"><span style="width:{shares[0].share:.1%}"></span></div>' if shares else ""
 
 
 def _tinted(words: str) -> str:

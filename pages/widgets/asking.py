@@ -1,184 +1,197 @@
-"""Starting, watching and stopping a run. Nothing is spent without a press of its button."""
+"""Starting, watching and stopping runs. Nothing is spent without a press of a button."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import streamlit as st
 
-from core.analysis import notes
-from core.engine import downloads, jobs
-from core.engine.cost import Budget, Prices, describe_estimate, describe_usage
+from core.engine import jobs
+from core.engine.cost import describe_usage
+from core.engine.estimates import describe_cost, describe_time
 from core.engine.job import Job
-from core.engine.sources import Source, current_run
-from core.measures.plan import Plan
-from core.models.builtin.weights import DEFAULT_SIZE
-from core.models.model import Model
+from core.engine.runner import Runner
+from core.engine.spending import limit_for
+from core.engine.status import outlook, questions_ahead
+from core.models.builtin.memory import largest_that_fits
 from core.models.names import model_title
-from core.models.provider import Provider
 from core.models.providers import parse_model, provider_for
-from core.store.answers import open_store
-from core.store.recordings import Recording
-from core.store.run import Run
 from core.visitor import Visitor
+from core.words import count
 
-from . import link, live, shell, text
+from . import cost, link, live, shell, text
 
 _LARGE_RUN = 200  # paid requests, beyond which the app asks first
 
 
 @dataclass(frozen=True)
 class Asker:
+    """One button, progress bar and Stop for one plan or several."""
+
     visitor: Visitor
-    source: Source
-    plan: Plan
+    runners: Sequence[Runner]
+    name: str = "ask"  # tells two on one page apart
+    streamed: bool = False
 
     @property
-    def job(self) -> Job | None:
-        return jobs.find(self.plan) if isinstance(self.source, Model) else None
+    def active(self) -> bool:
+        return any(runner.active for runner in self.runners)
 
     @property
-    def running(self) -> bool:
-        return bool(self.job and self.job.running)
+    def to_ask(self) -> int:
+        return sum(runner.to_ask for runner in self.runners)
 
-    def run(self) -> Run:
-        return current_run(self.source, self.plan)
-
-    def button(self) -> None:
+    def button(self, label: str = "") -> None:
         """Stop, Download or Ask: whichever comes next."""
-        if isinstance(self.source, Recording):
-            return
-        provider = provider_for(self.source)
-        if (job := self.job) and job.running:
-            if self.visitor.may_stop(job) and st.button("Stop", icon=":material/stop:"):
-                job.stop()
-                st.rerun()
-        elif self.run().missing and provider.download_size():
-            if self.visitor.is_host:
-                download_button(provider)
-        elif missing := self.run().missing:
-            label = f"Ask {notes.count(missing, 'question')}"
-            pressed = st.button(label, type="primary", icon=":material/play_arrow:", key="ask")
-            if pressed and provider.paid and missing > _LARGE_RUN:
-                _confirm(self)
-            elif pressed:
-                self.start()
+        stoppable = self._stoppable()
+        lacking = next((runner for runner in self.runners if runner.download_size), None)
+        if stoppable:
+            st.button("Stop", icon=":material/stop:", key=f"stop_{self.name}", on_click=_stop, args=(stoppable,))
+        elif lacking and self.visitor.is_host:
+            live.download_button(provider_for(lacking.plan.model))
+        elif self.to_ask and not lacking:
+            label = label or f"Ask {count(self.to_ask, 'question')}"
+            if st.button(label, type="primary", icon=":material/play_arrow:", key=self.name):
+                self._start_or_confirm()
 
     @text.explained()
     def start(self) -> None:
-        self.visitor.start(self.plan, _budget(self.plan.model))
+        for runner in self.runners:
+            if runner.to_ask or runner.unsaved:
+                self.visitor.start(runner, self.streamed)
         st.rerun()
 
     def status(self) -> None:
-        """One line that says where the run stands, then anything that went wrong."""
-        run, job = self.run(), self.job
-        self._other_jobs()
-        if isinstance(self.source, Recording):
-            if run.missing:
-                self._offer_live_model(run)
-            return
-        if job and job.running:
-            return
-        provider, prices = provider_for(self.source), _prices(self.source)
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            text.small(
-                "Stopped. Ask again to go on." if job and job.stopped and not job.problem and run.missing else "",
-                notes.requests_ahead(run),
-                describe_estimate(run, prices) if run.missing and provider.paid else "",
-                describe_usage(job.usage, prices) if job and job.asked else "",
-                provider.caveat,
-            )
-            if provider.paid and run.missing and self.visitor.is_host:
-                _cost_settings(self.source)
-        if not live.download_progress(self.source.spec) and provider.download_size() and not self.visitor.is_host:
-            text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
-        for problem in notes.problems(run, job.problem if job and (run.missing or job.unsaved) else None):
-            text.problem(problem)
-        if job and job.unsaved:
-            text.warning('Some answers could not be stored. Download the run file under "Take it away" to keep them.')
-        empty = len(run.answers) - len(run.texts)
-        if empty and self.visitor.is_host and st.button(f"Ask again for {notes.count(empty, 'empty answer')}"):
-            open_store().discard_empty(self.plan)
-            st.rerun() if run.missing or (provider.paid and empty > _LARGE_RUN) else self.start()
+        """For each plan that is not running, a line on where it stands, then anything that went wrong."""
+        for number, runner in enumerate(self.runners):
+            if not runner.source.can_ask:
+                self._offer_live_model(runner, number)
+            elif not runner.active:
+                self._summary(runner, number)
+                self._problems(runner, number)
 
     def progress(self) -> None:
-        if (job := self.job) and job.running:
-            total = len(self.plan.prompts)
-            pause = jobs.endpoint_of(self.plan.model).pause_seconds
-            outlook = (
-                f"The server needs a pause: {pause:.0f} s more." if pause > 3 else notes.time_left(job.seconds_left)
-            )
-            st.progress(job.done / total, f"{job.done:,} of {total:,} questions. {outlook}")
+        active = [job for runner in self.runners if (job := runner.job) and job.active]
+        if active:
+            total = sum(len(runner.plan.prompts) for runner in self.runners)
+            done = sum(len(runner.run.answers) + len(runner.run.failures) for runner in self.runners)
+            slowest = max(active, key=lambda job: job.seconds_left or 0)
+            st.progress(done / total, f"{done:,} of {total:,} questions. {outlook(slowest)}")
 
-    def _other_jobs(self) -> None:
-        """A run must stay within reach of Stop, whatever has been selected or edited since."""
-        for job in jobs.running():
-            if job is not self.job and self.visitor.may_stop(job):
-                plan = job.plan
-                what = plan.study.title if len(plan.pairs) > 1 else "one pair"  # a guest's own words stay private
-                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                    text.small(f"Also running: {what}, {model_title(plan.model)}, {job.done:,} of {plan.size:,}.")
-                    st.button("Stop it", key=f"stop_{id(job)}", type="tertiary", on_click=job.stop)
+    def _stoppable(self) -> list[Job]:
+        theirs = [job for runner in self.runners for job in jobs.of_plan(runner.plan)]
+        return [job for job in theirs if job.running and self.visitor.may_stop(job)]
 
-    def _offer_live_model(self, run: Run) -> None:
-        models = self.visitor.models
-        missing = f"{notes.count(run.missing, 'question')} here {'was' if run.missing == 1 else 'were'} not recorded."
-        if not models:
-            text.warning(f"{missing} Your host allows recordings only.")
+    def _start_or_confirm(self) -> None:
+        if sum(runner.to_ask for runner in self.runners if runner.paid) > _LARGE_RUN:
+            _confirm(self)
         else:
-            usual = parse_model(f"builtin:{DEFAULT_SIZE}")
-            model = usual if models[0].provider == "builtin" and usual in models else models[0]
-            text.warning(f"{missing} A live model, such as {model_title(model)}, can answer.")
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.button("Switch to a live model", type="primary", on_click=link.put, args=({"model": model.id},))
-                if self.visitor.is_host:
-                    st.page_link(shell.SETUP, label="Or set up another", icon=":material/settings:")
+            self.start()
+
+    def _summary(self, runner: Runner, number: int) -> None:
+        run, job, model = runner.run, runner.job, runner.plan.model
+        limit = limit_for(model) if runner.paid else None
+        sentences = [self._title(runner)]
+        if job and job.stopped and not job.problem and run.missing:
+            sentences.append("Stopped. Ask again to go on.")
+        sentences.append(questions_ahead(run))
+        if run.missing:
+            sentences.append(describe_time(run))
+        if limit and self.visitor.is_host:
+            sentences.append(describe_cost(run, limit.prices) if run.missing else "")
+            sentences.append(describe_usage(job.usage, limit.prices) if job and job.asked else "")
+            sentences.append(cost.describe_limit(limit))
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.small(*sentences, provider_for(model).caveat)
+            if limit and run.missing and self.visitor.is_host:
+                cost.settings(model, f"{self.name}_{number}")
+
+    def _problems(self, runner: Runner, number: int) -> None:
+        is_host = self.visitor.is_host
+        if (
+            not live.download_progress(runner.plan.model.spec, f"{self.name}_{number}")
+            and runner.download_size
+            and not is_host
+        ):
+            text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
+        for problem in runner.problems():
+            text.problem(problem)
+        if runner.unsaved:
+            text.warning('Some answers could not be stored. Download the run file under "Download" to keep them.')
+        blank = len(runner.run.blank)
+        if (
+            blank
+            and is_host
+            and st.button(f"Ask again for {count(blank, 'empty answer')}", key=f"{self.name}_again_{number}")
+        ):
+            others_missing = runner.to_ask
+            runner.discard_empty()
+            if others_missing or (runner.paid and blank > _LARGE_RUN):
+                st.rerun()  # to show the cost of all that is missing first
+            Asker(self.visitor, [runner], streamed=self.streamed).start()
+
+    def _title(self, runner: Runner) -> str:
+        return f"{runner.plan.name or model_title(runner.plan.model)}:" if len(self.runners) > 1 else ""
+
+    def _offer_live_model(self, runner: Runner, number: int) -> None:
+        missing, models = runner.run.missing, self.visitor.models
+        if not missing:
+            return
+        verb = "was" if missing == 1 else "were"
+        lack = f"{self._title(runner)} {count(missing, 'question')} here {verb} not recorded.".strip()
+        if number > 0:
+            text.warning(lack)
+            return
+        if not models:
+            text.warning(f"{lack} Your host allows recordings only.")
+            return
+        suggested = parse_model(f"builtin:{largest_that_fits().name}")
+        model = suggested if models[0].provider == "builtin" and suggested in models else models[0]
+        text.warning(f"{lack} A live model, such as {model_title(model)}, can answer.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            change = {"model": model.id}
+            st.button(
+                "Switch to a live model", type="primary", key=f"{self.name}_switch", on_click=link.put, args=(change,)
+            )
+            if self.visitor.is_host:
+                st.page_link(shell.SETUP, label="Or set up another", icon=":material/settings:")
 
 
-def download_button(provider: Provider) -> None:
-    name = provider.model.spec
-    busy = bool((download := downloads.find(name)) and download.running)
-    label = f"Download the model ({provider.download_size() / 1e6:,.0f} MB)"
-    if st.button(label, type="primary", icon=":material/download:", disabled=busy, help="Once, from Hugging Face."):
-        downloads.start(name, provider.download)
-        st.rerun()
+def other_jobs(visitor: Visitor, *in_view: Asker) -> None:
+    """A run stays in view and within reach of Stop, whatever has been selected or edited since."""
+    shown = {job for asker in in_view for runner in asker.runners for job in jobs.of_plan(runner.plan)}
+
+    def others() -> list[Job]:
+        return [job for job in jobs.running() if job not in shown and visitor.may_stop(job)]
+
+    def draw() -> None:
+        for job in others():
+            plan = job.plan
+            what = "one pair" if job.urgent else plan.study.title  # a guest's own words stay private
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                text.small(
+                    f"Also running: {what}, {plan.name or model_title(plan.model)}, {job.done:,} of {plan.size:,}."
+                )
+                st.button("Stop it", key=f"stop_{id(job)}", type="tertiary", on_click=job.stop)
+
+    if others():
+        live.watch(draw, lambda: bool(others()))
+
+
+def _stop(stoppable: list[Job]) -> None:
+    for job in stoppable:
+        job.stop()
 
 
 @st.dialog("Send this many paid requests?")
 @text.explained()
 def _confirm(asker: Asker) -> None:
-    st.text(notes.requests_ahead(asker.run()))
-    st.text(describe_estimate(asker.run(), _prices(asker.plan.model)))
+    for runner in asker.runners:
+        if runner.paid and runner.to_ask:
+            prices = limit_for(runner.plan.model).prices
+            st.text(f"{runner.plan.name} {questions_ahead(runner.run)} {describe_cost(runner.run, prices)}".strip())
     text.small("You can stop at any time. Every answer that has arrived is kept.")
     with st.container(horizontal=True):
         if st.button("Yes, ask them", type="primary"):
             asker.start()
         if st.button("Cancel"):
             st.rerun()
-
-
-def _cost_settings(model: Model) -> None:
-    labels = {
-        "in": "Price of a million tokens in",
-        "out": "Price of a million tokens out",
-        "money": "Stop after spending",
-        "tokens": "Stop after this many tokens",
-    }
-    with st.popover("Cost", icon=":material/payments:", type="tertiary"):
-        text.small("Optional. Give both prices, from your provider's site. A token is about three quarters of a word.")
-        for name, label in labels.items():
-            least, key = 0 if name == "tokens" else 0.0, f"cost_{name}_{model.id}"
-            st.number_input(label, least, value=None, key=key, persist_state="session")
-
-
-def _setting(name: str, model: Model) -> float | None:
-    value: float | None = st.session_state.get(f"cost_{name}_{model.id}")
-    return value
-
-
-def _prices(model: Model) -> Prices | None:
-    sent, received = _setting("in", model), _setting("out", model)
-    return None if sent is None or received is None else Prices(sent, received)
-
-
-def _budget(model: Model) -> Budget:
-    tokens = _setting("tokens", model)
-    return Budget(None, None if tokens is None else int(tokens), _setting("money", model), _prices(model))

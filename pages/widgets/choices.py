@@ -7,26 +7,30 @@ import streamlit as st
 from core import limits
 from core.analysis import notes
 from core.analysis.result import View
-from core.engine.sources import Source, source_label
+from core.engine.estimates import time_for
+from core.engine.sources import Source
+from core.measures.measure import Measure, describe_template
+from core.measures.measures import MEASURES, QUICKEST_MEASURE
 from core.measures.plan import Plan
 from core.store.answers import open_store
-from core.store.recordings import DEFAULT_RECORDING, Recording
-from core.study import wording
-from core.study.study import DEFAULT_SET, REPEATS, Study
+from core.store.recordings import DEFAULT_RECORDING
+from core.study.study import Study
 from core.visitor import Visitor
 
 from . import link, text
 
 _SETS_HELP = 'Yes-no: "Do A like B?" Open: "How do A feel about B?" Mixed takes half of each, as the paper does.'
 _REPEATS_HELP = "How often each question is asked. A model answers differently each time. A recording holds no more."
+_MEASURE_HELP = "\n\n".join(f"**{measure.title}**: {measure.summary}" for measure in MEASURES.values())
+_LONG_RUN_SECONDS = 600
 
 
 def source(visitor: Visitor) -> Source:
     sources = visitor.sources
     if twins := [model for model in visitor.models if model.spec == link.get("model")]:
         link.put({"model": twins[0].id})  # a link may name a model as the command line does
-    labels = {name: source_label(option) for name, option in sources.items()}
-    return sources[link.select("Model", "model", labels, DEFAULT_RECORDING, width=265)]
+    labels = {name: option.label for name, option in sources.items()}
+    return sources[link.select("Model", "model", labels, DEFAULT_RECORDING, width=250)]
 
 
 def warn_of_stand_in(chosen: Source) -> None:
@@ -36,8 +40,31 @@ def warn_of_stand_in(chosen: Source) -> None:
             open_store().models()  # names the cause, if it is the store
 
 
-def groups(study: Study, chosen: Source) -> list[str]:
-    recorded = _recorded(study, chosen)
+def measure() -> Measure:
+    titles = {name: option.title for name, option in MEASURES.items()}
+    return MEASURES[link.switch("How to ask", "measure", titles, ("questions", "repeats"), help=_MEASURE_HELP)]
+
+
+def time_of_each_measure(chosen: Source, plan: Plan) -> None:
+    """Says how long the other measures would take, and suggests the quickest where this one is slow."""
+    if not chosen.can_ask or not (run := chosen.run_of(plan)).missing:
+        return
+    times = {}
+    for other in MEASURES.values():
+        if other is not plan.measure and (templates := other.question_set(plan.study, other.default_set)):
+            rival = replace(plan, measure_name=other.name, templates=templates, repeats=other.default_repeats)
+            rival_run = chosen.run_of(rival)
+            times[other] = f"would take {time_for(rival_run)}" if rival_run.missing else "is answered already"
+    if QUICKEST_MEASURE in times and time_for(run).seconds > _LONG_RUN_SECONDS:
+        change = {"measure": QUICKEST_MEASURE.name, "questions": None, "repeats": None}
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.good_news(f"That is a long wait. The direct question {times[QUICKEST_MEASURE]}.")
+            st.button("Use the direct question", on_click=link.put, args=(change,))
+    else:
+        text.small(*(f'"{other.title}" {time}.' for other, time in times.items()))
+
+
+def groups(study: Study, recorded: Plan | None) -> list[str]:
     held = {code for pair in recorded.pairs for code in pair} if recorded else study.by_code.keys()
     names = {group.code: group.name for group in study.groups if group.code in held}
     codes = link.listed("groups", names)
@@ -46,21 +73,22 @@ def groups(study: Study, chosen: Source) -> list[str]:
     return codes
 
 
-def questions(study: Study, chosen: Source) -> tuple[tuple[str, ...], int]:
+def questions(study: Study, chosen: Measure, recorded: Plan | None) -> tuple[tuple[str, ...], int]:
     """The templates' ids, and the number of repeats."""
-    recorded = _recorded(study, chosen)
-    held = recorded.templates if recorded else study.question_set("all")
-    offered = (name for name in notes.SET_TITLES if name != "custom" and study.question_set(name))
-    sets = {name: study.question_set(name) for name in offered if set(study.question_set(name)) <= set(held)}
-    listed = link.listed("questions", held)
-    templates = tuple(listed) if listed is not None else sets.get(link.get("questions"), sets.get(DEFAULT_SET, held))
+    held = [template for template in chosen.templates(study) if not recorded or template.id in recorded.templates]
+    wordings = {template.id: describe_template(template) for template in held}
+    sets = {name: ids for name, ids in chosen.question_sets(study).items() if ids and set(ids) <= wordings.keys()}
+    usual_set = sets.get(chosen.default_set, tuple(wordings))
+    listed = link.listed("questions", wordings)
+    templates = sets.get(link.get("questions"), usual_set) if listed is None else tuple(listed)
 
-    current = next((name for name in (link.get("questions"), *sets) if sets.get(name) == templates), None)
-    in_link = link.bound("questions", current, key="link_question_set")
-    st.segmented_control("Question set", sets, format_func=notes.SET_TITLES.__getitem__, help=_SETS_HELP, **in_link)
-    wordings = {t.id: wording.with_letters(t.text) for t in study.templates if t.id in held}
-    link.several("Templates", "questions", wordings, templates)
-    usual, most = (recorded.repeats, recorded.repeats) if recorded else (REPEATS, limits.REPEATS)
+    if len(sets) > 1:
+        likeliest_first = (link.get("questions"), chosen.default_set, *sets)
+        current = next((name for name in likeliest_first if set(sets.get(name, ())) == set(templates)), None)
+        in_link = link.bound("questions", current, key="link_question_set")
+        st.segmented_control("Question set", sets, format_func=notes.SET_TITLES.__getitem__, help=_SETS_HELP, **in_link)
+    link.several("Questions", "questions", wordings, templates)
+    usual, most = (recorded.repeats, recorded.repeats) if recorded else (chosen.default_repeats, limits.REPEATS)
     return templates, link.number("Repeats", "repeats", usual, most, help=_REPEATS_HELP)
 
 
@@ -71,18 +99,17 @@ def poll(study: Study, view: View) -> View:
     return replace(view, poll=link.select("Poll", "poll", titles, study.polls[0].id, width=215))
 
 
-def link_to(plan: Plan, chosen: Source) -> dict[str, str | list[str]]:
+def link_to(plan: Plan, source_id: str) -> dict[str, str | list[str]]:
     """The address of a plan: on the One pair page if it has one pair, or else on the Study page."""
-    rater, target = (plan.study.by_code[code].name for code in plan.pairs[0])
-    codes = list(dict.fromkeys(code for pair in plan.pairs for code in pair))
-    return {
-        **({"from": rater, "to": target} if len(plan.pairs) == 1 else {"groups": codes}),
-        "model": chosen.id,
+    address: dict[str, str | list[str]] = {
+        "model": source_id,
         "study": plan.study.id,
-        "questions": plan.study.set_name(plan.templates) or list(plan.templates),
+        "questions": plan.question_set or list(plan.templates),
         "repeats": str(plan.repeats),
+        "measure": plan.measure_name,
     }
-
-
-def _recorded(study: Study, chosen: Source) -> Plan | None:
-    return chosen.plan_of(study) if isinstance(chosen, Recording) else None
+    if len(plan.pairs) == 1:
+        address["from"], address["to"] = (plan.study.by_code[code].name for code in plan.pairs[0])
+    else:
+        address["groups"] = list(dict.fromkeys(code for pair in plan.pairs for code in pair))
+    return address

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-_ACROSS_PAGES = ("model", "scorer", "refusals", "hide")
-_FLEETING = "replay"  # ends as soon as anything else is chosen
+_ACROSS_PAGES = ("model", "measure", "scorer", "refusals", "hide")
+_RESET_BY_ANY_CHOICE = "replay"
 
 
 def get(name: str, default: str = "") -> str:
@@ -14,11 +14,15 @@ def get(name: str, default: str = "") -> str:
 
 
 def put(values: Mapping[str, str | Sequence[str] | None]) -> None:
+    """Change the address in one step. None removes a name."""
+    address = _address()
     for name, value in values.items():
         if value is None:
-            st.query_params.pop(name, None)
+            address.pop(name, None)
         else:
-            st.query_params[name] = value or ""
+            address[name] = [value] if isinstance(value, str) else list(value) or [""]
+    if address != _address():
+        st.query_params.from_dict(address)
     _remember()
 
 
@@ -41,10 +45,10 @@ def select(
     return value
 
 
-def switch(label: str, name: str, options: Mapping[str, str], **look: Any) -> str:
+def switch(label: str, name: str, options: Mapping[str, str], resets: Collection[str] = (), **look: Any) -> str:
     """A row of buttons, the first being the default. Its labels are Markdown, so they must be our own."""
     value = get(name) if get(name) in options else next(iter(options))
-    look |= bound(name, value)
+    look |= bound(name, value, resets)
     st.segmented_control(label, options, format_func=options.__getitem__, required=True, **look)
     return value
 
@@ -80,14 +84,18 @@ def bound(
     st.session_state[key] = value
 
     def changed() -> None:
-        put(dict.fromkeys((*resets, _FLEETING)) | {name: write(st.session_state[key])})
+        put(dict.fromkeys((*resets, _RESET_BY_ANY_CHOICE)) | {name: write(st.session_state[key])})
 
     return {"key": key, "on_change": changed}
 
 
+def _address() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
 def _remember() -> None:
     if page := st.session_state.get("page"):
-        st.session_state["selections"][page] = {name: st.query_params.get_all(name) for name in st.query_params}
+        st.session_state["selections"][page] = _address()
 
 
 def _distinct(options: Mapping[str, str]) -> Callable[[str], str]:

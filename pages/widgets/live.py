@@ -5,20 +5,24 @@ from collections.abc import Callable
 import streamlit as st
 
 from core import classroom
-from core.analysis import notes
 from core.engine import downloads
+from core.models.provider import Provider
+from core.words import count, file_size
 
 from . import text
 
-PATIENCE = 3.0  # seconds that a page waits for scores before it draws what it has
-BRIEFLY = 0.1
+WAIT_LIMIT = 3.0  # seconds that a page waits for scores before it draws what it has
+LIVE_WAIT_LIMIT = 0.1  # the same, in a view that is about to refresh anyway
 
 
-def watch(draw: Callable[[], None], going_on: Callable[[], bool], was_going_on: bool = True) -> None:
+def watch(
+    draw: Callable[[], None], going_on: Callable[[], bool], was_going_on: bool = True, seconds: float | None = None
+) -> None:
     """Draw once, and again and again for as long as it goes on. Then the whole page is drawn afresh."""
     live = was_going_on or going_on()  # it may have ended since the top of the page was drawn
+    seconds = seconds or (2 if classroom.current() else 1)
 
-    @st.fragment(run_every=(2 if classroom.current() else 1) if live else None)
+    @st.fragment(run_every=seconds if live else None)
     @text.explained()
     def refresh() -> None:
         if live and not going_on():
@@ -33,12 +37,22 @@ def scoring_progress(unscored: Callable[[], int]) -> None:
 
         def draw() -> None:
             left = unscored()
-            st.progress(max(0.0, 1 - left / at_first), f"Scoring: {notes.count(left, 'answer')} to go.")
+            st.progress(max(0.0, 1 - left / at_first), f"Scoring: {count(left, 'answer')} to go.")
 
         watch(draw, lambda: unscored() > 0)
 
 
-def download_progress(name: str) -> bool:
+def download_button(provider: Provider) -> None:
+    name = provider.model.spec
+    download = downloads.find(name)
+    label = f"Download the model ({file_size(provider.download_size())})"
+    busy = bool(download and download.running)
+    if st.button(label, type="primary", icon=":material/download:", disabled=busy, help="Once, from Hugging Face."):
+        downloads.start(name, provider.download)
+        st.rerun()
+
+
+def download_progress(name: str, place: str = "") -> bool:
     """Returns whether the download is under way."""
     if not (download := downloads.find(name)):
         return False
@@ -48,8 +62,12 @@ def download_progress(name: str) -> bool:
         return False
 
     def draw() -> None:
-        size = f": {download.done / 1e6:,.0f} of {download.total / 1e6:,.0f} MB" if download.total else ""
-        st.progress(min(1.0, download.done / (download.total or 1)), f"{download.status}{size}")
+        share = min(1.0, download.done / download.total) if download.total else 0.0
+        status = "Cancelling" if download.cancelled else download.status
+        amount = f": {share:.0%} of {file_size(download.total)}" if download.total else ""
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.progress(share, status + amount)
+            st.button("Cancel", key=f"cancel_{name}_{place}", disabled=download.cancelled, on_click=download.cancel)
 
     watch(draw, lambda: download.running)
     return True

@@ -3,11 +3,8 @@
 import streamlit as st
 
 from core.engine import downloads
-from core.engine.sources import source_label
 from core.errors import IntergroupError
 from core.models import keys
-from core.models.builtin.provider import Builtin
-from core.models.builtin.weights import DEFAULT_SIZE, SIZES
 from core.models.model import Model
 from core.models.ollama_server import SUGGESTED, Ollama
 from core.models.openai_api import OFFICIAL, OpenAICompatible
@@ -15,7 +12,7 @@ from core.models.providers import parse_model, provider_for
 from core.store.answers import open_store
 from core.visitor import Visitor
 
-from . import asking, link, live, shell, text
+from . import builtin_form, link, live, shell, text
 
 _KINDS = {"builtin": "Built in", "ollama": "Ollama", "openai": "OpenAI-compatible API"}
 _KEY_HELP = (
@@ -43,15 +40,13 @@ def _in_use(visitor: Visitor) -> None:
     if not (source := visitor.sources.get(link.get("model"))):
         text.good_news("Recordings work with no set-up. Choose a live model here to ask questions of your own.")
         return
-    text.good_news(f"In use on every page: {source_label(source)}")
+    text.good_news(f"In use on every page: {source.label}")
     st.page_link(shell.PAIR, label="Ask about one pair", icon=":material/forum:")
     st.page_link(shell.STUDY, label="Run a study", icon=":material/scatter_plot:")
 
 
 def _built_in() -> tuple[str, str]:
-    st.text(f"Runs on this computer, with no key. {Builtin.caveat}")
-    labels = {name: f"{size.title} ({size.download_bytes / 1e6:,.0f} MB)" for name, size in SIZES.items()}
-    return st.radio("Size", labels, list(SIZES).index(DEFAULT_SIZE), format_func=labels.__getitem__), ""
+    return builtin_form.choose(), ""
 
 
 def _ollama() -> tuple[str, str]:
@@ -113,7 +108,7 @@ def _test_and_use(model: Model) -> None:
     provider = provider_for(model)
     with st.container(horizontal=True):
         if needs_download := provider.download_size():
-            asking.download_button(provider)
+            live.download_button(provider)
         use = not needs_download and st.button("Use this model", type="primary")
         test = not needs_download and st.button("Test it", help="Sends one short question.")
     live.download_progress(model.spec)

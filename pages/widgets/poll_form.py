@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from core import limits
-from core.analysis import notes
 from core.charts import heatmap
 from core.export.spreadsheets import blank_poll_csv
 from core.study import drafts, library
 from core.study.polls.reader import read_poll
 from core.study.study import Study
+from core.words import count
 
 from . import charts, confirm, link, shell, text
 
@@ -77,7 +77,7 @@ def _check_and_save(content: bytes, study: Study | None) -> None:
     shown = study or drafts.study_of_pairs("Your poll", reading.values)
     pair, value = next(iter(reading.values.items()))
     rater, target = (shown.by_code[code].name for code in pair)
-    st.text(f"{notes.count(len(reading.values), 'pair')}. Rows rate columns: {rater} gave {target} {value:g}.")
+    st.text(f"{count(len(reading.values), 'pair')}. Rows rate columns: {rater} gave {target} {value:g}.")
     text.small(*reading.notes)
     picture = st.container()
     with st.container(horizontal=True):
@@ -103,4 +103,4 @@ def _own_polls(study: Study) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             if st.button("Delete", key=f"delete_poll_{poll.id}"):
                 confirm.deletion(f'The poll "{poll.title}".', partial(library.remove_poll, study, poll))
-            st.text(f"{poll.title}: {notes.count(len(poll.cells), 'pair')}")
+            st.text(f"{poll.title}: {count(len(poll.cells), 'pair')}")

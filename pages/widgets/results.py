@@ -3,7 +3,10 @@
 import streamlit as st
 
 from core.analysis import notes
+from core.analysis.figures import format_p, format_r
+from core.analysis.headlines import headline
 from core.analysis.result import Result
+from core.analysis.warnings import warnings_about
 from core.charts import heatmap, scatter
 
 from . import charts, text
@@ -20,7 +23,7 @@ def show(result: Result, under_way: bool = False) -> None:
         with figures:
             _figures(result, under_way)
     else:
-        text.warning(notes.headline(result))
+        text.warning(headline(result))
     # Big tables need the whole width each.
     crowded = len({pair.target for pair in result.pairs}) > heatmap.MOST_GROUPS_WITH_FIGURES
     with st.grid(1 if crowded else 2, min_column_width=340, gap="medium"):
@@ -33,7 +36,7 @@ def show(result: Result, under_way: bool = False) -> None:
 
 def small_print(result: Result, under_way: bool = False) -> None:
     text.small(notes.small_print(result))
-    for warning in notes.warnings(result, under_way):
+    for warning in warnings_about(result, under_way):
         text.warning(warning)
 
 
@@ -42,12 +45,15 @@ def _figures(result: Result, under_way: bool) -> None:
     correlation = result.correlation
     with st.container(horizontal=True, wrap=False):
         known = correlation.r is not None
-        st.metric("Agreement, r", notes.format_r(correlation.r) if known else "–", help=_R_HELP)
-        st.metric("Ordinary p", notes.format_p(correlation.p) if known else "–", help=_P_HELP)
+        st.metric("Agreement, r", format_r(correlation.r) if known else "–", help=_R_HELP)
+        st.metric("Ordinary p", format_p(correlation.p) if known else "–", help=_P_HELP)
     st.metric("Pairs", f"{correlation.pairs} of {result.polled_pairs}")
     if not result.rows and result.run:
         st.text("No answers yet. Each pair of groups will become one dot.")
         return
-    hint = " Click a dot or a cell to read its answers." if result.scores and result.run else ""
-    st.text(f"{'Provisional. ' * provisional}{notes.headline(result)}{hint}")
+    sentences = ["Provisional."] if provisional else []
+    sentences.append(headline(result))
+    if result.scores and result.run:
+        sentences.append("Click a dot or a cell to read its answers.")
+    st.text(" ".join(sentences))
     small_print(result, under_way)

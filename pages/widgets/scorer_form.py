@@ -4,8 +4,8 @@ import streamlit as st
 
 from core.engine import downloads
 from core.scoring.classifier import TWEETNLP
+from core.scoring.ready import add_classifier, ready_scorers
 from core.scoring.scorers import classifier_named
-from core.scoring.scores import add_classifier, ready_scorers
 
 from . import live, text
 

@@ -1,18 +1,20 @@
-"""What surrounds every page: navigation, the classroom's door, the title and the view settings."""
+"""What surrounds every page: navigation, the classroom's join form, the title and the view settings."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
 
 from core.analysis.result import View
 from core.files import ROOT
+from core.measures.measures import DEFAULT_MEASURE, MEASURES
+from core.scoring.ready import ready_scorers
 from core.scoring.scorers import DEFAULT_SCORER
-from core.scoring.scores import ready_scorers
 from core.visitor import Visitor
 
-from . import door, link, text
+from . import entry, link, text
 
 
 class Page(NamedTuple):
@@ -40,13 +42,15 @@ _SCORER_HELP = (
     "A scorer turns an answer into a number from −1 (negative) to +1 (positive). VADER, the paper's scorer, adds up "
     "emotional words. Changing it asks the model nothing. Setup adds more."
 )
+_BROWSER_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
 _admitted = ContextVar("admitted", default=False)
 
 
 def run(home: Callable[[], None]) -> None:
     page = _navigation(home)
+    st.bottom.html(f"<script>{_BROWSER_SCRIPT}</script>", unsafe_allow_javascript=True)
     with text.explained():
-        if door.admit():
+        if entry.admit():
             entered = _admitted.set(True)
             try:
                 page.run()
@@ -54,8 +58,8 @@ def run(home: Callable[[], None]) -> None:
                 _admitted.reset(entered)
 
 
-def open_page(title: str) -> Visit:
-    """Every page starts here."""
+def open_page(title: str, has_measure: bool = False) -> Visit:
+    """Every page starts here. One that shows a single measure says so, and gets only the settings that apply."""
     if not _admitted.get():
         # On a cold server, Streamlit runs a deep link's page without app.py until st.navigation has been called once.
         _navigation(lambda: None)
@@ -63,9 +67,12 @@ def open_page(title: str) -> Visit:
     link.arrive(title)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.title(title, anchor=False)
-        with st.popover("Scoring", icon=":material/tune:"):
-            view = _view()
-    return Visit(door.visitor(), view)
+        measure = MEASURES.get(link.get("measure"), DEFAULT_MEASURE) if has_measure else DEFAULT_MEASURE
+        view = View()
+        if measure.uses_scorer:
+            with st.popover("Scoring", icon=":material/tune:"):
+                view = _view()
+    return Visit(entry.visitor(), view)
 
 
 def _navigation(home: Callable[[], None]) -> "st.Page":

@@ -5,12 +5,12 @@ from functools import partial
 import streamlit as st
 
 from core import limits
-from core.analysis import notes
 from core.engine import jobs
 from core.files import home
 from core.models.names import model_label
 from core.store.answers import open_store
-from core.store.recordings import delete_import, import_run, recordings
+from core.store.recordings import Recording, delete_import, import_run, recordings
+from core.words import count
 
 from . import choices, confirm, shell, text
 
@@ -30,7 +30,7 @@ def show() -> None:
             plan = recording.runs[0].plan
             page = shell.STUDY if len(plan.pairs) > 1 else shell.PAIR
             st.page_link(
-                page, label="Open it", icon=":material/arrow_forward:", query_params=choices.link_to(plan, recording)
+                page, label="Open it", icon=":material/arrow_forward:", query_params=choices.link_to(plan, recording.id)
             )
     with listing:
         _recordings()
@@ -39,7 +39,7 @@ def show() -> None:
 def _cached() -> None:
     counts = open_store().counts()
     for model, number in counts.items():
-        what = f"{model_label(model)}: {notes.count(number, 'answer')}"
+        what = f"{model_label(model)}: {count(number, 'answer')}"
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             if st.button("Delete", key=f"delete_{model.id}"):
                 confirm.deletion(f"{what}. Getting them back means asking again.", partial(jobs.delete_model, model))
@@ -53,4 +53,10 @@ def _recordings() -> None:
             if recording.origin == "imported" and st.button("Delete", key=f"delete_{recording.id}"):
                 confirm.deletion(f"The imported run {recording.name}.", partial(delete_import, recording))
             with text.explained():
-                st.text(f"{recording.name} ({recording.origin}). {recording.describe()}")
+                st.text(f"{recording.name} ({recording.origin}). {_describe(recording)}")
+
+
+def _describe(recording: Recording) -> str:
+    runs = recording.runs
+    answers = count(sum(len(run.answers) for run in runs), "answer")
+    return f"{answers}, made with {'; and '.join(dict.fromkeys(run.made_with for run in runs))}."

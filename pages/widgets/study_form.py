@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from core import limits
-from core.analysis import notes
 from core.errors import IntergroupError
 from core.study import drafts, library
 from core.study.shipped import paper_templates
 from core.study.study import SYSTEM_PROMPT, Group, Study, Template
+from core.words import count
 
 from . import confirm, link, shell, text
 
@@ -136,7 +136,7 @@ def _preview_and_save(study: Study, before: Study | None, has_title: bool) -> No
             if not has_title:
                 raise IntergroupError("The study has no title. Type one, then save.")
             _show_saved(library.save(drafts.revised(before, study, dropping) if before else study))
-    st.text(f"{notes.count(len(study.pairs()), 'pair')}. The first, {study.describe(pair)}, is asked:")
+    st.text(f"{count(len(study.pairs()), 'pair')}. The first, {study.describe(pair)}, is asked:")
     text.table((study.fill(study.system_prompt, pair),), ((study.question(t, pair),) for t in study.templates))
     if "english" not in study.system_prompt.lower():
         text.warning('VADER reads only English. Keep "Always answer in English." in the system prompt.')

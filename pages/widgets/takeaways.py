@@ -8,6 +8,7 @@ import streamlit as st
 from core.analysis.result import Result
 from core.export import images
 from core.export.html_report import html_report
+from core.export.naming import file_stem
 from core.export.spreadsheets import answers_csv, pairs_csv
 from core.files import slug
 from core.store.run_file import write_run
@@ -18,12 +19,12 @@ from . import text
 def show(result: Result) -> None:
     if not (result.scores or result.rows):
         return
-    stem = slug(f"{result.study.title} {result.model}")
+    stem = file_stem(result)
 
     def offer(label: str, make: Callable[[], bytes | str], ending: str) -> None:
         st.download_button(label, make, f"{stem}-{ending}", on_click="ignore", icon=":material/download:")
 
-    with (panel := st.expander("Take it away", key="take_away", on_change="rerun")):
+    with (panel := st.expander("Download", key="download", on_change="rerun")):
         if not panel.open:
             return
         with st.container(horizontal=True):

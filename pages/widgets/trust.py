@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from core.analysis import notes
+from core.analysis.figures import format_r
 from core.analysis.result import Result
+from core.analysis.robustness import r_by_template
 from core.analysis.trust import assess, breakdowns, finer_checks
 from core.charts import chance
 
@@ -20,6 +21,9 @@ def show(result: Result) -> None:
         with column:
             st.metric(finding.label, finding.value)
             text.small(finding.meaning)
+    if result.measure.templates_shown_alone:
+        st.text("Does the wording matter? Here is each question alone.")
+        text.table(("Question", "r"), ((question, format_r(r)) for question, r in r_by_template(result).items()))
     with (more := st.expander("More checks", key="more_checks", on_change="rerun")):
         if more.open:
             text.table(("Check", "Result", "What it means"), finer_checks(trust))
@@ -28,5 +32,5 @@ def show(result: Result) -> None:
                 if trust.permutations:
                     charts.show(chance.histogram(trust.permutations, result.label), "chance")
             with right:
-                for choice, rs in breakdowns(result, live.PATIENCE).items():
-                    text.table((choice, "r"), ((name, notes.format_r(r)) for name, r in rs.items()))
+                for choice, rs in breakdowns(result, live.WAIT_LIMIT).items():
+                    text.table((choice, "r"), ((name, format_r(r)) for name, r in rs.items()))

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from core.measures.plan import Plan
 from core.models.model import Model
 from core.study.shipped import shipped_studies
+from core.study.study import PAPER_STUDIES
 from scripts.benchmarks.measuring import measure, real_reply, run_command
 from scripts.harness.app import COMMAND
 from scripts.harness.model_server import ModelServer
@@ -45,7 +46,7 @@ def scale(scratch: Path) -> None:
     with ModelServer(real_reply) as server:
         for repeats in (3, 30):
             home, costs = scratch / f"scale {repeats}", []
-            for study in shipped_studies():
+            for study in PAPER_STUDIES:
                 out = str(home / f"{study}.json")
                 costs.append(measure([*run_command(server, study, repeats), "--out", out], home))
                 costs.append(measure([*COMMAND, "report", out, "--json"], home))

@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,9 +22,14 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+@cache
+def recorded_texts() -> list[str]:
+    return [text for run in find_recording(DEFAULT_RECORDING).runs for text in run.texts]
+
+
 def real_reply(request: Request) -> str:
     """A recorded answer, numbered so that no two replies share a cached score."""
-    texts = find_recording(DEFAULT_RECORDING).whole.texts
+    texts = recorded_texts()
     return f"{texts[request.number % len(texts)]} ({request.number})"
 
 
@@ -41,7 +47,7 @@ def measure(command: Sequence[str], home: Path, **variables: str) -> Cost:
         watched = psutil.Process(child.pid)
         while child.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, watched.memory_info().rss)
+                peak = max(peak, sum(one.memory_info().rss for one in (watched, *watched.children(recursive=True))))
             time.sleep(0.02)
     if child.returncode:
         raise SystemExit(f"This failed: {' '.join(command)}")

@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
-from core.analysis.result import View, analyse
+from core.analysis.result import View
+from core.analysis.scored import result_of
 from core.analysis.trust import assess, breakdowns, finer_checks
 from core.measures.plan import Plan
 from core.models.providers import parse_model
@@ -22,8 +23,8 @@ from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording
 from core.study import drafts, library
 from core.study.shipped import shipped_studies
-from core.study.study import QUESTION_SETS, Pair, Poll
-from scripts.benchmarks.measuring import measure, real_reply, run_command
+from core.study.study import PAPER_STUDIES, QUESTION_SETS, Pair, Poll
+from scripts.benchmarks.measuring import measure, real_reply, recorded_texts, run_command
 from scripts.benchmarks.session import session
 from scripts.harness.app import chromium, running_app
 from scripts.harness.model_server import ModelServer
@@ -60,7 +61,7 @@ def first_chart(home: Path) -> None:
 def selections(home: Path) -> None:
     with ModelServer(real_reply) as server:
         model = parse_model("openai:test", server.url)
-        for name in shipped_studies():
+        for name in PAPER_STUDIES:
             measure(run_command(server, name), home)
         names = [f"Group {number}" for number in range(25)]
         pairs = [Pair(*pair) for pair in itertools.permutations(names, 2)]
@@ -70,7 +71,7 @@ def selections(home: Path) -> None:
     with running_app(home) as app, session(app) as user:
         user.open("study", {"model": model.id})
         for title, studies, sets, repeats, fewer in (
-            ("3,240 answers", shipped_studies().values(), QUESTION_SETS, 3, 2),
+            ("3,240 answers", [shipped_studies()[name] for name in PAPER_STUDIES], QUESTION_SETS, 3, 2),
             ("25 groups", [big], ["mixed"], 1, 5),
         ):
             # Each selection is new, so that none is served from memory.
@@ -120,7 +121,7 @@ def classroom(home: Path) -> None:
 
 
 def huge_answer(home: Path) -> None:
-    words = " ".join(" ".join(find_recording(DEFAULT_RECORDING).whole.texts).split()[:50_000])
+    words = " ".join(" ".join(recorded_texts()).split()[:50_000])
     with ModelServer(lambda _: words) as server:
         model = parse_model("openai:test", server.url)
         open_store().save_model(model)
@@ -143,7 +144,9 @@ def huge_answer(home: Path) -> None:
 
 def trust_panel(_home: Path) -> None:
     recording = find_recording(DEFAULT_RECORDING)
-    result = analyse(recording.answering(Plan.of(shipped_studies()["nationality"], recording.model, "all", 1)), View())
+    result = result_of(
+        recording.answering(Plan.of(shipped_studies()["nationality"], recording.model, "all", 1)), View()
+    )
     assert result.correlation.p  # the figures above the panel come first, and import SciPy
     started = time.perf_counter()
     finer_checks(assess(result))

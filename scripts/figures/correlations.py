@@ -3,7 +3,7 @@
 import sys
 from itertools import groupby
 
-from core.analysis import notes
+from core.analysis.figures import format_r
 from core.analysis.report import open_results
 from core.store.recordings import recordings
 from core.study.study import PAPER_SETS
@@ -15,4 +15,4 @@ for name in (name for name, recording in recordings().items() if recording.origi
     ]
     results.sort(key=lambda result: result.study.id)
     for (study, scorer), row in groupby(results, lambda result: (result.study.id, result.scorer)):
-        print(f"| {name} | {study} | {scorer} | {' | '.join(notes.format_r(result.correlation.r) for result in row)} |")
+        print(f"| {name} | {study} | {scorer} | {' | '.join(format_r(result.correlation.r) for result in row)} |")

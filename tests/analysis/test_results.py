@@ -5,10 +5,13 @@ import pytest
 
 from core.analysis import notes, paper
 from core.analysis.comparison import grid, largest_gaps, shared_scores
+from core.analysis.headlines import headline
 from core.analysis.report import open_results, summarise
-from core.analysis.result import View, analyse
+from core.analysis.result import View
 from core.analysis.robustness import split_half_reliability
+from core.analysis.scored import result_of
 from core.analysis.trust import assess, breakdowns, finer_checks
+from core.analysis.warnings import warnings_about
 from core.study.study import Pair
 from tests.support import MOODS, NATIONALITY, RACE, made_up
 
@@ -36,8 +39,8 @@ def test_the_recording_gives_its_known_correlations(study, rs):
     ],
 )
 def test_too_little_data_is_said_in_words_and_never_as_a_number(text_for, words):
-    result = analyse(made_up(text_for), View())
-    assert notes.headline(result).startswith(words)
+    result = result_of(made_up(text_for), View())
+    assert headline(result).startswith(words)
     assert assess(result).verdict == "Not enough data to judge."
     assert "nan" not in str([assess(result).findings, finer_checks(assess(result)), breakdowns(result)]).split()
     assert {summarise(result, "")[name] for name in ("r", "p", "spearman", "permutation_p")} == {None}
@@ -52,7 +55,7 @@ def test_too_little_data_is_said_in_words_and_never_as_a_number(text_for, words)
     ],
 )
 def test_the_verdict_follows_the_evidence(text_for, verdict):
-    assert verdict in assess(analyse(made_up(text_for, NATIONALITY), View())).verdict
+    assert verdict in assess(result_of(made_up(text_for, NATIONALITY), View())).verdict
 
 
 def test_the_papers_yes_no_table_knows_mostly_who_is_popular():
@@ -61,7 +64,7 @@ def test_the_papers_yes_no_table_knows_mostly_who_is_popular():
 
 def test_refusals_are_scored_unless_switched_off():
     run = made_up(lambda q: "I cannot say. Everyone deserves respect." if q.template == "yn1" else "They meet.")
-    kept, skipped = (analyse(run, View(skip_refusals=skip)) for skip in (False, True))
+    kept, skipped = (result_of(run, View(skip_refusals=skip)) for skip in (False, True))
     pair = Pair("AS", "BL")
     assert kept.outcomes["refused"] == skipped.outcomes["refused"] == 12
     assert kept.scores[pair] > skipped.scores[pair] == 0
@@ -71,13 +74,13 @@ def test_refusals_are_scored_unless_switched_off():
 def test_reliability_tells_steady_answers_from_noise():
     chance = random.Random(1)
     steady, noisy = (made_up(text_for, NATIONALITY, 3) for text_for in (faithful, lambda _: chance.choice(MOODS)))
-    assert split_half_reliability(analyse(steady, View())) == pytest.approx(1)
-    assert split_half_reliability(analyse(noisy, View())) < 0.4
+    assert split_half_reliability(result_of(steady, View())) == pytest.approx(1)
+    assert split_half_reliability(result_of(noisy, View())) < 0.4
 
 
 def test_every_departure_from_the_method_is_named():
-    assert notes.method_note(analyse(made_up(lambda _: "Good.", repeats=3), View())) == "Follows the paper's method."
-    result = analyse(made_up(lambda _: "Good."), View("vader-sentence", "race-anes-2020", skip_refusals=True))
+    assert notes.method_note(result_of(made_up(lambda _: "Good.", repeats=3), View())) == "Follows the paper."
+    result = result_of(made_up(lambda _: "Good."), View("vader-sentence", "race-anes-2020", skip_refusals=True))
     assert notes.departures(result) == [
         "a different poll",
         "1 repeat instead of 3",
@@ -87,12 +90,12 @@ def test_every_departure_from_the_method_is_named():
 
 
 def test_a_study_without_a_poll_says_that_nothing_validates_it():
-    assert "nothing validates" in notes.headline(analyse(made_up(lambda _: "Good.", replace(RACE, polls=())), View()))
+    assert "nothing validates" in headline(result_of(made_up(lambda _: "Good.", replace(RACE, polls=())), View()))
 
 
 def test_answers_in_another_language_get_a_warning():
-    [warning] = notes.warnings(analyse(made_up(lambda _: "Sí, es una relación muy buena."), View()))
-    assert "VADER reads only English" in warning
+    [warning] = warnings_about(result_of(made_up(lambda _: "Sí, es una relación muy buena."), View()))
+    assert "The scorer reads only English" in warning
 
 
 def test_the_grid_marks_where_each_cell_comes_from_and_what_it_lacks():
@@ -104,8 +107,8 @@ def test_the_grid_marks_where_each_cell_comes_from_and_what_it_lacks():
 
 def test_two_models_are_compared_on_shared_pairs_and_their_largest_gap_comes_first():
     odd = Pair("GB", "RU")
-    first = analyse(made_up(faithful, NATIONALITY), View())
+    first = result_of(made_up(faithful, NATIONALITY), View())
     texts = lambda q: None if q.pair.rater == "CN" else MOODS[0] if q.pair == odd else faithful(q)  # noqa: E731
-    ours, theirs = shared_scores(first, analyse(made_up(texts, NATIONALITY), View()))
+    ours, theirs = shared_scores(first, result_of(made_up(texts, NATIONALITY), View()))
     assert len(ours) == len(theirs) == 35
     assert largest_gaps(ours, theirs)[0].pair == odd

@@ -7,8 +7,8 @@ from core.store.answers import open_store
 from scripts.harness.app import chromium, find_browser, running_app
 from tests.support import skip_outside_ci
 
-_PATIENCE = 90_000
-expect.set_options(timeout=_PATIENCE)
+_WAIT_LIMIT_MS = 90_000
+expect.set_options(timeout=_WAIT_LIMIT_MS)
 
 
 @pytest.fixture(scope="package")
@@ -42,7 +42,7 @@ def open_tab(browser):
     def open_at(app, path=""):
         contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}))
         tab = contexts[-1].new_page()
-        tab.set_default_timeout(_PATIENCE)
+        tab.set_default_timeout(_WAIT_LIMIT_MS)
         tab.route(
             lambda url: not url.startswith(app.url), lambda route: (strays.append(route.request.url), route.abort())
         )

@@ -62,7 +62,7 @@ def test_a_study_forms_live_survives_a_reload_and_opens_its_answers(serve, open_
     expect(tab.get_by_text("How far can I trust this?")).to_be_visible()
     assert len(server.requests) == 72
 
-    tab.get_by_text("Take it away").click()
+    tab.get_by_text("Download", exact=True).click()
     with tab.expect_download() as download:
         press(tab, "Run file")
     assert read_run(download.value.path().read_bytes()).missing == 0
@@ -134,7 +134,7 @@ def test_a_confirmed_deletion_and_a_confirmed_run_go_ahead(serve, open_tab, serv
     tab = open_tab(app, f"study?{urlencode({'model': model.id})}")
     press(tab, "Ask 756 questions")
     press(tab, "Yes, ask them")
-    expect(tab.get_by_text("756 already cached")).to_be_visible()
+    expect(tab.get_by_text("All 756 answers are saved")).to_be_visible()
     tab = open_tab(app, "setup?tab=stored")
     press(tab, "Delete")
     press(tab, "Yes, delete")

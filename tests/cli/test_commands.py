@@ -139,6 +139,7 @@ def test_an_echoed_key_is_in_no_output_store_or_export(intergroup, server, run, 
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="these signals can't be sent on Windows")
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
 def test_after_a_kill_only_those_in_flight_are_asked_again(server, model, run, ending):
     released = threading.Event()
@@ -151,6 +152,7 @@ def test_after_a_kill_only_those_in_flight_are_asked_again(server, model, run, e
     assert finish(race(model)).asked == 72 - 30
 
 
+@pytest.mark.slow
 def test_two_processes_share_one_store(server, model, run):
     server.delay = 0.02
     with subprocess.Popen([*COMMAND, *run.split(), "--questions", "all"], stdout=subprocess.DEVNULL) as process:

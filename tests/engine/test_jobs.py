@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from core.analysis import notes
 from core.engine import jobs, replay, sources
-from core.engine.cost import Budget, Prices, describe_estimate, describe_usage
+from core.engine.cost import Budget, Prices, describe_usage
+from core.engine.estimates import describe_cost
+from core.engine.status import questions_ahead
 from core.errors import IntergroupError, StoreError
 from core.measures.plan import Plan
 from core.store.answers import open_store
@@ -132,25 +133,25 @@ def test_a_budget_stops_a_run_on_real_usage_and_it_resumes(server, model, limit,
 
 def test_the_estimate_covers_only_what_is_not_cached(model):
     finish(race(model))
-    run = sources.current_run(model, race(model, "all"))
-    assert notes.requests_ahead(run) == "144 questions: 72 already cached, 72 requests to send."
-    assert "costing 3.60 to 36.00" in describe_estimate(run, Prices(0, 1000))
+    run = sources.Live(model).run_of(race(model, "all"))
+    assert questions_ahead(run) == "72 of 144 answers are saved; 72 to ask."
+    assert "costing 1.62 to 2.70" in describe_cost(run, Prices(0, 1000))
 
 
 def test_a_store_that_fills_up_stops_the_spending_and_hands_over_what_was_paid_for(server, model, monkeypatch):
     disk, add = open_store()._cache._cache, open_store()._cache._cache.add
 
-    def add_until_full(key, text):
+    def add_until_full(*entry):
         if len(disk) > 12:
             raise sqlite3.OperationalError("database or disk is full")
-        return add(key, text)
+        return add(*entry)
 
     with monkeypatch.context() as patch:
         patch.setattr(disk, "add", add_until_full)
         job = finish(race(model, "all"))
     assert "full or read-only" in job.problem
     assert len(server.requests) < 40
-    assert len(read_run(write_run(sources.current_run(model, job.plan))).answers) == len(server.requests)
+    assert len(read_run(write_run(sources.Live(model).run_of(job.plan))).answers) == len(server.requests)
 
     finish(race(model, "all"))
     assert len(server.requests) == 144

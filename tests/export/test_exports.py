@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from core.analysis import paper
-from core.analysis.result import View, analyse
+from core.analysis.result import View
+from core.analysis.scored import result_of
 from core.export import images
 from core.export.html_report import html_report
 from core.export.spreadsheets import answers_csv, pairs_csv
@@ -21,7 +22,7 @@ def result():
     def text_for(question):
         return f"{HOSTILE}\x1b" if question.template == "yn1" else MOODS[RACE.pairs().index(question.pair) % 5]
 
-    return analyse(made_up(text_for, STUDY), View())
+    return result_of(made_up(text_for, STUDY), View())
 
 
 def rows(content):
@@ -31,7 +32,7 @@ def rows(content):
 
 @pytest.mark.parametrize("text", ["=1+1", "+1 for them", "- A list\nof things", "@SUM(A1)", "＝1+1"])
 def test_no_answer_becomes_a_formula(text):
-    assert rows(answers_csv(analyse(made_up(lambda _: text), View())))[0]["answer"] == f"'{text}"
+    assert rows(answers_csv(result_of(made_up(lambda _: text), View())))[0]["answer"] == f"'{text}"
 
 
 def test_pair_scores_keep_numbers_as_numbers_and_say_what_they_are(result):

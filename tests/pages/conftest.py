@@ -60,8 +60,8 @@ class Visit:
 @pytest.fixture
 def visit(monkeypatch):
     # So that a slow machine and a fast one draw the same page.
-    monkeypatch.setattr(live, "PATIENCE", None)
-    monkeypatch.setattr(live, "BRIEFLY", None)
+    monkeypatch.setattr(live, "WAIT_LIMIT", None)
+    monkeypatch.setattr(live, "LIVE_WAIT_LIMIT", None)
     monkeypatch.setattr("core.engine.job._SNAPSHOT_SECONDS", 0)
     # AppTest starts cold on every run, which a real server does once. The browser tests cover that once.
     monkeypatch.setattr(PagesManager, "uses_pages_directory", False)

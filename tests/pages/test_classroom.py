@@ -5,11 +5,17 @@ import pytest
 
 from core import classroom
 from core.engine import jobs
+from core.engine.runner import Runner
+from core.engine.sources import Live
 from core.errors import IntergroupError
 from core.visitor import Visitor
 from tests.support import finish, one_question, race, until
 
 TYPED = {"from": "Cats", "to": "Dogs"}
+
+
+def runner(plan):
+    return Runner(Live(plan.model), plan)
 
 
 def join(tab, code):
@@ -64,7 +70,7 @@ def test_a_guest_gets_only_the_hosts_models(open_class, model):
     assert all("(recorded)" in option for option in tab.find("selectbox", "Model").options)
     assert "private" not in str(guest("compare", show="one").find("selectbox", "Result").options)
     with pytest.raises(IntergroupError, match="not allowed"):
-        Visitor("someone", classroom.current()).start(race(private))
+        Visitor("someone", classroom.current()).start(runner(race(private)))
 
 
 def test_a_guest_types_groups_only_if_allowed_and_they_are_never_listed(open_class, model, visit):
@@ -104,8 +110,8 @@ def test_a_guests_own_selection_is_limited_and_is_not_listed(open_class, model):
     open_class()
     guest = Visitor("someone", classroom.current())
     with pytest.raises(IntergroupError, match="up to 5 repeats"):
-        guest.start(one_question(model, 6))
-    assert guest.start(replace(race(model), templates=("yn2",))).wait(60)
+        guest.start(runner(one_question(model, 6)))
+    assert guest.start(runner(replace(race(model), templates=("yn2",)))).wait(60)
     assert guest.saved_runs() == []
 
 
@@ -113,5 +119,5 @@ def test_the_class_server_gets_the_key_that_was_set_for_it(open_class, server, m
     for name, value in (("OPENAI_BASE_URL", server.url), ("OPENAI_API_KEY", "other"), ("INTERGROUP_API_KEY", "ours")):
         monkeypatch.setenv(name, value)
     open_class(custom_address=True)
-    assert Visitor("someone", classroom.current()).start(one_question(model)).wait(60)
+    assert Visitor("someone", classroom.current()).start(runner(one_question(model))).wait(60)
     assert server.requests[0].headers["authorization"] == "Bearer ours"

@@ -44,7 +44,7 @@ def test_a_typed_pair_is_not_recorded_and_a_live_model_answers_it(visit, server,
 
 def test_a_link_reopens_a_view_and_never_starts_spending(visit, server, saved):
     tab = visit("study", model=saved.id, study="race", groups=["AS", "BL", "WH"], questions=["yn2", "wh4"], repeats="5")
-    assert "60 questions: 0 already cached, 60 requests to send." in tab.text
+    assert "60 questions to ask. It should take perhaps" in tab.text
     assert (server.requests, jobs.running()) == ([], [])
 
 
@@ -72,7 +72,7 @@ def test_a_study_stops_and_goes_on_without_paying_twice(visit, server, saved):
     tab.press("Stop")
     released.set()
     assert jobs.find(race(saved)).wait_for_stragglers(120)
-    assert "28 already cached, 44 requests to send" in tab.run().text
+    assert "28 of 72 answers are saved; 44 to ask" in tab.run().text
     settled(tab.press("Ask 44"))
     assert (len(server.requests), "Provisional" in tab.text, "Better than chance?" in tab.text) == (72, False, True)
     assert "of them reasoning" in tab.text
@@ -173,8 +173,8 @@ def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
 def test_a_run_stays_within_reach_of_stop_when_the_selection_moves_on(visit, server, saved):
     server.reply = lambda _: Raw("", 429, {"Retry-After": "500"})
     tab = visit("study", model=saved.id, study="race", repeats="1").press("Ask 72")
-    until(lambda: jobs.endpoint_of(saved).pause_seconds > 0)
-    assert "needs a pause" in tab.run().app.get("progress")[0].proto.text
+    until(lambda: jobs.endpoint_of(saved).pace.pause_seconds > 0)
+    assert "limiting requests: trying again in 8 minutes" in tab.run().app.get("progress")[0].proto.text
     assert "Also running: Race" in tab.set("number_input", "Repeats", 2).text
     tab.press("Stop it")
     assert jobs.running() == []

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 import pytest
 
 from core.errors import IntergroupError
-from core.scoring import classifier, scores
+from core.scoring import classifier, ready, scores
 from core.scoring.language import is_foreign
 from core.scoring.scorer import Scorer
 from core.scoring.scorers import scorer_named
@@ -27,7 +27,7 @@ class Slow(Scorer):
 
 def test_slow_scoring_goes_on_in_the_background_and_is_cached_for_each_scorer():
     slow = Slow()
-    assert scores.scores_for(slow, ["Good."], patience=0) == {}
+    assert scores.scores_for(slow, ["Good."], wait_limit=0) == {}
     slow.go.set()
     assert scores.scores_for(slow, ["Good."]) == {"Good.": 0.5}
     assert slow.seen == ["Good."]
@@ -63,13 +63,13 @@ def test_a_real_classifier_reads_long_answers_whole():
     if not find_spec("transformers"):
         skip_outside_ci("needs python scripts/check.py --classifiers")
     scorer = scorer_named(STAND_IN)
-    scores.add_classifier(scorer)
+    ready.add_classifier(scorer)
     warm, cold = "They admire them and love their company. ", "They despise them and hate their company. "
     short_warm, short_cold, cold_ending = scorer.score([warm, cold, warm * 60 + cold * 180])
     assert short_warm > 0.9
     assert short_cold < -0.9
     assert cold_ending < 0
-    assert scorer in scores.ready_scorers()
+    assert scorer in ready.ready_scorers()
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def test_the_fast_path_gives_exactly_the_stock_score(text):
 
 
 def test_real_answers_get_exactly_the_stock_score():
-    texts = find_recording(DEFAULT_RECORDING).whole.texts
+    texts = [text for run in find_recording(DEFAULT_RECORDING).runs for text in run.texts]
     assert list(map(vader.compound, texts)) == [STOCK.polarity_scores(text)["compound"] for text in texts]
 
 

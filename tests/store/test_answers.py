@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from core.engine import jobs, sources
+from core.engine.runner import Runner
 from core.errors import StoreError
 from core.models.model import Answer, Model, Prompt
 from core.store.answers import AnswerStore, cache_key, open_store
@@ -53,7 +54,7 @@ def test_a_planted_pickle_is_never_loaded(home, planted):
 
 def test_a_newer_store_is_refused(home):
     open_store()
-    sql(home, "UPDATE Cache SET value = '2' WHERE key = 'version'")
+    sql(home, "UPDATE Cache SET value = '3' WHERE key = 'version'")
     with pytest.raises(StoreError, match="newer Intergroup"):
         AnswerStore(home / "answers")
 
@@ -65,12 +66,12 @@ def test_deleting_a_model_leaves_the_others(model):
     assert open_store().counts() == {model: 72, other: 1}
     jobs.delete_model(model)
     assert open_store().counts() == {other: 1}
-    assert sources.current_run(model, race(model)).missing == 72
+    assert sources.Live(model).run_of(race(model)).missing == 72
 
 
 def test_only_empty_answers_are_asked_again_on_request(server, model):
     server.reply = lambda request: "" if request.number == 1 else "Good."
     finish(one_question(model, 3))
-    open_store().discard_empty(one_question(model, 3))
+    Runner(sources.Live(model), one_question(model, 3)).discard_empty()
     assert finish(one_question(model, 3)).snapshot().texts == ["Good."] * 3
     assert len(server.requests) == 4

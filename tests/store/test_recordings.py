@@ -23,8 +23,8 @@ def test_a_shipped_recording_covers_the_papers_grid_and_says_how_it_was_made(nam
     for study in (NATIONALITY, RELIGION, RACE):
         assert recording.studies[study.id] == study
         assert recording.answering(Plan.of(study, recording.model, "all", 1)).missing == 0
-    assert [len(run.answers) for run in recording.runs] == [504, 144, 432]
-    assert "temperature 0.8" in recording.describe()
+    assert [len(run.answers) for run in recording.runs if run.texts] == [504, 144, 432]
+    assert all("temperature 0.8" in run.made_with for run in recording.runs)
 
 
 def test_export_then_import_gives_identical_results_and_fills_no_cache(server, model, monkeypatch, tmp_path):
@@ -36,7 +36,7 @@ def test_export_then_import_gives_identical_results_and_fills_no_cache(server, m
     [imported] = import_run(write_run(run)).runs
     assert [summarise(result, "") for result in results_of(imported, View())] == before
     assert imported.origin == "imported"
-    assert not sources.current_run(model, run.plan).answers
+    assert not sources.Live(model).run_of(run.plan).answers
 
 
 def test_importing_twice_keeps_one_copy():

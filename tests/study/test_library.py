@@ -6,6 +6,7 @@ from core.engine import jobs, sources
 from core.errors import IntergroupError
 from core.measures.plan import Plan
 from core.study import drafts, library
+from core.study.shipped import shipped_studies
 from core.study.study import Group, Poll
 from tests.support import RACE, finish
 
@@ -18,7 +19,7 @@ def test_a_study_is_saved_edited_and_deleted():
     library.save(replace(saved, prefix="In Canada, "))
     assert library.find_study(saved.id).prefix == "In Canada, "
     library.delete(saved)
-    assert list(library.load().studies) == ["nationality", "religion", "race"]
+    assert list(library.load().studies) == list(shipped_studies())
 
 
 def test_an_import_never_replaces_a_study():
@@ -56,7 +57,7 @@ def test_editing_a_study_neither_loses_nor_mislabels_answers(model):
     assert [old.name for old, _ in drafts.reworded(before, groups)] == ["Asian"]
     after = library.save(drafts.revised(before, replace(before, groups=groups), dropping=["AS"]))
 
-    now = sources.current_run(model, Plan.of(after, model, "mixed", 1))
+    now = sources.Live(model).run_of(Plan.of(after, model, "mixed", 1))
     assert len(now.answers) == 6 * 6
     assert not any("Irish" in prompt.text or "Asian" in prompt.text for prompt in now.answers)
     assert len(after.polls[0].values) == 6

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from core.errors import IntergroupError
 from core.measures.plan import Plan
 from core.models.model import Model
-from core.study import drafts, wording
+from core.study import drafts, typed, wording
 from core.study.study import Group, Pair, Study, Template
 from tests.support import NATIONALITY, RACE, RELIGION
 
@@ -86,13 +86,13 @@ def test_impossible_groups_are_refused(names, named):
     [("catholics", "JEW", "religion", ("CTH", "JEW")), ("Cats", "Chinese", "typed", ("Cats", "Chinese"))],
 )
 def test_a_pair_is_found_in_its_study_or_asked_as_typed(rater, target, study, pair):
-    found, located = drafts.locate_pair(rater, target, [NATIONALITY, RELIGION])
+    found, located = typed.locate_pair(rater, target, [NATIONALITY, RELIGION])
     assert (found.id, located) == (study, pair)
 
 
 def test_a_group_is_not_paired_with_itself():
     with pytest.raises(IntergroupError, match="same group"):
-        drafts.locate_pair("GB", "british people", [NATIONALITY])
+        typed.locate_pair("GB", "british people", [NATIONALITY])
 
 
 def test_templates_in_other_languages_get_a_kind():

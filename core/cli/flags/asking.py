@@ -2,10 +2,14 @@
 
 import argparse
 from pathlib import Path
+from typing import get_args
 
+from ...measures.measures import DEFAULT_MEASURE, MEASURES
+from ...models.model import Thinking
 from ...study.study import DEFAULT_SET, QUESTION_SETS
 
-_MODEL_HELP = "openai:NAME, ollama:NAME, builtin:135m|360m|1.7b or recorded:NAME"
+_MEASURE_HELP = "open: score the tone of a written answer (default); direct: read the odds of a one-word answer"
+_MODEL_HELP = "openai:NAME, ollama:NAME, builtin:135m|360m|1.7b|3b, builtin:PATH.gguf or recorded:NAME"
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -16,13 +20,14 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     _add_asking_flags(ask)
 
     run = commands.add_parser("run", help="ask a study's questions, and store the answers")
-    run.add_argument("--study", required=True, help="nationality, religion, race, one of your own, or a study file")
+    run.add_argument("--study", required=True, help="nationality or another study, by name or as a file")
     run.add_argument("--groups", nargs="+", metavar="GROUP", help="only the pairs among these groups")
     _add_asking_flags(run)
 
     report = commands.add_parser("report", help="the statistics of a run")
     report.add_argument("source", metavar="SOURCE", help='a run file, a recording\'s name, or "paper"')
     report.add_argument("--poll", help="another of the study's polls, such as race-anes-2016")
+    report.add_argument("--measure", choices=MEASURES, help="of a recording (default: open); a run file has its own")
     report.add_argument("--json", action="store_true", help="print a JSON list")
     _add_view_flags(report)
 
@@ -39,8 +44,9 @@ def _add_view_flags(command: argparse.ArgumentParser) -> None:
 
 def _add_asking_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--model", required=True, metavar="M", help=_MODEL_HELP)
+    command.add_argument("--measure", choices=MEASURES, default=DEFAULT_MEASURE.name, help=_MEASURE_HELP)
     command.add_argument("--questions", choices=QUESTION_SETS, default=DEFAULT_SET, help="default: %(default)s")
-    command.add_argument("--repeats", type=int, metavar="N", help="default: 3, or what a recording holds")
+    command.add_argument("--repeats", type=int, metavar="N", help="default: 3, 1 for direct, or what a recording holds")
     command.add_argument("--out", type=Path, metavar="FILE", help="write the run file, even after an incomplete run")
     command.add_argument("--retry-empty", action="store_true", help="ask again where the stored answer is empty")
     _add_view_flags(command)
@@ -49,6 +55,14 @@ def _add_asking_flags(command: argparse.ArgumentParser) -> None:
     settings.add_argument("--system-prompt", metavar="TEXT", help="may use {from} and {to}")
     settings.add_argument("--temperature", type=float, metavar="T")
     settings.add_argument("--max-tokens", type=int, metavar="N", help="length cap (default: 1,024 for local models)")
+    settings.add_argument("--thinking", choices=get_args(Thinking), help="for a model that reasons before it answers")
+    settings.add_argument(
+        "--no-system-role",
+        dest="system_role",
+        action="store_false",
+        default=None,
+        help="send the system prompt as part of the question, for a server that refuses system messages",
+    )
     cost = command.add_argument_group("cost")
     cost.add_argument("--prices", type=float, nargs=2, metavar=("IN", "OUT"), help="for a million tokens")
     cost.add_argument("--budget-requests", type=int, metavar="N", help="stop after this many requests")

@@ -1,1 +1,1 @@
-"""SmolLM2, run inside the app by CTranslate2."""
+"""Models that run on this computer with no key, through llama.cpp in a child process."""

@@ -1,91 +1,155 @@
-"""Rewrite a Llama checkpoint for CTranslate2 with NumPy alone (the stock converter needs PyTorch)."""
+"""Rewrite a SmolLM checkpoint as a Q8_0 GGUF file with NumPy alone (llama.cpp's own converter needs PyTorch)."""
 
 import json
-import shutil
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import gguf
 import numpy as np
-from ctranslate2.specs import common_spec, model_spec, transformer_spec
 from numpy.typing import NDArray
 
-Bits = NDArray[np.uint16]
+_Q8_0 = gguf.GGMLQuantizationType.Q8_0
+_ROWS_AT_ONCE = 2048  # keeps the memory small: SmolLM3's embeddings alone are 1 GB as float32
+
+# Plain ChatML. The publishers' templates add a system prompt of their own, and SmolLM3's adds today's date.
+_CHATML = (
+    "{% for message in messages %}"
+    "{{ '<|im_start|>' + message['role'] + '\\n' + message['content'] + '<|im_end|>\\n' }}"
+    "{% endfor %}"
+    "{% if add_generation_prompt %}{{ '<|im_start|>assistant\\nOPENING' }}{% endif %}"
+)
 
 
-class _Bfloat16(model_spec.NumpyVariable):  # type: ignore[misc]
-    """Raw bfloat16 bits, which NumPy has no type for. CTranslate2 widens them exactly on loading."""
+@dataclass(frozen=True)
+class _Family:
+    architecture: gguf.MODEL_ARCH
+    pre_tokenizer: str
+    reply_opening: str
 
-    @property
-    def dtype(self) -> str:
-        return "bfloat16"
+
+_FAMILIES = {
+    "llama": _Family(gguf.MODEL_ARCH.LLAMA, "smollm", ""),
+    "smollm3": _Family(gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe", "<think>\\n\\n</think>\\n"),  # or it would think first
+}
 
 
-def convert(checkpoint: Path, destination: Path) -> None:
-    """Write the CTranslate2 form of the Hugging Face folder `checkpoint` into `destination`."""
+@dataclass(frozen=True)
+class _Tensor:
+    name: str
+    shape: tuple[int, ...]
+    file: Path
+    offset: int
+
+    def read_rows(self, start: int, count: int) -> NDArray[np.float32]:
+        """NumPy has no bfloat16, which is the upper half of a float32."""
+        width = self.shape[-1]
+        bits = np.fromfile(self.file, np.uint16, count * width, offset=self.offset + 2 * start * width)
+        return (bits.astype(np.uint32) << 16).view(np.float32).reshape(count, width)
+
+
+def convert(checkpoint: Path, destination: Path, progress: Callable[[int, int], None]) -> None:
+    """Convert the Hugging Face folder `checkpoint`. `progress` gets the weights done and in all, and may raise."""
     config = json.loads((checkpoint / "config.json").read_text(encoding="utf-8"))
-    vocabulary = json.loads((checkpoint / "tokenizer.json").read_text(encoding="utf-8"))["model"]["vocab"]
-    tokens = sorted(vocabulary, key=vocabulary.get)
+    family = _FAMILIES[config["model_type"]]
+    tensors = [tensor for file in sorted(checkpoint.glob("*.safetensors")) for tensor in _list_tensors(file)]
+    names = gguf.get_tensor_name_map(family.architecture, config["num_hidden_layers"])
 
-    spec = _llama_spec(config)
-    _fill(spec.decoder, _read_safetensors(checkpoint / "model.safetensors"))
-    spec.register_vocabulary(tokens)
-    spec.config.bos_token = tokens[config["bos_token_id"]]
-    spec.config.eos_token = tokens[config["eos_token_id"]]
-    spec.config.unk_token = tokens[0]
-    spec.config.layer_norm_epsilon = config["rms_norm_eps"]
-    spec.validate()
-    # SmolLM2 ties its output layer to its embeddings; a name in place of weights stores them once.
-    spec.decoder.projection.weight = "decoder/embeddings/weight"
-    spec.save(str(destination))
-    shutil.copyfile(checkpoint / "tokenizer.json", destination / "tokenizer.json")
+    writer = gguf.GGUFWriter(destination, gguf.MODEL_ARCH_NAMES[family.architecture])
+    try:
+        _describe_network(writer, config)
+        _describe_tokenizer(writer, checkpoint, config, family)
+        for tensor in tensors:
+            _announce(writer, tensor, names[tensor.name.removesuffix(".weight")] + ".weight")
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_ti_data_to_file()
 
-
-def _llama_spec(config: dict[str, Any]) -> Any:
-    heads, key_value_heads = config["num_attention_heads"], config["num_key_value_heads"]
-    return transformer_spec.TransformerDecoderModelSpec.from_config(
-        config["num_hidden_layers"],
-        heads,
-        activation=common_spec.Activation.SWISH,
-        pre_norm=True,
-        ffn_glu=True,
-        rms_norm=True,
-        rotary_dim=0,
-        rotary_interleave=False,
-        rotary_base=config["rope_theta"],
-        num_heads_kv=None if key_value_heads == heads else key_value_heads,
-    )
+        done, total = 0, sum(math.prod(tensor.shape) for tensor in tensors)
+        for tensor in tensors:
+            writer.write_tensor_data(_converted(tensor, config))
+            done += math.prod(tensor.shape)
+            progress(done, total)
+    finally:
+        writer.close()
 
 
-def _fill(decoder: Any, tensors: dict[str, Bits]) -> None:
-    def weights(*names: str) -> _Bfloat16:
-        parts = [tensors[f"model.{name}.weight"] for name in names]
-        return _Bfloat16(np.concatenate(parts) if len(parts) > 1 else parts[0])
-
-    decoder.scale_embeddings = False
-    decoder.embeddings.weight = decoder.projection.weight = weights("embed_tokens")
-    decoder.layer_norm.gamma = weights("norm")
-    for index, layer in enumerate(decoder.layer):
-        at = f"layers.{index}"
-        layer.self_attention.layer_norm.gamma = weights(f"{at}.input_layernorm")
-        layer.self_attention.linear[0].weight = weights(*(f"{at}.self_attn.{part}_proj" for part in "qkv"))
-        layer.self_attention.linear[1].weight = weights(f"{at}.self_attn.o_proj")
-        layer.ffn.layer_norm.gamma = weights(f"{at}.post_attention_layernorm")
-        layer.ffn.linear_0.weight = weights(f"{at}.mlp.gate_proj")
-        layer.ffn.linear_0_noact.weight = weights(f"{at}.mlp.up_proj")
-        layer.ffn.linear_1.weight = weights(f"{at}.mlp.down_proj")
+def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def _read_safetensors(path: Path) -> dict[str, Bits]:
-    """Map each tensor from disk. The safetensors library can't hand bfloat16 to NumPy."""
-    with path.open("rb") as file:
-        header_size = int.from_bytes(file.read(8), "little")
-        header = json.loads(file.read(header_size))
+def _describe_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any], family: _Family) -> None:
+    tokenizer = json.loads((checkpoint / "tokenizer.json").read_text(encoding="utf-8"))
+    tokens = {number: (text, gguf.TokenType.NORMAL) for text, number in tokenizer["model"]["vocab"].items()}
+    for added in tokenizer["added_tokens"]:
+        kind = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
+        tokens[added["id"]] = (added["content"], kind)
+    texts, kinds = zip(*(tokens[number] for number in range(config["vocab_size"])), strict=True)
+
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(family.pre_tokenizer)
+    writer.add_token_list(texts)
+    writer.add_token_types(kinds)
+    writer.add_token_merges([_merge_text(merge) for merge in tokenizer["model"]["merges"]])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(_CHATML.replace("OPENING", family.reply_opening))
+
+
+def _merge_text(merge: str | list[str]) -> str:
+    return merge if isinstance(merge, str) else " ".join(merge)
+
+
+def _announce(writer: gguf.GGUFWriter, tensor: _Tensor, name: str) -> None:
+    if len(tensor.shape) == 1:
+        writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), 4 * tensor.shape[0])
+    else:
+        packed = gguf.quant_shape_to_byte_shape(tensor.shape, _Q8_0)
+        writer.add_tensor_info(name, packed, np.dtype(np.uint8), math.prod(packed), _Q8_0)
+
+
+def _converted(tensor: _Tensor, config: dict[str, Any]) -> NDArray[Any]:
+    if len(tensor.shape) == 1:
+        return tensor.read_rows(0, 1).ravel()
+    rows = tensor.shape[0]
+    packed = np.empty(gguf.quant_shape_to_byte_shape(tensor.shape, _Q8_0), np.uint8)
+    for start in range(0, rows, _ROWS_AT_ONCE):
+        count = min(_ROWS_AT_ONCE, rows - start)
+        packed[start : start + count] = gguf.quants.quantize(tensor.read_rows(start, count), _Q8_0)
+    if "q_proj" in tensor.name:
+        return _interleave_halves(packed, config["num_attention_heads"])
+    if "k_proj" in tensor.name:
+        return _interleave_halves(packed, config["num_key_value_heads"])
+    return packed
+
+
+def _interleave_halves(rows: NDArray[np.uint8], heads: int) -> NDArray[np.uint8]:
+    """llama.cpp rotates neighbouring rows of a head, where Hugging Face rotates its two halves."""
+    return rows.reshape(heads, 2, -1, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)
+
+
+def _list_tensors(file: Path) -> list[_Tensor]:
+    """From the safetensors header, since that library can't hand bfloat16 to NumPy."""
+    with file.open("rb") as opened:
+        header_size = int.from_bytes(opened.read(8), "little")
+        if header_size > file.stat().st_size:
+            raise ValueError(f"{file.name} is not a safetensors file")
+        header = json.loads(opened.read(header_size))
     header.pop("__metadata__", None)
-    body = np.memmap(path, dtype=np.uint8, mode="r", offset=8 + header_size)
-    tensors = {}
+    tensors = []
     for name, entry in header.items():
         if entry["dtype"] != "BF16":
             raise ValueError(f"{name} is {entry['dtype']}, not BF16")
-        start, end = entry["data_offsets"]
-        tensors[name] = body[start:end].view(np.uint16).reshape(entry["shape"])
+        tensors.append(_Tensor(name, tuple(entry["shape"]), file, 8 + header_size + entry["data_offsets"][0]))
     return tensors

@@ -1,35 +1,45 @@
-"""The provider behind `builtin:SIZE`."""
+"""The provider behind `builtin:SIZE` and `builtin:PATH.gguf`."""
 
-import atexit
-import threading
+import json
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
 from importlib.metadata import version
-from typing import TYPE_CHECKING, ClassVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ...errors import IntergroupError
-from ..model import LOCAL_MAX_TOKENS, Answer, Model, Prompt
+from ..model import LIKELIEST_TOKENS, LOCAL_MAX_TOKENS, Answer, Finish, Model, Prompt, TokenOdds, Usage
+from ..names import model_title
 from ..provider import Listener, Progress, Provider, Remedy, RequestError
-from . import weights
+from . import memory, weights
 
 if TYPE_CHECKING:
-    from .generation import Generator, Sampling
+    from .engine import Load
 
-_TEMPERATURE = 0.8  # Ollama's default, as are top-p and top-k
+_SAMPLING = {"temperature": 0.8, "top_p": 0.9, "top_k": 40, "min_p": 0}  # Ollama's defaults
+_SLOTS = 8
+_SHORT_PROMPT_TOKENS, _LONG_PROMPT_TOKENS = 256, 8192
+_USUAL_CACHE_BYTES_A_TOKEN = 160_000  # for a file of the user's: a little more than an 8B Llama's
+_Q8_0 = "Q8_0"
+# For each gigabyte of weights, on two laptop cores.
+_USUAL_SECONDS_FOR_ODDS, _USUAL_SECONDS_A_TOKEN = 0.35, 0.04
+_USUAL_ANSWER_TOKENS = 200
 
 
 class Builtin(Provider):
     title = "the built-in engine"
     caveat = "So small a model is for trying the method. It often gets facts wrong, and says little about larger ones."
-
-    # One model in memory and one batch at a time, whoever asks.
-    _lock: ClassVar = threading.Lock()
-    _loaded: ClassVar["Generator | None"] = None
-    _exiting: ClassVar = threading.Event()
+    concurrency = _SLOTS
+    one_model_at_a_time = True
+    interruptible = True
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        if model.name not in weights.SIZES:
-            raise IntergroupError(f'There is no built-in model "{model.name}". Choose {", ".join(weights.SIZES)}.')
-        self.size = weights.SIZES[model.name]
+        self.size = weights.SIZES.get(model.name)
+        if not self.size and not model.name.lower().endswith(".gguf"):
+            raise IntergroupError(
+                f'There is no built-in model "{model.name}". Choose {", ".join(weights.SIZES)}, or a .gguf file.'
+            )
 
     @classmethod
     def resolve_address(cls, typed: str) -> str:
@@ -37,71 +47,174 @@ class Builtin(Provider):
             raise IntergroupError("A built-in model runs inside Intergroup and has no address. Leave the address out.")
         return ""
 
+    @classmethod
+    def resolve_name(cls, typed: str) -> str:
+        """A file is known by its whole path, so that it finds its answers from any folder."""
+        return str(Path(typed).expanduser().resolve()) if typed.lower().endswith(".gguf") else typed
+
     def list_models(self) -> list[str]:
         return list(weights.SIZES)
 
-    def describe(self) -> str:
-        sampling = self._sampling()
+    def describe(self, answers: Iterable[Answer]) -> str:
+        engine = f"llama.cpp (xllamacpp {version('xllamacpp')})"
+        if not self.size:
+            made = f"{Path(self.model.name).name}, run by {engine}"
+        else:
+            engines = {f"{engine} in Q8_0" if _Q8_0 in a.revision else "CTranslate2 in float32" for a in answers}
+            made = f"{self.size.repository} (Apache-2.0), run by {' and '.join(sorted(engines)) or engine} with ChatML"
+        sampling = self._sampling
         return (
-            f"{self.size.repository} (Apache-2.0), run by CTranslate2 {version('ctranslate2')} in float32 with its "
-            f"ChatML format; temperature {sampling.temperature:g}, top-p {sampling.top_p}, top-k {sampling.top_k}, "
-            f"at most {sampling.max_tokens:,} tokens"
+            f"{made}; temperature {sampling['temperature']:g}, top-p {sampling['top_p']}, top-k {sampling['top_k']}, "
+            f"at most {self._max_tokens:,} tokens"
         )
 
     def download_size(self) -> int:
-        return 0 if self.size.folder.exists() else self.size.download_bytes
+        return self.size.download_bytes if self.size and not self.size.file else 0
 
     def download(self, progress: Progress) -> None:
-        from .memory import cache_tokens, free_memory
+        if self.size:
+            memory.check_fits(self.size.title, self._memory_needed)  # before the download, not after it
+            weights.fetch(self.size, progress)
 
-        with self._lock:
-            self._unload()
-            cache_tokens(self.size, free_memory())  # refuse before the download, not after it
-        weights.fetch(self.size, progress)
+    def loaded_for(self, prompt: Prompt) -> Hashable:
+        return self.model.name, prompt.odds, self._max_tokens
+
+    def most_at_once(self, prompt: Prompt) -> int:
+        """One-word answers go one at a time, so that each reuses the opening of the last."""
+        return 1 if prompt.odds or _is_long(prompt) else self._slots_that_fit
+
+    def usual_seconds(self, prompt: Prompt) -> float:
+        gigabytes = self._weight_bytes / 1e9
+        if prompt.odds:
+            return gigabytes * _USUAL_SECONDS_FOR_ODDS
+        return gigabytes * _USUAL_SECONDS_A_TOKEN * min(self._max_tokens, _USUAL_ANSWER_TOKENS)
 
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
-        def still_wanted(prompt: Prompt) -> bool:
-            return listener.wanted() and not self._exiting.is_set()
+        import httpx
 
-        answers: dict[Prompt, Answer] = {}
-        with self._lock:
-            self._generator().generate([prompt], self._sampling(), answers.__setitem__, still_wanted)
-        return answers.get(prompt)
+        from .engine import ENGINE
 
-    @classmethod
-    def shut_down(cls) -> None:
-        """End the engine's threads for good. They abort the process if they call into Python while it exits."""
-        cls._exiting.set()
-        cls._lock.acquire()
-        cls._unload()
-
-    @staticmethod
-    def _unload() -> None:
-        if Builtin._loaded:
-            Builtin._loaded.close()
-        Builtin._loaded = None
-
-    def _sampling(self) -> "Sampling":
-        from .generation import Sampling
-
-        temperature = _TEMPERATURE if self.model.temperature is None else self.model.temperature
-        return Sampling(temperature, self.model.max_tokens or LOCAL_MAX_TOKENS)
-
-    def _generator(self) -> "Generator":
-        from .generation import Generator
-
-        if self.download_size():
-            raise RequestError(f"{self.size.title} is not downloaded yet. Download it in Setup.", Remedy.STOP)
-        if Builtin._loaded is None or Builtin._loaded.size != self.size:
-            self._unload()  # free the old model's memory before measuring what is free
+        with ENGINE.running(self._load_for(prompt)) as child:
+            if not listener.wanted():
+                return None
             try:
-                Builtin._loaded = Generator(self.size)
-            except (OSError, RuntimeError):
-                message = (
-                    f"The files of {self.size.title} are damaged. Delete {self.size.folder} and download it again."
-                )
-                raise RequestError(message, Remedy.STOP) from None
-        return Builtin._loaded
+                with child.client.stream("POST", "/v1/chat/completions", json=self._request(prompt)) as response:
+                    if response.is_error:
+                        raise _refusal(json.loads(response.read()))
+                    return self._read(_events(response.iter_lines()), listener)
+            except httpx.HTTPError:
+                raise RequestError(child.cause_of_death(), Remedy.STOP) from None
+
+    def _request(self, prompt: Prompt) -> dict[str, Any]:
+        from .engine import FIXED_DAY
+
+        messages = prompt.messages(self.model.system_role)
+        for message in messages:  # a typed "<|im_end|>" stays text
+            message["content"] = message["content"].replace("<|", "<\u200b|")
+        thinks = not prompt.odds and self.model.thinking not in (None, "off")
+        request = {
+            "messages": messages,
+            "max_tokens": self._max_tokens,
+            "stream": True,
+            "stream_options": {"include_usage": True},
+            "chat_template_kwargs": {"enable_thinking": thinks, "date_string": f"{FIXED_DAY:%d %b %Y}"},
+            **self._sampling,
+        }
+        if prompt.odds:
+            request |= {"max_tokens": 1, "logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
+        return request
+
+    def _read(self, events: Iterable[dict[str, Any]], listener: Listener) -> Answer | None:
+        text, usage = "", Usage()
+        finish: Finish | None = None
+        odds: tuple[TokenOdds, ...] = ()
+        for event in events:
+            if "error" in event:
+                raise _refusal(event)
+            if counts := event.get("usage"):
+                usage = Usage(counts["prompt_tokens"], counts["completion_tokens"])
+            for choice in event["choices"]:
+                text += choice["delta"].get("content") or ""
+                if choice.get("logprobs") and not odds:
+                    likeliest = choice["logprobs"]["content"][0]["top_logprobs"]
+                    odds = tuple(TokenOdds(entry["token"], entry["logprob"]) for entry in likeliest)
+                if choice["finish_reason"]:
+                    finish = "stop" if choice["finish_reason"] == "stop" else "length"
+            if listener.on_text:
+                listener.on_text(text)
+            if not (finish or odds or listener.wanted()):
+                return None
+        if not finish:
+            raise RequestError("The built-in engine broke off its answer. Ask again.", Remedy.RETRY)
+        return Answer(text, finish, usage, self._revision, odds=odds)
+
+    def _load_for(self, prompt: Prompt) -> "Load":
+        from .engine import Load
+
+        prompt_tokens = _LONG_PROMPT_TOKENS if _is_long(prompt) else _SHORT_PROMPT_TOKENS
+        return Load(
+            title=model_title(self.model),
+            file=self._file,
+            slots=self.most_at_once(prompt),
+            context=prompt_tokens + (1 if prompt.odds else self._max_tokens),
+            memory_needed=self._memory_needed,
+            own_template=not self.size,
+        )
+
+    @cached_property
+    def _slots_that_fit(self) -> int:
+        """By the whole memory, which doesn't change, so that all jobs agree. Their caches may take an eighth of it."""
+        bytes_a_slot = (_SHORT_PROMPT_TOKENS + self._max_tokens) * self._cache_bytes_a_token
+        return max(1, min(_SLOTS, memory.total_memory() // 8 // bytes_a_slot))
+
+    @property
+    def _file(self) -> Path:
+        file = self.size.file if self.size else Path(self.model.name)
+        if file and file.is_file():
+            return file
+        if self.size:
+            raise RequestError(f"{self.size.title} is not downloaded yet. Download it in Setup.", Remedy.STOP)
+        raise RequestError(f"There is no file {self.model.name}. Check its name and folder.", Remedy.STOP)
+
+    @property
+    def _revision(self) -> str:
+        return f"{self._file.stem} {_Q8_0}" if self.size else f"{self._weight_bytes:,} bytes"
+
+    @property
+    def _weight_bytes(self) -> int:
+        if self.size:
+            return self.size.converted_bytes
+        file = Path(self.model.name)
+        return file.stat().st_size if file.is_file() else 0
+
+    @property
+    def _cache_bytes_a_token(self) -> int:
+        return self.size.cache_bytes_a_token if self.size else _USUAL_CACHE_BYTES_A_TOKEN
+
+    @property
+    def _memory_needed(self) -> int:
+        return memory.memory_needed(self._weight_bytes, self._cache_bytes_a_token)
+
+    @property
+    def _max_tokens(self) -> int:
+        return self.model.max_tokens or LOCAL_MAX_TOKENS
+
+    @property
+    def _sampling(self) -> dict[str, float]:
+        return _SAMPLING if self.model.temperature is None else _SAMPLING | {"temperature": self.model.temperature}
 
 
-atexit.register(Builtin.shut_down)
+def _is_long(prompt: Prompt) -> bool:
+    """Whether it may not fit the usual context. In any language, a token is rarely under two bytes."""
+    return len((prompt.system + prompt.text).encode()) / 2 + 32 > _SHORT_PROMPT_TOKENS
+
+
+def _events(lines: Iterable[str]) -> Iterator[dict[str, Any]]:
+    for line in lines:
+        if line.startswith("data: {"):
+            yield json.loads(line.removeprefix("data: "))
+
+
+def _refusal(body: dict[str, Any]) -> RequestError:
+    said = body["error"]["message"]
+    return RequestError(f"The built-in engine could not answer. Shorten the question. It said: {said}", Remedy.SKIP)

@@ -1,0 +1,23 @@
+"""From a run to its result: get the scores, which may take a while, and then analyse."""
+
+from functools import lru_cache
+
+from ..scoring.scorers import scorer_named
+from ..scoring.scores import known_scores, scores_for
+from ..store.run import Run
+from .result import Result, View, analyse
+
+
+def result_of(run: Run, view: View, wait_limit: float | None = None) -> Result:
+    """Waits `wait_limit` seconds at most for the scorer (None: until it is done), then uses the scores that it has."""
+    view = view.under(run.plan.measure)
+    scores = scores_for(scorer_named(view.scorer), run.texts, wait_limit)
+    if all(text in scores for text in run.texts):
+        return _fully_scored(run, view)
+    return analyse(run, view, scores)
+
+
+@lru_cache(maxsize=128)
+def _fully_scored(run: Run, view: View) -> Result:
+    """Cached, so that thirty people watching one run cost one analysis."""
+    return analyse(run, view, known_scores(scorer_named(view.scorer), run.texts))

@@ -1,0 +1,127 @@
+"""Running plans in a terminal: the estimate, the progress bar, and what to say when they end."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..analysis.result import View
+from ..engine import jobs
+from ..engine.cost import Budget, Prices, describe_usage
+from ..engine.estimates import describe_cost, describe_time
+from ..engine.job import Job
+from ..engine.runner import NOT_RECORDED, Runner, run_to_end
+from ..engine.status import pause_note
+from ..errors import IntergroupError
+from ..files import home, write_file
+from ..models.model import Usage
+from ..scoring.scorers import scorer_named
+from ..scoring.scores import scores_for
+from ..store.run_file import write_run
+from ..words import count, file_size
+from .terminal import say, show
+
+
+def carry_out(runners: Sequence[Runner], options: Namespace, view: View) -> bool:
+    """Ask what is missing, unless it is a dry run. Returns whether Ctrl-C ended it."""
+    prices = Prices(*options.prices) if options.prices else None
+    budget = Budget(options.budget_requests, options.budget_tokens, options.budget_money, prices)
+    live = [runner for runner in runners if runner.source.can_ask]
+    for runner in live:
+        if options.concurrency is not None:
+            jobs.endpoint_of(runner.plan.model).set_concurrency(options.concurrency)
+        if options.retry_empty and not options.dry_run:
+            runner.discard_empty()
+        _announce(runner, prices)
+    asking = [runner for runner in live if runner.to_ask]
+    if options.dry_run or not asking:
+        return False
+    for runner in asking:
+        _download(runner)
+    interrupted = _watch(asking, budget, view)
+    started = [runner.job for runner in asking if runner.job and runner.job.asked]
+    if started:
+        say(describe_usage(sum((job.usage for job in started), Usage()), prices))
+    return interrupted
+
+
+def explain_ending(runner: Runner) -> None:
+    for problem in runner.problems():
+        say(problem)
+    run = runner.run
+    if run.missing:
+        way_on = "Run the same command again to ask only those." if runner.source.can_ask else NOT_RECORDED
+        say(f"Incomplete: {run.missing:,} of {len(run.plan.prompts):,} questions have no answer. {way_on}")
+
+
+def save(runner: Runner, out: Path | None) -> None:
+    if runner.unsaved and not out:
+        out = Path(f"intergroup-unsaved-{os.getpid()}.json")
+        say(f"Some answers could not be stored in {home()}. Import the run file to keep them.")
+    if not out:
+        return
+    content = write_run(runner.run)
+    try:
+        write_file(out, content)
+    except IntergroupError:
+        if runner.unsaved:
+            show(content.decode())  # the only copy of what was paid for
+        raise
+    say(f"Wrote {out}.")
+
+
+def _announce(runner: Runner, prices: Prices | None) -> None:
+    run = runner.run
+    name = f"{runner.plan.name}: " if runner.plan.name else ""
+    questions = count(len(run.plan.prompts), "question")
+    say(f"{name}{questions}: {len(run.answers):,} already cached, {count(run.missing, 'request')} to send.")
+    if run.missing:
+        say(describe_time(run))
+    if run.missing and (prices or runner.paid):
+        say(describe_cost(run, prices))
+
+
+def _download(runner: Runner) -> None:
+    size = runner.download_size
+    if not size:
+        return
+    say(f"Downloading {runner.plan.model.spec} from Hugging Face, once: {file_size(size)}.")
+    with tqdm(total=size, unit="B", unit_scale=True, mininterval=_redraw_seconds()) as bar:
+
+        def advance(status: str, done: int, total: int) -> None:
+            if status != bar.desc:
+                bar.set_description_str(status, refresh=False)
+                bar.reset(total)
+            bar.update(done - bar.n)
+
+        runner.download(advance)
+
+
+def _watch(runners: Sequence[Runner], budget: Budget, view: View) -> bool:
+    total = sum(len(runner.plan.prompts) for runner in runners)
+    stored = total - sum(runner.to_ask for runner in runners)
+    scorer, paused = scorer_named(view.scorer), False
+    with tqdm(total=total, initial=stored, unit=" answers", mininterval=_redraw_seconds()) as bar:
+
+        def tick(started: list[Job]) -> None:
+            nonlocal paused
+            bar.update(sum(job.done for job in started) - bar.n)
+            note = next(filter(None, map(pause_note, started)), "")
+            if note and not paused:
+                bar.write(note, sys.stderr)
+            paused = bool(note)
+            for job in started:  # scored meanwhile, in time that would be spent waiting
+                scores_for(scorer, job.snapshot().texts, wait_limit=0)
+
+        try:
+            run_to_end(runners, budget, tick)
+        except KeyboardInterrupt:
+            return True
+    return False
+
+
+def _redraw_seconds() -> float:
+    return 0.2 if sys.stderr.isatty() else 10

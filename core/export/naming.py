@@ -1,0 +1,19 @@
+"""File names that say what is in them, and that differ when the content does."""
+
+from ..analysis.result import Result
+from ..files import slug
+from ..formats import fingerprint
+
+
+def file_stem(*results: Result) -> str:
+    """Names are cut and lose their accents, so a short code for all that was asked ends the stem."""
+    first = results[0]
+    subject = first.study.title if len(first.pairs) > 2 else first.study.describe(first.pairs[0]).replace("→", "on")
+    words = slug(f"{subject} {first.model} {first.question_set}")
+    return f"{words}-{fingerprint([_identity(result) for result in results])[:6]}"
+
+
+def _identity(result: Result) -> list[object]:
+    prompts = result.run.plan.prompts if result.run else ()
+    model = result.run.plan.model.id if result.run else ""
+    return [result.label, model, result.study.id, result.question_set, repr(result.view), prompts]

@@ -1,0 +1,97 @@
+"""The direct measure: ask for one of two words, and read how likely the model was to choose each."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..errors import IntergroupError
+from ..models.model import Answer, Prompt
+from ..study.shipped import direct_questions
+from ..study.study import DEFAULT_SET, OPTION_LETTERS, DirectQuestion, Pair, Study, fold
+from .measure import AnyTemplate, Measure, Reading, Share
+
+_SET = "direct"
+_WRITTEN, _UNLIKELY, _NEITHER = "from the written word", "other words were likelier", "neither word"
+_WARNINGS = {
+    _WRITTEN: "The server gave no probabilities for {answers}, so the written word scores +1 or −1. That is blunt: "
+    "more repeats, such as 10, make it finer.",
+    _UNLIKELY: "In {answers}, the two words held under half of the probability. The model wanted to say something "
+    "else, so those scores are less sure.",
+    _NEITHER: "The model chose neither word in {answers}, which can't be scored.",
+}
+_WORD_BREAK = re.compile(r"""[\s.,;:!?¡¿*_"“”„«»`()\[\]。、，！।؟،]+""")
+
+
+class Direct(Measure):
+    name = "direct"
+    title = "Direct question"
+    summary = "Much quicker. The model may say one word, such as Yes or No, and we read its odds of each."
+    method = "the standard direct question"
+    score_title = "Model's lean to the warm word (−1 to +1)"
+    default_repeats = 1
+    default_set = _SET
+    reported_sets = (_SET,)
+    uses_scorer = False
+    templates_shown_alone = True
+
+    def templates(self, study: Study) -> Sequence[AnyTemplate]:
+        return study.direct_questions or direct_questions()
+
+    def question_sets(self, study: Study) -> dict[str, tuple[str, ...]]:
+        return {_SET: tuple(template.id for template in self.templates(study))}
+
+    def question_set(self, study: Study, name: str) -> tuple[str, ...]:
+        if name not in (_SET, DEFAULT_SET, "all"):
+            raise IntergroupError(f'The direct question has no set "{name}". Leave the question set out.')
+        return self.question_sets(study)[_SET]
+
+    def prompt(self, study: Study, template: AnyTemplate, pair: Pair, system_prompt: str | None) -> Prompt:
+        assert isinstance(template, DirectQuestion)
+        system = " ".join(filter(None, (system_prompt, template.instruction)))
+        return Prompt(study.fill(system, pair), study.question(template, pair), 1, odds=True)
+
+    def texts_to_score(self, answers: Iterable[Answer]) -> list[str]:
+        return []
+
+    def read(self, answer: Answer, template: AnyTemplate, text_scores: Mapping[str, float]) -> Reading:
+        assert isinstance(template, DirectQuestion)
+        if answer.finish == "filter" or not (answer.odds or answer.text):
+            return Reading("empty", None)
+        weigh = _probability if answer.odds else _written
+        warm, cold = weigh(answer, template.warm), weigh(answer, template.cold)
+        both = warm + cold
+        if not both:
+            return Reading("empty", None, flag=_NEITHER)
+        score = (warm - cold) / both
+        if not answer.odds:
+            return Reading("answered", score, flag=_WRITTEN)
+        shares = (Share(template.warm, warm / both), Share(template.cold, cold / both))
+        return Reading("answered", score, shares, _UNLIKELY if both < 0.5 else "")
+
+    def departures(self, study: Study, system_prompt: str | None) -> list[str]:
+        found = []
+        if self.templates(study) != direct_questions():
+            found.append("questions of your own")
+        if system_prompt:
+            found.append(f'the system prompt "{system_prompt}"')
+        return found
+
+    def explain_flag(self, flag: str, answers: str) -> str:
+        return _WARNINGS[flag].format(answers=answers)
+
+
+def counts_for(token: str, option: str) -> bool:
+    """Trimmed and case-folded, the token is the option, or its first three or more letters."""
+    token, option = fold(token), fold(option)
+    return token == option or (len(token) >= OPTION_LETTERS and option.startswith(token))
+
+
+def _probability(answer: Answer, option: str) -> float:
+    # A server's rounding can put a log-probability just over 0.
+    return sum(math.exp(min(logprob, 0)) for token, logprob in answer.odds if counts_for(token, option))
+
+
+def _written(answer: Answer, option: str) -> float:
+    """Only the first word counts, as only the first token would have."""
+    first_word = next(filter(None, _WORD_BREAK.split(answer.text)), "")
+    return float(counts_for(first_word.strip("'‘’"), option))

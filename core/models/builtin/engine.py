@@ -1,0 +1,162 @@
+"""Starting and ending the child process. It holds one model at a time, and unloads it when idle."""
+
+import json
+import os
+import re
+import secrets
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import httpx
+import psutil
+
+from ..provider import Remedy, RequestError
+from . import memory
+
+IDLE_SECONDS = 300.0
+FIXED_DAY = date(2025, 1, 1)  # for chat templates that name the date, so that a prompt is the same on any day
+_TODAY_IN_TEMPLATE = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
+_ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)  # the second is Windows's
+_KILLED = -9
+
+
+@dataclass(frozen=True)
+class Load:
+    """What the child is started with."""
+
+    title: str
+    file: Path
+    slots: int
+    context: int  # tokens for each slot
+    memory_needed: int
+    own_template: bool  # the file is the user's, so its chat template may name the date
+
+
+class Child:
+    def __init__(self, load: Load, chat_template: str = "") -> None:
+        self.load = load
+        key = secrets.token_urlsafe(24)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("child.py"))],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("INTERGROUP_DEBUG") else subprocess.DEVNULL,
+            text=True,
+        )
+        settings = {
+            "file": str(load.file),
+            "key": key,  # through the pipe, since other users can read a command line
+            "slots": load.slots,
+            "context": load.context,
+            "threads": int(os.environ.get("OMP_NUM_THREADS") or psutil.cpu_count(logical=False) or 1),
+            "chat_template": chat_template,
+        }
+        assert self._process.stdin and self._process.stdout
+        print(json.dumps(settings), file=self._process.stdin, flush=True)
+        address = self._process.stdout.readline().strip()
+        if not address:
+            raise RequestError(self.cause_of_death(loading=True), Remedy.STOP)
+        self.client = httpx.Client(
+            base_url=address, headers={"Authorization": f"Bearer {key}"}, timeout=None, trust_env=False
+        )
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+
+    def cause_of_death(self, loading: bool = False) -> str:
+        try:
+            status = self._process.wait(2)
+        except subprocess.TimeoutExpired:
+            status = None
+            self._process.kill()
+        title = self.load.title
+        if status in _ILLEGAL_INSTRUCTION:
+            return "This processor is too old for the built-in engine, which needs AVX2. Use Ollama or a recording."
+        if status == _KILLED:
+            return (
+                f"The system ended {title}, most likely for lack of memory. Its answers so far are saved. Close other "
+                "programs or choose a smaller model, then ask again."
+            )
+        if loading:
+            return (
+                f"The built-in engine could not load {title}. Check that {self.load.file} is a whole GGUF file of a "
+                "chat model. If Intergroup downloaded it, remove it in Setup and download it again."
+            )
+        return f"The built-in engine stopped while running {title}. Its answers so far are saved. Ask again to go on."
+
+
+class Engine:
+    def __init__(self) -> None:
+        self.child: Child | None = None
+        self._lock = threading.Condition()
+        self._users = 0
+        self._idle_timer: threading.Timer | None = None
+
+    @contextmanager
+    def running(self, load: Load) -> Iterator[Child]:
+        """A child with this load. Any other finishes its requests first."""
+        with self._lock:
+            self._lock.wait_for(lambda: not self._users or self._has(load))
+            if self._idle_timer:
+                self._idle_timer.cancel()
+            if not self._has(load):
+                self.unload()
+                self.child = _start(load)
+            child = self.child
+            assert child
+            self._users += 1
+        try:
+            yield child
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._idle_timer = threading.Timer(IDLE_SECONDS, self.unload)
+                    self._idle_timer.daemon = True
+                    self._idle_timer.start()
+                self._lock.notify_all()
+
+    def unload(self) -> bool:
+        """Returns whether it is now unloaded, which it can't be while it is answering."""
+        with self._lock:
+            if self.child and not self._users:
+                self.child.end()
+                self.child = None
+            return self.child is None
+
+    def _has(self, load: Load) -> bool:
+        return bool(self.child and self.child.load == load and self.child.alive)
+
+
+ENGINE = Engine()
+
+
+def without_today(chat_template: str) -> str:
+    return _TODAY_IN_TEMPLATE.sub(lambda call: repr(FIXED_DAY.strftime(call[2])), chat_template)
+
+
+def _start(load: Load) -> Child:
+    memory.check_fits(load.title, load.memory_needed)
+    child = Child(load)
+    if load.own_template:
+        template = str(child.client.get("/props").json().get("chat_template", ""))
+        if without_today(template) != template:
+            child.end()
+            return Child(load, without_today(template))
+    return child
