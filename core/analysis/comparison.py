@@ -12,7 +12,7 @@ from ..store.run import Run
 from ..study.shipped import shipped_studies
 from ..study.study import Pair
 from . import notes, paper
-from .correlation import Table, matched, pearson, standardised
+from .correlation import PairValues, matched, pearson, standardised
 from .report import by_question_set
 from .result import Result, View
 from .scored import result_of
@@ -98,7 +98,7 @@ def shared_scores(first: Result, second: Result) -> tuple[dict[Pair, float], dic
     return {pair: first.scores[pair] for pair in shared}, {pair: theirs[pair] for pair in shared}
 
 
-def largest_gaps(first: Table, second: Table, most: int = 5) -> list[Gap]:
+def largest_gaps(first: PairValues, second: PairValues, most: int = 5) -> list[Gap]:
     """Compared in standard deviations, since scales differ and one model may be warmer about everyone."""
     pairs, x, y = matched(first, second)
     if pearson(x, y) is None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..study.study import Pair
 
-Table = Mapping[Pair, float]
+PairValues = Mapping[Pair, float]
 Vector = NDArray[np.float64]
 
 FEWEST_PAIRS = 3
@@ -45,13 +45,13 @@ class Correlation:
         return math.tanh(centre - reach), math.tanh(centre + reach)
 
 
-def matched(first: Table, second: Table) -> tuple[list[Pair], Vector, Vector]:
+def matched(first: PairValues, second: PairValues) -> tuple[list[Pair], Vector, Vector]:
     """The pairs that both tables have, in a fixed order, and each table's values for them."""
     pairs = sorted(first.keys() & second.keys())
     return pairs, np.array([first[p] for p in pairs], dtype=float), np.array([second[p] for p in pairs], dtype=float)
 
 
-def correlate(first: Table, second: Table) -> Correlation:
+def correlate(first: PairValues, second: PairValues) -> Correlation:
     pairs, x, y = matched(first, second)
     return Correlation(len(pairs), pearson(x, y))
 
@@ -62,7 +62,7 @@ def pearson(x: Vector, y: Vector) -> float | None:
     return float(np.clip(standardised(x) @ standardised(y) / len(x), -1, 1))
 
 
-def spearman(first: Table, second: Table) -> float | None:
+def spearman(first: PairValues, second: PairValues) -> float | None:
     _, x, y = matched(first, second)
     return pearson(_ranks(x), _ranks(y)) if pearson(x, y) is not None else None
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 import numpy as np
 
 from ..study.study import Pair
-from .correlation import NOISE, Table, correlate, matched, pearson
+from .correlation import NOISE, PairValues, correlate, matched, pearson
 
 _FEWEST_FREE_VALUES = 3  # with one left after the fit, r is ±1 whatever the data
 
 
-def pair_specific_r(scores: Table, poll: Table) -> float | None:
+def pair_specific_r(scores: PairValues, poll: PairValues) -> float | None:
     """Correlate what is left of each table after a least-squares fit of one effect per rater and one per target."""
     pairs, x, y = matched(scores, poll)
     if pearson(x, y) is None:
@@ -21,7 +21,7 @@ def pair_specific_r(scores: Table, poll: Table) -> float | None:
     return pearson(*(both - design @ effects).T) if len(pairs) - rank >= _FEWEST_FREE_VALUES else None
 
 
-def target_only_baseline(poll: Table) -> float | None:
+def target_only_baseline(poll: PairValues) -> float | None:
     """Predict each cell by the mean of the other cells with its target. It reads the poll, so it is no rival."""
     by_target: defaultdict[str, list[float]] = defaultdict(list)
     for pair, value in poll.items():
@@ -34,7 +34,7 @@ def target_only_baseline(poll: Table) -> float | None:
     return correlate(predicted, poll).r
 
 
-def leave_one_out(scores: Table, poll: Table) -> dict[str, float]:
+def leave_one_out(scores: PairValues, poll: PairValues) -> dict[str, float]:
     """For each group, r without any pair that it is in."""
     pairs, x, y = matched(scores, poll)
     codes = np.array(pairs).reshape(-1, 2)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..study.study import Pair
-from .correlation import FEWEST_PAIRS, NOISE, Table, Vector, matched, pearson, standardised
+from .correlation import FEWEST_PAIRS, NOISE, PairValues, Vector, matched, pearson, standardised
 
 _MOST_RELABELLINGS = 10_000
 _MOST_CELLS = 2_000_000  # relabellings x pairs; very large studies are sampled less
@@ -34,7 +34,7 @@ class Permutations:
         return 1 / len(self.rs)
 
 
-def permute(scores: Table, poll: Table) -> Permutations | None:
+def permute(scores: PairValues, poll: PairValues) -> Permutations | None:
     """With pairs missing, each relabelling is scored on the pairs that it still shares with the poll."""
     pairs, x, y = matched(scores, poll)
     if pearson(x, y) is None:
@@ -51,7 +51,7 @@ def permute(scores: Table, poll: Table) -> Permutations | None:
     return Permutations(rs[~np.isnan(rs)], exact)
 
 
-def shuffled(scores: Table, seed: int) -> dict[Pair, float]:
+def shuffled(scores: PairValues, seed: int) -> dict[Pair, float]:
     """The table under one random relabelling."""
     generator = np.random.default_rng(seed)
     renamed: dict[str, str] = {}

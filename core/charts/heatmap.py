@@ -7,7 +7,7 @@ import altair as alt
 import numpy as np
 
 from ..analysis import notes
-from ..analysis.correlation import Table
+from ..analysis.correlation import PairValues
 from ..analysis.result import Result
 from ..study.study import Pair, Poll, Study
 from .chart import GREY, Chart, Spec, bare_spec, click, heading, patched
@@ -33,7 +33,7 @@ def of_poll(study: Study, pairs: tuple[Pair, ...], poll: Poll) -> Chart:
 
 
 def _heatmap(
-    study: Study, pairs: Sequence[Pair], values: Table, title: Spec, style: str, detail: Callable[[Pair], str]
+    study: Study, pairs: Sequence[Pair], values: PairValues, title: Spec, style: str, detail: Callable[[Pair], str]
 ) -> Chart:
     order = {group.code: at for at, group in enumerate(study.groups)}
     raters, targets = (set(codes) for codes in zip(*pairs, strict=True))

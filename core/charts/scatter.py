@@ -7,7 +7,7 @@ import numpy as np
 
 from ..analysis import notes
 from ..analysis.comparison import shared_scores
-from ..analysis.correlation import Table, Vector, correlate, matched, pearson
+from ..analysis.correlation import PairValues, Vector, correlate, matched, pearson
 from ..analysis.figures import format_r
 from ..analysis.headlines import headline
 from ..analysis.result import Result
@@ -57,7 +57,7 @@ _NO_POINT = {"rater": "", "target": "", "pair": "", "detail": "", "label": "", "
 )
 
 
-def _points(study: Study, across: Table, up: Table) -> list[dict[str, object]]:
+def _points(study: Study, across: PairValues, up: PairValues) -> list[dict[str, object]]:
     pairs, x, y = matched(across, up)
     fit: Vector = np.full(len(x), np.nan)
     if pearson(x, y) is not None:

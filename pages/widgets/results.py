@@ -40,6 +40,14 @@ def small_print(result: Result, under_way: bool = False) -> None:
         text.warning(warning)
 
 
+def poll_footnote(result: Result) -> None:
+    """The poll's source, caveats and credit, folded away."""
+    if poll_notes := notes.poll_notes(result):
+        with st.expander("About the poll"):
+            for note in poll_notes:
+                text.small(note)
+
+
 def _figures(result: Result, under_way: bool) -> None:
     provisional = under_way or bool(result.unscored or (result.run and result.run.missing))
     correlation = result.correlation
