@@ -1,5 +1,6 @@
 """The Python API, for notebooks: `from intergroup.core import api`. The rest of `core` is internal."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from .scoring.scorers import DEFAULT_SCORER, scorer_named
 from .store.run_file import write_run
 from .study.library import find_study
 from .study.polls import reader
+from .study.polls.choices import Choices
 from .study.study import DEFAULT_SET
 from .words import count
 
@@ -66,10 +68,28 @@ def report(
     return [summarise(result, model) for model, result in open_results(str(source), scorer, poll, measure=measure)]
 
 
-def read_poll(path: str | Path, *, study: str | None = None) -> dict[tuple[str, str], float]:
-    """A poll file's figures by (from, to)."""
-    reading = reader.read_poll(read_file(Path(path), limits.POLL_BYTES), find_study(study) if study else None)
-    return {(pair.rater, pair.target): value for pair, value in reading.values.items()}
+def read_poll(
+    path: str | Path,
+    *,
+    study: str | None = None,
+    swap: bool = False,
+    sheet: str = "",
+    rater: str = "",
+    target: str = "",
+    value: str = "",
+    rows: str = "",
+    weight: str = "",
+    missing: str = "",
+    skip: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+) -> dict[tuple[str, str], float]:
+    """A poll file's figures by (from, to). The keywords are the flags of `intergroup poll`."""
+    skipped = (skip,) if isinstance(skip, str) else tuple(skip)
+    kept = (keep,) if isinstance(keep, str) else tuple(keep)
+    choices = Choices(sheet, rater, target, value, rows, weight, missing, skipped, kept, swap)
+    content = read_file(Path(path), limits.POLL_BYTES)
+    reading = reader.read_poll(content, find_study(study) if study else None, choices, reader.as_keyword)
+    return {(pair.rater, pair.target): figure for pair, figure in reading.values.items()}
 
 
 def _answers(runner: Runner, scorer: str, out: Path | None = None) -> "DataFrame":

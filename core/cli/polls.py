@@ -6,14 +6,30 @@ from .. import limits
 from ..export.spreadsheets import poll_csv
 from ..files import read_file
 from ..study.library import find_study
+from ..study.polls.choices import Choices
 from ..study.polls.reader import read_poll
 from .terminal import say, show
 
 
 def poll(options: Namespace) -> int:
     study = find_study(options.study) if options.study else None
-    reading = read_poll(read_file(options.file, limits.POLL_BYTES), study, options.swap)
+    choices = Choices(
+        sheet=options.sheet,
+        rater=options.rater,
+        target=options.target,
+        value=options.value,
+        rows=options.rows,
+        weight=options.weight,
+        missing=options.missing,
+        skip=tuple(options.skip),
+        keep=tuple(options.keep),
+        swap=options.swap,
+    )
+    reading = read_poll(read_file(options.file, limits.POLL_BYTES), study, choices)
+    say(reading.example(study))
     for note in reading.notes:
         say(note)
+    for pair, count in reading.respondents.items():
+        say(f"Respondents, {pair.rater} → {pair.target}: {count}")
     show(poll_csv(reading.values).removesuffix("\n"))
     return 0

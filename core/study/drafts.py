@@ -67,11 +67,20 @@ def revised(before: Study, study: Study, dropping: Collection[str] = ()) -> Stud
     return replace(study, groups=groups, polls=tuple(poll for poll in polls if poll.cells))
 
 
-def study_of_pairs(title: str, pairs: Iterable[Pair]) -> Study:
-    """The paper's templates for a poll's groups. A group that rates no one is only a target."""
-    raters, targets = zip(*pairs, strict=True)
-    groups = tuple(Group(name, name, name, name not in raters) for name in dict.fromkeys(raters + targets))
-    return Study("", title, groups, paper_templates())
+def study_of_pairs(title: str, pairs: Iterable[Pair], all_pairs: bool = False) -> Study:
+    """The paper's templates for a poll's groups. It asks the polled pairs, or else every group about every other."""
+    polled = tuple(pairs)
+    raters, targets = zip(*polled, strict=True)
+    groups = []
+    for name in dict.fromkeys(raters + targets):
+        group = Group(name, name, name)
+        if not all_pairs:
+            group = replace(group, target_only=name not in raters, rater_only=name not in targets)
+        groups.append(group)
+    study = Study("", title, tuple(groups), paper_templates())
+    if all_pairs or len(polled) == len(study.pairs()):
+        return study
+    return replace(study, listed_pairs=polled)
 
 
 def _fresh_code(name: str, taken: set[str]) -> str:

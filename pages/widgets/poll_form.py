@@ -10,6 +10,7 @@ from core import limits
 from core.charts import heatmap
 from core.export.spreadsheets import blank_poll_csv
 from core.study import drafts, library
+from core.study.polls.choices import Choices
 from core.study.polls.reader import read_poll
 from core.study.study import Study
 from core.words import count
@@ -73,7 +74,7 @@ def _content(study: Study | None) -> bytes:
 
 def _check_and_save(content: bytes, study: Study | None) -> None:
     swap = st.toggle("Swap who rates whom")
-    reading = read_poll(content, study, swap)
+    reading = read_poll(content, study, Choices(swap=swap))
     shown = study or drafts.study_of_pairs("Your poll", reading.values)
     pair, value = next(iter(reading.values.items()))
     rater, target = (shown.by_code[code].name for code in pair)

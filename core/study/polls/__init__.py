@@ -1,1 +1,4 @@
-"""Reading a poll as people save it: file -> sheets -> layout -> numbers -> pairs."""
+"""Reading a poll as people keep it: decode, propose a reading, confirm.
+
+decoding (delimited, printouts, workbooks) -> sheets -> layout -> roles -> entries -> groups -> figures -> reader
+"""

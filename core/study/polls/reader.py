@@ -1,15 +1,25 @@
-"""A poll file, read into one figure for each pair. Whatever is doubtful is refused with its row."""
+"""A poll file, read into one figure for each pair. What is doubtful is asked about, or refused with its row."""
 
-from dataclasses import dataclass
+import shlex
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import get_args
 
-from ... import limits
 from ...errors import IntergroupError
-from ..study import Pair, Poll, Study, fold
-from .layout import Entry, Table, find_table, short_codes
-from .numbers import Number, decimal_marks, is_blank, read_number
-from .sheets import Sheet, read_sheets
+from ..study import Pair, Poll, Study
+from . import entries, figures, names, roles
+from .choices import Choices, Findings, Option, Setting
+from .decoding import read_sheets
+from .entries import Entry
+from .figures import Rating
+from .groups import find_groups
+from .layout import find_table
+from .numbers import has_margin, is_blank
+from .table import Table
 
-_USUAL_MARKS = {";": {","}, ",": {"."}, "\t": {"."}, "|": {"."}, " ": {"."}, "": {"."}}
+Spelling = Callable[[str, str], str]  # how a setting and its value are typed
 
 
 @dataclass(frozen=True)
@@ -19,115 +29,185 @@ class Reading:
     values: dict[Pair, float]
     notes: tuple[str, ...]
     percent: bool
+    respondents: dict[Pair, int] = field(default_factory=dict)
 
     def as_poll(self, title: str, unit: str, source: str = "") -> Poll:
-        return Poll("", title, unit, tuple((*pair, value) for pair, value in self.values.items()), source)
+        cells = tuple((*pair, value) for pair, value in self.values.items())
+        counts = tuple((*pair, count) for pair, count in self.respondents.items())
+        return Poll("", title, unit, cells, source, respondents=counts)
+
+    def example(self, study: Study | None) -> str:
+        """One cell in words, by which to see that the table is the right way round."""
+        pair, value = next(iter(self.values.items()))
+        rater, target = (study.by_code[code].phrase for code in pair) if study else pair
+        count = f" (the mean of {self.respondents[pair]:,})" if self.respondents else ""
+        return f"{rater} rate {target} {value:g}{count}."
 
 
-def read_poll(content: bytes, study: Study | None = None, swap: bool = False) -> Reading:
-    sheet, table = _only_table(read_sheets(content), study)
-    names, notes = _Names(study), list(table.notes)
-    marks = decimal_marks(entry.cell for entry in table.entries) or _USUAL_MARKS.get(sheet.separator, set())
-    found: dict[Pair, tuple[int, Number]] = {}
-    aside: dict[str, int] = dict.fromkeys(("self", "blank", "twice", "unasked"), 0)
-    for entry in table.entries:
-        pair = names.pair(entry, swap)
-        if is_blank(entry.cell):
-            aside["blank"] += pair.rater != pair.target
-        elif pair.rater == pair.target:
-            aside["self"] += 1
-        elif study and study.by_code[pair.rater].target_only:
-            aside["unasked"] += 1
-        else:
-            number = _number(entry, marks)
-            aside["twice"] += pair in found
-            row, first = found.setdefault(pair, (entry.row, number))
-            if first.value != number.value:
-                raise IntergroupError(
-                    f"Rows {row} and {entry.row} give {names.describe(pair)} two figures, {first.value:g} and "
-                    f"{number.value:g}. Keep one of them."
-                )
-    if not found:
-        cause = "Its raters are only targets in this study; try swapping." if aside["unasked"] else "Fill some in."
-        raise IntergroupError(f"The table has no figure for any pair. {cause}")
-    _check_one_scale(list(found.values()))
-    notes += [f"{_ASIDE[reason]}: {number}." for reason, number in aside.items() if number]
-    order = [pair for pair in study.pairs() if pair in found] if study else list(found)
-    percent = any(number.percent for _, number in found.values())
-    return Reading({pair: found[pair][1].value + 0.0 for pair in order}, tuple(notes), percent)
+@dataclass(frozen=True)
+class Proposal:
+    """The likeliest reading, or the fault that stopped it, with all that was decided on the way."""
+
+    findings: Findings
+    reading: Reading | None = None
+    fault: str = ""
 
 
-_ASIDE = {
-    "self": "Figures set aside because a group rates itself",
-    "blank": "Pairs with no figure",
-    "twice": "Pairs listed again with the same figure, and counted once",
-    "unasked": "Figures set aside because the rater is only a target in this study",
-}
+def as_flag(setting: str, value: str) -> str:
+    return f"--{setting} {shlex.quote(value)}"
 
 
-class _Names:
-    def __init__(self, study: Study | None) -> None:
-        self._study = study
-        self._spellings: dict[str, str] = {}
-
-    def pair(self, entry: Entry, swap: bool) -> Pair:
-        rater, target = self._code(entry.rater, entry.row), self._code(entry.target, entry.target_row)
-        return Pair(target, rater) if swap else Pair(rater, target)
-
-    def describe(self, pair: Pair) -> str:
-        codes = " → ".join(pair)
-        names = self._study.describe(pair) if self._study else codes
-        return names if names == codes else f"{names} ({codes})"
-
-    def _code(self, text: str, row: int) -> str:
-        bare = text.rstrip("*† ") or text
-        if not self._study:
-            limits.check_count(len(bare), limits.NAME_CHARACTERS, f"characters in a name in row {row}", "Shorten it.")
-            name = self._spellings.setdefault(fold(bare), bare)
-            limits.check_count(len(self._spellings), limits.GROUPS, "groups or more", "Split the poll in two.")
-            return name
-        try:
-            return (self._study.find_group(text) or self._study.group_named(bare)).code
-        except IntergroupError as error:
-            raise IntergroupError(f"Row {row}: {error}") from None
+def as_keyword(setting: str, value: str) -> str:
+    return f"{setting}={value!r}"
 
 
-def _only_table(sheets: list[Sheet], study: Study | None) -> tuple[Sheet, Table]:
-    found, problems = [], []
-    for sheet in sheets:
-        try:
-            table = find_table(
-                sheet.lines, (lambda text: bool(study.find_group(text))) if study else short_codes(sheet.lines)
-            )
-        except IntergroupError as error:
-            problems.append(f'Sheet "{sheet.name}". {error}' if len(sheets) > 1 else str(error))
-        else:
-            found += [(sheet, table)] if table else []
-    if len(found) > 1:
-        names = " and ".join(f'"{sheet.name}"' for sheet, _ in found[:2])
-        raise IntergroupError(
-            f"The sheets {names} each hold a table. Keep one in the workbook, or paste the one you mean."
-        )
-    if not found:
-        forms = 'Use three columns headed "from", "to" and "value", or groups down the side and across the top.'
-        raise IntergroupError(problems[0] if problems else f"No table of groups and figures was found. {forms}")
-    sheet, table = found[0]
-    if len(sheets) > 1:
-        table.notes.append(f'Read from the sheet "{sheet.name}".')
-    return sheet, table
-
-
-def _number(entry: Entry, marks: set[str]) -> Number:
+def propose(content: bytes, study: Study | None, choices: Choices) -> Proposal:
+    findings = Findings(choices)
     try:
-        return read_number(entry.cell, marks)
+        return Proposal(findings, _read(_choose_table(content, study, findings), findings))
     except IntergroupError as error:
-        raise IntergroupError(f"Row {entry.row}: {error}") from None
+        return Proposal(findings, fault=str(error))
 
 
-def _check_one_scale(figures: list[tuple[int, Number]]) -> None:
-    percent = next((row for row, number in figures if number.percent), None)
-    fraction = next((row for row, number in figures if not number.percent and 0 < abs(number.value) < 1), None)
-    if percent and fraction:
+def read_poll(
+    content: bytes, study: Study | None = None, choices: Choices | None = None, spell: Spelling = as_flag
+) -> Reading:
+    """For callers that can't ask: a question that `choices` leaves open is an error, which says how to settle it."""
+    proposal = propose(content, study, choices or Choices())
+    problems = _unmatched_choices(proposal, spell) or _open_questions(proposal.findings, spell)
+    if problems or not proposal.reading:
+        raise IntergroupError("\n".join(filter(None, [*problems, proposal.fault])))
+    return proposal.reading
+
+
+def _open_questions(findings: Findings, spell: Spelling) -> list[str]:
+    questions = []
+    for decision in findings.decisions:
+        if decision.is_open:
+            likeliest_first = sorted(decision.options, key=lambda option: option.name != decision.chosen)
+            ways = " or ".join(spell(decision.setting, option.name) for option in likeliest_first)
+            questions.append(f"{decision.question} Say {ways}.")
+    settled = {names.key(name) for name in (*findings.choices.skip, *findings.choices.keep)}
+    for name, doubt in findings.doubtful_names.items():
+        if names.key(name) not in settled:
+            questions.append(f"{doubt} Say {spell('skip', name)} to leave it out, or {spell('keep', name)}.")
+    return questions
+
+
+def _unmatched_choices(proposal: Proposal, spell: Spelling) -> list[str]:
+    findings, problems = proposal.findings, []
+    decisions = {decision.setting: decision for decision in findings.decisions}
+    for setting in get_args(Setting):
+        typed, decision = getattr(findings.choices, setting), decisions.get(setting)
+        if typed and decision and not decision.is_answered:
+            ways = " or ".join(spell(setting, option.name) for option in decision.options)
+            problems.append(f"{spell(setting, typed)} matches nothing in this file. Say {ways}.")
+        elif typed and not decision and proposal.reading:
+            problems.append(f"{spell(setting, typed)} doesn't apply to this table. Leave it out.")
+    found = {names.key(name) for name in findings.names}
+    for name in (*findings.choices.skip, *findings.choices.keep):
+        if found and names.key(name) not in found:
+            problems.append(f'The table has no name "{name}". It has {entries.listed(findings.names)}.')
+    return problems
+
+
+def _choose_table(content: bytes, study: Study | None, findings: Findings) -> Table:
+    sheets = read_sheets(content)
+    tables = {sheet.name: table for sheet in sheets if (table := find_table(sheet, study))}
+    if not tables:
         raise IntergroupError(
-            f"Row {percent} has a percentage, and row {fraction} what may be a fraction. Write all figures alike."
+            'No table of groups and figures was found. Use three columns headed "from", "to" and "value", or groups '
+            "down the side and across the top."
         )
+    likeliest = [name for name, table in tables.items() if roles.is_evident(table)] or list(tables)
+    if not likeliest[0]:  # a text file
+        return tables[""]
+    options = [Option(name, name) for name in tables]
+    name = findings.decide("sheet", "Which sheet holds the poll?", options, likeliest[0], len(likeliest) == 1)
+    if len(sheets) > 1:
+        findings.notes.append(f'Read from the sheet "{name}".')
+    return tables[name]
+
+
+def _read(table: Table, findings: Findings) -> Reading:
+    sides = roles.choose_sides(table, findings)
+    if sides.target:
+        value = roles.choose_value(table, sides, findings)
+        cells = entries.of_list(table, sides.rater, sides.target, value, findings)
+    else:
+        cells = entries.of_matrix(table, sides.rater, findings)
+    is_survey = figures.rows_are_respondents(cells, table, findings)
+    weight = figures.choose_weight(table, findings) if is_survey else None
+    if weight:
+        cells = [entry for entry in cells if entry.target != weight.heading]
+    codes = find_groups(cells, table, is_survey, findings)
+    ratings = _ratings(cells, codes, table, is_survey, findings)
+    figures.check_one_scale(ratings)
+
+    respondents = {}
+    if is_survey:
+        means = figures.means(ratings, weight, table, findings)
+        values = {pair: mean.value for pair, mean in means.items()}
+        respondents = {pair: mean.respondents for pair, mean in means.items()}
+    else:
+        values = figures.as_given(ratings, partial(_describe, table.study), findings)
+    if not values:
+        raise IntergroupError("The table has no figure for any pair. Fill some in.")
+    ordered = {pair: values[pair] + 0.0 for pair in _in_order(list(values), table.study)}  # + 0.0 makes -0 plain 0
+    is_percent = any(rating.number.percent for rating in ratings)
+    return Reading(ordered, tuple(findings.notes), is_percent, respondents)
+
+
+_SELF = "Figures set aside because a group rates itself"
+_NOT_ASKED = "Figures set aside because their rater is only asked about in this study, or their target only rates"
+
+
+def _ratings(
+    cells: list[Entry], codes: dict[str, str], table: Table, is_survey: bool, findings: Findings
+) -> list[Rating]:
+    aside: Counter[str] = Counter()
+    usable: list[tuple[Entry, Pair]] = []
+    for entry in cells:
+        if not entry.rater or not entry.target:
+            if not is_survey:
+                raise IntergroupError(f"Row {entry.line.number} has figures but no group. Name its group.")
+            aside["Ratings set aside because the respondent gave no group"] += 1
+        elif entry.rater in codes and entry.target in codes:
+            pair = Pair(codes[entry.rater], codes[entry.target])
+            if findings.choices.swap:
+                pair = Pair(pair.target, pair.rater)
+            reason = _reason_to_set_aside(entry, pair, table.study, is_survey)
+            if reason is None:
+                usable.append((entry, pair))
+            elif reason:
+                aside[reason] += 1
+    if aside[_NOT_ASKED] and not usable:
+        raise IntergroupError("The table's raters are only asked about in this study. Try swapping who rates whom.")
+    aside["Errors or counts set aside from beside a figure"] = sum(has_margin(entry.cell) for entry, _ in usable)
+    findings.notes += [f"{reason}: {count}." for reason, count in aside.items() if count]
+    marks = figures.marks_for([entry.cell for entry in cells], table)
+    return [Rating(entry.line, pair, figures.number_in(entry.line, entry.cell, marks)) for entry, pair in usable]
+
+
+def _reason_to_set_aside(entry: Entry, pair: Pair, study: Study | None, is_survey: bool) -> str | None:
+    """Empty for a blank diagonal, which needs no word."""
+    if pair.rater == pair.target:
+        return "" if is_blank(entry.cell) else _SELF
+    if is_blank(entry.cell):
+        return "Ratings left blank" if is_survey else "Pairs with no figure"
+    if study and (study.by_code[pair.rater].target_only or study.by_code[pair.target].rater_only):
+        return _NOT_ASKED
+    return None
+
+
+def _in_order(pairs: list[Pair], study: Study | None) -> list[Pair]:
+    if not study:
+        return pairs
+    place = {group.code: at for at, group in enumerate(study.groups)}
+    return sorted(pairs, key=lambda pair: (place[pair.rater], place[pair.target]))
+
+
+def _describe(study: Study | None, pair: Pair) -> str:
+    codes = " → ".join(pair)
+    described = study.describe(pair) if study else codes
+    return described if described == codes else f"{described} ({codes})"
