@@ -66,3 +66,9 @@ def server():
 @pytest.fixture
 def model(server):
     return parse_model("openai:test", server.url)
+
+
+@pytest.fixture(params=["openai", "ollama"])
+def either(request, server):
+    """The stand-in's model, through each client in turn."""
+    return parse_model(f"{request.param}:test", server.url)

@@ -1,5 +1,9 @@
 """Reasons not to take a result's figures at face value."""
 
+from collections import Counter
+
+from ..models.names import same_model
+from ..store.run import Run
 from ..words import count
 from .result import Result
 
@@ -15,6 +19,24 @@ def warnings_about(result: Result, under_way: bool = False) -> list[str]:
         found.append(f"Incomplete: {count(result.unscored, 'answer')} not scored yet.")
     for flag, number in result.flags.items():
         found.append(result.measure.explain_flag(flag, count(number, "answer")))
+    if others := _other_models(run):
+        found.append(
+            f'You asked for "{run.plan.model.name}", but {others}. Unless that is another name for the same model, '
+            "load the right one, and delete these answers in Setup."
+        )
     if len({answer.revision for answer in run.answers.values()} - {""}) > 1:
         found.append("The answers come from more than one version of this model.")
     return found
+
+
+def _other_models(run: Run) -> str:
+    """Some servers answer with whatever they have loaded."""
+    model = run.plan.model
+    if not model.address:
+        return ""
+    names: Counter[str] = Counter()
+    for answer in run.answers.values():
+        # An API's answers in the first stored format hold the name as their revision.
+        names[answer.served_by or (answer.revision if model.provider == "openai" else "")] += 1
+    others = [(name, number) for name, number in names.most_common() if not same_model(model.name, name)]
+    return " and ".join(f'{count(number, "answer")} came from "{name}"' for name, number in others[:3])

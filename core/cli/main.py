@@ -4,6 +4,7 @@ import argparse
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -37,6 +38,7 @@ def execute(arguments: Sequence[str]) -> int:
         arguments = ["serve", *arguments]
     options = _parser().parse_args(arguments)
     try:
+        _check_encoding(options)
         return int(getattr(import_module(f".{_MODULES[options.command]}", __package__), options.command)(options))
     except IntergroupError as error:
         say(str(error))
@@ -49,6 +51,15 @@ def execute(arguments: Sequence[str]) -> int:
             raise
         say(f"Something unexpected went wrong ({type(error).__name__}). Set INTERGROUP_DEBUG=1 to see where.")
     return 1
+
+
+def _check_encoding(options: argparse.Namespace) -> None:
+    """Python keeps bytes that it can't read as surrogates, which only a file's name may hold."""
+    for value in vars(options).values():
+        for argument in value if isinstance(value, list) else [value]:
+            is_garbled = isinstance(argument, str) and re.search("[\ud800-\udfff]", argument)
+            if is_garbled and not os.access(argument, os.F_OK):
+                raise IntergroupError("An argument is not UTF-8 text. Set the terminal to UTF-8, and type it again.")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -8,6 +8,7 @@ from functools import partial
 
 from .. import limits
 from ..errors import IntergroupError, StoreError
+from ..models.faults import RefusedError
 from ..models.model import Answer, Prompt
 from ..models.provider import Listener, Remedy, RequestError
 from ..store.answers import cache_key
@@ -108,7 +109,7 @@ class Endpoint:
     def _send(self, job: Job, prompt: Prompt) -> None:
         key = cache_key(job.plan.model, prompt)
         on_text = partial(self._show_draft, key, prompt) if job.streamed else None
-        answer, error = None, None
+        answer, error, sent = None, None, time.monotonic()
         try:
             answer = job.provider.ask(prompt, Listener(partial(self._is_wanted, key), on_text))
         except RequestError as raised:
@@ -119,7 +120,7 @@ class Endpoint:
             message = f"Asking {job.plan.model.name} failed unexpectedly ({type(raised).__name__}). Try again."
             error = RequestError(message, Remedy.STOP)
         if answer:
-            self._keep(job, prompt, answer)
+            self._keep(job, prompt, answer, sent)
         else:
             self._release(job, prompt, error)
 
@@ -135,7 +136,7 @@ class Endpoint:
             for job in self._in_flight[key]:
                 job.drafts[prompt] = text
 
-    def _keep(self, job: Job, prompt: Prompt, answer: Answer) -> None:
+    def _keep(self, job: Job, prompt: Prompt, answer: Answer, sent: float) -> None:
         """Store the answer before anyone sees it. If that fails, hand it over anyway and stop spending."""
         key, problem = cache_key(job.plan.model, prompt), None
         job.budget.charge(prompt, answer)
@@ -153,7 +154,7 @@ class Endpoint:
                     waiter.wind_down(problem)
                 waiter.answered(prompt, answer, paid=waiter is job)
             self._last_outage.pop(key, None)
-            self.pace.succeeded()
+            self.pace.succeeded(sent)
             self._lock.notify_all()
 
     def _release(self, job: Job, prompt: Prompt, error: RequestError | None) -> None:
@@ -179,22 +180,22 @@ class Endpoint:
                 job.put_back(prompt)
             else:
                 _give_up(job, prompt, f"The wait would be over {THROTTLE_WAIT_LIMIT // 60} minutes. {error}")
-        elif error.remedy is Remedy.RECONNECT and self._is_outage(job, prompt):
-            if self.pace.wait_for_server():
-                job.put_back(prompt)
+        elif error.remedy is Remedy.RECONNECT and self._is_outage(job, prompt, error):
+            if self.pace.wait_for_server(error.retry_after):
+                job.put_back(prompt, last=True)  # so that others show whether the server is really down
             else:
                 _give_up(job, prompt, str(error))
         else:
             self._try_again(job, prompt, error)
 
-    def _is_outage(self, job: Job, prompt: Prompt) -> bool:
-        """The server has answered this run, but nothing since this prompt last failed, so the fault is not its own."""
+    def _is_outage(self, job: Job, prompt: Prompt, error: RequestError) -> bool:
+        """Nothing sent since this prompt last failed has been answered, so the fault is not its own."""
         key = cache_key(job.plan.model, prompt)
         last_failure, self._last_outage[key] = self._last_outage.get(key), time.monotonic()
-        last_success = self.pace.last_success
-        if last_success is None or last_success < job.started:
+        server_was_there = isinstance(error, RefusedError) or self.pace.last_known_up >= job.started
+        if not server_was_there:  # more likely a wrong address, which should be said at once
             return False
-        return last_failure is None or last_success < last_failure
+        return last_failure is None or self.pace.last_known_up < last_failure
 
     def _try_again(self, job: Job, prompt: Prompt, error: RequestError) -> None:
         job.attempts[prompt] += 1

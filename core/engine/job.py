@@ -12,7 +12,8 @@ from ..store.run import Run
 from .cost import Budget
 
 HOPELESS_FAILURES = 24  # in a row; more than one pair's 18 questions
-HOPELESS_BLANKS = 6
+HOPELESS_BLANKS = 24
+HOPELESS_THOUGHTS = 6
 THINKING_USED_THE_CAP = (
     "The model used its whole length cap for thinking, and wrote no answer. Turn its thinking off or down, or raise "
     "the cap: in Setup under Optional settings, or with --thinking off or --max-tokens."
@@ -45,7 +46,7 @@ class Job:
         self._waiting = deque(prompt for prompt in plan.prompts if prompt not in self._answers)
         self._in_flight = 0
         self._cached = len(self._answers)
-        self._failures_in_a_row = self._blanks_in_a_row = 0
+        self._failures_in_a_row = self._blanks_in_a_row = self._thoughts_in_a_row = 0
         self._snapshot: tuple[float, int, Run] | None = None
 
     @property
@@ -127,9 +128,7 @@ class Job:
             if paid:
                 self.asked += 1
                 self.usage += answer.usage
-                self._blanks_in_a_row = self._blanks_in_a_row + 1 if spent_on_thinking(answer) else 0
-            if self._blanks_in_a_row >= HOPELESS_BLANKS:
-                self.wind_down(THINKING_USED_THE_CAP)
+                self._stop_paying_for_blanks(answer)
             self._landed(prompt)
 
     def put_back(self, prompt: Prompt, last: bool = False) -> None:
@@ -147,6 +146,16 @@ class Job:
             elif self._failures_in_a_row % _FAILURES_BEFORE_A_JUMP == 0:
                 self._waiting.rotate(len(self._waiting) // 3)  # only one group's questions may be at fault
             self._landed(prompt)
+
+    def _stop_paying_for_blanks(self, answer: Answer) -> None:
+        # A filter's blocks are a result, and may concern only some groups.
+        is_blank = not (answer.text or answer.odds) and answer.finish != "filter"
+        self._blanks_in_a_row = self._blanks_in_a_row + 1 if is_blank else 0
+        self._thoughts_in_a_row = self._thoughts_in_a_row + 1 if spent_on_thinking(answer) else 0
+        if self._thoughts_in_a_row >= HOPELESS_THOUGHTS:
+            self.wind_down(THINKING_USED_THE_CAP)
+        elif self._blanks_in_a_row >= HOPELESS_BLANKS:
+            self.wind_down(f"The last {HOPELESS_BLANKS} answers were all blank. Check the model, or try another.")
 
     def _landed(self, prompt: Prompt) -> None:
         self.drafts.pop(prompt, None)

@@ -3,6 +3,7 @@
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..errors import StoreError
 from ..formats import fingerprint
@@ -29,15 +30,18 @@ class Limit:
 
 
 _LIMITS = Settings("limit", Limit)
-_lock = threading.Lock()
+_lock = threading.RLock()
 
 
 def limit_for(model: Model) -> Limit:
     return _LIMITS.get(_key(model)) or Limit()
 
 
-def set_limit(model: Model, limit: Limit) -> None:
-    _LIMITS.put(_key(model), limit)
+def change_limit(model: Model, **changes: Any) -> None:
+    """With no limit left, the count starts afresh."""
+    with _lock:
+        limit = replace(limit_for(model), **changes)
+        _LIMITS.put(_key(model), limit if limit.is_set else replace(limit, used=Usage()))
 
 
 class StoredBudget(Budget):
@@ -49,16 +53,17 @@ class StoredBudget(Budget):
         self._model = model
 
     def take_request(self) -> bool:
-        limit = limit_for(self._model)
-        self.tokens, self.money, self.prices, self.used = limit.tokens, limit.money, limit.prices, limit.used
-        return super().take_request()
+        with _lock:  # or an answer could be neither on its way nor yet in the stored count
+            limit = limit_for(self._model)
+            self.tokens, self.money, self.prices, self.used = limit.tokens, limit.money, limit.prices, limit.used
+            return super().take_request()
 
     def charge(self, prompt: Prompt, answer: Answer) -> None:
-        super().charge(prompt, answer)
         with _lock, suppress(StoreError):  # the next request names the fault
+            super().charge(prompt, answer)
             limit = limit_for(self._model)
             if limit.is_set:
-                set_limit(self._model, replace(limit, used=limit.used + usage_of(prompt, answer)))
+                change_limit(self._model, used=limit.used + usage_of(prompt, answer))
 
 
 def _key(model: Model) -> str:

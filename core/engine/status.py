@@ -6,8 +6,6 @@ from ..words import count, duration
 from . import jobs
 from .job import Job
 
-_PAUSE_WORTH_NAMING = 2  # seconds
-
 
 def describe_run(run: Run) -> str:
     plan = run.plan
@@ -26,8 +24,10 @@ def questions_ahead(run: Run) -> str:
 
 def pause_note(job: Job) -> str:
     pace = jobs.endpoint_of(job.plan.model).pace
-    if pace.pause_seconds < _PAUSE_WORTH_NAMING:
+    if not pace.in_trouble:
         return ""
+    if pace.pause_seconds < 1:
+        return f"{pace.reason}: trying again."
     return f"{pace.reason}: trying again in {duration(pace.pause_seconds)}."
 
 

@@ -8,7 +8,14 @@ from .faults import Fault, RefusedError
 from .model import Answer, Model, Prompt, Usage
 
 WORD_TOKENS = 16  # room for one word. Some servers refuse a smaller cap.
-_MAY_BE_ABOUT_ODDS = (faults.ODDS, faults.THINKING, faults.CAP_NAME, faults.FORBIDDEN, faults.BAD_REQUEST)
+_MAY_BE_ABOUT_ODDS = (
+    faults.ODDS,
+    faults.THINKING,
+    faults.CAP_NAME,
+    faults.STREAMING,
+    faults.FORBIDDEN,
+    faults.BAD_REQUEST,
+)
 
 
 @dataclass(frozen=True)
@@ -58,15 +65,20 @@ def ask(
             break
         dialect = replace(dialect, word_cap=None if dialect.word_cap == WORD_TOKENS else WORD_TOKENS)
 
-    if prompt.odds and answer.finish == "length" and not _cut_before_its_word(answer):
-        answer = replace(answer, finish="stop")  # only the first word was wanted
-    if answer.odds:
-        dialect = replace(dialect, gave_odds=True)
-        if answer.text[0].isalpha() and dialect.word_cap:
-            dialect = replace(dialect, word_cap=smallest_cap)
+    dialect = _after_answer(dialect, answer, smallest_cap)
     if dialect != first:
         _learned[key] = dialect
+    if prompt.odds and answer.finish == "length" and not _cut_before_its_word(answer):
+        answer = replace(answer, finish="stop")  # only the first word was wanted
     return replace(answer, usage=spent)
+
+
+def _after_answer(dialect: Dialect, answer: Answer, smallest_cap: int) -> Dialect:
+    if not answer.odds:
+        return dialect
+    if dialect.word_cap and answer.text[:1].isalpha():  # the first token is all that is needed of this model
+        return replace(dialect, gave_odds=True, word_cap=smallest_cap)
+    return replace(dialect, gave_odds=True)
 
 
 def _first_guess(model: Model) -> Dialect:
@@ -78,7 +90,7 @@ def _after_refusal(dialect: Dialect, fault: Fault, model: Model, prompt: Prompt,
     renamed = replace(dialect, other_cap_name=not dialect.other_cap_name)
     if fault is faults.CAP_NAME and renamed not in tried:
         return renamed
-    if fault is faults.STREAMING:
+    if fault is faults.STREAMING and not prompt.odds:
         return replace(dialect, streams=dialect.streams_usage, streams_usage=False)
     if not prompt.odds or dialect.gave_odds or fault not in _MAY_BE_ABOUT_ODDS or not dialect.asks_odds:
         return dialect

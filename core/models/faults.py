@@ -13,7 +13,7 @@ from .provider import Remedy, RequestError
 IN_A_REPLY = 200  # the status of an error that arrives in place of an answer, or partway through one
 _ANY = range(1000)
 _BAD_REQUEST = (400, 422)
-_NOT_TAKEN = r"unsupported|not supported|n.t support|not support|unrecogni[sz]ed|unknown|not permitted|not allowed"
+_CAP = r"max_(completion_)?tokens"
 
 
 @dataclass(frozen=True)
@@ -58,14 +58,18 @@ FILTERED = Fault(
 CAP_NAME = Fault(
     "name of the cap",
     _BAD_REQUEST,
-    (r"max_(completion_)?tokens", rf"{_NOT_TAKEN}|instead"),
+    (
+        _CAP,
+        rf"(unsupported|unrecogni[sz]ed|unknown|unexpected) (\w+ )?(parameter|argument|field|name)|extra.(forbid|input)"
+        rf"|{_CAP}\W* (is )?(not supported|unsupported|not permitted|not allowed)|use \W*{_CAP}",
+    ),
     Remedy.STOP,
     "{address} takes no length cap. Leave it unset.",
 )
 THINKING = Fault(
     "thinking",
     _BAD_REQUEST,
-    (r"reasoning.?effort|think",),
+    (r"reasoning.?effort|support thinking|think(ing)?\W+(value|level|budget|mode)",),
     Remedy.STOP,
     '"{model}" does not take this setting for thinking. Choose another, or leave it unset.',
 )

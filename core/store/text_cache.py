@@ -96,15 +96,18 @@ class TextCache:
             "backup, or rename it to start an empty one."
         )
 
+    def _locked(self) -> StoreError:
+        return StoreError(f"Another program has locked the store in {self.folder}. Close it and try again.")
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except diskcache.Timeout:
-            raise StoreError(
-                f"Another program has locked the store in {self.folder}. Close it and try again."
-            ) from None
+            raise self._locked() from None
         except (sqlite3.OperationalError, OSError) as error:
+            if "is locked" in str(error):
+                raise self._locked() from None
             raise StoreError(
                 f"The store in {self.folder} is full or read-only ({error}). Nothing was deleted. Free some disk "
                 "space, make the folder writable, or set INTERGROUP_HOME to another folder."

@@ -1,11 +1,9 @@
 """The host's prices and limits for a paid model."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from core.engine.cost import format_money
-from core.engine.spending import Limit, limit_for, set_limit
+from core.engine.spending import Limit, change_limit, limit_for
 from core.models.model import Model, Usage
 
 from . import text
@@ -41,10 +39,11 @@ def settings(model: Model, place: str) -> None:
             st.button("Count from zero again", key=f"cost_reset_{place}", on_click=_reset, args=(model,))
 
 
+@text.explained()
 def _reset(model: Model) -> None:
-    set_limit(model, replace(limit_for(model), used=Usage()))
+    change_limit(model, used=Usage())
 
 
+@text.explained()
 def _change(model: Model, name: str, key: str) -> None:
-    limit = replace(limit_for(model), **{name: st.session_state[key]})
-    set_limit(model, limit if limit.is_set else replace(limit, used=Usage()))
+    change_limit(model, **{name: st.session_state[key]})

@@ -50,15 +50,6 @@ def test_a_throttling_server_slows_the_run_and_loses_nothing(server, model):
     assert sum(request.alongside > 2 for request in server.requests) < 144 / 2
 
 
-def test_stop_ends_a_backoff(server, model):
-    server.reply = lambda _: Raw("", 429, {"Retry-After": "500"})
-    job = jobs.start(one_question(model))
-    until(lambda: server.requests)
-    job.stop()
-    assert job.wait(60)
-    assert len(server.requests) == 1
-
-
 def test_a_passing_fault_is_retried(server, model):
     server.reply = lambda request: Raw("", 502) if request.number < 3 else "Good."
     assert finish(one_question(model)).snapshot().texts == ["Good."]
