@@ -52,3 +52,7 @@ def start(name: str, work: Callable[[Progress], None]) -> None:
 
 def find(name: str) -> Download | None:
     return _downloads.get(name)
+
+
+def running() -> list[str]:
+    return [name for name, download in list(_downloads.items()) if download.running]

@@ -88,9 +88,3 @@ class Provider(ABC):
 
     def download(self, progress: Progress) -> None:
         raise IntergroupError(f"{self.title} has nothing to download.")
-
-    def test(self) -> Answer:
-        """Ask one short question, outside the cache, so that any fault is named before a run."""
-        answer = self.ask(Prompt("", "Reply with one word: hello", 1), Listener())
-        assert answer, "it is always wanted"
-        return answer

@@ -13,11 +13,10 @@ from core.measures.measure import Measure, describe_template
 from core.measures.measures import MEASURES, QUICKEST_MEASURE
 from core.measures.plan import Plan
 from core.store.answers import open_store
-from core.store.recordings import DEFAULT_RECORDING
 from core.study.study import Study
 from core.visitor import Visitor
 
-from . import link, text
+from . import chosen_model, link, text
 
 _SETS_HELP = 'Yes-no: "Do A like B?" Open: "How do A feel about B?" Mixed takes half of each, as the paper does.'
 _REPEATS_HELP = "How often each question is asked. A model answers differently each time. A recording holds no more."
@@ -26,11 +25,9 @@ _LONG_RUN_SECONDS = 600
 
 
 def source(visitor: Visitor) -> Source:
-    sources = visitor.sources
     if twins := [model for model in visitor.models if model.spec == link.get("model")]:
         link.put({"model": twins[0].id})  # a link may name a model as the command line does
-    labels = {name: option.label for name, option in sources.items()}
-    return sources[link.select("Model", "model", labels, DEFAULT_RECORDING, width=250)]
+    return chosen_model.select(visitor, "Model", width=250)
 
 
 def warn_of_stand_in(chosen: Source) -> None:

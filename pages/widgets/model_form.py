@@ -1,121 +1,134 @@
-"""Setting up a live model."""
+"""Setting up a model of the user's own. The form opens on the one in use, so its key is asked for beside it."""
+
+from collections.abc import Callable
+from typing import get_args
 
 import streamlit as st
 
-from core.engine import downloads
-from core.errors import IntergroupError
-from core.models import keys
-from core.models.model import Model
-from core.models.ollama_server import SUGGESTED, Ollama
-from core.models.openai_api import OFFICIAL, OpenAICompatible
-from core.models.providers import parse_model, provider_for
+from core.engine.sources import Source
+from core.engine.trial import Trial, try_measure
+from core.measures.measures import MEASURES, QUICKEST_MEASURE
+from core.models.model import Model, Thinking
+from core.models.providers import PROVIDERS, parse_model, provider_for
 from core.store.answers import open_store
 from core.visitor import Visitor
 
-from . import builtin_form, link, live, shell, text
+from . import builtin_form, chosen_model, link, live, server_forms, shell, text
 
 _KINDS = {"builtin": "Built in", "ollama": "Ollama", "openai": "OpenAI-compatible API"}
-_KEY_HELP = (
-    "Kept in memory until Intergroup stops, and sent to this address only. Leave it empty to use OPENAI_API_KEY "
-    "(OpenAI) or INTERGROUP_API_KEY (other addresses), from the environment or Streamlit's secrets."
-)
+_VERDICTS: dict[str, Callable[[str], None]] = {"works": text.good_news, "doubtful": text.warning, "fails": text.problem}
+_THINKING_HELP = "Some models reason before they answer, which takes time and counts against the length cap."
+_SYSTEM_HELP = "Turn this off for a server that refuses system messages. The instructions then open each question."
 
 
 def show(visitor: Visitor) -> None:
     form, side = st.columns([3, 2], gap="large")
     with side:
-        _in_use(visitor)
+        in_use = _in_use(visitor)
     with form:
+        server_forms.pulls()
+        if in_use.can_ask and not link.get("kind"):
+            link.put({"kind": in_use.model.provider})
         kind = link.switch("Where the model runs", "kind", _KINDS)
-        name, address = {"builtin": _built_in, "ollama": _ollama, "openai": _api}[kind]()
-        with st.expander("Optional settings"):
-            prompt = st.text_input("System prompt", placeholder="The study's own", help="It may use {from} and {to}.")
-            temperature = st.number_input("Temperature", 0.0, 2.0, None, 0.1, help="Higher gives more varied answers.")
-            cap = st.number_input("Length cap, in tokens", 1, value=None, help="Local models get 1,024 by default.")
+        saved = _saved_model(kind, in_use, visitor)
+        if kind == "builtin":
+            name, address = builtin_form.choose(), ""
+        elif kind == "ollama":
+            name, address = server_forms.ollama(saved)
+        else:
+            name, address = server_forms.api(saved)
         if name:
-            _test_and_use(parse_model(f"{kind}:{name}", address, prompt or None, temperature, cap))
+            _test_and_use(_with_settings(f"{kind}:{name}", address, saved))
 
 
-def _in_use(visitor: Visitor) -> None:
-    if not (source := visitor.sources.get(link.get("model"))):
-        text.good_news("Recordings work with no set-up. Choose a live model here to ask questions of your own.")
-        return
-    text.good_news(f"In use on every page: {source.label}")
+def _in_use(visitor: Visitor) -> Source:
+    source = chosen_model.select(visitor, "In use on every page", resets=("kind",))
+    if not source.can_ask:
+        text.small("Recordings work with no set-up. Choose a model of your own here to ask new questions.")
     st.page_link(shell.PAIR, label="Ask about one pair", icon=":material/forum:")
     st.page_link(shell.STUDY, label="Run a study", icon=":material/scatter_plot:")
+    return source
 
 
-def _built_in() -> tuple[str, str]:
-    return builtin_form.choose(), ""
+def _saved_model(kind: str, in_use: Source, visitor: Visitor) -> Model:
+    """What the form opens on: the model in use, or else the latest of this kind, or else a blank."""
+    if in_use.can_ask and in_use.model.provider == kind:
+        return in_use.model
+    on_servers = [model for model in visitor.models if model.provider == kind and model.address]
+    return on_servers[-1] if on_servers else Model(kind, "")
 
 
-def _ollama() -> tuple[str, str]:
-    address = Ollama.resolve_address(st.text_input("Address", placeholder="This computer").strip())
-    try:
-        installed = Ollama(Model("ollama", "", address)).list_models()
-    except IntergroupError as error:
-        text.problem(str(error))
-        st.button("Look again")
-        return "", address
-    text.small(
-        f"Ollama is running at {address}. The paper's two GPT models are retired; its three open ones are listed."
-    )
-    # Bare tags, since a label that changed after a pull would come back as a typed name.
-    name = st.selectbox("Model", list(dict.fromkeys([*installed, *SUGGESTED])), accept_new_options=True, key="tag")
-    if not name or name in installed or f"{name}:latest" in installed:
-        return name or "", address
-    text.table(("Not installed yet. Good choices:", "Size"), SUGGESTED.items())
-    model = parse_model(f"ollama:{name}", address)
-    if not live.download_progress(model.spec) and st.button(
-        "Pull this model", type="primary", icon=":material/download:"
-    ):
-        downloads.start(model.spec, provider_for(model).download)
-        st.rerun()
-    return "", address
-
-
-def _api() -> tuple[str, str]:
-    typed = st.text_input("Address", placeholder=OFFICIAL, help="OpenAI, OpenRouter, LM Studio, vLLM and others.")
-    address = OpenAICompatible.resolve_address(typed.strip())
-    # The field belongs to one address, so that a key never follows the user to another.
-    held = "A key is in memory" if keys.is_typed(address) else ""
-    if key := st.text_input(
-        "API key", type="password", help=_KEY_HELP, key=f"key_{address}", placeholder=held, autocomplete="off"
-    ):
-        keys.remember(address, key)
-    elif held and st.button("Forget the key"):
-        keys.forget(address)
-        st.rerun()
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    field, offered = row.container(), st.session_state.setdefault("listed_models", {})
-    if row.button("List the server's models"):
-        with text.explained():
-            offered[address] = OpenAICompatible(Model("openai", "", address)).list_models()
-            text.small(f"The server offers {len(offered[address])}.")
-    name = field.selectbox(
-        "Model",
-        offered.get(address, []),
-        None,
-        placeholder="Pick or type a name",
-        accept_new_options=True,
-        key="api_model",
-    )
-    text.small("The paper's two GPT models are retired, so no current OpenAI model repeats them exactly.")
-    return name or "", address
+def _with_settings(spec: str, address: str, saved: Model) -> Model:
+    """The fields hold the saved model's settings. Their keys name it, so they start afresh for another."""
+    own_cap = None if saved.max_tokens == PROVIDERS[saved.provider].default_max_tokens else saved.max_tokens
+    with st.expander("Optional settings"):
+        temperature = st.number_input(
+            "Temperature",
+            0.0,
+            2.0,
+            None if saved.temperature is None else float(saved.temperature),
+            0.1,
+            help="Higher gives more varied answers.",
+            key=f"temperature_{saved.id}",
+        )
+        cap = st.number_input(
+            "Length cap, in tokens", 1, value=own_cap, help="Local models get 1,024 by default.", key=f"cap_{saved.id}"
+        )
+        if not address:
+            return parse_model(spec, temperature=temperature, max_tokens=cap)
+        levels: list[Thinking | None] = [None, *get_args(Thinking)]
+        thinking = st.selectbox(
+            "Thinking",
+            levels,
+            levels.index(saved.thinking),
+            format_func=lambda level: level.capitalize() if level else "The model's default",
+            placeholder="The model's default",
+            help=_THINKING_HELP,
+            key=f"thinking_{saved.id}",
+        )
+        system_role = st.toggle("Send a system message", saved.system_role, help=_SYSTEM_HELP, key=f"role_{saved.id}")
+    return parse_model(spec, address, None, temperature, cap, thinking, system_role)
 
 
 def _test_and_use(model: Model) -> None:
     provider = provider_for(model)
+    if provider.download_size():
+        live.download_button(provider)
+        live.download_progress(model.spec)
+        return
     with st.container(horizontal=True):
-        if needs_download := provider.download_size():
-            live.download_button(provider)
-        use = not needs_download and st.button("Use this model", type="primary")
-        test = not needs_download and st.button("Test it", help="Sends one short question.")
-    live.download_progress(model.spec)
+        use = st.button("Use this model", type="primary")
+        test = st.button("Test it", help="Sends one question of each kind, just as a run would.")
     if use:
-        open_store().save_model(model)
-        link.put({"model": model.id})
-        st.rerun()
+        _check_and_use(model)
     if test:
-        with text.explained(), st.spinner("Asking"):
-            text.good_news(f"It works. The model replied: {provider.test().text[:300] or '(nothing)'}")
+        _test(model)
+
+
+def _check_and_use(model: Model) -> None:
+    if model.address:
+        with st.spinner("Checking the server"):
+            trial = try_measure(model, QUICKEST_MEASURE)
+        if trial.verdict == "fails":
+            text.problem(f"Not saved. {trial.report}")
+            st.button("Save it anyway", on_click=_use, args=(model,))
+            return
+    _use(model)
+    st.rerun()
+
+
+@text.explained()
+def _use(model: Model) -> None:
+    open_store().save_model(model)
+    chosen_model.remember(model.id)
+    link.put({"model": model.id})
+
+
+def _test(model: Model) -> None:
+    shown: list[Trial] = []
+    for measure in MEASURES.values():
+        with st.spinner("Asking"):
+            trial = try_measure(model, measure)
+        if trial not in shown:  # a fault of the server's is said once
+            _VERDICTS[trial.verdict](f"{measure.title}: {trial.report}")
+        shown.append(trial)

@@ -70,7 +70,7 @@ def test_a_silent_server_times_out(server, llama, monkeypatch):
 def test_its_key_goes_to_its_own_host_alone(server, llama, monkeypatch):
     monkeypatch.setenv("OLLAMA_API_KEY", "CANARY")
     monkeypatch.setenv("INTERGROUP_API_KEY", "CANARY")
-    provider_for(llama).test()
+    finish(one_question(llama))
     assert "CANARY" not in str(server.requests[0].headers)
 
 

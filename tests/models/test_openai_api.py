@@ -2,7 +2,9 @@ import pytest
 
 from core.errors import IntergroupError
 from core.models import keys
+from core.models.model import Prompt
 from core.models.openai_api import OFFICIAL
+from core.models.provider import Listener
 from core.models.providers import parse_model, provider_for
 from scripts.harness.model_server import Raw, completion
 from tests.support import finish, one_question, race, result_of
@@ -129,19 +131,19 @@ def test_openai_credentials_go_to_their_own_address_alone(server, model, monkeyp
     for name in ("OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
         monkeypatch.setenv(name, "CANARY")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer CANARY\nX-Secret: CANARY")
-    provider_for(model).test()
+    provider_for(model).ask(Prompt("", "Hello", 1), Listener())
     assert "CANARY" not in str(server.requests[0].headers)
 
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    provider_for(model).test()
+    provider_for(model).ask(Prompt("", "Hello", 1), Listener())
     assert server.requests[1].headers["authorization"] == "Bearer CANARY"
 
 
 def test_a_typed_key_is_trimmed_and_serves_one_address(server, model):
     keys.remember("http://127.0.0.1:9/v1", "sk-OTHER")
-    provider_for(model).test()
+    provider_for(model).ask(Prompt("", "Hello", 1), Listener())
     keys.remember(server.url, " sk-CANARY\n")
-    provider_for(model).test()
+    provider_for(model).ask(Prompt("", "Hello", 1), Listener())
     assert [request.headers["authorization"] for request in server.requests] == ["Bearer no-key", "Bearer sk-CANARY"]
 
 

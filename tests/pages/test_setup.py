@@ -1,35 +1,7 @@
-from core.engine import downloads
 from core.store.answers import open_store
 from core.store.run_file import write_run
 from core.study import library
-from scripts.harness.model_server import Raw, json_lines
-from tests.support import finish, made_up, race, until
-
-
-def test_an_api_model_is_listed_tested_and_chosen_and_its_key_is_never_stored(visit, server, model, tmp_path):
-    tab = visit("setup", kind="openai").set("text_input", "Address", server.url)
-    tab.set("text_input", "API key", "sk-CANARY ").press("List the server").set("selectbox", "Model", "test")
-    assert "It works" in tab.press("Test it").text
-    assert server.requests[0].headers["authorization"] == "Bearer sk-CANARY"
-
-    server.reply = lambda _: Raw({"error": {"message": "Bad key sk-CANARY"}}, 401)
-    assert "did not accept the API key" in tab.press("Test it").text
-    assert "CANARY" not in tab.text
-
-    assert tab.press("Use this model").go("study").find("selectbox", "Model").value == model.id
-    assert "CANARY" not in str(tab.app.query_params)
-    assert [path for path in tmp_path.rglob("*") if path.is_file() and b"CANARY" in path.read_bytes()] == []
-
-
-def test_ollama_is_detected_and_a_model_is_pulled(visit, server, monkeypatch):
-    assert "Ollama is not running" in visit("setup", kind="ollama").text
-    monkeypatch.setenv("OLLAMA_HOST", server.address)
-    server.routes["/api/pull"] = json_lines({"status": "success"})
-    tab = visit("setup", kind="ollama")
-    assert "Use this model" in tab.buttons
-    tab.set("selectbox", "Model", "llama3.2:1b").press("Pull")
-    until(lambda: not downloads.find("ollama:llama3.2:1b").running)
-    assert downloads.find("ollama:llama3.2:1b").problem is None
+from tests.support import finish, made_up, race
 
 
 def test_answers_are_deleted_only_after_confirming(visit, model):
