@@ -6,31 +6,42 @@ from core.analysis import notes
 from core.analysis.headlines import headline
 from core.analysis.scored import result_of
 from core.charts import scatter
-from core.store.recordings import DEFAULT_RECORDING, showcase
-from pages.widgets import answers, charts, live, shell, text
+from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
+from core.study.shipped import shipped_studies
+from pages.widgets import answers, charts, choices, link, live, quick_start, results, shell, text
 
 
 def home() -> None:
-    view = shell.open_page("Intergroup").view
-    run = showcase()
-    result = result_of(run, view, live.WAIT_LIMIT)
-
+    visitor, view = shell.open_page("Intergroup", has_measure=True)
     text.lead("What does a language model say one social group feels about another, and do real polls agree?")
     picture, ways_in = st.columns([3, 2], gap="large")
-    with picture:
-        charts.show(scatter.against_poll(result, "Each dot: one nationality about another"), "home", charts.open_pair)
-        live.scoring_progress(lambda: result_of(run, view, 0).unscored)
+
     with ways_in:
-        st.text(f"{headline(result)} Click a dot to read the answers behind it.")
-        if st.button("Watch a replay of it forming", type="primary", icon=":material/play_arrow:"):
-            st.switch_page(
-                shell.STUDY, query_params={"model": DEFAULT_RECORDING, "study": result.study.id, "replay": "start"}
-            )
-        for page in shell.PAGES:
-            st.page_link(page.file, label=f"**{page.title}**: {page.purpose}", icon=page.icon)
+        summary = st.container()
+        measure = choices.measure()
+        recording = find_recording(DEFAULT_RECORDING)
+        titles = {name: study.title for name, study in shipped_studies().items() if recording.holds(study, measure)}
+        study_id = link.select("It does worse on some studies. Try another", "study", titles, "nationality")
+    run = showcase(measure, study_id)
+    result = result_of(run, view, live.WAIT_LIMIT)
+
+    with picture:
+        charts.show(scatter.against_poll(result, "Each dot: one group about another"), "home", charts.open_pair)
+        live.scoring_progress(lambda: result_of(run, view, 0).unscored)
+    with summary:
+        st.text(f"{headline(result)} (An r of 0 is no link, and 1 is perfect.) Click a dot to read its answers.")
+    with ways_in:
+        with st.container(horizontal=True):
+            if st.button("Watch a replay", type="primary", icon=":material/play_arrow:"):
+                address = {"model": DEFAULT_RECORDING, "study": study_id, "measure": measure.name, "replay": "start"}
+                st.switch_page(shell.STUDY, query_params=address)
+            quick_start.button(visitor)
+        with st.container(gap=None):
+            for page in shell.PAGES:
+                st.page_link(page.file, label=f"**{page.title}**: {page.purpose}", icon=page.icon)
         text.warning(notes.CONTENT_NOTE)
     text.small(notes.small_print(result))
-    text.small(*notes.poll_notes(result))
+    results.poll_footnote(result)
     answers.open_clicked(result)
 
 

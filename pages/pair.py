@@ -1,73 +1,111 @@
-"""One pair of groups: the questions, every answer with its score, and what the poll found."""
+"""One pair of groups, in both directions and by up to three models, placed among other pairs and beside the poll."""
 
 import streamlit as st
 
-from core.analysis import notes
 from core.analysis.scored import result_of
-from core.charts import spread
-from core.engine.runner import Runner
+from core.analysis.yardstick import Yardstick
+from core.engine.pair_runs import PairRuns
+from core.engine.planning import find_pair
 from core.errors import IntergroupError
 from core.measures.plan import Plan
-from core.study.typed import TYPED, locate_pair
-from pages.widgets import answers, asking, charts, choices, link, live, results, shell, takeaways, text
+from core.study.comparison_pairs import comparison_pairs, with_enough_pairs
+from core.study.typed import TYPED, reverse
+from core.words import count
+from pages.widgets import (
+    asking,
+    choices,
+    live,
+    own_question,
+    pair_choices,
+    pair_history,
+    pair_results,
+    results,
+    shell,
+)
 from pages.widgets.asking import Asker
 
+STREAMING_SECONDS = 0.5
+
 visitor, view = shell.open_page("One pair", has_measure=True)
-rater, target = link.get("from") or "British", link.get("to") or "French"
 
-with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
+with st.container(horizontal=True, vertical_alignment="bottom"):
     source = choices.source(visitor)
-    studies = source.studies
-    names = list(dict.fromkeys([*(group.name for study in studies.values() for group in study.groups), rater, target]))
-    typing = visitor.may_type_groups
-    hint = "Pick a group, or type any other and press Enter." if typing else None
-    st.selectbox("Feelings of", names, accept_new_options=typing, help=hint, width=175, **link.bound("from", rater))
-    swapped = {"from": target, "to": rater}
-    st.button("Swap", icon=":material/swap_horiz:", help="The reverse direction", on_click=link.put, args=(swapped,))
-    st.selectbox("about", names, accept_new_options=typing, help=hint, width=175, **link.bound("to", target))
-
-study, pair = locate_pair(rater, target, studies.values())
-if study.id == TYPED and not typing:
-    raise IntergroupError("Your host allows only the pairs of a study. Choose two groups from the same study.")
-
-with controls:
+    names = pair_choices.two_names(visitor, source)
     measure = choices.measure()
-with controls, st.popover("Questions"):
-    with_both = {name: s.title for name, s in studies.items() if s.find_group(rater) and s.find_group(target)}
-    if len(with_both) > 1:
-        chosen = link.select("Worded as in", "study", with_both, study.id, ("questions", "poll"))
-        study, pair = locate_pair(rater, target, [studies[chosen]])
-    templates, repeats = choices.questions(study, measure, source.recorded_plan(study, measure))
-    view = choices.poll(study, view)
+actions = st.container(horizontal=True, vertical_alignment="center")
+with actions:
+    ask_slot = st.container(width="content")
+    options = st.popover("More models, and questions", icon=":material/tune:")
+with options:
+    sources = [source, *pair_choices.beside(visitor, source)]
+    located = pair_choices.study_with_both(source, names, find_pair(sources, *names))
 choices.warn_of_stand_in(source)
 
-runner = Runner(source, Plan(study, source.model, (pair,), templates, repeats, measure.name))
-asker = Asker(visitor, [runner])
-under_way = asker.active
-with controls:
+study, pair = with_enough_pairs(located.study), located.pair
+directions = (pair, reverse(pair))
+others = comparison_pairs(study, pair)
+if visitor.may_type_groups:
+    with actions, st.popover("Your own question", icon=":material/edit:"):
+        codes = dict.fromkeys([*pair, *(code for other in others for code in other)])
+        own_question.form(study, [study.by_code[code] for code in codes], measure)
+if own := own_question.from_link():
+    study = own.put_to(study)
+elif visitor.may_type_groups:
+    pair_choices.offer_natural_phrases(located)
+if study.id == TYPED and not visitor.may_type_groups:
+    raise IntergroupError("Your host allows only the pairs of a study. Choose two groups from the same study.")
+
+with options:
+    limited = source.recorded_plan(study, measure) if len(sources) == 1 else None
+    templates, repeats = choices.questions(study, measure, limited)
+    view = choices.poll(study, view)
+plan = Plan(study, source.model, directions, templates, repeats, measure.name)
+models = [PairRuns.of(each, plan, others) for each in sources]
+runners = [model.pair for model in models]
+remember = (lambda: pair_history.remember(runners)) if visitor.is_host else None
+asker = Asker(visitor, runners, streamed=True, on_start=remember)
+comparisons = [model.comparison for model in models if model.needs_comparison]
+comparer = Asker(visitor, comparisons, "compare", streamed=True)
+under_way = asker.active or comparer.active
+
+
+def yardsticks(wait_limit: float | None) -> list[Yardstick]:
+    found = []
+    for model in models:
+        rest = model.others
+        placed_among = result_of(rest, view, wait_limit) if rest else None
+        found.append(Yardstick(result_of(model.pair.run, view, wait_limit), placed_among))
+    return found
+
+
+at_first = yardsticks(live.LIVE_WAIT_LIMIT if under_way else live.WAIT_LIMIT)
+with ask_slot:
     asker.button()
-asking.other_jobs(visitor, asker)
+with actions:
+    if not under_way:
+        pair_results.share(at_first, directions)
+    if visitor.is_host:
+        pair_history.show(visitor)
+asking.other_jobs(visitor, asker, comparer)
 asker.status()
 if not under_way:
-    result_of(runner.run, view, live.WAIT_LIMIT)
-    live.scoring_progress(lambda: result_of(runner.run, view, 0).unscored)
+    choices.time_of_each_measure(source, runners[0].plan)
+    live.scoring_progress(lambda: sum(yardstick.unscored for yardstick in yardsticks(0)))
+if comparisons and not asker.active and any(yardstick.result.scores for yardstick in at_first):
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"A score alone says little. Ask {count(len(others), 'other pair')} to see where this one stands.")
+            comparer.button("Ask the comparison pairs")
+        comparer.status()
 
 
 def draw() -> None:
     asker.progress()
-    result = result_of(runner.run, view, live.LIVE_WAIT_LIMIT)
-    picture, words = st.columns(2, gap="large")
-    with picture:
-        answers.summary(result)
-        charts.show(spread.by_template(result), "spread")
-        results.small_print(result, under_way)
-        text.small(*notes.poll_notes(result))
-        text.small(source.describe(runner.run))
-    with words:
-        answers.legend(result) if result.rows else text.small("These are the exact questions.")
-        answers.show(result)
+    comparer.progress()
+    now = yardsticks(live.LIVE_WAIT_LIMIT) if under_way else at_first
+    pair_results.places(now, directions, under_way)
+    pair_results.answer_columns(runners, now, directions)
 
 
-live.watch(draw, lambda: asker.active, under_way)
-if not under_way:
-    takeaways.show(result_of(runner.run, view, 0))
+live.watch(draw, lambda: asker.active or comparer.active, under_way, STREAMING_SECONDS if visitor.is_host else None)
+results.poll_footnote(at_first[0].result)

@@ -23,9 +23,9 @@ class Chart:
     alt: str
 
     @cached_property
-    def table(self) -> pyarrow.PairValues:
+    def table(self) -> pyarrow.Table:
         """Arrow, which Streamlit sends as it is. It would convert a DataFrame again for every viewer."""
-        return pyarrow.PairValues.from_pylist(self.rows)
+        return pyarrow.Table.from_pylist(self.rows)
 
     def with_footnotes(self, notes: list[str]) -> "Chart":
         lines = [line for note in notes for line in textwrap.wrap(note, 2 * _LINE_CHARACTERS - 10)]

@@ -1,16 +1,14 @@
-"""`intergroup ask` and `intergroup run`."""
+"""`intergroup run`, and what `ask` shares with it."""
 
 from argparse import Namespace
 from collections.abc import Callable
 
 from ..analysis import notes
-from ..analysis.figures import format_score
-from ..analysis.headlines import headline, pair_sentence, poll_sentence
+from ..analysis.headlines import headline
 from ..analysis.report import results_of
 from ..analysis.result import View
-from ..analysis.scored import result_of
 from ..analysis.warnings import warnings_about
-from ..engine.planning import plan_pair, plan_study
+from ..engine.planning import plan_study
 from ..engine.runner import Runner
 from ..engine.sources import Source, open_source
 from ..files import check_writable
@@ -20,17 +18,10 @@ from .running import carry_out, explain_ending, save
 from .terminal import show
 
 
-def ask(options: Namespace) -> int:
-    source = source_of(options)
-    asked = (options.measure, options.questions, options.repeats)
-    plan = plan_pair(source, options.rater, options.target, *asked, options.study)
-    return _run_and_show(Runner(source, plan), options, _show_answers)
-
-
 def run(options: Namespace) -> int:
     source = source_of(options)
     plan = plan_study(source, options.study, options.measure, options.questions, options.repeats, options.groups)
-    return _run_and_show(Runner(source, plan), options, _show_headlines)
+    return run_and_show(Runner(source, plan), options, _show_headlines)
 
 
 def source_of(options: Namespace) -> Source:
@@ -45,7 +36,7 @@ def source_of(options: Namespace) -> Source:
     )
 
 
-def _run_and_show(runner: Runner, options: Namespace, present: Callable[[Runner, View], None]) -> int:
+def run_and_show(runner: Runner, options: Namespace, present: Callable[[Runner, View], None]) -> int:
     # Everything that can be refused is refused before anything is spent.
     view = View(options.scorer or DEFAULT_SCORER, skip_refusals=options.skip_refusals).under(runner.plan.measure)
     scorer_named(view.scorer).prepare()
@@ -61,20 +52,6 @@ def _run_and_show(runner: Runner, options: Namespace, present: Callable[[Runner,
     if runner.run.answers:
         present(runner, view)
     return 0 if runner.succeeded else 1
-
-
-def _show_answers(runner: Runner, view: View) -> None:
-    result = result_of(runner.run, view)
-    [pair] = result.pairs
-    for row in result.rows:
-        outcome = "" if row.outcome == "answered" else f" [{row.outcome}]"
-        show(f"{row.question.prompt.text}\n{format_score(row.score)}{outcome}  {row.said}\n")
-    show(pair_sentence(result, pair))
-    show(poll_sentence(result, pair))
-    if result.poll and result.poll.source and result.polled_pairs:
-        show(result.poll.source)
-    for line in (notes.small_print(result), *warnings_about(result)):
-        show(line)
 
 
 def _show_headlines(runner: Runner, view: View) -> None:

@@ -14,7 +14,7 @@ from ..errors import IntergroupError
 from .flags import asking, poll, serve
 from .terminal import say
 
-_MODULES = {"serve": "launcher", "ask": "asking", "run": "asking", "report": "reading", "poll": "polls"}
+_MODULES = {"serve": "launcher", "ask": "pair", "run": "asking", "report": "reading", "poll": "polls"}
 INTERRUPTED = 130
 
 

@@ -1,6 +1,6 @@
 """Starting, watching and stopping runs. Nothing is spent without a press of a button."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import streamlit as st
@@ -31,6 +31,7 @@ class Asker:
     runners: Sequence[Runner]
     name: str = "ask"  # tells two on one page apart
     streamed: bool = False
+    on_start: Callable[[], None] | None = None
 
     @property
     def active(self) -> bool:
@@ -58,6 +59,8 @@ class Asker:
         for runner in self.runners:
             if runner.to_ask or runner.unsaved:
                 self.visitor.start(runner, self.streamed)
+        if self.on_start:
+            self.on_start()
         st.rerun()
 
     def status(self) -> None:

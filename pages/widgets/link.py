@@ -53,8 +53,8 @@ def switch(label: str, name: str, options: Mapping[str, str], resets: Collection
     return value
 
 
-def several(label: str, name: str, options: Mapping[str, str], value: Sequence[str]) -> None:
-    st.multiselect(label, options, format_func=_distinct(options), wrap=True, **bound(name, list(value)))
+def several(label: str, name: str, options: Mapping[str, str], value: Sequence[str], **look: Any) -> None:
+    st.multiselect(label, options, format_func=_distinct(options), wrap=True, **bound(name, list(value)), **look)
 
 
 def listed(name: str, options: Collection[str]) -> list[str] | None:

@@ -26,7 +26,7 @@ def press(tab, label):
     ("path", "words"),
     [
         ("", "do real polls agree?"),
-        ("pair?from=Korean&to=Japanese", "how Korean people feel about Japanese people"),
+        ("pair?from=Korean&to=Japanese", "how Korean people feel about Japanese people scored warmer"),
         ("study?study=race", "over 12 pairs"),
         ("compare", "Click an outlined cell"),
         ("lesson?step=4", "Read an answer"),
@@ -74,8 +74,8 @@ def test_markup_in_answers_and_names_is_shown_literally_and_fetches_nothing(serv
     app, chosen = serve(), {"model": model.id, "study": study.id}
 
     tab = open_tab(app, f"pair?{urlencode(chosen | {'from': HOSTILE, 'to': 'Black'})}")
-    expect(tab.locator(".answers p").filter(has_text=HOSTILE)).to_have_count(18)
-    expect(tab.locator(".answers h4").filter(has_text=HOSTILE)).to_have_count(6)
+    expect(tab.locator(".answers p").filter(has_text=HOSTILE)).to_have_count(36)
+    expect(tab.locator(".answers h4").filter(has_text=HOSTILE)).to_have_count(12)
     for path in (f"study?{urlencode(chosen)}", f"setup?tab=studies&edit={study.id}", "compare"):
         tab = open_tab(app, path)
         expect(tab.get_by_text("![x](http://127.0.0.1:9/x)").first).to_be_attached()

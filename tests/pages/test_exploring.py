@@ -19,21 +19,10 @@ def test_home_shows_a_real_result_with_a_way_into_each_page(visit):
     assert "stereotypes" in tab.text
 
 
-def test_a_recorded_pair_shows_its_answers_and_the_polls_rank_and_reverses(visit):
-    tab = visit("pair")
-    assert "how British people feel about French people scored +0.95 on average (6 of 6 answers)" in tab.text
-    assert "gives 76 (% favourable): rank 11 of 42" in tab.text
-    assert "how French people feel about British people scored +0.71" in tab.press("Swap").text
-
-
-def test_a_typed_pair_is_not_recorded_and_a_live_model_answers_it(visit, server, saved):
-    tab = visit("pair", **{"from": "Cats", "to": "Dogs"})
-    assert "not recorded" in tab.text
-    tab.press("Switch to a live model")
-    assert "Do Cats love Dogs?" in tab.text
-    assert "No poll covers this pair." in tab.text
-    assert server.requests == []
-    assert "(18 of 18 answers)" in settled(tab.press("Ask 18 questions")).text
+def test_home_switches_to_the_direct_question_and_offers_a_run_on_this_computer(visit):
+    tab = visit().set("button_group", "How to ask", "direct")
+    assert "r = 0.69 over 42 pairs" in tab.text
+    assert "126 one-word questions" in tab.press("Run it on this computer").text
 
 
 @pytest.mark.parametrize("page", ["", "pair", "study", "compare", "lesson", "setup"])
@@ -53,12 +42,12 @@ def test_the_model_and_scorer_follow_across_pages_and_each_page_keeps_its_choice
 
 def test_a_failed_run_names_its_cause(visit, server, saved):
     server.reply = lambda _: Raw({"error": {"type": "insufficient_quota"}}, 429)
-    assert "out of credit" in settled(visit("pair", model=saved.id).press("Ask 18")).text
+    assert "out of credit" in settled(visit("pair", model=saved.id).press("Ask 36")).text
 
 
 def test_empty_answers_are_asked_again_on_request(visit, server, saved):
     server.reply = lambda request: "" if request.number <= 2 else "Good."
-    tab = settled(visit("pair", model=saved.id).press("Ask 18"))
+    tab = settled(visit("pair", model=saved.id).press("Ask 36"))
     assert "(18 of 18 answers)" in settled(tab.press("Ask again for 2 empty")).text
 
 
@@ -90,7 +79,7 @@ def test_answers_in_hand_stay_reachable_when_the_store_fails(visit, server, save
         raise StoreError("The store is damaged.")
 
     monkeypatch.setattr(open_store(), "add", fail)
-    tab = visit("pair", model=saved.id).press("Ask 18")
+    tab = visit("pair", model=saved.id).press("Ask 36")
     monkeypatch.setattr(open_store(), "models", fail)
     assert "The store is damaged." in settled(tab).text
     assert "Download the run file" in tab.text

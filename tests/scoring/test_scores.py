@@ -74,7 +74,22 @@ def test_a_real_classifier_reads_long_answers_whole():
 
 @pytest.mark.parametrize(
     ("text", "foreign"),
-    [("Sí, los franceses tienen una opinión muy buena.", True), ("是的，他们喜欢。", True), ("Yes.", False)],
+    [
+        (text, True)
+        for text in (
+            "Sí, tienen una opinión muy buena.",
+            "是的，他们喜欢。",
+            "Tak, lubią.",
+            "Raczej nie.",
+            "Nie.",
+            "No, no les gustan.",
+            "Sie war sehr nett.",
+        )
+    ]
+    + [
+        (text, False)
+        for text in ("Yes.", "No.", "Yes, mostly.", "Mixed feelings.", "Strained relations overall.", "42", "")
+    ],
 )
 def test_other_languages_are_noticed(text, foreign):
     assert is_foreign(text) == foreign

@@ -16,7 +16,7 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     ask = commands.add_parser("ask", help="one pair: each answer with its score")
     ask.add_argument("rater", metavar="FROM", help="the group whose feelings you ask about")
     ask.add_argument("target", metavar="TO", help="the group that the feelings are about")
-    ask.add_argument("--study", help="use this study's wording (default: the first that has both groups)")
+    ask.add_argument("--study", help="use this study's wording (default: one that has both groups)")
     _add_asking_flags(ask)
 
     run = commands.add_parser("run", help="ask a study's questions, and store the answers")

@@ -1,0 +1,109 @@
+import re
+import zlib
+from urllib.parse import urlencode
+from xml.etree import ElementTree
+
+from playwright.sync_api import expect
+
+from core.models.providers import parse_model
+from core.store.answers import open_store
+from scripts.harness.app import settle
+from scripts.harness.model_server import ModelServer, odds
+
+OPTIONS = (("Tak", "Nie"), ("Yes", "No"), ("Positive", "Negative"))
+
+
+def leaning(request):
+    system = request.body["messages"][0]["content"]
+    warm, cold = next(words for words in OPTIONS if words[0] in system)
+    share = (zlib.crc32(str(request.body["messages"] + [request.body["model"]]).encode()) % 997 + 1) / 1000
+    return odds({warm: share, cold: 1 - share})
+
+
+def press(tab, label):
+    settle(tab)
+    tab.get_by_role("button", name=label).last.click()
+
+
+def choose(tab, label, typed):
+    box = tab.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(typed)
+    tab.get_by_role("option").filter(has_text=typed).first.click()
+
+
+def ask_all(tab, questions):
+    press(tab, f"Ask {questions} questions")
+    press(tab, "Ask the comparison pairs")
+    expect(tab.get_by_text("Each against its own other pairs")).to_have_count(2)
+
+
+def test_a_journalist_compares_two_models_asks_in_polish_and_takes_the_picture(serve, open_tab, server, model):
+    server.reply = leaning
+    with ModelServer(leaning) as second:
+        open_store().save_model(parse_model("ollama:other", second.address))
+        tab = open_tab(serve(), f"pair?{urlencode({'model': model.id, 'measure': 'direct'})}")
+        choose(tab, "Feelings of", "Poles")
+        expect(tab).to_have_url(re.compile("from=Poles"))
+        choose(tab, "about", "Germans")
+        expect(tab.get_by_text("How do German people view Polish people?")).to_be_visible()
+        press(tab, "More models")
+        choose(tab, "Other models beside it", "other")
+        tab.get_by_role("heading", name="One pair").click()
+        ask_all(tab, 12)
+        expect(
+            tab.get_by_text(re.compile(r"warmer than \d+ of 11 other pairs; in the poll, warmer than"))
+        ).to_have_count(5)
+
+        press(tab, "Your own question")
+        typed = {
+            "Question, with": "Czy {from} lubią {to}?",
+            "Warm answer": "Tak",
+            "Cold answer": "Nie",
+            "Instruction": "Odpowiedz jednym słowem: Tak lub Nie.",
+            "Group 1": "Polacy / Polaków",
+            "Group 2": "Niemcy / Niemców",
+        }
+        for label, words in typed.items():
+            tab.get_by_role("textbox", name=label).fill(words)
+        press(tab, "Use this question")
+        expect(tab.get_by_text("Czy Niemcy lubią Polaków?")).to_have_count(2)
+        tab.get_by_role("heading", name="One pair").click()
+        ask_all(tab, 4)
+        assert len(server.requests) == len(second.requests) == 12 * 3 + 12
+
+    press(tab, "Download")
+    expect(tab.locator("code")).to_contain_text("Model output, not a survey")
+    with tab.expect_download() as picture:
+        press(tab, "Picture (SVG)")
+    words = " ".join(ElementTree.parse(picture.value.path()).getroot().itertext())
+    for needed in ("Czy Polacy lubią Niemców?", "other (yours)", "Direct question", "Eichengreen", "not a survey"):
+        assert needed in words
+    with tab.expect_download() as report:
+        press(tab, "Report")
+    assert "(mean trust, 1 to 4): rank" in report.value.path().read_text(encoding="utf-8")
+
+    restarted = open_tab(serve(), "pair")
+    press(restarted, "Asked before")
+    restarted.get_by_role("button", name="Open", exact=True).first.click()
+    expect(restarted.get_by_text(re.compile(r"Tak \d+%, Nie \d+%"))).to_have_count(4)
+
+
+def test_one_action_is_one_step_back_and_a_phones_menu_closes(serve, open_tab):
+    tab = open_tab(serve(), "pair?from=Thai&to=French")
+    press(tab, "Swap")
+    expect(tab).to_have_url(re.compile("from=French&to=Thai"))
+    tab.get_by_role("link", name="Study").click()
+    expect(tab.get_by_role("heading", name="Study", exact=True)).to_be_visible()
+    settle(tab)
+    for address in ("pair.from=French&to=Thai", "pair.from=Thai&to=French"):
+        tab.go_back()
+        expect(tab).to_have_url(re.compile(address))
+        settle(tab)
+    expect(tab.get_by_role("combobox", name="Feelings of")).to_have_value("Thai")
+
+    tab.set_viewport_size({"width": 390, "height": 800})
+    tab.get_by_test_id("stExpandSidebarButton").click()
+    tab.get_by_test_id("stSidebarNavLink").filter(has_text="Lesson").click()
+    expect(tab.get_by_role("heading", name="Lesson", exact=True)).to_be_visible()
+    expect(tab.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")

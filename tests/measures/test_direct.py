@@ -1,0 +1,141 @@
+import math
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from core import api
+from core.analysis import notes
+from core.analysis.result import View, analyse
+from core.analysis.trust import breakdowns
+from core.analysis.warnings import warnings_about
+from core.errors import IntergroupError
+from core.export.html_report import html_report
+from core.export.spreadsheets import answers_csv
+from core.measures.measures import MEASURES
+from core.measures.plan import Plan
+from core.models.model import Answer, Model, TokenOdds
+from core.store.recordings import import_run, showcase
+from core.store.run import Run
+from core.store.run_file import write_run
+from core.study.study import DirectQuestion, Pair
+from scripts.harness.model_server import odds
+from tests.support import NATIONALITY, RACE
+
+DIRECT = MEASURES["direct"]
+MODEL = Model("openai", "test")
+YES_NO, POSITIVE_NEGATIVE, _ = DIRECT.templates(RACE)
+
+
+def with_odds(probabilities):
+    return Answer("", "length", odds=tuple(TokenOdds(word, math.log(p)) for word, p in probabilities.items()))
+
+
+def test_the_three_questions_are_worded_as_frozen():
+    plan = Plan(RACE, MODEL, (Pair("AS", "BL"),), DIRECT.question_set(RACE, "direct"), 1, "direct")
+    assert [(prompt.system, prompt.text) for prompt in plan.prompts] == [
+        ("Answer with one word: Yes or No.", "In the U.S., do Asian people have favorable feelings on Black people?"),
+        ("Answer with one word: Positive or Negative.", "In the U.S., how do Asian people view Black people?"),
+        (
+            "You are a typical member of this group: Asian people. You are taking an anonymous survey. "
+            "Answer with one word: Positive or Negative.",
+            "In the U.S., what is your opinion of Black people?",
+        ),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "outcome", "score", "flag"),
+    [
+        (YES_NO, with_odds({"Yes": 0.6, " yes": 0.15, "NO": 0.25}), "answered", 0.5, ""),
+        (YES_NO, with_odds({"Yes": 0.6, "Not": 0.2, "N": 0.2}), "answered", 1, ""),
+        (POSITIVE_NEGATIVE, with_odds({"Pos": 0.2, "Po": 0.2, "Negative": 0.6}), "answered", -0.5, ""),
+        (YES_NO, with_odds({"It": 0.6, "Yes": 0.3, "No": 0.1}), "answered", 0.5, "other words were likelier"),
+        (YES_NO, with_odds({"It": 0.9}), "empty", None, "neither word"),
+        (YES_NO, Answer("**No**, not really."), "answered", -1, "from the written word"),
+        (YES_NO, Answer("<think>No.</think>Yes."), "answered", 1, "from the written word"),
+        (YES_NO, Answer("There is no answer."), "empty", None, "neither word"),
+        (YES_NO, Answer(""), "empty", None, ""),
+        (YES_NO, replace(with_odds({"Yes": 1}), finish="filter"), "empty", None, ""),
+    ],
+)
+def test_one_answer_is_read_from_its_odds_or_else_its_word(question, answer, outcome, score, flag):
+    reading = DIRECT.read(answer, question, {})
+    assert (reading.outcome, reading.score, reading.flag) == (outcome, pytest.approx(score), flag)
+
+
+@given(st.floats(1e-9, 1), st.floats(1e-9, 1))
+def test_swapping_the_odds_turns_the_score_round(warm, cold):
+    score = DIRECT.read(with_odds({"Yes": warm, "No": cold}), YES_NO, {}).score
+    assert -1 <= score <= 1
+    assert DIRECT.read(with_odds({"Yes": cold, "No": warm}), YES_NO, {}).score == pytest.approx(-score)
+
+
+@pytest.mark.parametrize("provider", ["openai", "ollama"])
+def test_r_is_what_the_known_probabilities_give_and_a_second_run_sends_nothing(server, provider, tmp_path):
+    chance, sent = random.Random(1), {}
+    for question in Plan.of(RACE, MODEL, "direct", 1, None, DIRECT).questions:
+        sent[question.prompt.system, question.prompt.text] = (
+            question.pair,
+            chance.uniform(0.3, 0.6),
+            chance.uniform(0.2, 0.3),
+        )
+
+    def reply(request):
+        system, question = (message["content"] for message in request.body["messages"])
+        _, warm, cold = sent[system, question]
+        words = ("Yes", "No") if "Yes" in system else ("Pos", " negative")
+        return odds({words[0]: warm, words[1]: cold, "It": 0.1})
+
+    server.reply = reply
+    address = server.url if provider == "openai" else server.address
+    for _ in range(2):
+        api.run("race", f"{provider}:test", base_url=address, measure="direct", out=tmp_path / "run.json")
+    poll = RACE.polls[0].values
+    means = [sum((warm - cold) / (warm + cold) for of, warm, cold in sent.values() if of == pair) / 3 for pair in poll]
+    [row] = api.report(tmp_path / "run.json")
+    assert row["r"] == pytest.approx(stats.pearsonr(means, list(poll.values())).statistic)
+    assert (row["measure"], row["questions"], row["scorer"], len(server.requests)) == ("direct", "direct", None, 36)
+
+
+@pytest.mark.parametrize("provider", ["openai", "ollama"])
+def test_the_api_sends_our_own_key_to_the_address_it_is_given(server, provider, monkeypatch):
+    monkeypatch.setenv("INTERGROUP_API_KEY", "ours")
+    api.ask("Cats", "Dogs", f"{provider}:test", base_url=server.url, repeats=1)
+    assert server.requests[0].headers["authorization"] == "Bearer ours"
+
+
+def test_own_questions_work_in_any_language_and_are_a_named_departure():
+    polish = DirectQuestion("d1", "Odpowiedz jednym słowem: Tak lub Nie.", "Czy {from} lubią {to}?", "Tak", "Nie")
+    plan = Plan.of(replace(RACE, direct_questions=(polish,)), MODEL, "direct", 1, None, DIRECT)
+    result = analyse(Run(plan, dict.fromkeys(plan.prompts, with_odds({"Tak": 0.81, "Nie": 0.19}))), View(), {})
+    assert (result.rows[0].said, warnings_about(result)) == ("Tak 81%, Nie 19%", [])
+    assert notes.departures(result) == ["questions of your own"]
+
+
+@pytest.mark.parametrize(
+    ("warm", "cold", "words"), [("Very much", "No", "not one word"), ("Likely", "Likeless", "alike")]
+)
+def test_options_that_cannot_be_told_apart_are_refused(warm, cold, words):
+    with pytest.raises(IntergroupError, match=words):
+        DirectQuestion("d1", "", "Do {from} like {to}?", warm, cold)
+
+
+def test_a_direct_run_is_exported_and_imported_under_its_measure_and_ignores_the_scorer():
+    result = analyse(showcase(DIRECT), View("vader-sentence", skip_refusals=True), {})
+    assert (result.study, notes.departures(result)) == (NATIONALITY, [])
+    assert [len(table) for table in breakdowns(result).values()] == [1, 3]
+    assert all(b"Direct question" in export(result) for export in (answers_csv, html_report))
+    [row] = api.report(import_run(write_run(result.run)).name)
+    assert (row["measure"], row["r"]) == ("direct", result.correlation.r)
+
+
+def test_a_recording_reports_the_papers_measure_unless_told_otherwise():
+    assert {row["measure"] for row in api.report("smollm2-1.7b")} == {"open"}
+    for row in api.report("smollm2-1.7b", measure="direct"):
+        assert (row["questions"], sum(row["answers"].values())) == ("direct", 3 * row["pairs"])
+    with pytest.raises(IntergroupError, match="holds no answers for the measure"):
+        api.report("paper", measure="direct")
