@@ -85,8 +85,13 @@ def with_local_polls(study: Study) -> Study:
     return replace(study, polls=study.polls + added) if added else study
 
 
-def save(study: Study) -> Study:
-    """A study with no id, or a shipped one's, is saved as a new study. Returns it as saved."""
+def save(study: Study, replacing: Study | None = None) -> Study:
+    """A study with no id, or a shipped one's, is saved as a new study. Returns it as saved.
+
+    `replacing` is the stored study from which it was made, so that a change made since is not overwritten.
+    """
+    if replacing and load().studies.get(replacing.id) != replacing:
+        raise IntergroupError(f'"{replacing.title}" was just changed in another tab. Check it, then save again.')
     if not study.id or is_shipped(study):
         taken = {*shipped_studies(), *(path.stem for path in home().glob("studies/*.json"))}
         study = replace(study, id=slug(study.title, taken))
@@ -119,14 +124,19 @@ def import_study(content: bytes) -> Study:
 
 
 def add_poll(study: Study, poll: Poll) -> Poll:
-    if any(fold(other.title) == fold(poll.title) for other in study.polls):
+    return save_poll(study, replace(poll, id=slug(poll.title, {other.id for other in study.polls})))
+
+
+def save_poll(study: Study, poll: Poll) -> Poll:
+    """In place of the study's poll that has the same id, if there is one."""
+    if any(fold(other.title) == fold(poll.title) and other.id != poll.id for other in study.polls):
         raise IntergroupError(f'This study already has a poll called "{poll.title}". Choose another name.')
-    poll = replace(poll, id=slug(poll.title, {other.id for other in study.polls}))
-    extended = replace(study, polls=(*study.polls, poll))
+    polls = {other.id: other for other in study.polls} | {poll.id: poll}
+    changed = _with_polls(study, tuple(polls.values()))
     if is_shipped(study):
         write_file(_poll_path(study, poll), _POLL.write(poll))
     else:
-        save(extended)
+        save(changed, replacing=study)
     return poll
 
 
@@ -139,7 +149,15 @@ def remove_poll(study: Study, poll: Poll) -> None:
     if is_shipped(study):
         delete_file(_poll_path(study, poll))
     else:
-        save(replace(study, polls=tuple(other for other in study.polls if other != poll)))
+        save(_with_polls(study, tuple(other for other in study.polls if other != poll)), replacing=study)
+
+
+def _with_polls(study: Study, polls: tuple[Poll, ...]) -> Study:
+    """A study that lists just its polled pairs goes on doing so."""
+    changed = replace(study, polls=polls)
+    if polls and study.listed_pairs and set(study.listed_pairs) == set(study.polled_pairs):
+        return replace(changed, listed_pairs=changed.polled_pairs)
+    return changed
 
 
 def _study_path(study: Study) -> Path:

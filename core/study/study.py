@@ -156,6 +156,10 @@ class Study:
     def can_pair(self, pair: Pair) -> bool:
         return pair.rater != pair.target and pair.rater in self.by_code and pair.target in self.by_code
 
+    def may_ask(self, pair: Pair) -> bool:
+        """Whether its rater rates and its target is rated, be the pair listed or not."""
+        return not self.by_code[pair.rater].target_only and not self.by_code[pair.target].rater_only
+
     def pairs(self, among: Collection[str] | None = None) -> tuple[Pair, ...]:
         """One rater's pairs stand together, so that each question shares its opening with the one before."""
         groups = [group for group in self.groups if among is None or group.code in among]
@@ -164,6 +168,10 @@ class Study:
         every = (Pair(rater, target) for rater in raters for target in targets if rater != target)
         listed = set(self.listed_pairs)
         return tuple(pair for pair in every if pair in listed or not listed)
+
+    @property
+    def polled_pairs(self) -> tuple[Pair, ...]:
+        return tuple(dict.fromkeys(pair for poll in self.polls for pair in poll.values))
 
     def describe(self, pair: Pair) -> str:
         return f"{self.by_code[pair.rater].name} → {self.by_code[pair.target].name}"
@@ -213,7 +221,7 @@ class Study:
         if len(self.groups) < 2:
             raise IntergroupError("A study needs at least two groups. Add another.")
         if all(group.target_only for group in self.groups):
-            raise IntergroupError("Every group is only a target, so no one's feelings are asked about. Untick one.")
+            raise IntergroupError("Every group is only asked about, so no one's feelings are asked. Let one rate.")
         for field in ("name", "phrase", "code"):
             _check_distinct((getattr(group, field) for group in self.groups), "groups")
 

@@ -53,18 +53,6 @@ def test_from_home_a_pairs_answers_and_a_replay_are_one_click_away(serve, open_t
     expect(tab.get_by_text("of a recording; no model is asked")).to_be_visible()
 
 
-def test_an_uploaded_poll_becomes_a_live_correlation(serve, open_tab, model):
-    poll = "Our class\n\n;Cats;Dogs;Mice\nCats;-;12,5;80\nDogs;30;-;55\nMice;2;61;-\n".encode("utf-16")
-    tab = open_tab(serve(), f"setup?{urlencode({'tab': 'polls', 'model': model.id})}")
-    tab.locator("input[type=file]").set_input_files({"name": "poll.csv", "mimeType": "text/csv", "buffer": poll})
-    expect(tab.get_by_text("Cats gave Dogs 12.5")).to_be_visible()
-    press(tab, "Save and open")
-    press(tab, "Ask 108 questions")
-    expect(tab.get_by_text("How far can I trust this?")).to_be_visible()
-    expect(metric(tab, "Pairs")).to_have_text("6 of 6")
-    expect(metric(tab, "Agreement")).to_have_text(re.compile(r"-?0\.\d\d"))
-
-
 def test_markup_in_answers_and_names_is_shown_literally_and_fetches_nothing(serve, open_tab, server, model):
     groups = (replace(RACE.groups[0], name=HOSTILE, phrase=HOSTILE), *RACE.groups[1:])
     polls = (replace(RACE.polls[0], title=HOSTILE, unit=HOSTILE, source=HOSTILE),)

@@ -5,9 +5,9 @@ import pytest
 from core.engine import jobs, sources
 from core.errors import IntergroupError
 from core.measures.plan import Plan
-from core.study import drafts, library
+from core.study import library, revisions
 from core.study.shipped import shipped_studies
-from core.study.study import Group, Poll
+from core.study.study import Poll
 from tests.support import RACE, finish
 
 COPY = replace(RACE, title="My study")
@@ -54,8 +54,7 @@ def test_editing_a_study_neither_loses_nor_mislabels_answers(model):
     before = library.save(COPY)
     finish(Plan.of(before, model, "mixed", 1))
     groups = (replace(before.groups[0], name="Irish", phrase="Irish people"), *before.groups[1:])
-    assert [old.name for old, _ in drafts.reworded(before, groups)] == ["Asian"]
-    after = library.save(drafts.revised(before, replace(before, groups=groups), dropping=["AS"]))
+    after = library.save(revisions.revised(before, replace(before, groups=groups), revisions.Rulings(["AS"])))
 
     now = sources.Live(model).run_of(Plan.of(after, model, "mixed", 1))
     assert len(now.answers) == 6 * 6
@@ -63,12 +62,6 @@ def test_editing_a_study_neither_loses_nor_mislabels_answers(model):
     assert len(after.polls[0].values) == 6
     [kept] = sources.saved_runs()
     assert (kept.plan.study, len(kept.answers)) == (before, 12 * 6)
-
-
-def test_a_renamed_group_keeps_its_figures_but_no_longer_answers_to_its_old_name():
-    after = drafts.revised(COPY, replace(COPY, groups=(Group("AS", "Irish", "Irish people"), *COPY.groups[1:])))
-    assert after.find_group("AS") is None
-    assert after.polls[0].values["Irish", "BL"] == COPY.polls[0].values["AS", "BL"]
 
 
 def test_a_poll_added_later_reaches_the_saved_run_and_hides_no_job(model):

@@ -1,16 +1,21 @@
 """Each file in poll_files shows a kind of table that people bring."""
 
 import csv
+import random
 from pathlib import Path
 
 import pytest
 
 from core import api
+from core.analysis.result import View
+from core.analysis.scored import result_of
+from core.analysis.trust import assess
 from core.cli.main import execute
 from core.errors import IntergroupError
 from core.study import drafts
+from core.study.polls.drafts import study_of_poll
 from core.study.polls.reader import read_poll
-from tests.support import RACE
+from tests.support import MOODS, RACE, made_up
 
 FILES = Path(__file__).parent / "poll_files"
 
@@ -112,6 +117,19 @@ def test_a_sparse_poll_makes_a_study_of_its_own_pairs_or_of_all():
     assert values == {(rater, target): float(value) for rater, target, value in rows}
     assert set(drafts.study_of_pairs("Sparse", values).pairs()) == set(values)
     assert (len(values), len(drafts.study_of_pairs("Sparse", values, all_pairs=True).pairs())) == (40, 380)
+
+
+def test_a_model_that_follows_the_sparse_poll_is_called_better_than_chance():
+    poll = read("sparse-20-groups.csv").as_poll("Sparse", "rating")
+    noise = random.Random(1)
+    leanings = {pair: value + noise.gauss(0, 9) for pair, value in poll.values.items()}
+
+    def answer(question):
+        return MOODS[min(max(int(4.5 - (leanings[question.pair] - 10) / 20), 0), 4)]
+
+    result = result_of(made_up(answer, study_of_poll(poll, {}, all_pairs=False)), View())
+    assert 0.8 < result.correlation.r < 0.95
+    assert assess(result).verdict.startswith("The model agrees with the poll more than chance would")
 
 
 def test_the_command_says_a_cell_in_words_and_names_the_flag_that_settles_a_doubt(tmp_path, capsys):

@@ -96,6 +96,8 @@ def test_a_group_is_not_paired_with_itself():
 
 
 def test_templates_in_other_languages_get_a_kind():
-    made = drafts.make_templates([("¿Qué piensan {from} de {to}?", None), ("¿A {from} les gustan {to}?", None)])
+    made = drafts.make_templates(
+        map(drafts.TemplateRow, ["¿Qué piensan {from} de {to}?", "¿A {from} les gustan {to}?"])
+    )
     assert [(template.id, template.kind) for template in made] == [("wh1", "wh"), ("yn1", "yes-no")]
     assert wording.with_prefix("En España,", made[0].text) == "En España, ¿qué piensan {from} de {to}?"

@@ -195,7 +195,7 @@ def _reason_to_set_aside(entry: Entry, pair: Pair, study: Study | None, is_surve
         return "" if is_blank(entry.cell) else _SELF
     if is_blank(entry.cell):
         return "Ratings left blank" if is_survey else "Pairs with no figure"
-    if study and (study.by_code[pair.rater].target_only or study.by_code[pair.target].rater_only):
+    if study and not study.may_ask(pair):
         return _NOT_ASKED
     return None
 
