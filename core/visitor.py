@@ -1,9 +1,13 @@
 """Who is looking at a page, and what they may do."""
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from .classroom import Classroom
+from .classroom.members import Member
+from .classroom.notebook import Notebook, hosts_notebook
+from .classroom.shares import CLASS_SPENT, SHARE_SPENT, StudentBudget
 from .engine import jobs, sources
 from .engine.job import Job
 from .engine.runner import Runner
@@ -18,20 +22,46 @@ from .store.run import Run
 from .study.typed import TYPED
 
 _GUEST_REPEATS = 5
+_MUCH_OF_A_SHARE = 0.25
+_FAULT_FOR_GUESTS = (
+    "The class's model could not answer. Tell your host, who can see why. Questions that failed cost you nothing, "
+    "and the recordings still work."
+)
 
 
 @dataclass(frozen=True)
 class Visitor:
-    id: str
+    id: str  # their member id, in a class
     classroom: Classroom | None = None
 
     @property
+    def member(self) -> Member | None:
+        return self.classroom.records.members.get(self.id) if self.classroom else None
+
+    @property
     def is_host(self) -> bool:
-        return self.classroom is None or self.classroom.role_of(self.id) == "host"
+        if self.classroom is None:
+            return True
+        return self.member is not None and self.member.role == "host"
+
+    @property
+    def guest_of(self) -> Classroom | None:
+        """Their class, unless they are the host."""
+        return None if self.is_host else self.classroom
+
+    @property
+    def nickname(self) -> str:
+        return self.member.nickname if self.member else ""
+
+    @property
+    def notebook(self) -> Notebook:
+        room = self.guest_of
+        return room.records.notebook_of(self.id) if room else hosts_notebook()
 
     @property
     def may_type_groups(self) -> bool:
-        return self.is_host or bool(self.classroom and self.classroom.rules.guest_groups)
+        room = self.guest_of
+        return room is None or room.rules.guest_groups
 
     @property
     def models(self) -> list[Model]:
@@ -58,19 +88,43 @@ class Visitor:
         return "" if self.is_host else self.id
 
     def start(self, runner: Runner, streamed: bool = False) -> Job:
-        plan = runner.plan
-        if self.is_host or not self.classroom:
+        plan, room = runner.plan, self.guest_of
+        if room is None:
             return runner.start(self.owner, StoredBudget(plan.model) if runner.paid else None, streamed=streamed)
         if plan.model not in self.models or (plan.study.id == TYPED and not self.may_type_groups):
             raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
-        budget, needed = self.classroom.budget, runner.to_ask
         if plan.repeats > _GUEST_REPEATS:
             raise IntergroupError(f"Guests can ask for up to {_GUEST_REPEATS} repeats. Choose fewer.")
-        if needed > (left := max(0, (budget.requests or 0) - budget.sent)):
-            raise IntergroupError(f"That takes {needed:,} requests, and the class has {left:,} left. {budget.advice}")
+        room.allowance.check(self.id, _requests_for([runner]))
+        room.last_asked = runner
         # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
         whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
-        return runner.start(self.owner, budget, whole, streamed)
+        return runner.start(self.owner, StudentBudget(room.allowance, self.id), whole, streamed)
+
+    def confirmation_for(self, runners: Sequence[Runner]) -> str:
+        """What a guest should agree to before these start, if anything. Refuses what they can't afford."""
+        room = self.guest_of
+        if room is None:
+            return ""
+        needed, allowance = _requests_for(runners), room.allowance
+        allowance.check(self.id, needed)
+        if needed <= allowance.share * _MUCH_OF_A_SHARE:
+            return ""
+        return f"This takes {needed:,} of the {allowance.left_for(self.id):,} requests that you have left."
+
+    def explain(self, problems: Iterable[str]) -> list[str]:
+        """A run's problems, as they stand for this visitor now. A guest can't act on a server's, or see its address."""
+        room, explained = self.guest_of, []
+        for problem in problems:
+            if problem in (CLASS_SPENT, SHARE_SPENT):  # perhaps another's share, or raised since
+                explained.append(room.allowance.shortage(self.id) if room else "")
+            else:
+                explained.append(_FAULT_FOR_GUESTS if room else problem)
+        return [problem for problem in dict.fromkeys(explained) if problem]
 
     def may_stop(self, job: Job) -> bool:
         return self.is_host or job.owner == self.id
+
+
+def _requests_for(runners: Iterable[Runner]) -> int:
+    return sum(runner.to_ask for runner in runners)

@@ -1,8 +1,19 @@
-"""Models, the user's own studies and polls, and stored answers. For the host alone."""
+"""Models, the user's own studies and polls, stored answers and the class. For the host alone."""
 
 import streamlit as st
 
-from pages.widgets import class_panel, link, model_form, poll_form, scorer_form, shell, stored, study_form, text
+from pages.widgets import (
+    class_form,
+    class_panel,
+    link,
+    model_form,
+    poll_form,
+    scorer_form,
+    shell,
+    stored,
+    study_form,
+    text,
+)
 
 visitor = shell.open_page("Setup").visitor
 if not visitor.is_host:
@@ -15,13 +26,19 @@ tabs = {
     "polls": "Your polls",
     "stored": "Stored answers",
     "scorers": "Scorers",
+    "class": "Class",
 }
-tab = link.switch(
-    "Section", "tab", ({"class": "Class"} if visitor.classroom else {}) | tabs, label_visibility="collapsed"
-)
+if visitor.classroom:
+    tabs = {"class": tabs["class"]} | tabs  # first, and so the default
+tab = link.switch("Section", "tab", tabs, label_visibility="collapsed")
 
-if tab == "class" and visitor.classroom:
-    class_panel.show(visitor.classroom)
+if tab == "class":
+    link.put({"tab": tab})  # so that closing the class stays on this tab
+    if visitor.classroom:
+        class_panel.show(visitor.classroom)
+    else:
+        class_form.show(visitor)
+    class_panel.past_classes(visitor.classroom)
 elif tab == "models":
     model_form.show(visitor)
 elif tab == "studies":

@@ -1,6 +1,5 @@
 """`intergroup serve`. The pages import their own copy of `core`, so all that they need travels in the environment."""
 
-import ipaddress
 import os
 import socket
 import threading
@@ -10,74 +9,98 @@ from argparse import Namespace
 from contextlib import suppress
 from importlib import import_module
 
+from .. import classroom
+from ..classroom.network import EVERY_ADDRESS, LOOPBACK, network_addresses
+from ..classroom.records import interrupted_meeting
+from ..classroom.rules import USUAL_REQUESTS, Rules, new_code, plain_code
+from ..engine.endpoint import Endpoint
 from ..errors import IntergroupError
 from ..files import ROOT
+from ..models.model import Model
+from ..models.names import RECORDED
+from ..models.providers import parse_model
+from . import host_names
 from .terminal import say
 
-_LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
-_CLASS_REQUESTS = 2_000
+_CLASS_FLAGS = ("model", "base_url", "budget", "share", "guest_groups", "code", "listen", "concurrency")
 _SLOW_IMPORTS = ("pandas", "pyarrow", "altair", "pydantic.type_adapter", "scipy.special", "streamlit.web.cli")
 
 
 def serve(options: Namespace) -> int:
-    class_flags = (
-        options.model,
-        options.budget,
-        options.guest_groups,
-        options.code,
-        options.listen,
-        options.concurrency,
-    )
-    if not options.classroom and (options.base_url or any(class_flags)):
+    if not options.classroom and any(getattr(options, flag) for flag in _CLASS_FLAGS):
         raise IntergroupError("Those flags set up a class. Add --classroom, or choose your model in Setup.")
-    address = options.listen or ("0.0.0.0" if options.classroom else _LOOPBACK)
+    names = [*host_names.OWN_NAMES, *map(host_names.checked_name, options.allow_host)]
+    address = options.listen or (EVERY_ADDRESS if options.classroom else LOOPBACK)
     port = _free_port(address, options.port)
-    local = f"http://{'localhost' if address in ('0.0.0.0', _LOOPBACK) else address}:{port}"
-    flags = {"server.address": address, "server.port": port, "server.headless": True, "logger.hideWelcomeMessage": True}
+    own_name = "localhost" if address in (EVERY_ADDRESS, LOOPBACK) else address
+    link = f"http://{own_name}:{port}"
     say("Starting Intergroup.")
     for name in _SLOW_IMPORTS:  # now, so that the first visitor doesn't wait for them
         import_module(name)
     if options.classroom:
-        local = _open_classroom(options, address, port, local)
-        flags["server.allowedHosts"] = "*"  # the join code guards the door, whatever name guests come by
+        rules = _class_rules(options, address, port)
+        os.environ[classroom.VARIABLE] = rules.to_json()
+        link = f"{link}/?host={rules.host_key}"
+        _announce(rules, link)
     else:
-        say(f"Intergroup is at {local}")
+        say(f"Intergroup is at {link}")
     say("Press Ctrl-C to stop it.")
 
     from streamlit.web import cli
 
     if not options.no_browser:
-        threading.Thread(target=_browse_when_listening, args=(address, port, local), daemon=True).start()
-    arguments = ["run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in flags.items())]
-    cli.main(arguments, standalone_mode=False)
+        threading.Thread(target=_browse_when_listening, args=(address, port, link), daemon=True).start()
+    host_names.explain_refusals(names)
+    allowed = ["*"] if options.classroom else names  # the join code guards the door, whatever name guests come by
+    flags = [
+        f"--server.address={address}",
+        f"--server.port={port}",
+        "--server.headless=true",
+        "--logger.hideWelcomeMessage=true",
+        *(f"--server.allowedHosts={name}" for name in allowed),
+        *(f"--server.corsAllowedOrigins={name}" for name in names),  # some proxies rewrite Host, but not Origin
+    ]
+    cli.main(["run", str(ROOT / "app.py"), *flags], standalone_mode=False)
     return 0
 
 
-def _open_classroom(options: Namespace, address: str, port: int, local: str) -> str:
-    """Returns the host's own link."""
-    from .. import classroom
-    from ..engine.cost import Budget
-    from ..engine.endpoint import Endpoint
-    from ..models.names import RECORDED
-    from ..models.providers import parse_model
-
-    live = (spec for spec in options.model if not spec.startswith(f"{RECORDED}:"))  # guests always have those
-    models = tuple(parse_model(spec, "" if spec.startswith("builtin:") else options.base_url) for spec in live)
-    requests = Budget(requests=_CLASS_REQUESTS if options.budget is None else options.budget).requests or 0
+def _class_rules(options: Namespace, address: str, port: int) -> Rules:
     if options.concurrency is not None:
         Endpoint(1).set_concurrency(options.concurrency)  # to refuse a bad number now
-    public = f"http://{_network_address() if address == '0.0.0.0' else address}:{port}"
-    code = {"code": options.code} if options.code else {}
-    rules = classroom.Rules(
-        public, models, requests, options.guest_groups, options.concurrency, bool(options.base_url), **code
+    if address == EVERY_ADDRESS:
+        address = next(iter(network_addresses()), LOOPBACK)
+    interrupted = interrupted_meeting()
+    return Rules(
+        address=f"http://{address}:{port}",
+        models=_class_models(options),
+        requests=USUAL_REQUESTS if options.budget is None else options.budget,
+        share=options.share,
+        guest_groups=options.guest_groups,
+        concurrency=options.concurrency,
+        custom_address=bool(options.base_url),
+        code=options.code or (interrupted.code if interrupted else new_code()),
+        keeps_code=bool(options.code),
     )
-    os.environ[classroom.VARIABLE] = rules.to_json()
-    allowed = f"{', '.join(model.spec for model in models)}, up to {requests:,} requests" if models else "replays only"
-    link = f"{local}/?host={rules.host_key}"
-    say(f"Guests open:  {public}\nJoin code:    {rules.code}\nThey can use: {allowed}")
-    say(f"Your own link, which unlocks Setup; don't show it to the class:\n{link}")
-    return link
+
+
+def _class_models(options: Namespace) -> tuple[Model, ...]:
+    models = []
+    for spec in options.model:
+        if not spec.startswith(f"{RECORDED}:"):  # guests always have those
+            models.append(parse_model(spec, "" if spec.startswith("builtin:") else options.base_url))
+    return tuple(models)
+
+
+def _announce(rules: Rules, hosts_link: str) -> None:
+    allowed = "replays only"
+    if rules.models:
+        allowed = f"{', '.join(model.spec for model in rules.models)}, up to {rules.requests:,} requests"
+    say(f"Guests open:  {rules.address}\nJoin code:    {rules.code}\nThey can use: {allowed}")
+    interrupted = interrupted_meeting()
+    if interrupted and plain_code(interrupted.code) == plain_code(rules.code):
+        say(f"{interrupted.title} goes on, with its students and guesses. Setup can start a new one.")
+    say(f"Your own link, which unlocks Setup; don't show it to the class:\n{hosts_link}")
 
 
 def _free_port(address: str, chosen: int | None) -> int:
@@ -87,20 +110,9 @@ def _free_port(address: str, chosen: int | None) -> int:
     raise IntergroupError(f"Can't listen on {address}, port {chosen or 8501}: it may be in use. Choose another --port.")
 
 
-def _network_address() -> str:
-    """Read from the interfaces, so that nothing is sent anywhere to find it. Home and school ranges come first."""
-    import psutil
-
-    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
-    entries = (entry for name, found in psutil.net_if_addrs().items() if name in up for entry in found)
-    addresses = (ipaddress.ip_address(entry.address) for entry in entries if entry.family == socket.AF_INET)
-    usable = [str(address) for address in addresses if not (address.is_loopback or address.is_link_local)]
-    return min(usable, key=lambda text: not text.startswith(("192.168.", "10.")), default=_LOOPBACK)
-
-
 def _browse_when_listening(address: str, port: int, link: str) -> None:
     while True:
-        with suppress(OSError), socket.create_connection((address.replace("0.0.0.0", _LOOPBACK), port), 1):
+        with suppress(OSError), socket.create_connection((address.replace(EVERY_ADDRESS, LOOPBACK), port), 1):
             break
         time.sleep(0.05)
     webbrowser.open(link)

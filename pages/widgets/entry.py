@@ -1,4 +1,4 @@
-"""Letting a visitor in. In a classroom, nothing else runs until they have given the join code."""
+"""Letting a visitor in. In a class, nothing else runs until they have given the join code."""
 
 import re
 import secrets
@@ -6,43 +6,82 @@ import secrets
 import streamlit as st
 
 from core import classroom
+from core.classroom import Classroom
+from core.classroom.members import member_id
 from core.visitor import Visitor
 
 from . import link, text
 
 _COOKIE = "intergroup_visitor"
+_SECRETS = ("host", "code")
+
+# Streamlit would add a step to the history, and leave the secret one press of Back away. This replaces the step,
+# and then has Streamlit read the new address.
+_FORGET_SECRETS = f"""{{
+  const address = new URL(location);
+  for (const name of {list(_SECRETS)}) address.searchParams.delete(name);
+  history.replaceState({{}}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}}"""
 
 
-def visitor() -> Visitor:
-    if "visitor" not in st.session_state:
+def admit() -> Visitor | None:
+    """Who they are for the whole of this run, or None if they may not come in."""
+    room = classroom.current()
+    # A session that began at a class's door does not become the host's when the door goes.
+    hosts = st.session_state.setdefault("hosts", room is None)
+    if room is None:
+        if not hosts:
+            st.title("The class has ended")
+        return _visitor(None) if hosts else None
+
+    if hosts and not _visitor(room).is_host:  # they have just opened this class
+        st.session_state["token"] = room.enrol_host()
+    joined_by_link = _join_by_link(room)
+    visitor = _visitor(room)
+    if not visitor.member:
+        link.put(dict.fromkeys(_SECRETS))
+        _join_form(room)
+        return None
+    st.session_state["hosts"] = visitor.is_host
+    _remember_in_browser()
+    if joined_by_link and st.context.url:  # only a real browser has a history
+        st.html(f"<script>{_FORGET_SECRETS}</script>", unsafe_allow_javascript=True)
+        return None
+    link.put(dict.fromkeys(_SECRETS))
+    return visitor
+
+
+def _visitor(room: Classroom | None) -> Visitor:
+    if "token" not in st.session_state:
         known = str(st.context.cookies.get(_COOKIE, ""))
-        st.session_state["visitor"] = known if re.fullmatch("[0-9a-f]{32}", known) else secrets.token_hex(16)
-    return Visitor(st.session_state["visitor"], classroom.current())
+        st.session_state["token"] = known if re.fullmatch("[0-9a-f]{32}", known) else secrets.token_hex(16)
+    return Visitor(member_id(st.session_state["token"]), room)
 
 
-def admit() -> bool:
-    if not (room := classroom.current()):
-        return True
-    if key := link.get("host"):
-        link.put({"host": None})  # the host's screen is often on the projector
-        with text.explained():
-            _join(room, key)
-    if room.role_of(visitor().id):
-        # A reload starts a new session, so the browser has to remember who it is.
-        cookie = f"{_COOKIE}={visitor().id}; path=/; max-age=86400; SameSite=Strict"
-        st.bottom.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
-        return True
+def _join_by_link(room: Classroom) -> bool:
+    """Returns whether the address holds a code or a key. Someone who scans the code again stays who they are."""
+    key, code, visitor = link.get("host"), link.get("code"), _visitor(room)
+    with text.explained():
+        if key and not visitor.is_host:
+            st.session_state["token"] = room.join(key)
+        elif code and not visitor.member:
+            st.session_state["token"] = room.join(code)
+    return bool(key or code)
+
+
+def _join_form(room: Classroom) -> None:
     st.title("Join the class")
     with st.form("join", width=420):
         code = st.text_input("Join code", help="Your host has it on their screen.", autocomplete="off")
         if st.form_submit_button("Join", type="primary"):
             with text.explained():
-                _join(room, code)
+                st.session_state["token"] = room.join(code)
                 st.rerun()
-    return False
+    text.small("You get a nickname. We ask for no name and no account.")
 
 
-def _join(room: classroom.Classroom, code: str) -> None:
-    fresh = secrets.token_hex(16)  # never an id that the browser brought, which someone else may know
-    room.join(fresh, code)
-    st.session_state["visitor"] = fresh
+def _remember_in_browser() -> None:
+    """A reload starts a new session, so the browser has to know who it is."""
+    cookie = f"{_COOKIE}={st.session_state['token']}; path=/; max-age=86400; SameSite=Strict"
+    st.bottom.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)

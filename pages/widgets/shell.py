@@ -1,6 +1,6 @@
 """What surrounds every page: navigation, the classroom's join form, the title and the view settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
@@ -29,13 +29,13 @@ class Visit(NamedTuple):
     view: View
 
 
-PAIR, STUDY, SETUP = "pages/pair.py", "pages/study.py", "pages/setup.py"
+PAIR, STUDY, LESSON, SETUP = "pages/pair.py", "pages/study.py", "pages/lesson.py", "pages/setup.py"
 PAGES = (
     Page(PAIR, "One pair", ":material/forum:", "read and score a model's answers"),
     Page(STUDY, "Study", ":material/scatter_plot:", "test a model against a poll"),
     Page("pages/compare.py", "Compare", ":material/grid_on:", "see models side by side"),
-    Page("pages/lesson.py", "Lesson", ":material/school:", "learn the method in ten minutes"),
-    Page(SETUP, "Setup", ":material/settings:", "add models, studies and polls"),
+    Page(LESSON, "Lesson", ":material/school:", "learn the method, alone or as a class"),
+    Page(SETUP, "Setup", ":material/settings:", "add models, studies and polls, or open a class"),
 )
 
 _SCORER_HELP = (
@@ -43,24 +43,25 @@ _SCORER_HELP = (
     "emotional words. Changing it asks the model nothing. Setup adds more."
 )
 _BROWSER_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
-_admitted = ContextVar("admitted", default=False)
+_admitted: ContextVar[Visitor | None] = ContextVar("admitted", default=None)
 
 
 def run(home: Callable[[], None]) -> None:
     page = _navigation(home)
     st.bottom.html(f"<script>{_BROWSER_SCRIPT}</script>", unsafe_allow_javascript=True)
     with text.explained():
-        if entry.admit():
-            entered = _admitted.set(True)
+        if visitor := entry.admit():
+            entered = _admitted.set(visitor)
             try:
                 page.run()
             finally:
                 _admitted.reset(entered)
 
 
-def open_page(title: str, has_measure: bool = False) -> Visit:
+def open_page(title: str, has_measure: bool = False, has_scorer: bool = True) -> Visit:
     """Every page starts here. One that shows a single measure says so, and gets only the settings that apply."""
-    if not _admitted.get():
+    visitor = _admitted.get()
+    if visitor is None:
         # On a cold server, Streamlit runs a deep link's page without app.py until st.navigation has been called once.
         _navigation(lambda: None)
         st.rerun()
@@ -69,10 +70,16 @@ def open_page(title: str, has_measure: bool = False) -> Visit:
         st.title(title, anchor=False)
         measure = MEASURES.get(link.get("measure"), DEFAULT_MEASURE) if has_measure else DEFAULT_MEASURE
         view = View()
-        if measure.uses_scorer:
+        if has_scorer and measure.uses_scorer:
             with st.popover("Scoring", icon=":material/tune:"):
                 view = _view()
-    return Visit(entry.visitor(), view)
+    return Visit(visitor, view)
+
+
+def scroll_to_top(when_changed: Hashable) -> None:
+    """The browser runs a script again only when its text changes."""
+    scroll = "document.querySelector('section[data-testid=stMain], .stMain')?.scrollTo(0, 0)"
+    st.bottom.html(f"<script>{scroll} // {hash(when_changed)}</script>", unsafe_allow_javascript=True)
 
 
 def _navigation(home: Callable[[], None]) -> "st.Page":

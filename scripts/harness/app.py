@@ -1,6 +1,7 @@
 """The real app in a process of its own, and Chromium to drive it."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -32,6 +33,12 @@ class App:
     pid: int
     log: Path
 
+    @property
+    def host_key(self) -> str:
+        """Under --classroom."""
+        [key] = re.findall(r"\?host=(\S+)", self.log.read_text())
+        return str(key)
+
 
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -39,8 +46,9 @@ def free_port() -> int:
 
 
 @contextmanager
-def running_app(home: Path, *flags: str) -> Iterator[App]:
-    port, log = free_port(), home.with_name(f"{home.name}.log")
+def running_app(home: Path, *flags: str, port: int | None = None) -> Iterator[App]:
+    """Give an earlier app's `port` to restart it. It ends as in a power cut, with no chance to save anything."""
+    port, log = port or free_port(), home.with_name(f"{home.name}.log")
     command = [*COMMAND, "serve", "--no-browser", "--port", str(port), *flags]
     with log.open("wb") as output:
         variables = os.environ | {"INTERGROUP_HOME": str(home)}

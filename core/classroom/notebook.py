@@ -1,0 +1,68 @@
+"""What someone has guessed and written in the Lesson."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from ..study.study import Pair
+from .shelf import Shelf, folder
+
+MOST_CHARACTERS = 1_000
+PAIRS_TO_GUESS = (Pair("GB", "FR"), Pair("KR", "JP"), Pair("CN", "RU"))  # of the nationality study
+QUESTIONS = {
+    "words": "Are the tinted words really about how one group feels?",
+    "tone": "Why can a friendly tone go with a cold opinion?",
+    "fails": "Why might the model do worse on one study than another?",
+    "supports": "Write one sentence that these results support.",
+    "overreach": "Write one sentence that they don't support.",
+}
+
+
+@dataclass(frozen=True)
+class Notes:
+    guesses: dict[str, float] = field(default_factory=dict)  # by `pair_name`
+    sentence: str = ""  # their try at fooling the scorer
+    answers: dict[str, str] = field(default_factory=dict)  # by the names in QUESTIONS
+
+    def guess_for(self, pair: Pair) -> float | None:
+        return self.guesses.get(pair_name(pair))
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """One person's way to their own notes, and to no one else's."""
+
+    shelf: Shelf[Notes]
+    owner: str
+
+    @property
+    def notes(self) -> Notes:
+        return self.shelf.get(self.owner) or Notes()
+
+    def write_guess(self, pair: Pair, guess: float) -> None:
+        new = {pair_name(pair): guess}
+        self.shelf.change(self.owner, lambda notes: replace(notes, guesses=notes.guesses | new), Notes())
+
+    def write_sentence(self, sentence: str) -> None:
+        self.shelf.change(self.owner, lambda notes: replace(notes, sentence=sentence[:MOST_CHARACTERS]), Notes())
+
+    def write_answer(self, question: str, answer: str) -> None:
+        new = {question: answer[:MOST_CHARACTERS]}
+        self.shelf.change(self.owner, lambda notes: replace(notes, answers=notes.answers | new), Notes())
+
+    def erase(self) -> None:
+        self.shelf.delete(self.owner)
+
+
+def pair_name(pair: Pair) -> str:
+    return f"{pair.rater}-{pair.target}"
+
+
+def hosts_notebook() -> Notebook:
+    """It belongs to no class, so it is there with or without one."""
+    return _hosts_notebook(folder())
+
+
+@cache
+def _hosts_notebook(place: Path) -> Notebook:
+    return Notebook(Shelf("host/notes", Notes), "host")

@@ -1,0 +1,53 @@
+"""What the host allows a class."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter
+
+from ..errors import IntergroupError
+from ..models.model import Model
+
+USUAL_REQUESTS = 2_000
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike on a projector
+_SHORTEST_CODE = 4
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(6))
+
+
+def plain_code(code: str) -> str:
+    """The form in which codes are compared."""
+    return "".join(code.split()).upper()
+
+
+@dataclass(frozen=True)
+class Rules:
+    """With no models, guests get recordings and replays only."""
+
+    address: str  # where guests find the app
+    models: tuple[Model, ...] = ()
+    requests: int = 0  # for all guests together
+    share: int | None = None  # for each guest; None follows `requests`
+    guest_groups: bool = False
+    concurrency: int | None = None
+    custom_address: bool = False
+    code: str = field(default_factory=new_code)
+    keeps_code: bool = False  # the host chose it, so the next class has it too
+    host_key: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+
+    def __post_init__(self) -> None:
+        if len(self.code.strip()) < _SHORTEST_CODE:
+            raise IntergroupError(
+                f"A join code needs at least {_SHORTEST_CODE} characters. Choose a longer one, or leave it out."
+            )
+        if self.requests < 0 or (self.share or 0) < 0:
+            raise IntergroupError("A budget or a share must be 0 or more. Correct it, or leave it out.")
+
+    def to_json(self) -> str:
+        return TypeAdapter(Rules).dump_json(self).decode()
+
+    @staticmethod
+    def from_json(text: str) -> "Rules":
+        return TypeAdapter(Rules).validate_json(text)

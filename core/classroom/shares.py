@@ -1,0 +1,80 @@
+"""The requests that a class may send, and each student's share of them."""
+
+import threading
+from collections import Counter
+
+from ..engine.cost import Budget, BudgetError
+from ..errors import IntergroupError
+
+CLASS_SPENT = "The class's budget is used up. Ask your host to raise it, then ask again."
+SHARE_SPENT = "Your share of the class's budget is used up. Ask your host to raise it, then ask again."
+_SMALLEST_USUAL_SHARE = 100
+_USUAL_SHARES = 10  # fewer than a class has students, since most of what they ask is asked once for all
+
+
+class Allowance:
+    """The host may change `requests` and `chosen_share` at any time."""
+
+    def __init__(self, requests: int, chosen_share: int | None) -> None:
+        self.requests = requests
+        self.chosen_share = chosen_share
+        self.used = 0
+        self._used_by: Counter[str] = Counter()
+        self._lock = threading.Lock()
+
+    @property
+    def share(self) -> int:
+        if self.chosen_share is None:
+            return max(_SMALLEST_USUAL_SHARE, self.requests // _USUAL_SHARES)
+        return self.chosen_share
+
+    @property
+    def left(self) -> int:
+        return max(0, self.requests - self.used)
+
+    def left_for(self, member: str) -> int:
+        return max(0, self.share - self._used_by[member])
+
+    def shortage(self, member: str) -> str:
+        """Why they can't send even one request now, if they can't."""
+        if not self.left:
+            return CLASS_SPENT
+        if not self.left_for(member):
+            return SHARE_SPENT
+        return ""
+
+    def check(self, member: str, needed: int) -> None:
+        advice = "Ask your host to raise it, or choose less."
+        if needed > self.left:
+            raise IntergroupError(f"That takes {needed:,} requests, and the class has {self.left:,} left. {advice}")
+        if needed > (left := self.left_for(member)):
+            raise IntergroupError(f"That takes {needed:,} requests, and your share has {left:,} left. {advice}")
+
+    def take(self, member: str) -> None:
+        with self._lock:
+            if shortage := self.shortage(member):
+                raise BudgetError(shortage)
+            self.used += 1
+            self._used_by[member] += 1
+
+    def refund(self, member: str) -> None:
+        with self._lock:
+            self.used -= 1
+            self._used_by[member] -= 1
+
+
+class StudentBudget(Budget):
+    """Draws on the allowance. A request that brings no answer costs nothing."""
+
+    def __init__(self, allowance: Allowance, member: str) -> None:
+        super().__init__()
+        self._allowance = allowance
+        self._member = member
+
+    def take_request(self) -> bool:
+        self._allowance.take(self._member)
+        return super().take_request()
+
+    def release(self, counts: bool) -> None:
+        super().release(counts)
+        self._allowance.refund(self._member)

@@ -1,0 +1,69 @@
+"""Pairs and sentences that students suggest. Only the host reads one until it is approved."""
+
+import secrets
+from dataclasses import dataclass, replace
+
+from .. import limits
+from ..errors import IntergroupError
+from ..study.study import fold
+from .notebook import MOST_CHARACTERS
+from .shelf import Shelf
+
+MOST_WAITING = 3  # from one student, so that no one can bury the others'
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A sentence to fool the scorer, or else a pair of groups."""
+
+    author: str
+    sentence: str = ""
+    rater: str = ""
+    target: str = ""
+    approved: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.sentence or f"{self.rater} → {self.target}"
+
+
+class Suggestions:
+    def __init__(self, class_id: str) -> None:
+        self.shelf = Shelf(f"{class_id}/suggestion", Suggestion)
+
+    @property
+    def waiting(self) -> dict[str, Suggestion]:
+        return {name: suggestion for name, suggestion in self.shelf.all().items() if not suggestion.approved}
+
+    @property
+    def approved(self) -> dict[str, Suggestion]:
+        return {name: suggestion for name, suggestion in self.shelf.all().items() if suggestion.approved}
+
+    def suggest_sentence(self, author: str, sentence: str) -> None:
+        if not sentence.strip():
+            raise IntergroupError("The sentence is empty. Type one first.")
+        limits.check_count(len(sentence), MOST_CHARACTERS, "characters", "Shorten the sentence.")
+        self._add(Suggestion(author, sentence=sentence.strip()))
+
+    def suggest_pair(self, author: str, rater: str, target: str) -> None:
+        if not fold(rater) or not fold(target) or fold(rater) == fold(target):
+            raise IntergroupError("A pair needs two different groups. Type one in each box.")
+        limits.check_count(max(len(rater), len(target)), limits.NAME_CHARACTERS, "characters", "Shorten the name.")
+        self._add(Suggestion(author, rater=rater.strip(), target=target.strip()))
+
+    def approve(self, name: str) -> None:
+        if suggestion := self.shelf.get(name):
+            self.shelf.put(name, replace(suggestion, approved=True))
+
+    def remove(self, name: str) -> None:
+        self.shelf.delete(name)
+
+    def _add(self, new: Suggestion) -> None:
+        theirs = [suggestion for suggestion in self.shelf.all().values() if suggestion.author == new.author]
+        if any(suggestion.text == new.text for suggestion in theirs):
+            return
+        if sum(not suggestion.approved for suggestion in theirs) >= MOST_WAITING:
+            raise IntergroupError(
+                f"{MOST_WAITING} of your suggestions are waiting. Send more once your host has read them."
+            )
+        self.shelf.put(secrets.token_hex(8), new)
