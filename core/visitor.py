@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from .classroom import Classroom
 from .classroom.members import Member
@@ -13,6 +14,7 @@ from .engine.job import Job
 from .engine.runner import Runner
 from .engine.spending import StoredBudget
 from .errors import IntergroupError, StoreError
+from .measures.plan import Plan
 from .models.builtin.weights import SIZES
 from .models.model import Model
 from .models.providers import parse_model
@@ -75,7 +77,8 @@ class Visitor:
 
     @property
     def sources(self) -> dict[str, sources.Source]:
-        every = [*map(sources.Recorded, recordings().values()), *map(sources.Live, self.models)]
+        live = sources.Live if self.is_host else _LiveForGuests
+        every = [*map(sources.Recorded, recordings().values()), *map(live, self.models)]
         return {source.id: source for source in every}
 
     def saved_runs(self) -> list[Run]:
@@ -96,7 +99,7 @@ class Visitor:
         if plan.repeats > _GUEST_REPEATS:
             raise IntergroupError(f"Guests can ask for up to {_GUEST_REPEATS} repeats. Choose fewer.")
         room.allowance.check(self.id, _requests_for([runner]))
-        room.last_asked = runner
+        room.last_asked = Runner(sources.Live(plan.model), plan)
         # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
         whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
         return runner.start(self.owner, StudentBudget(room.allowance, self.id), whole, streamed)
@@ -124,6 +127,19 @@ class Visitor:
 
     def may_stop(self, job: Job) -> bool:
         return self.is_host or job.owner == self.id
+
+
+class _LiveForGuests(sources.Live):
+    """Why a question failed is shown beside it, and goes into downloads."""
+
+    def run_of(self, plan: Plan) -> Run:
+        run = super().run_of(plan)
+        return _in_guests_words(run) if run.failures else run
+
+
+@lru_cache(maxsize=32)  # a run is known by its identity, so a new copy each time would be analysed each time
+def _in_guests_words(run: Run) -> Run:
+    return replace(run, failures=dict.fromkeys(run.failures, _FAULT_FOR_GUESTS))
 
 
 def _requests_for(runners: Iterable[Runner]) -> int:

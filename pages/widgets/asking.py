@@ -84,8 +84,11 @@ class Asker:
         theirs = [job for runner in self.runners for job in jobs.of_plan(runner.plan)]
         return [job for job in theirs if job.running and self.visitor.may_stop(job)]
 
+    @text.explained()
     def _start_or_confirm(self) -> None:
-        if sum(runner.to_ask for runner in self.runners if runner.paid) > _LARGE_RUN:
+        if cost_to_guest := self.visitor.confirmation_for(self.runners):
+            _confirm_share(self, cost_to_guest)
+        elif self.visitor.is_host and sum(runner.to_ask for runner in self.runners if runner.paid) > _LARGE_RUN:
             _confirm(self)
         else:
             self.start()
@@ -116,7 +119,7 @@ class Asker:
             and not is_host
         ):
             text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
-        for problem in runner.problems():
+        for problem in self.visitor.explain(runner.problems()):
             text.problem(problem)
         if runner.unsaved:
             text.warning('Some answers could not be stored. Download the run file under "Download" to keep them.')
@@ -192,6 +195,17 @@ def _confirm(asker: Asker) -> None:
         if runner.paid and runner.to_ask:
             prices = limit_for(runner.plan.model).prices
             st.text(f"{runner.plan.name} {questions_ahead(runner.run)} {describe_cost(runner.run, prices)}".strip())
+    _yes_or_cancel(asker)
+
+
+@st.dialog("Spend this much of your share?")
+@text.explained()
+def _confirm_share(asker: Asker, cost_to_guest: str) -> None:
+    st.text(cost_to_guest)
+    _yes_or_cancel(asker)
+
+
+def _yes_or_cancel(asker: Asker) -> None:
     text.small("You can stop at any time. Every answer that has arrived is kept.")
     with st.container(horizontal=True):
         if st.button("Yes, ask them", type="primary"):
