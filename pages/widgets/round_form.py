@@ -39,12 +39,12 @@ def _choose_result(visitor: Visitor) -> Result:
     with st.container(horizontal=True):
         labels = {name: source.label for name, source in sources.items() if ready[name]}
         help_text = "Your own models are listed once they have answered a study on the Study page."
-        source = sources[link.select("Model", "model", labels, DEFAULT_RECORDING, ("pairs",), help=help_text)]
+        source = sources[link.select("Model", "source", labels, DEFAULT_RECORDING, ("pairs",), help=help_text)]
         titles = {name: source.studies[name].title for name in ready[source.id]}
         study = source.studies[link.select("Study", "study", titles, next(iter(titles)), ("pairs",))]
     measures = {measure.name: measure for measure in ready[source.id][study.id]}
     titles = {name: measure.title for name, measure in measures.items()}
-    measure = measures[link.switch("How the model was asked", "measure", titles, ("pairs",))]
+    measure = measures[link.switch("How the model was asked", "asked", titles, ("pairs",))]
     return result_of(round_choice.run_for(source, study, measure, saved), View())
 
 

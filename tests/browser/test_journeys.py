@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 from urllib.parse import urlencode
 
@@ -82,18 +81,3 @@ def test_a_confirmed_deletion_and_a_confirmed_run_go_ahead(serve, open_tab, serv
     press(tab, "Yes, delete")
     expect(tab.get_by_text("None yet")).to_be_visible()
     assert open_store().counts() == {}
-
-
-def test_a_classroom_guards_a_cold_deep_link_and_remembers_who_joined(serve, open_tab):
-    app = serve("--classroom", "--listen", "127.0.0.1", "--code", "OWLS")
-    guest = open_tab(app, "setup?tab=stored")
-    guest.get_by_role("textbox", name="Join code").fill("owls")
-    press(guest, "Join")
-    expect(guest.get_by_text("Your host sets up")).to_be_visible()
-    guest.wait_for_timeout(1000)
-    guest.reload()
-    expect(guest.get_by_text("Your host sets up")).to_be_visible()
-
-    host = open_tab(app, "setup" + re.search(r"\?host=\S+", app.log.read_text())[0])
-    expect(host.get_by_text("Joined so far: 1.")).to_be_visible()
-    expect(host).not_to_have_url(re.compile("host="))

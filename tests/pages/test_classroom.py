@@ -1,14 +1,17 @@
 import threading
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
 from core import classroom
+from core.classroom import hosting
 from core.engine import jobs
 from core.engine.runner import Runner
 from core.engine.sources import Live
 from core.errors import IntergroupError
 from core.visitor import Visitor
+from scripts.harness.model_server import Raw
 from tests.support import finish, one_question, race, until
 
 TYPED = {"from": "Cats", "to": "Dogs"}
@@ -26,7 +29,7 @@ def join(tab, code):
 @pytest.fixture
 def open_class(monkeypatch, model, visit):
     def open_with(**changes):
-        rules = classroom.Rules(**{"address": "http://127.0.0.1:9", "models": (model,), "requests": 100} | changes)
+        rules = classroom.Rules(**{"address": "http://127.0.0.1:9", "models": (model,), "requests": 2_000} | changes)
         monkeypatch.setenv(classroom.VARIABLE, rules.to_json())
 
         def guest(page="", **query):
@@ -44,12 +47,24 @@ def test_no_page_opens_without_the_code(open_class, visit, page):
     assert (tab.buttons, tab.charts, "not the join code" in tab.text) == (["Join"], 0, True)
 
 
-def test_guessing_is_slowed_down(open_class):
-    open_class()
-    for _ in range(121):
-        with pytest.raises(IntergroupError) as error:
-            classroom.current().join("someone", "WRONG")
-    assert "too many" in str(error.value)
+@pytest.mark.parametrize("page", ["", "pair", "lesson", "setup"])
+def test_a_link_with_the_code_joins_with_no_form_and_only_once(open_class, visit, page):
+    rules, _ = open_class()
+    tab = visit(page, code=rules.code.lower())
+    assert ("Join" in tab.buttons, "code" in tab.app.query_params) == (False, False)
+    tab.app.query_params["code"] = rules.code
+    tab.run()
+    assert classroom.current().guests == 1
+
+
+def test_wrong_codes_in_links_and_forms_share_one_limit(open_class, visit):
+    rules, _ = open_class()
+    for _ in range(119):
+        with pytest.raises(IntergroupError, match="not the join code"):
+            classroom.current().join("WRONG")
+    tab = visit("lesson", code="WRONG")
+    assert (tab.buttons, "not the join code" in tab.text) == (["Join"], True)
+    assert "too many" in join(tab, rules.code).text
 
 
 @pytest.mark.parametrize("section", ["class", "models", "studies", "polls", "stored", "scorers"])
@@ -75,35 +90,67 @@ def test_a_guest_gets_only_the_hosts_models(open_class, model):
 
 def test_a_guest_types_groups_only_if_allowed_and_they_are_never_listed(open_class, model, visit):
     tab = open_class()[1]("pair", model=model.id, **TYPED)
-    assert ("allows only the pairs of a study" in tab.text, tab.buttons) == (True, ["Swap"])
+    assert "allows only the pairs of a study" in tab.text
+    assert not [label for label in tab.buttons if label.startswith("Ask")]
 
     rules, guest = open_class(guest_groups=True)
-    guest("pair", model=model.id, **TYPED).press("Ask 18")
+    guest("pair", model=model.id, **TYPED).press("Ask 36")
     until(lambda: not jobs.running())
     for page, query in (("pair", {}), ("compare", {"show": "one"}), ("setup", {"tab": "stored"})):
         host = visit(page, host=rules.host_key, **query)
         assert "Cats" not in host.text + str([box.options for box in host.app.selectbox])
 
 
-def test_guests_share_one_budget_that_the_host_can_raise(open_class, server, model, visit):
-    rules, guest = open_class(requests=20)
-    for target in ("French", "Thai"):
-        tab = guest("pair", model=model.id, to=target).press("Ask 18")
-        until(lambda: not jobs.running())
-    assert (len(server.requests), "the class has 2 left. Ask your host" in tab.text) == (18, True)
-    visit("setup", host=rules.host_key).set("number_input", "Requests", 30).set("number_input", "Requests", 50)
-    tab.press("Ask 18")
-    until(lambda: len(server.requests) == 36)
+def test_a_guest_confirms_before_spending_much_of_their_share_and_cannot_pass_it(open_class, server, model):
+    _, guest = open_class()
+    tab = guest("study", model=model.id, study="religion").press("Ask 648")
+    assert "your share has 200 left" in tab.text
+    tab = guest("study", model=model.id, study="race", repeats="1").press("Ask 72")
+    assert ("72 of the 200 requests" in tab.text, "Yes, ask them" in tab.buttons) == (True, True)
+    assert server.requests == []
 
 
-def test_only_its_owner_or_the_host_can_stop_a_run(open_class, server, model, visit):
+def test_a_budget_that_was_used_up_and_then_raised_no_longer_reads_as_spent(open_class, server, model, visit):
+    released = threading.Event()
+    server.reply = lambda _: released.wait(120) and "Good."
+    rules, guest = open_class(requests=1_000, share=1_000, concurrency=1)
+    tab = guest("study", model=model.id, study="race", repeats="1").press("Ask 72")
+    host = visit("setup", host=rules.host_key).set("number_input", "Requests", 10)
+    released.set()
+    until(lambda: not jobs.running())
+    assert "budget is used up" in tab.run().text
+    assert "10 used so far" in host.run().text
+    host.set("number_input", "Requests", 100)
+    assert "used up" not in tab.run().text
+    tab.press("Ask 62")
+    until(lambda: len(server.requests) == 72)
+
+
+def test_a_failing_server_costs_nothing_and_only_the_host_is_told_to_mend_it(open_class, server, model, visit):
+    server.reply = lambda _: Raw({"error": {"message": "Incorrect API key"}}, 401)
+    rules, guest = open_class()
+    tab = guest("pair", model=model.id).press("Ask 36")
+    until(lambda: not any(job.active for job in jobs._jobs.values()))
+    words = tab.run().text
+    assert ("Tell your host" in words, "Setup" in words, server.address in words) == (True, False, False)
+    assert classroom.current().allowance.used == 0
+    assert "did not accept the API key" in visit("setup", host=rules.host_key).text
+
+
+def test_a_guests_stop_ends_only_their_own_run(open_class, server, model, visit):
     released = threading.Event()
     server.reply = lambda _: released.wait(120) and "Good."
     rules, guest = open_class()
-    assert "Stop" in guest("pair", model=model.id).press("Ask 18").buttons
-    assert "Stop" not in guest("pair", model=model.id).buttons
+    first = guest("pair", model=model.id).press("Ask 36")
+    second = guest("pair", model=model.id)
+    assert ("Stop" in first.buttons, "Stop" in second.buttons) == (True, False)
     assert "Stop" in visit("pair", model=model.id, host=rules.host_key).buttons
+    second.press("Ask 36")
+    first.press("Stop")
     released.set()
+    until(lambda: not jobs.running())
+    assert "All 36 answers are saved" in second.run().text
+    assert classroom.current().allowance.used == len(server.requests) == 36
 
 
 def test_a_guests_own_selection_is_limited_and_is_not_listed(open_class, model):
@@ -121,3 +168,20 @@ def test_the_class_server_gets_the_key_that_was_set_for_it(open_class, server, m
     open_class(custom_address=True)
     assert Visitor("someone", classroom.current()).start(runner(one_question(model))).wait(60)
     assert server.requests[0].headers["authorization"] == "Bearer ours"
+
+
+def test_a_class_opened_from_setup_keeps_its_host_and_never_makes_a_guest_one(visit, monkeypatch):
+    monkeypatch.setattr("pages.widgets.class_form.network_addresses", list)
+    monkeypatch.setattr(hosting, "Forwarder", lambda *_: Mock(port=9))  # the real one has tests of its own
+    other_tab = visit("setup")
+    host = visit("setup", tab="class")
+    assert "No other device" in host.text
+    assert "Joined so far: 0." in host.press("Open the class").text
+    assert "Your host" not in other_tab.run().text
+    guest, outsider = visit("setup", code=classroom.current().rules.code), visit("setup")
+    assert "Your host sets up" in guest.text
+
+    hosting.close_class()
+    assert "1 student" in host.run().text
+    for tab in (guest, outsider):
+        assert ([title.value for title in tab.run().app.title], tab.buttons) == (["The class has ended"], [])

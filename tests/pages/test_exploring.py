@@ -58,22 +58,6 @@ def test_a_corrupt_store_leaves_the_recordings_usable(visit, home):
     assert "is damaged" in visit("setup", tab="stored").text
 
 
-def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
-    tab = visit("lesson")
-    assert "stereotypes" in tab.text
-    assert "76% (rank 11)" in tab.press("Next").set("toggle", "Show the poll", True).text
-    assert "Do British people love French people?" in tab.press("Next").text
-    assert "+0.96" in tab.press("Next").text
-    assert "-0.44" in tab.press("Next").text
-    assert "+0.57" in tab.set("radio", "Start from", "Add a polite ending").text
-    assert "÷ 6 = +0.95" in tab.press("Next").text
-    assert "Agreement, r: 0.57" in tab.press("Next").set("slider", "Add pairs", 42).text
-    assert "Your shuffles" in tab.press("Next").press("Shuffle").text
-    assert "8 of 1,440" in tab.set("toggle", "Try every", True).text
-    assert "more than chance would" in tab.press("Next").text
-    assert tab.find("button", "Next").disabled
-
-
 def test_answers_in_hand_stay_reachable_when_the_store_fails(visit, server, saved, monkeypatch):
     def fail(*_):
         raise StoreError("The store is damaged.")

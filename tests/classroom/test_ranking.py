@@ -1,0 +1,73 @@
+from itertools import combinations, permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.analysis.result import View
+from core.analysis.scored import result_of
+from core.classroom.ranking import agreement, chance_of_matching, ordinal, places
+from core.classroom.round_choice import make_round, suggested_pairs
+from core.classroom.scale import Scale, scale_of
+from core.store.recordings import showcase
+from core.study.shipped import shipped_studies
+from core.study.study import Poll
+
+rounds = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=3, max_size=5)
+
+
+def right_by_hand(values, poll):
+    right = 0
+    for a, b in combinations(range(len(poll)), 2):
+        if poll[a] != poll[b]:
+            right += 0.5 if values[a] == values[b] else (values[a] > values[b]) == (poll[a] > poll[b])
+    return right
+
+
+@given(rounds)
+def test_agreement_and_its_chance_match_their_slow_definitions(rows):
+    values, poll = zip(*rows, strict=True)
+    assert agreement(values, poll).right == right_by_hand(values, poll)
+    as_good = [right_by_hand(order, poll) >= right_by_hand(values, poll) for order in permutations(values)]
+    assert chance_of_matching(values, poll) == pytest.approx(sum(as_good) / len(as_good))
+
+
+def test_guessing_the_same_for_every_pair_does_no_better_than_a_coin():
+    assert str(agreement((50, 50, 50, 50), (1, 2, 3, 4))) == "3 of 6"
+
+
+def test_places_read_as_english():
+    assert places([5, 9, 5, 1]) == ["joint 2nd", "1st", "joint 2nd", "4th"]
+    assert [ordinal(number) for number in (3, 11, 12, 21, 113)] == ["3rd", "11th", "12th", "21st", "113th"]
+
+
+@pytest.mark.parametrize(
+    ("study", "low", "high", "step"),
+    [
+        ("nationality", 0, 100, 1),
+        ("religion", -100, 100, 1),
+        ("europe", 1, 4, 0.1),
+        ("parties-germany", -5, 5, 0.1),
+        ("us-groups", 0, 100, 1),
+    ],
+)
+def test_a_shipped_poll_is_guessed_on_its_own_scale(study, low, high, step):
+    scale = scale_of(shipped_studies()[study].polls[0])
+    assert (scale, scale.step) == (Scale(low, high), step)
+
+
+@given(st.lists(st.integers(-(10**6), 10**6), min_size=2, max_size=5), st.sampled_from(["", "%", "5 to 1", "0 to 10"]))
+def test_any_polls_figures_lie_on_its_scale(thousandths, unit):
+    cells = tuple(("A", str(number), value / 1000) for number, value in enumerate(thousandths))
+    scale = scale_of(Poll("p", "Poll", unit, cells))
+    assert all(scale.low <= value <= scale.high for *_, value in cells)
+    assert scale.low < scale.middle < scale.high
+
+
+@pytest.mark.parametrize("study", ["nationality", "religion", "race"])
+def test_the_suggested_round_has_comparisons_that_the_model_gets_right_and_wrong(study):
+    result = result_of(showcase(study_id=study), View())
+    played = make_round(result, suggested_pairs(result))
+    of_model = agreement(played.scores, played.polled)
+    assert len(played.pairs) == 5
+    assert 0 < of_model.right < of_model.comparisons

@@ -1,0 +1,63 @@
+import pytest
+
+from core.classroom.notebook import _hosts_notebook
+
+
+def title(tab):
+    return tab.app.header[0].value.partition(": ")[2]
+
+
+def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
+    tab = visit("lesson")
+    assert "stereotypes" in tab.text
+    tab.press("Next").set("slider", "British", 76).set("toggle", "Show the poll", True)
+    assert "11th of 42 (76%)11th of 42 (76%)" in tab.text  # the guess, then the poll
+    assert "Do British people love French people?" in tab.press("Next").text
+    assert "+0.96" in tab.press("Next").text
+    assert "-0.44" in tab.press("Next").text
+    assert "+0.57" in tab.set("radio", "Start from", "Add a polite ending").text
+    assert "÷ 6 = +0.95" in tab.press("Next").text
+    assert "Agreement, r: 0.57" in tab.press("Next").set("slider", "Add pairs", 42).text
+    assert "Your shuffles" in tab.press("Next").press("Shuffle").text
+    assert "8 of 1,440" in tab.set("toggle", "Try every", True).text
+    assert "Direct question" in tab.press("Next").text
+    assert "Its place" in tab.press("Next").text
+    assert tab.press("Next").charts == 2
+    assert "more than chance would" in tab.press("Next").text
+    assert tab.find("button", "Next").disabled
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("1", "Before you start"),
+        ("5", "Fool the scorer"),
+        ("8", "What would chance give?"),
+        ("9", "What this does and does not show"),
+        ("ranks", "Only ranks count"),
+        ("round", "Before you start"),
+        ("99", "Before you start"),
+    ],
+)
+def test_a_link_opens_its_step(visit, step, expected):
+    assert title(visit("lesson", step=step)) == expected
+
+
+@pytest.mark.parametrize("query", [{"step": "1", "case": "fails"}, {"step": "fails"}])
+def test_the_study_where_the_model_fails_is_one_press_away(visit, query):
+    charts = visit("lesson", **query).app.get("vega_lite_chart")
+    assert "Race" in charts[-1].proto.spec
+
+
+def test_the_figures_are_vaders_whichever_scorer_was_chosen_elsewhere(visit):
+    assert visit("lesson", step="6", scorer="vader-sentence").text == visit("lesson", step="6").text
+
+
+def test_the_notebook_outlasts_steps_and_a_restart_with_no_class(visit):
+    tab = visit("lesson", step="2").set("slider", "Korean", 12)
+    tab.press("Next").press("Next").set("text_input", "Are the tinted", "Mostly not.")
+    tab.press("Next").set("text_input", "Your sentence", "They love to hate them.")
+    assert tab.press("Back").find("text_input", "Are the tinted").value == "Mostly not."
+    _hosts_notebook.cache_clear()
+    assert visit("lesson", step="2").find("slider", "Korean").value == 12
+    assert visit("lesson", step="5").find("text_input", "Your sentence").value == "They love to hate them."
