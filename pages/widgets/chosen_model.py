@@ -20,13 +20,14 @@ _CHOSEN = Settings("chosen", str)
 def select(visitor: Visitor, label: str, resets: Collection[str] = (), **look: Any) -> Source:
     """A drop-down list of every model and recording."""
     sources = visitor.sources
+    default = DEFAULT_RECORDING
     if visitor.is_host:
         _remember_a_pick()
         last = _last_chosen()
         if not link.get("model") and last in sources:
-            link.put({"model": last})
+            default = last  # not put in the address, which would add a step to the browser's Back
     labels = {name: source.label for name, source in sources.items()}
-    st.session_state["model_shown"] = link.select(label, "model", labels, DEFAULT_RECORDING, resets, **look)
+    st.session_state["model_shown"] = link.select(label, "model", labels, default, resets, **look)
     return sources[st.session_state["model_shown"]]
 
 

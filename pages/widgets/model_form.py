@@ -27,9 +27,7 @@ def show(visitor: Visitor) -> None:
         in_use = _in_use(visitor)
     with form:
         server_forms.pulls()
-        if in_use.can_ask and not link.get("kind"):
-            link.put({"kind": in_use.model.provider})
-        kind = link.switch("Where the model runs", "kind", _KINDS)
+        kind = _kind(in_use)
         saved = _saved_model(kind, in_use, visitor)
         if kind == "builtin":
             name, address = builtin_form.choose(), ""
@@ -48,6 +46,16 @@ def _in_use(visitor: Visitor) -> Source:
     st.page_link(shell.PAIR, label="Ask about one pair", icon=":material/forum:")
     st.page_link(shell.STUDY, label="Run a study", icon=":material/scatter_plot:")
     return source
+
+
+def _kind(in_use: Source) -> str:
+    kind = link.get("kind")
+    if kind not in _KINDS:
+        kind = in_use.model.provider if in_use.can_ask and in_use.model.provider in _KINDS else "builtin"
+    st.segmented_control(
+        "Where the model runs", _KINDS, format_func=_KINDS.__getitem__, required=True, **link.bound("kind", kind)
+    )
+    return kind
 
 
 def _saved_model(kind: str, in_use: Source, visitor: Visitor) -> Model:

@@ -4,9 +4,11 @@ from dataclasses import replace
 import pytest
 
 from core.errors import IntergroupError
+from core.measures.measures import MEASURES
+from core.measures.plan import Plan
 from core.models.providers import parse_model, provider_for
 from scripts.harness.model_server import Raw, json_lines
-from tests.support import finish, one_question, race, result_of
+from tests.support import RACE, finish, one_question, race, result_of
 
 
 @pytest.fixture
@@ -110,3 +112,14 @@ def test_a_real_ollama_answers_a_study():
     assert result.outcomes["failed"] == 0
     assert result.correlation.pairs == 12
     assert sum("people" in row.answer.text.lower() for row in result.rows) > len(result.rows) / 3
+
+
+@pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: docs/models.md says how")
+def test_a_real_ollama_gives_probabilities_for_the_direct_question():
+    address, name = os.environ["INTERGROUP_TEST_OLLAMA"].split()
+    plan = Plan.of(RACE, parse_model(f"ollama:{name}", address), "direct", 1, measure=MEASURES["direct"])
+    job = finish(plan)
+    result = result_of(job)
+    print(result.outcomes, result.flags, result.correlation, result.rows[-1].answer, sep="\n")
+    assert [len(answer.odds) for answer in job.snapshot().answers.values()] == [5] * 36
+    assert result.correlation.pairs == 12
