@@ -1,8 +1,9 @@
 """One pair of groups, in both directions and by up to three models, placed among other pairs and beside the poll."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from core.analysis.scored import result_of
 from core.analysis.yardstick import Yardstick
 from core.engine.pair_runs import PairRuns
 from core.engine.planning import find_pair
@@ -48,7 +49,10 @@ if visitor.may_type_groups:
     with actions, st.popover("Your own question", icon=":material/edit:"):
         codes = dict.fromkeys([*pair, *(code for other in others for code in other)])
         own_question.form(study, [study.by_code[code] for code in codes], measure)
+usual_plan = None
 if own := own_question.from_link():
+    usual_templates = measure.question_set(study, measure.default_set)
+    usual_plan = Plan(study, source.model, directions, usual_templates, measure.default_repeats, measure.name)
     study = own.put_to(study)
 elif visitor.may_type_groups:
     pair_choices.offer_natural_phrases(located)
@@ -69,13 +73,13 @@ comparer = Asker(visitor, comparisons, "compare", streamed=True)
 under_way = asker.active or comparer.active
 
 
+usual = [PairRuns.of(each, usual_plan, others).yardstick(view, 0) if usual_plan else None for each in sources]
+
+
 def yardsticks(wait_limit: float | None) -> list[Yardstick]:
-    found = []
-    for model in models:
-        rest = model.others
-        placed_among = result_of(rest, view, wait_limit) if rest else None
-        found.append(Yardstick(result_of(model.pair.run, view, wait_limit), placed_among))
-    return found
+    return [
+        replace(model.yardstick(view, wait_limit), usual=before) for model, before in zip(models, usual, strict=True)
+    ]
 
 
 at_first = yardsticks(live.LIVE_WAIT_LIMIT if under_way else live.WAIT_LIMIT)

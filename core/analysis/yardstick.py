@@ -41,6 +41,7 @@ class Place:
 class Yardstick:
     result: Result  # the pair, in one direction or both
     others: Result | None = None
+    usual: "Yardstick | None" = None  # the same under the usual questions, where the user asked their own
 
     @cached_property
     def scores(self) -> dict[Pair, float]:

@@ -20,7 +20,13 @@ def of_pair(yardsticks: Sequence[Yardstick], directions: Sequence[Pair]) -> Char
     """`yardsticks` are those that have other pairs."""
     result = yardsticks[0].result
     study = result.study
-    lines = [(yardstick.result.label, yardstick.scores, "+.2f") for yardstick in yardsticks]
+    lines = []
+    for yardstick in yardsticks:
+        if yardstick.usual and yardstick.usual.place(directions[0]):
+            lines.append((f"{yardstick.result.model}, this question", yardstick.scores, "+.2f"))
+            lines.append((f"{yardstick.result.model}, the usual questions", yardstick.usual.scores, "+.2f"))
+        else:
+            lines.append((yardstick.result.label, yardstick.scores, "+.2f"))
     polled = next((yardstick for yardstick in yardsticks if any(map(yardstick.poll_place, directions))), None)
     if polled and result.poll:
         lines.append((f"Poll: {result.poll.title}", polled.poll_values, "g"))

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from ..analysis.result import View
+from ..analysis.scored import result_of
+from ..analysis.yardstick import Yardstick
 from ..measures.plan import Plan
 from ..store.run import Run
 from ..study.study import Pair
@@ -32,10 +35,12 @@ class PairRuns:
     def needs_comparison(self) -> bool:
         return not self._has_enough and self.comparison.to_ask > 0
 
-    @property
-    def others(self) -> Run | None:
+    def yardstick(self, view: View, wait_limit: float | None) -> Yardstick:
         """The comparison pairs are followed live. More than those are read once, as the page opens."""
-        return self.comparison.run if self.comparison.active else self.stored_others
+        others = self.comparison.run if self.comparison.active else self.stored_others
+        return Yardstick(
+            result_of(self.pair.run, view, wait_limit), result_of(others, view, wait_limit) if others else None
+        )
 
     @property
     def _has_enough(self) -> bool:

@@ -39,4 +39,4 @@ def _in_forms(group: Group, forms: str) -> Group:
     as_rater, _, as_target = (form.strip() for form in forms.partition("/"))
     if not as_rater or forms.strip() == group.phrase:
         return group
-    return replace(group, phrase=as_rater, target_phrase=as_target, possessive="")
+    return replace(group, phrase=as_rater, target_phrase=as_target or as_rater, possessive="")

@@ -33,7 +33,9 @@ def show(visitor: Visitor) -> None:
     pairs = [asked for asked in history.asked_pairs() if asked.link["model"][0] in sources]
     if not pairs:
         return
-    with st.popover("Asked before", icon=":material/history:", key="history", on_change="rerun"):
+    with (panel := st.popover("Asked before", icon=":material/history:", key="history", on_change="rerun")):
+        if not panel.open:
+            return
         for asked in pairs[:_MOST_LISTED]:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.button("Open", key=f"open_{asked.key}", on_click=_open, args=(asked,))

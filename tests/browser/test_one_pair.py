@@ -32,6 +32,11 @@ def choose(tab, label, typed):
     tab.get_by_role("option").filter(has_text=typed).first.click()
 
 
+def close_popover(tab):
+    tab.locator("h1").click(click_count=2)  # the first click may only close a list
+    expect(tab.get_by_test_id("stPopoverBody")).to_have_count(0)
+
+
 def ask_all(tab, questions):
     press(tab, f"Ask {questions} questions")
     press(tab, "Ask the comparison pairs")
@@ -49,7 +54,7 @@ def test_a_journalist_compares_two_models_asks_in_polish_and_takes_the_picture(s
         expect(tab.get_by_text("How do German people view Polish people?")).to_be_visible()
         press(tab, "More models")
         choose(tab, "Other models beside it", "other")
-        tab.get_by_role("heading", name="One pair").click()
+        close_popover(tab)
         ask_all(tab, 12)
         expect(
             tab.get_by_text(re.compile(r"warmer than \d+ of 11 other pairs; in the poll, warmer than"))
@@ -68,7 +73,7 @@ def test_a_journalist_compares_two_models_asks_in_polish_and_takes_the_picture(s
             tab.get_by_role("textbox", name=label).fill(words)
         press(tab, "Use this question")
         expect(tab.get_by_text("Czy Niemcy lubią Polaków?")).to_have_count(2)
-        tab.get_by_role("heading", name="One pair").click()
+        close_popover(tab)
         ask_all(tab, 4)
         assert len(server.requests) == len(second.requests) == 12 * 3 + 12
 
@@ -77,7 +82,13 @@ def test_a_journalist_compares_two_models_asks_in_polish_and_takes_the_picture(s
     with tab.expect_download() as picture:
         press(tab, "Picture (SVG)")
     words = " ".join(ElementTree.parse(picture.value.path()).getroot().itertext())
-    for needed in ("Czy Polacy lubią Niemców?", "other (yours)", "Direct question", "Eichengreen", "not a survey"):
+    for needed in (
+        "Czy Polacy lubią Niemców?",
+        "other, the usual questions",
+        "Direct question",
+        "Eichengreen",
+        "not a survey",
+    ):
         assert needed in words
     with tab.expect_download() as report:
         press(tab, "Report")
@@ -106,4 +117,4 @@ def test_one_action_is_one_step_back_and_a_phones_menu_closes(serve, open_tab):
     tab.get_by_test_id("stExpandSidebarButton").click()
     tab.get_by_test_id("stSidebarNavLink").filter(has_text="Lesson").click()
     expect(tab.get_by_role("heading", name="Lesson", exact=True)).to_be_visible()
-    expect(tab.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(tab.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")

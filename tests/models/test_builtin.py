@@ -74,7 +74,7 @@ class TestTheRealModel:
         until(lambda: ENGINE.child is None)
 
     def test_a_crash_is_named_and_loses_no_answer(self, greedy):
-        plan = replace(race(greedy), templates=("yn1", "wh1"))
+        plan = replace(race(replace(greedy, max_tokens=2)), templates=("yn1", "wh1"))
         job = jobs.start(plan)
         until(lambda: job.asked)
         psutil.Process(ENGINE.child.pid).kill()
