@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from .drafts import guess_kind
 from .study import DirectQuestion, Group, Study, Template
 from .typed import TYPED
 
@@ -30,7 +29,7 @@ class OwnQuestion:
             id=TYPED,
             groups=tuple(_in_forms(group, forms.get(group.code, "")) for group in study.groups),
             prefix="",
-            templates=(Template(_ID, guess_kind(self.text), self.text),),
+            templates=(Template(_ID, "yes-no", self.text),),  # the kind only sorts templates into sets
             direct_questions=(direct,),
         )
 

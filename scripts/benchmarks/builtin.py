@@ -1,4 +1,4 @@
-"""The built-in engine: its memory, the two measures' speed, its speed beside Ollama's, and its odds beside PyTorch's."""
+"""The built-in engine: memory, the two measures' speed, speed beside Ollama's, and odds beside PyTorch's."""
 
 import argparse
 import statistics
