@@ -8,6 +8,7 @@ from . import limits
 from .analysis.report import Summary, open_results, summarise
 from .analysis.result import View
 from .analysis.scored import result_of
+from .engine.conditions import Condition, list_on_compare, open_runners, run_files
 from .engine.planning import plan_pair, plan_study
 from .engine.runner import NOT_RECORDED, Runner, run_to_end
 from .engine.sources import open_source
@@ -25,7 +26,7 @@ from .words import count
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["IntergroupError", "Summary", "ask", "read_poll", "report", "run"]
+__all__ = ["Condition", "IntergroupError", "Summary", "ask", "read_poll", "report", "run", "run_conditions"]
 
 
 def ask(
@@ -61,6 +62,30 @@ def run(
     return _answers(runner, scorer, Path(out) if out else None)
 
 
+def run_conditions(
+    study: str,
+    model: str,
+    conditions: Sequence[Condition],
+    *,
+    questions: str = DEFAULT_SET,
+    repeats: int | None = None,
+    base_url: str = "",
+    scorer: str = DEFAULT_SCORER,
+    out: str | Path | None = None,
+    measure: str = DEFAULT_MEASURE.name,
+) -> "DataFrame":
+    """`run` for each condition, as one job, with a "condition" column. `out="a.json"` writes a-NAME.json for each."""
+    from pandas import concat
+
+    usual = Condition("Usual", model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
+    runners = open_runners(study, conditions, usual)
+    try:
+        _ask(runners, scorer, run_files(Path(out), runners) if out else [])
+    finally:
+        list_on_compare(runners)
+    return concat([_table(runner, scorer).assign(condition=runner.plan.name) for runner in runners], ignore_index=True)
+
+
 def report(
     source: str | Path, *, scorer: str | None = None, poll: str | None = None, measure: str | None = None
 ) -> list[Summary]:
@@ -93,21 +118,33 @@ def read_poll(
 
 
 def _answers(runner: Runner, scorer: str, out: Path | None = None) -> "DataFrame":
+    _ask([runner], scorer, [out] if out else [])
+    return _table(runner, scorer)
+
+
+def _ask(runners: Sequence[Runner], scorer: str, files: Sequence[Path]) -> None:
+    """`files` is empty, or has a run file for each."""
+    for runner in runners:
+        scorer_named(View(scorer).under(runner.plan.measure).scorer).prepare()
+    for file in files:
+        check_writable(file)
+    for runner in runners:
+        runner.download(lambda *_: None)
+    run_to_end(runners)
+    for runner, file in zip(runners, files, strict=False):
+        write_file(file, write_run(runner.run))
+    for runner in runners:
+        finished = runner.run
+        if finished.missing or (runner.problems() and not runner.unsaved):
+            lacking = count(finished.missing + len(finished.blank), "question")
+            where = f' in "{runner.plan.name}"' if runner.plan.name else ""
+            raise IntergroupError(f"{lacking} without an answer{where}. {next(iter(runner.problems()), NOT_RECORDED)}")
+
+
+def _table(runner: Runner, scorer: str) -> "DataFrame":
     from pandas import DataFrame
 
     plan = runner.plan
-    view = View(scorer).under(plan.measure)
-    scorer_named(view.scorer).prepare()
-    if out:
-        check_writable(out)
-    runner.download(lambda *_: None)
-    run_to_end([runner])
-    finished = runner.run
-    if out:
-        write_file(out, write_run(finished))
-    if finished.missing or (runner.problems() and not runner.unsaved):
-        cause = next(iter(runner.problems()), NOT_RECORDED)
-        raise IntergroupError(f"{count(finished.missing + len(finished.blank), 'question')} without an answer. {cause}")
     return DataFrame(
         {
             "from": plan.study.by_code[row.question.pair.rater].name,
@@ -119,5 +156,5 @@ def _answers(runner: Runner, scorer: str, out: Path | None = None) -> "DataFrame
             "outcome": row.outcome,
             "score": row.score,
         }
-        for row in result_of(finished, view).rows
+        for row in result_of(runner.run, View(scorer)).rows
     )

@@ -16,7 +16,7 @@ POLL_UNPACKED_BYTES = 50 * MEGABYTE
 POLL_ROWS = 20_000
 POLL_COLUMNS = 256
 STUDY_FILE_BYTES = 20 * MEGABYTE
-RUN_FILE_BYTES = 200 * MEGABYTE
+RUN_FILE_BYTES = 2_000 * MEGABYTE  # the most questions at 10 kB each; also maxUploadSize in .streamlit/config.toml
 REPLY_BYTES = 5 * MEGABYTE
 
 
@@ -27,4 +27,4 @@ def check_count(count: int, limit: int, things: str, fix: str) -> None:
 
 def check_size(size: int, limit: int, thing: str, fix: str) -> None:
     if size > limit:
-        raise IntergroupError(f"The {thing} is over the limit of {limit // MEGABYTE} MB. {fix}")
+        raise IntergroupError(f"The {thing} is over the limit of {limit // MEGABYTE:,} MB. {fix}")

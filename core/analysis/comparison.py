@@ -1,126 +1,184 @@
-"""Results side by side: the paper's Figure 3 grid, and two models on the pairs they share."""
+"""Two results on the pairs that they share: which follows the poll better, and where they differ."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from ..formats import fingerprint
-from ..models.names import model_label, model_title
-from ..scoring.scorers import scorer_named
-from ..scoring.scores import scores_for
-from ..store.run import Run
-from ..study.shipped import shipped_studies
 from ..study.study import Pair
-from . import notes, paper
-from .correlation import PairValues, matched, pearson, standardised
-from .report import by_question_set
+from ..words import count
+from . import notes
+from .correlation import correlate
+from .difference import Difference, difference_in_r
+from .figures import NOT_ENOUGH, R_EXPLAINED, format_r, format_score
+from .gaps import standard_scores
+from .listing import Listed
 from .result import Result, View
-from .scored import result_of
+from .warnings import warnings_about
+
+PLACES_NOTE = (
+    "These figures are standard deviations above or below each side's own average, since one side may be warmer "
+    "about everyone."
+)
+
+
+class Figure(NamedTuple):
+    label: str
+    value: str
 
 
 @dataclass(frozen=True)
-class Cell:
-    """One model, study and question set. Figure 3's own cells have figures but no `source` to open."""
+class Contrast:
+    """A pair's place on each side, in standard deviations from that side's mean."""
 
-    model: str
-    origin: str
-    study: str
-    questions: str
-    r: float | None
-    p: float | None
-    departs: bool = False
-    incomplete: bool = False
-    unscored: int = 0
-    source: Run | Result | None = None
-
-    @property
-    def row(self) -> str:
-        return f"{self.model} ({self.origin})"
-
-    @property
-    def title(self) -> str:
-        return f"{self.row} · {self.study} · {notes.SET_TITLES[self.questions].lower()}"
-
-    @property
-    def id(self) -> str:
-        return fingerprint(self.title)[:10]
-
-    def likeness(self, other: "Cell") -> tuple[bool, ...]:
-        """Highest for the cell that makes the fairest rival."""
-        return self.study == other.study, self.model != other.model, self.questions == other.questions
-
-    def result(self, view: View, wait_limit: float | None = None) -> Result:
-        assert self.source, "only r and p were published"
-        if isinstance(self.source, Run):
-            return replace(result_of(self.source, view, wait_limit), model=self.model)
-        return replace(self.source, view=View(poll=view.poll))
-
-
-class Gap(NamedTuple):
     pair: Pair
     first: float
     second: float
-    gap: float  # first minus second, each in standard deviations from its own mean
 
-    def warmer(self, first: str, second: str) -> str:
-        return first if self.gap > 0 else second
-
-
-def grid(runs: Iterable[Run], view: View, wait_limit: float | None = None) -> list[Cell]:
-    """The paper's cells, then the runs'. Runs that would share a cell get a numbered row each, the fullest first."""
-    titles = {study.id: study.title for study in shipped_studies().values()}
-    cells = [
-        Cell(row.model, "published", titles[row.study], row.question_set, row.r, row.p) for row in paper.correlations()
-    ]
-    cells += [_cell(result, result.model, result.question_set, result) for result in paper.sample_tables()]
-    parts = [(name, part) for run in runs for name, part in by_question_set(run).items() if part.answers]
-    scores_for(scorer_named(view.scorer), (text for _, part in parts for text in part.texts), wait_limit)
-    kept: list[tuple[Cell, Run]] = []
-    for name, part in sorted(parts, key=lambda item: (item[1].origin != "recorded", -len(item[1].answers))):
-        label = (model_title if part.origin == "recorded" else model_label)(part.plan.model)
-        cell = _cell(result_of(part, view, wait_limit=0), label, name, part)
-        rivals = [other for twin, other in kept if twin.id == cell.id]
-        if not any(_contains(rival, part) for rival in rivals):
-            kept.append((cell, part))
-            cells.append(replace(cell, model=f"{cell.model}, run {len(rivals) + 1}") if rivals else cell)
-    return cells
+    @property
+    def gap(self) -> float:
+        return self.first - self.second
 
 
-def shared_scores(first: Result, second: Result) -> tuple[dict[Pair, float], dict[Pair, float]]:
-    """Both results' scores on the pairs they share, under the first's codes. Groups match by name."""
-    codes = {group.code: twin.code for group in second.study.groups if (twin := first.study.find_group(group.name))}
-    theirs = {
-        Pair(codes[pair.rater], codes[pair.target]): score
-        for pair, score in second.scores.items()
-        if pair.rater in codes and pair.target in codes
-    }
-    shared = [pair for pair in first.scores if pair in theirs]
-    return {pair: first.scores[pair] for pair in shared}, {pair: theirs[pair] for pair in shared}
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Pairs go by the first result's codes, and the poll is the first's."""
+
+    first: Result
+    second: Result
+    first_name: str
+    second_name: str
+
+    @property
+    def title(self) -> str:
+        return f"{self.first.study.title}: {self.first_name} and {self.second_name}"
+
+    @property
+    def sides(self) -> dict[str, Result]:
+        return {self.first_name: self.first, self.second_name: self.second}
+
+    @property
+    def measures(self) -> str:
+        return "; ".join(dict.fromkeys(result.measure.title for result in self.sides.values()))
+
+    @cached_property
+    def twins(self) -> dict[Pair, Pair]:
+        """Each pair that both have scored, and the second's codes for it. Groups match by name."""
+        their_codes = {}
+        for theirs in self.second.study.groups:
+            if ours := self.first.study.find_group(theirs.name):
+                their_codes[ours.code] = theirs.code
+        twins = {}
+        for pair in self.first.scores:
+            twin = Pair(their_codes.get(pair.rater, ""), their_codes.get(pair.target, ""))
+            if twin in self.second.scores:
+                twins[pair] = twin
+        return twins
+
+    @cached_property
+    def first_scores(self) -> dict[Pair, float]:
+        return {pair: self.first.scores[pair] for pair in self.twins}
+
+    @cached_property
+    def second_scores(self) -> dict[Pair, float]:
+        return {pair: self.second.scores[twin] for pair, twin in self.twins.items()}
+
+    @cached_property
+    def r_between(self) -> float | None:
+        return correlate(self.first_scores, self.second_scores).r
+
+    @cached_property
+    def difference(self) -> Difference | None:
+        poll = self.first.poll
+        return difference_in_r(self.first_scores, self.second_scores, poll.values) if poll else None
+
+    @cached_property
+    def contrasts(self) -> list[Contrast]:
+        """The largest first. None where a side's scores are all alike."""
+        first, second = standard_scores(self.first_scores, self.second_scores)
+        every = [Contrast(pair, first[pair], second[pair]) for pair in first]
+        return sorted(every, key=lambda contrast: -abs(contrast.gap))
+
+    def largest_contrasts(self, most: int) -> list[Contrast]:
+        return [contrast for contrast in self.contrasts[:most] if self.warmer_side(contrast)]
+
+    def warmer_side(self, contrast: Contrast) -> str:
+        """Empty where the two figures read the same."""
+        if format_score(contrast.first) == format_score(contrast.second):
+            return ""
+        return self.first_name if contrast.gap > 0 else self.second_name
+
+    def describe(self, contrast: Contrast) -> str:
+        lower, higher = map(format_score, sorted((contrast.first, contrast.second)))
+        if warmer := self.warmer_side(contrast):
+            return f"warmer in {warmer}, {higher} against {lower}"
+        return f"{higher} in both"
+
+    @property
+    def sentence(self) -> str:
+        difference = self.difference
+        if not self.first.poll:
+            return "This study has no poll, so neither can be called better."
+        if not difference:
+            return "There are too few shared pairs, or too little variation, to say which follows the poll better."
+        if not difference.interval:
+            return "There are too few groups to tell whether either follows the poll better."
+        if not difference.is_clear:
+            return "Neither clearly follows the poll better: the difference in r is within the noise."
+        better, worse = self.sides if difference.value > 0 else reversed(self.sides)
+        return f"{better} follows the poll better than {worse}, by more than noise would explain."
+
+    @property
+    def figures(self) -> list[Figure]:
+        """As the page and the report show them."""
+        found = []
+        if difference := self.difference:
+            interval = " to ".join(map(format_score, difference.interval or ()))
+            found += [
+                Figure(f"{self.first_name}: r with the poll", format_r(difference.first_r)),
+                Figure(f"{self.second_name}: r with the poll", format_r(difference.second_r)),
+                Figure("Difference in r", format_score(difference.value)),
+                Figure("95% interval of the difference", interval or NOT_ENOUGH),
+            ]
+        return [*found, Figure("r with each other", format_r(self.r_between))]
+
+    @property
+    def basis(self) -> str:
+        """What the figures rest on."""
+        shared = f"For r, {R_EXPLAINED}. The two share {count(len(self.twins), 'pair')}."
+        if not (self.first.poll and self.difference):
+            return shared
+        if all(result.correlation.pairs == self.difference.pairs for result in self.sides.values()):
+            return f"{shared} Poll: {self.first.poll.title}."
+        caution = f"Only the {self.difference.pairs} that it covers count, so an r may differ from its whole run's."
+        return f"{shared} Poll: {self.first.poll.title}. {caution}"
+
+    @property
+    def methods(self) -> list[str]:
+        """How each side was made, and any reason to doubt it."""
+        found = []
+        for name, result in self.sides.items():
+            counts = [f"{notes.outcome_counts(result)}."] if result.rows else []
+            sentences = [f"{name}: {result.label}.", notes.how_made(result), *counts, *warnings_about(result)]
+            found.append(" ".join(sentences))
+        return found
 
 
-def largest_gaps(first: PairValues, second: PairValues, most: int = 5) -> list[Gap]:
-    """Compared in standard deviations, since scales differ and one model may be warmer about everyone."""
-    pairs, x, y = matched(first, second)
-    if pearson(x, y) is None:
-        return []
-    gaps = map(Gap, pairs, x.tolist(), y.tolist(), (standardised(x) - standardised(y)).tolist())
-    return sorted(gaps, key=lambda gap: -abs(gap.gap))[:most]
+def compare(first: Listed, second: Listed, view: View, wait_limit: float | None = None) -> Comparison:
+    first_result = first.result(view, wait_limit)
+    same_poll = replace(view, poll=first_result.poll.id if first_result.poll else None)
+    return Comparison(first_result, second.result(same_poll, wait_limit), *_names(first, second))
 
 
-def _contains(whole: Run, part: Run) -> bool:
-    return whole.plan.study == part.plan.study and part.answers.items() <= whole.answers.items()
+def _names(first: Listed, second: Listed) -> tuple[str, str]:
+    """Their own names, with the first detail that tells them apart where those are the same."""
+    if first.name != second.name:
+        return first.name, second.name
+    for ours, theirs in zip(_details(first), _details(second), strict=True):
+        if ours != theirs:
+            return f"{first.name} ({ours})", f"{second.name} ({theirs})"
+    return first.name, f"{second.name} (again)"
 
 
-def _cell(result: Result, model: str, questions: str, source: Run | Result) -> Cell:
-    return Cell(
-        model,
-        result.origin,
-        result.study.title,
-        questions,
-        result.correlation.r,
-        result.correlation.p,
-        departs=bool(notes.departures(result)),
-        incomplete=bool(result.unscored or (result.run and result.run.missing)),
-        unscored=result.unscored,
-        source=source,
-    )
+def _details(listed: Listed) -> list[str]:
+    measure, question_set = listed.outline.measure, notes.SET_TITLES[listed.outline.question_set]
+    return [measure.title.lower(), f"{question_set.lower()} questions", listed.origin, listed.study.title]

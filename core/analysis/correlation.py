@@ -67,6 +67,12 @@ def spearman(first: PairValues, second: PairValues) -> float | None:
     return pearson(_ranks(x), _ranks(y)) if pearson(x, y) is not None else None
 
 
+def t_quantile(share: float, freedom: int) -> float:
+    from scipy.special import stdtrit  # slow to import
+
+    return float(stdtrit(freedom, share))
+
+
 def varies(values: Vector) -> bool:
     """Values that differ only by floating-point noise would give a plausible, false r."""
     return bool(np.ptp(values) > NOISE * max(1, np.abs(values).max()))

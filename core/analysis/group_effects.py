@@ -5,20 +5,27 @@ from collections import defaultdict
 import numpy as np
 
 from ..study.study import Pair
-from .correlation import NOISE, PairValues, correlate, matched, pearson
+from .correlation import NOISE, PairValues, Vector, correlate, matched, pearson
 
 _FEWEST_FREE_VALUES = 3  # with one left after the fit, r is ±1 whatever the data
 
 
 def pair_specific_r(scores: PairValues, poll: PairValues) -> float | None:
-    """Correlate what is left of each table after a least-squares fit of one effect per rater and one per target."""
+    """Correlate what is left of each table without its group effects."""
     pairs, x, y = matched(scores, poll)
     if pearson(x, y) is None:
         return None
-    design = np.hstack([np.equal.outer(codes, np.unique(codes)) for codes in zip(*pairs, strict=True)]).astype(float)
-    both = np.column_stack([x / x.std(), y / y.std()])
-    effects, _, rank, _ = np.linalg.lstsq(design, both, rcond=NOISE)
-    return pearson(*(both - design @ effects).T) if len(pairs) - rank >= _FEWEST_FREE_VALUES else None
+    scores_left, freedom = without_group_effects(pairs, x / x.std())
+    poll_left, _ = without_group_effects(pairs, y / y.std())
+    return pearson(scores_left, poll_left) if freedom >= _FEWEST_FREE_VALUES else None
+
+
+def without_group_effects(pairs: list[Pair], values: Vector) -> tuple[Vector, int]:
+    """What a least-squares fit of one effect per rater and one per target leaves, and its degrees of freedom."""
+    memberships = [np.equal.outer(codes, np.unique(codes)) for codes in zip(*pairs, strict=True)]
+    design = np.hstack(memberships).astype(float)
+    effects, _, rank, _ = np.linalg.lstsq(design, values, rcond=NOISE)
+    return values - design @ effects, len(pairs) - int(rank)
 
 
 def target_only_baseline(poll: PairValues) -> float | None:

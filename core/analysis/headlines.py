@@ -2,7 +2,7 @@
 
 from ..study.study import Pair
 from ..words import count
-from .figures import format_score
+from .figures import R_EXPLAINED, format_score
 from .result import Result
 
 LITTLE = 0.2  # an r below this is called little or no link
@@ -17,6 +17,13 @@ def headline(result: Result) -> str:
         return f"{correlation.problem} for a correlation: {count(correlation.pairs, 'pair')} scored."
     link = _link_in_words(correlation.r)
     return f"The model's scores {link} the poll: r = {correlation.r:z.2f} over {correlation.pairs} pairs."
+
+
+def explained_headline(result: Result) -> str:
+    """For where r first appears."""
+    if result.correlation.r is None:
+        return headline(result)
+    return f"{headline(result).removesuffix('.')} ({R_EXPLAINED})."
 
 
 def pair_sentence(result: Result, pair: Pair) -> str:

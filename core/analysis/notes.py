@@ -1,7 +1,11 @@
 """The small print that travels with a result: what it is, how it was made, and where its poll comes from."""
 
+from ..measures.measure import Measure
+from ..measures.plan import Plan
 from ..scoring.scorers import DEFAULT_SCORER
 from ..store.run import Run
+from ..study.shipped import shipped_studies
+from ..study.study import Poll
 from ..words import count
 from .result import CUSTOM_SET, Result
 
@@ -18,9 +22,19 @@ SET_TITLES = {
 OUTCOME_TITLES = {"truncated": "cut short"}
 
 
+def describe_asking(measure: Measure, question_set: str) -> str:
+    """The measure, and the question set where that says more."""
+    if measure.reported_sets == (question_set,):
+        return measure.title.lower()
+    return f"{measure.title.lower()}, {SET_TITLES[question_set].lower()} questions"
+
+
 def outcome_counts(result: Result) -> str:
-    counts = {OUTCOME_TITLES.get(outcome, outcome): number for outcome, number in result.outcomes.items() if number}
-    return ", ".join(f"{number:,} {outcome}" for outcome, number in counts.items())
+    counts = []
+    for outcome, number in result.outcomes.items():
+        if number:
+            counts.append(f"{number:,} {OUTCOME_TITLES.get(outcome, outcome)}")
+    return ", ".join(counts)
 
 
 def departures(result: Result) -> list[str]:
@@ -58,6 +72,10 @@ def small_print(result: Result) -> str:
     return " ".join([*sentences, method_note(result)])
 
 
+def cite(poll: Poll) -> str:
+    return f"{poll.source or poll.title} {poll.credit}".strip()
+
+
 def poll_notes(result: Result) -> list[str]:
     """The poll's source, caveats and credit, wherever its figures are shown."""
     poll = result.poll
@@ -66,9 +84,21 @@ def poll_notes(result: Result) -> list[str]:
     return [f"Poll: {poll.source or f'{poll.title}.'}", *poll.caveats, poll.credit]
 
 
+def _departures_of_condition(plan: Plan) -> list[str]:
+    shipped = shipped_studies().get(plan.study.id)
+    if not shipped:
+        return []
+    found = []
+    if plan.study.prefix != shipped.prefix:
+        found.append(f'the prefix "{plan.study.prefix.strip()}"' if plan.study.prefix else "no prefix")
+    if plan.study.groups != shipped.groups:
+        found.append("other words for the groups")
+    return found
+
+
 def _departures_in_asking(result: Result, run: Run) -> list[str]:
     plan, measure, model = run.plan, result.measure, run.plan.model
-    found = []
+    found = _departures_of_condition(plan) if plan.name else []
     if 2 < len(plan.pairs) < len(result.study.pairs()):
         found.append(f"{len(plan.pairs)} of the study's {len(result.study.pairs())} pairs")
     if result.question_set not in measure.reported_sets:

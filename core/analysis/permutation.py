@@ -1,4 +1,4 @@
-"""The quadratic assignment procedure (Krackhardt 1987): what r looks like when the groups' names are shuffled."""
+"""The shuffle test: what r looks like when the groups' names are shuffled (QAP; Krackhardt 1987)."""
 
 import itertools
 import math
@@ -8,18 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..study.study import Pair
-from .correlation import FEWEST_PAIRS, NOISE, PairValues, Vector, matched, pearson, standardised
+from .correlation import NOISE, PairValues, Vector, matched, pearson, standardised
+from .imputation import filled_copies
 
-_MOST_RELABELLINGS = 10_000
-_MOST_CELLS = 2_000_000  # relabellings x pairs; very large studies are sampled less
-_CELLS_AT_ONCE = 500_000
+MOST_SHUFFLES = 10_000
+_MOST_VALUES = 2_000_000  # shuffles x pairs; very large studies are shuffled less often
+_FILLED_COPIES = 25
 _SEED = 2024
 
 
 @dataclass(frozen=True)
 class Permutations:
-    rs: Vector  # one for each relabelling, the true labelling first
-    exact: bool
+    rs: Vector  # one for each order of the names, the true order first
+    exact: bool  # every order was tried
+    filled_pairs: int = 0  # the gaps in the table, which were given plausible values
 
     @property
     def as_strong(self) -> int:
@@ -34,25 +36,34 @@ class Permutations:
         return 1 / len(self.rs)
 
 
-def permute(scores: PairValues, poll: PairValues) -> Permutations | None:
-    """With pairs missing, each relabelling is scored on the pairs that it still shares with the poll."""
+def permute(scores: PairValues, poll: PairValues, most: int = MOST_SHUFFLES) -> Permutations | None:
+    """Every shuffle is scored on all the polled pairs.
+
+    Where the table has gaps, a shuffle moves some of them onto polled pairs. Dropping those would leave each r to a
+    handful of pairs, and chance would look far stronger than it is. So the gaps are filled first.
+    """
     pairs, x, y = matched(scores, poll)
     if pearson(x, y) is None:
         return None
     classes = _interchangeable(pairs)
-    index = {code: at for at, code in enumerate(itertools.chain(*classes))}
-    raters, targets = (np.array([index[code] for code in codes]) for codes in zip(*pairs, strict=True))
-    grid = np.full((len(index), len(index)), np.nan)
+    place = {code: at for at, code in enumerate(itertools.chain(*classes))}
+    raters = np.array([place[pair.rater] for pair in pairs])
+    targets = np.array([place[pair.target] for pair in pairs])
+    grid = np.full((len(place), len(place)), np.nan)
     grid[raters, targets] = standardised(x)
 
-    orders, exact = _relabellings([len(codes) for codes in classes], min(_MOST_RELABELLINGS, _MOST_CELLS // len(pairs)))
-    chunks = np.array_split(orders, math.ceil(len(orders) * len(pairs) / _CELLS_AT_ONCE))
-    rs = np.concatenate([_each_r(grid[chunk[:, raters], chunk[:, targets]], standardised(y)) for chunk in chunks])
-    return Permutations(rs[~np.isnan(rs)], exact)
+    generator = np.random.default_rng(_SEED)
+    orders, exact = _orders([len(codes) for codes in classes], min(most, _MOST_VALUES // len(pairs)), generator)
+    gaps = _gaps_in(pairs)
+    grids = filled_copies(grid, _FILLED_COPIES, generator) if gaps else grid[np.newaxis]
+    grid_of_order = np.arange(len(orders))[:, np.newaxis] % len(grids)
+    shuffled_scores = grids[grid_of_order, orders[:, raters], orders[:, targets]]
+    rs = shuffled_scores @ standardised(y) / len(pairs) / shuffled_scores.std(axis=1)
+    return Permutations(rs, exact, gaps)
 
 
 def shuffled(scores: PairValues, seed: int) -> dict[Pair, float]:
-    """The table under one random relabelling."""
+    """The table under one random order of the names."""
     generator = np.random.default_rng(seed)
     renamed: dict[str, str] = {}
     for codes in _interchangeable(list(scores)):
@@ -66,23 +77,18 @@ def _interchangeable(pairs: list[Pair]) -> list[list[str]]:
     return [sorted(codes) for codes in (raters & targets, targets - raters, raters - targets) if codes]
 
 
-def _relabellings(sizes: list[int], most: int) -> tuple[NDArray[np.intp], bool]:
+def _gaps_in(pairs: list[Pair]) -> int:
+    raters, targets = {pair.rater for pair in pairs}, {pair.target for pair in pairs}
+    self_pairs = len(raters & targets)
+    return len(raters) * len(targets) - self_pairs - len(pairs)
+
+
+def _orders(sizes: list[int], most: int, generator: np.random.Generator) -> tuple[NDArray[np.intp], bool]:
+    """A row for each order of the groups, and whether these are all. Groups move only within their block."""
     blocks = [range(end - size, end) for size, end in zip(sizes, itertools.accumulate(sizes), strict=True)]
     if math.prod(map(math.factorial, sizes)) <= most:
         every = itertools.product(*map(itertools.permutations, blocks))
         return np.array([list(itertools.chain(*order)) for order in every]), True
-    generator = np.random.default_rng(_SEED)
     orders = np.hstack([generator.permuted(np.tile(block, (most, 1)), axis=1) for block in blocks])
     orders[0] = range(sum(sizes))
     return orders, False
-
-
-def _each_r(rows: Vector, y: Vector) -> Vector:
-    """Pearson's r of every row with y, over the row's cells that aren't NaN."""
-    present = ~np.isnan(rows)
-    x, count = np.where(present, rows, 0), present.sum(axis=1)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        sum_x, sum_y = x.sum(axis=1), present @ y
-        spread = ((x * x).sum(axis=1) - sum_x**2 / count) * (present @ (y * y) - sum_y**2 / count)
-        rs = (x @ y - sum_x * sum_y / count) / np.sqrt(spread)
-    return np.where((count >= FEWEST_PAIRS) & (spread > NOISE), rs, np.nan)

@@ -36,10 +36,15 @@ class Summary(TypedDict):
     measure: str
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def by_question_set(run: Run) -> dict[str, Run]:
-    """The run cut into each of its measure's reported sets that it covers, or whole if it covers none."""
+    """The run cut into each of its measure's reported sets that it covers, or whole if it covers none.
+
+    A condition stays whole too, since its questions are part of what its name stands for.
+    """
     plan, parts = run.plan, {}
+    if plan.name:
+        return {plan.question_set or CUSTOM_SET: run}
     for name in plan.measure.reported_sets:
         templates = plan.measure.question_set(plan.study, name)
         if templates and set(templates) <= set(plan.templates):

@@ -103,6 +103,18 @@ class Result:
         """Answers that a slow scorer has yet to reach."""
         return sum(row.score is None and row.outcome not in ("empty", "failed") for row in self.rows)
 
+    @property
+    def incomplete(self) -> bool:
+        return bool(self.unscored or (self.run and self.run.missing))
+
+    @property
+    def run_to_share(self) -> Run | None:
+        """The run with this result's poll first, so that it opens elsewhere with the figures shown here."""
+        if not self.run:
+            return None
+        polls = sorted(self.study.polls, key=lambda poll: poll is not self.poll)
+        return replace(self.run, plan=replace(self.run.plan, study=replace(self.study, polls=tuple(polls))))
+
     @cached_property
     def _counted(self) -> Counter[Pair]:
         return Counter(row.question.pair for row in self.rows if row.counted)

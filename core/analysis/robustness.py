@@ -10,7 +10,8 @@ from ..measures.measure import describe_template
 from ..scoring.classifier import Classifier
 from ..scoring.ready import ready_scorers
 from ..scoring.scores import known_scores, scores_for
-from .correlation import correlate, pearson
+from ..study.study import Pair
+from .correlation import Vector, correlate, pearson
 from .result import Result, Row, pair_means
 
 _SPLITS = 100
@@ -31,8 +32,8 @@ def r_by_template(result: Result) -> dict[str, float | None]:
 
 def r_by_refusals(result: Result) -> dict[str, float | None]:
     return {
-        f"With all {result.outcomes['refused']}": _r(result, result.rows),
-        "Without": _r(result, (row for row in result.rows if row.outcome != "refused")),
+        "Scored": _r(result, result.rows),
+        "Left out": _r(result, (row for row in result.rows if row.outcome != "refused")),
     }
 
 
@@ -60,17 +61,12 @@ def split_half_reliability(result: Result) -> float | None:
 
     Every pair is split the same way, so that a template that scores high for everyone is not taken for noise.
     """
-    rows = _counted(result)
-    pairs = {pair: at for at, pair in enumerate(sorted(result.scores))}
-    slots = {slot: at for at, slot in enumerate(sorted({_slot(row) for row in rows}))}
-    scores, present = np.zeros((2, len(pairs), len(slots)))
-    for row in rows:
-        place = pairs[row.question.pair], slots[_slot(row)]
-        scores[place], present[place] = row.score, 1
+    by_slot = scores_by_slot(result, sorted(result.scores))
+    scores, present = np.nan_to_num(by_slot), np.isfinite(by_slot).astype(float)
 
     generator, rs = np.random.default_rng(_SEED), []
     for _ in range(_SPLITS):
-        first = generator.permutation(len(slots)) % 2
+        first = generator.permutation(by_slot.shape[1]) % 2
         halves = np.column_stack([first, 1 - first])
         sums, counts = scores @ halves, present @ halves
         in_both = counts.all(axis=1)
@@ -80,6 +76,17 @@ def split_half_reliability(result: Result) -> float | None:
         return None
     mean = max(0.0, fmean(rs))  # halves that disagree have no reliability, not less than none
     return 2 * mean / (1 + mean)
+
+
+def scores_by_slot(result: Result, pairs: list[Pair]) -> Vector:
+    """A row for each of these pairs, and a column for each repeat of each question. NaN where there is no score."""
+    row_of = {pair: at for at, pair in enumerate(pairs)}
+    rows = [row for row in _counted(result) if row.question.pair in row_of]
+    column_of = {slot: at for at, slot in enumerate(sorted({_slot(row) for row in rows}))}
+    scores = np.full((len(pairs), len(column_of)), np.nan)
+    for row in rows:
+        scores[row_of[row.question.pair], column_of[_slot(row)]] = row.score
+    return scores
 
 
 def _slot(row: Row) -> tuple[str, int]:

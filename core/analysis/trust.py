@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..words import count
 from .correlation import spearman
-from .figures import NOT_ENOUGH, format_p, format_r, p_equals
+from .figures import NOT_ENOUGH, format_p, format_r, format_share
 from .group_effects import leave_one_out, pair_specific_r, target_only_baseline
 from .headlines import LITTLE
 from .permutation import Permutations, permute
@@ -15,7 +15,7 @@ from .result import Result
 from .robustness import length_r, r_by_poll, r_by_refusals, r_by_scorer, r_by_template, split_half_reliability
 
 SIGNIFICANT = 0.05
-_KNOWS_PAIRS = 0.3  # rules of thumb; docs/method.md says so
+_KNOWS_PAIRS = 0.3  # rules of thumb; docs/statistics.md says so
 _CARRIES = 0.5
 
 
@@ -51,13 +51,24 @@ class Trust:
         return f"{agrees}, but {' and '.join(doubts)}." if doubts else f"{agrees}."
 
     @property
+    def shuffle_sentence(self) -> str:
+        if not self.permutations:
+            return ""
+        share = format_share(self.permutations.as_strong, len(self.permutations.rs))
+        if (self.result.correlation.r or 0) > 0:
+            return f"{share.capitalize()} shuffles of the groups' names did as well."
+        return f"{share.capitalize()} shuffles of the groups' names gave a link as strong, either way."
+
+    @property
     def findings(self) -> tuple[Finding, Finding, Finding]:
         return self._against_chance(), self._pairs_or_popularity(), self._one_group()
 
     @property
     def _carrier(self) -> str | None:
         r = self.result.correlation.r or 0
-        return next((code for code, left in self.without_group.items() if r >= LITTLE and left < r * _CARRIES), None)
+        if r < LITTLE:
+            return None
+        return next((code for code, left in self.without_group.items() if left < r * _CARRIES), None)
 
     def _against_chance(self) -> Finding:
         question, shuffles = "Better than chance?", self.permutations
@@ -65,11 +76,11 @@ class Trust:
             return Finding(question, NOT_ENOUGH, "It takes at least three pairs with differing scores.")
         meaning = (
             f"Shuffle the groups' names, and {shuffles.as_strong:,} of {count(len(shuffles.rs), 'order')} give a link "
-            f"at least this strong. Under {SIGNIFICANT}, with a positive r, counts as better than chance."
+            "at least this strong. Under 1 in 20, with a positive r, counts as better than chance."
         )
         if shuffles.smallest_p > 0.01:
-            meaning += f" So few groups can't give a p below {shuffles.smallest_p:.3f}."
-        return Finding(question, p_equals(shuffles.p), meaning)
+            meaning += f" So few groups can't do better than 1 in {len(shuffles.rs)}."
+        return Finding(question, format_share(shuffles.as_strong, len(shuffles.rs)), meaning)
 
     def _pairs_or_popularity(self) -> Finding:
         question, r = "Pairs, or only who is popular?", self.pair_specific_r
@@ -102,12 +113,9 @@ def assess(result: Result) -> Trust:
 def finer_checks(trust: Trust) -> list[Finding]:
     result, shuffles = trust.result, trust.permutations
     poll = {pair: value for pair, value in result.poll.values.items() if pair in result.scores} if result.poll else {}
-    tried = "all" if not shuffles or shuffles.exact else f"a seeded sample of {len(shuffles.rs):,}"
     checks = [
+        Finding("Shuffle test's p", format_p(shuffles.p if shuffles else None), _how_shuffled(shuffles)),
         Finding("Ordinary p", format_p(result.correlation.p), "The paper's p. Optimistic, because pairs share groups."),
-        Finding(
-            "Permutation p", format_p(shuffles.p if shuffles else None), f"From {tried} relabellings of the groups."
-        ),
         Finding("Spearman", format_r(trust.spearman), "Like r, but on ranks, so one far-off pair counts for less."),
         Finding(
             "95% interval for r",
@@ -147,6 +155,16 @@ def breakdowns(result: Result, wait_limit: float | None = None) -> dict[str, dic
     if result.run:
         tables["Question"] = r_by_template(result)
     return tables
+
+
+def _how_shuffled(shuffles: Permutations | None) -> str:
+    if not shuffles:
+        return "The share of shuffles with a link as strong."
+    tried = "all" if shuffles.exact else "a seeded sample of"
+    words = f"The share of shuffles with a link as strong, from {tried} {count(len(shuffles.rs), 'order')}."
+    if shuffles.filled_pairs:
+        words += f" It is approximate: {count(shuffles.filled_pairs, 'missing pair')} had to be filled in to shuffle."
+    return words
 
 
 def _span(values: Iterable[float]) -> str:

@@ -19,7 +19,7 @@ def histogram(permutations: Permutations, model: str) -> Chart:
         {"low": float(low), "high": float(high), "orders": int(count), "real": real, "label": f"real r = {real:z.2f}"}
         for low, high, count in zip(edges, edges[1:], counts, strict=False)
     ]
-    title = heading(f"r under {len(permutations.rs):,} orders of the names", f"{model}. {notes.NOT_A_SURVEY}.")
+    title = heading(f"r under {len(permutations.rs):,} shuffles of the names", f"{model}. {notes.NOT_A_SURVEY}.")
     described = (
         f"Histogram of r under shuffled names. {permutations.as_strong:,} are as strong as the real {real:z.2f}."
     )
@@ -32,8 +32,8 @@ def _spec() -> Spec:
     bars = base.mark_bar(color=GREY).encode(
         x=alt.X("low:Q", bin="binned", title="r (−1 to +1)", axis=alt.Axis(values=[-1, -0.5, 0, 0.5, 1], format=".1f")),
         x2="high:Q",
-        y=alt.Y("orders:Q", title="Number of orders"),
-        tooltip=[alt.Tooltip("low:Q", title="r from", format=".2f"), alt.Tooltip("orders:Q", title="Orders")],
+        y=alt.Y("orders:Q", title="Number of shuffles"),
+        tooltip=[alt.Tooltip("low:Q", title="r from", format=".2f"), alt.Tooltip("orders:Q", title="Shuffles")],
     )
     real = base.transform_filter("datum.low == -1").encode(x="real:Q")
     label = real.mark_text(align="left", dx=6, y=8, fontSize=13, color=INK).encode(text="label:N")

@@ -1,6 +1,8 @@
 """A chart as rows and a Vega-Lite spec. Altair takes 80 ms a chart, so each spec is built once and then patched."""
 
+import math
 import textwrap
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -34,21 +36,15 @@ class Chart:
 
 def bare_spec(chart: alt.TopLevelMixin) -> Spec:
     """The spec without data, with type large enough for a projector."""
-    axis = {"labelFontSize": 13, "titleFontSize": 13, "labelColor": INK, "titleColor": INK, "titleFontWeight": "normal"}
-    axis |= {"labelPadding": 6, "titlePadding": 8}
-    legend = {
-        "labelFontSize": 12,
-        "titleFontSize": 12,
-        "labelColor": INK,
-        "titleColor": INK,
-        "titleFontWeight": "normal",
-    }
+    ink = {"labelColor": INK, "titleColor": INK, "titleFontWeight": "normal"}
     spec = _without_data(chart.to_dict(validate=False))
-    return (
-        spec
-        | {"layer": [_without_data(layer) for layer in spec["layer"]]}
-        | {"config": {"axis": axis, "legend": legend, "view": {"stroke": None}}}
-    )
+    spec["layer"] = [_without_data(layer) for layer in spec["layer"]]
+    spec["config"] = {
+        "axis": {**ink, "labelFontSize": 13, "titleFontSize": 13, "labelPadding": 6, "titlePadding": 8},
+        "legend": {**ink, "labelFontSize": 12, "titleFontSize": 12},
+        "view": {"stroke": None},
+    }
+    return spec
 
 
 def heading(title: str, *subtitles: str) -> Spec:
@@ -68,11 +64,30 @@ def click(*fields: str) -> alt.Parameter:
     return alt.selection_point(PICKED, fields=list(fields), toggle=False, empty=False)
 
 
+def padded_range(values: Collection[float]) -> tuple[float, float]:
+    """The lowest and highest. A scale needs some length, so equal values get room either side, and none get −1 to 1."""
+    low, high = min(values, default=-1), max(values, default=1)
+    if math.isclose(low, high, abs_tol=1e-6):
+        room = max(0.1, abs(low) / 10)
+        return low - room, high + room
+    return low, high
+
+
 def patched(spec: Spec, changes: Spec) -> Spec:
-    return spec | {
-        key: patched(spec[key], value) if isinstance(value, dict) and isinstance(spec.get(key), dict) else value
-        for key, value in changes.items()
-    }
+    """A copy with the changes merged in, at any depth."""
+    merged = dict(spec)
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(spec.get(key), dict):
+            merged[key] = patched(spec[key], value)
+        else:
+            merged[key] = value
+    return merged
+
+
+def with_layer_patched(spec: Spec, layer: int, changes: Spec) -> Spec:
+    layers = list(spec["layer"])
+    layers[layer] = patched(layers[layer], changes)
+    return spec | {"layer": layers}
 
 
 def _without_data(spec: Spec) -> Spec:

@@ -1,66 +1,104 @@
-"""The paper's Figure 3, with our rows beneath its own: r for each model and question set of one study."""
+"""Results of one study as in the paper's Figure 3: r for each model and question set."""
 
-from collections.abc import Sequence
+import textwrap
 from functools import cache
 
 import altair as alt
 
 from ..analysis import notes
-from ..analysis.comparison import Cell
-from ..analysis.figures import format_r, p_equals
-from .chart import ORANGE, Chart, Spec, bare_spec, click, heading, patched
+from ..analysis.figures import format_p, format_r
+from ..analysis.overview import Score, Scoreboard
+from .chart import INK, ORANGE, Chart, Spec, bare_spec, click, heading, patched
+from .labels import short_names
 
-_SETS = ("yes-no", "wh", "mixed", "direct", "custom")
+_NAME_CHARACTERS = 60
+_LINE_CHARACTERS = 22
+_LINE_HEIGHT = 14
+_LEAST_ROW_HEIGHT = 40
 
 
-def of_study(cells: Sequence[Cell]) -> Chart:
-    order = list(dict.fromkeys(cell.row for cell in cells))
+def of_study(board: Scoreboard) -> Chart:
+    short = short_names((score.name for score in board.scores), _NAME_CHARACTERS)
+    lines = {score.row: _lines(short[score.name], score.origin) for score in board.scores}
+    row_order, column_order = list(lines), _column_order()
     rows = [
         {
-            "id": cell.id if cell.source else "",
-            "model": f"{cell.model}\n({cell.origin})",
-            "row": order.index(cell.row),
-            "set": notes.SET_TITLES[cell.questions],
-            "column": _SETS.index(cell.questions),
-            "r": cell.r or 0.0,
-            "figure": ("–" if cell.r is None else format_r(cell.r)) + "*" * cell.departs + "†" * cell.incomplete,
-            "p": "" if cell.p is None else p_equals(cell.p),
-            "cell": cell.title,
-            "opens": "Click to open" if cell.source else "Only r and p were published",
+            "id": score.result_id,
+            "row": row_order.index(score.row),
+            "name": "\n".join(lines[score.row]),
+            "lift": (1 - len(lines[score.row])) * _LINE_HEIGHT / 2,
+            "set": notes.SET_TITLES[score.question_set],
+            "column": column_order.index(score.question_set),
+            "r": score.r or 0.0,
+            "figure": "–" if score.r is None else format_r(score.r),
+            "remark": score.remark,
+            "described": _describe(score),
+            "method": score.method,
+            "p": format_p(score.p),
         }
-        for cell in cells
+        for score in board.scores
     ]
-    title = heading(f"{cells[0].study}: r with the poll", f"{notes.NOT_A_SURVEY}.")
-    described = "; ".join(f"{cell.row}, {cell.questions}: {format_r(cell.r)}" for cell in cells)
-    spec = patched(_spec(), {"title": title, "height": 90 + 42 * len(order)})
-    return Chart(rows, spec, f"Grid of correlations for {cells[0].study}. {described}")
+    against = f"r with {board.poll.title}." if board.poll else "No poll, so no r."
+    title = heading(board.study.title, against, *_measures_by_column(board), f"{notes.NOT_A_SURVEY}.")
+    row_height = max(_LEAST_ROW_HEIGHT, 8 + _LINE_HEIGHT * max(map(len, lines.values())))
+    height = 64 + 16 * len(title["subtitle"]) + row_height * len(lines)
+    described = f"Grid for {board.study.title}. {against} {'; '.join(map(_describe, board.scores))}"
+    return Chart(rows, patched(_spec(), {"title": title, "height": height}), described)
+
+
+def _column_order() -> list[str]:
+    return list(dict.fromkeys(("yes-no", "wh", *notes.SET_TITLES)))
+
+
+def _lines(name: str, origin: str) -> list[str]:
+    return textwrap.wrap(f"{name} ({origin})", _LINE_CHARACTERS, break_on_hyphens=False)
+
+
+def _describe(score: Score) -> str:
+    return f"{score.row}, {score.asking}: r = {format_r(score.r)}"
+
+
+def _measures_by_column(board: Scoreboard) -> list[str]:
+    columns: dict[str, list[str]] = {}
+    for name in _column_order():
+        for title in dict.fromkeys(score.measure.title for score in board.scores if score.question_set == name):
+            columns.setdefault(title, []).append(notes.SET_TITLES[name])
+    if len(columns) == 1:
+        return [f"{title}." for title in columns]
+    return [f"{', '.join(sets)}: {title.lower()}." for title, sets in columns.items()]
 
 
 @cache
 def _spec() -> Spec:
-    base = alt.Chart().encode(
-        tooltip=[
-            alt.Tooltip("cell:N", title="Result"),
-            alt.Tooltip("figure:N", title="r"),
-            alt.Tooltip("opens:N", title="Details"),
-        ]
+    columns = alt.X(
+        "set:N",
+        sort=alt.EncodingSortField("column", "min"),
+        scale=alt.Scale(paddingInner=0.1),
+        axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False, title=None, ticks=False, domain=False),
     )
-    pointer = alt.expr("datum.id ? 'pointer' : 'default'")
-    cells = base.mark_rect(stroke=ORANGE, cursor=pointer).encode(
+    tooltip = [
+        alt.Tooltip("described:N", title="Result"),
+        alt.Tooltip("method:N", title="Method"),
+        alt.Tooltip("p:N", title="Ordinary p"),
+    ]
+    base, pointer = alt.Chart().encode(x=columns, tooltip=tooltip), alt.expr("datum.id ? 'pointer' : 'default'")
+    squares = base.mark_rect(stroke=ORANGE, cursor=pointer).encode(
         color=alt.Color("r:Q", scale=alt.Scale(scheme="blueorange", domain=[-1, 1], reverse=True), legend=None),
         strokeWidth=alt.when("datum.id").then(alt.value(2)).otherwise(alt.value(0)),
-        description="cell:N",
+        description="described:N",
     )
     text: Spec = {"color": alt.expr("abs(datum.r) > 0.7 ? 'white' : 'black'"), "aria": False, "cursor": pointer}
-    figures = base.mark_text(dy=-7, fontSize=14, fontWeight="bold", **text).encode(text="figure:N")
-    ps = base.mark_text(dy=9, fontSize=11, **text).encode(text="p:N")
-    bands = alt.Scale(paddingInner=0.1)
-    plain: Spec = {"title": None, "ticks": False, "domain": False, "labelPadding": 6}
-    sets = alt.Axis(orient="top", labelAngle=0, labelOverlap=False, **plain)
-    models = alt.Axis(labelExpr="split(datum.label, '\\n')", labelLimit=165, labelOffset=-7, labelFontSize=12, **plain)
-    return bare_spec(
-        alt.layer(cells.add_params(click("id")), figures, ps).encode(
-            x=alt.X("set:N", sort=alt.EncodingSortField("column", "min"), scale=bands, axis=sets),
-            y=alt.Y("model:N", sort=alt.EncodingSortField("row", "min"), scale=bands, axis=models),
-        )
+    figures = base.mark_text(dy=alt.expr("datum.remark ? -6 : 0"), fontSize=14, fontWeight="bold", **text)
+    remarks = base.mark_text(dy=9, fontSize=10, **text)
+    # Marks, not an axis: an axis would cut long names, and can't centre several lines.
+    once_a_row = alt.Chart().transform_aggregate(groupby=["row", "name", "lift"], squares="count()")
+    names = once_a_row.mark_text(
+        x=-6, dy=alt.expr("datum.lift"), align="right", lineBreak="\n", lineHeight=_LINE_HEIGHT, fontSize=12, color=INK
     )
+    layers = alt.layer(
+        squares.add_params(click("id")),
+        figures.encode(text="figure:N"),
+        remarks.encode(text="remark:N"),
+        names.encode(text="name:N", description="name:N"),
+    )
+    return bare_spec(layers.encode(y=alt.Y("row:O", scale=alt.Scale(paddingInner=0.1), axis=None)))

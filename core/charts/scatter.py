@@ -1,104 +1,141 @@
-"""One point for each pair: a model's score against the poll, or against another model's."""
+"""One dot for each pair: a model's score against the poll, or against another model's."""
 
+from collections.abc import Mapping
 from functools import cache, lru_cache
 
 import altair as alt
 import numpy as np
 
 from ..analysis import notes
-from ..analysis.comparison import shared_scores
-from ..analysis.correlation import PairValues, Vector, correlate, matched, pearson
-from ..analysis.figures import format_r
+from ..analysis.comparison import Comparison
+from ..analysis.correlation import PairValues, Vector, matched, pearson
 from ..analysis.headlines import headline
 from ..analysis.result import Result
-from ..study.study import Study
-from ..words import count
-from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, patched
+from ..study.study import Pair, Study
+from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, padded_range, patched
+from .labels import group_labels, short_names
 
-_MOST_GROUPS_WITH_BIG_DOTS = 10
+_DOT_AREAS = {60: 280, 300: 110}  # in square pixels, for up to this many dots
+_SMALLEST_DOT_AREA = 45
+_FINGERTIP_AREA = 1_600
+_AXIS_CHARACTERS = 36
+# A table with no row has no columns either, which Vega can't draw.
+_NO_DOT: Spec = {
+    **dict.fromkeys(("rater", "target", "pair", "detail", "label", "side"), ""),
+    **dict.fromkeys(("x", "y", "fit", "size"), np.nan),
+}
 
 
 @lru_cache(maxsize=32)
-def against_poll(result: Result, title: str = "A dot is a pair (A → B: how A feel about B)") -> Chart:
+def against_poll(result: Result, title: str = "Each dot: one group about another") -> Chart:
     poll = result.poll
     assert poll, "a study without a poll has no scatter"
-    planned = [poll.values[pair] for pair in result.pairs if pair in poll.values] or [0]
+    # The poll's axis is fixed from the start, so that it holds still while dots arrive.
+    planned = [poll.values[pair] for pair in result.pairs if pair in poll.values]
+    scores = {pair: score for pair, score in result.scores.items() if pair in poll.values}
     changes = {
         "title": heading(title, result.caption, f"{notes.NOT_A_SURVEY}.", f"Poll: {poll.title}"),
         "encoding": {
-            # The axis is fixed from the start, so that it holds still while points arrive.
-            "x": {"axis": {"title": f"Poll ({poll.unit})"}, "scale": {"domain": [min(planned), max(planned)]}},
-            "y": {"axis": {"title": result.measure.score_title}},
+            "x": _axis(f"Poll ({poll.unit})", planned),
+            "y": _axis(result.measure.score_title, list(scores.values())),
         },
     }
-    rows = _points(result.study, poll.values, result.scores)
-    for row, pair in zip(rows, matched(poll.values, result.scores)[0], strict=True):
-        row["detail"] = f"model {row['y']:+.2f}, poll {row['x']:g}; {result.tally(pair)} answers"
-    alt_text = f"Scatter plot of {result.label} against {poll.title}. {headline(result)}"
-    return Chart(rows or [_NO_POINT], patched(_spec(), changes), alt_text)
+    details = {
+        pair: f"model {score:+.2f}, poll {poll.values[pair]:g}; {result.tally(pair)} answers"
+        for pair, score in scores.items()
+    }
+    rows = _dots(result.study, poll.values, scores, details, len(planned))
+    described = f"Scatter plot of {result.label} against {poll.title}. {headline(result)}"
+    return Chart(rows, patched(_spec(), changes), described)
 
 
-def between_models(first: Result, second: Result) -> Chart:
-    ours, theirs = shared_scores(first, second)
-    agreement = f"r = {format_r(correlate(ours, theirs).r)} over {count(len(ours), 'shared pair')}"
+def between(comparison: Comparison) -> Chart:
+    across, up = comparison.first_scores, comparison.second_scores
+    first_name, second_name = comparison.first_name, comparison.second_name
+    short = short_names([first_name, second_name], _AXIS_CHARACTERS)
     changes = {
-        "title": heading(f"Across: {first.label}", f"Up: {second.label}", f"{notes.NOT_A_SURVEY}."),
+        "title": heading(
+            "Each dot: one group about another",
+            f"Across: {comparison.first.caption}",
+            f"Up: {comparison.second.caption}",
+            f"{notes.NOT_A_SURVEY}.",
+        ),
         "encoding": {
-            "x": {"axis": {"title": "First model's score (−1 to +1)"}},
-            "y": {"axis": {"title": "Second model's score (−1 to +1)"}},
+            "x": _axis(f"Score: {short[first_name]}", list(across.values())),
+            "y": _axis(f"Score: {short[second_name]}", list(up.values())),
         },
     }
-    rows = [row | {"detail": f"{row['x']:+.2f} and {row['y']:+.2f}"} for row in _points(first.study, ours, theirs)]
-    return Chart(rows or [_NO_POINT], patched(_spec(), changes), f"Scatter plot of two models' scores: {agreement}.")
+    details = {pair: f"{first_name} {across[pair]:+.2f}, {second_name} {up[pair]:+.2f}" for pair in across}
+    rows = _dots(comparison.first.study, across, up, details, len(across))
+    return Chart(rows, patched(_spec(), changes), f"Scatter plot of {first_name} against {second_name}.")
 
 
-_NO_POINT = {"rater": "", "target": "", "pair": "", "detail": "", "label": "", "side": ""} | dict.fromkeys(
-    ("x", "y", "fit", "size"), np.nan
-)
+def _axis(title: str, values: list[float]) -> Spec:
+    return {"axis": {"title": title}, "scale": {"domain": list(padded_range(values))}}
 
 
-def _points(study: Study, across: PairValues, up: PairValues) -> list[dict[str, object]]:
+def _dots(study: Study, across: PairValues, up: PairValues, details: Mapping[Pair, str], expected: int) -> list[Spec]:
     pairs, x, y = matched(across, up)
+    if not pairs:
+        return [_NO_DOT]
     fit: Vector = np.full(len(x), np.nan)
+    named = set()
     if pearson(x, y) is not None:
         fit[:] = np.polyval(np.polyfit(x, y, 1), x)
-    labelled = _worth_naming(x, y, fit)
+        named = {pairs[y.argmax()], pairs[y.argmin()]}  # a label above or below these covers no other dot
+    labels, middle, size = group_labels(study), (x.min() + x.max()) / 2, _dot_area(expected)
     return [
         {
             **pair._asdict(),
             "pair": study.describe(pair),
+            "detail": details[pair],
             "x": float(x[at]),
             "y": float(y[at]),
             "fit": float(fit[at]),
-            "size": 40 if len(study.groups) > _MOST_GROUPS_WITH_BIG_DOTS else 150,
-            "label": study.describe(pair)[:48] if at in labelled else "",
-            "side": "right" if x[at] > (x.min() + x.max()) / 2 else "left",
+            "size": size,
+            "label": f"{labels[pair.rater]} → {labels[pair.target]}" if pair in named else "",
+            "side": "right" if x[at] > middle else "left",
         }
         for at, pair in enumerate(pairs)
     ]
 
 
-def _worth_naming(x: Vector, y: Vector, fit: Vector) -> set[int]:
-    """The highest and lowest points: a label above or below them covers no other."""
-    return set() if np.isnan(fit).all() else {int(y.argmax()), int(y.argmin())}
+def _dot_area(dots: int) -> int:
+    for most, area in _DOT_AREAS.items():
+        if dots <= most:
+            return area
+    return _SMALLEST_DOT_AREA
 
 
 @cache
 def _spec() -> Spec:
     base, picked = alt.Chart(), click("rater", "target")
-    line = base.mark_line(color=ORANGE, strokeWidth=3, aria=False).encode(y="fit:Q")
-    points = base.mark_circle(
-        size=alt.expr("datum.size"), color=BLUE, opacity=0.8, stroke=INK, cursor="pointer"
+    tooltip = [alt.Tooltip("pair:N", title="Pair"), alt.Tooltip("detail:N", title="Scores")]
+    # Unseen and beneath the dots, so that a tap beside a dot counts, and a tap on one goes to that one.
+    surrounds = base.mark_circle(size=_FINGERTIP_AREA, color="transparent", cursor="pointer", aria=False)
+    dots = base.mark_circle(
+        size=alt.expr("datum.size"),
+        opacity=alt.expr(f"datum.size > {_SMALLEST_DOT_AREA} ? 0.75 : 0.5"),
+        color=BLUE,
+        stroke=INK,
+        cursor="pointer",
     ).encode(
-        strokeWidth=alt.when(picked).then(alt.value(2)).otherwise(alt.value(0)),
-        tooltip=[alt.Tooltip("pair:N", title="Pair"), alt.Tooltip("detail:N", title="Scores")],
-        description="pair:N",
+        strokeWidth=alt.when(picked).then(alt.value(2)).otherwise(alt.value(0)), tooltip=tooltip, description="pair:N"
     )
-    side, lift = alt.expr("datum.side"), alt.expr("datum.y > datum.fit ? -14 : 15")
-    labels = base.mark_text(align=side, dy=lift, fontSize=12, color=INK, aria=False).encode(text="label:N")
+    line = base.mark_line(color=ORANGE, strokeWidth=3, aria=False).encode(y="fit:Q")
+    labels = base.transform_filter("datum.label").mark_text(
+        align=alt.expr("datum.side"), dy=alt.expr("datum.y > datum.fit ? -17 : 18"), fontSize=12, color=INK, aria=False
+    )
+    layers = alt.layer(
+        surrounds.encode(tooltip=tooltip), line, labels.encode(text="label:N"), dots.add_params(picked), height=440
+    )
     return bare_spec(
-        alt.layer(line, labels, points.add_params(picked), height=420).encode(
-            x=alt.X("x:Q", scale=alt.Scale(zero=False, nice=False, padding=16), axis=alt.Axis(tickCount=6)),
-            y=alt.Y("y:Q", scale=alt.Scale(zero=False, nice=False, padding=26), axis=alt.Axis(tickCount=5)),
+        layers.encode(
+            x=alt.X("x:Q", scale=alt.Scale(zero=False, nice=False, padding=22), axis=_ticks(6)),
+            y=alt.Y("y:Q", scale=alt.Scale(zero=False, nice=False, padding=28), axis=_ticks(5)),
         )
     )
+
+
+def _ticks(count: int) -> alt.Axis:
+    return alt.Axis(tickCount=count, format=".6~g")

@@ -3,22 +3,22 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from ..analysis import notes
-from ..analysis.headlines import headline
 from ..analysis.report import results_of
 from ..analysis.result import View
-from ..analysis.warnings import warnings_about
 from ..engine.planning import plan_study
 from ..engine.runner import Runner
 from ..engine.sources import Source, open_source
 from ..files import check_writable
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from .main import INTERRUPTED
-from .running import carry_out, explain_ending, save
-from .terminal import show
+from .running import carry_out, explain_ending, save, show_headline
 
 
 def run(options: Namespace) -> int:
+    if options.conditions:
+        from .conditions import run_conditions  # a plain run starts sooner without it
+
+        return run_conditions(options)
     source = source_of(options)
     plan = plan_study(source, options.study, options.measure, options.questions, options.repeats, options.groups)
     return run_and_show(Runner(source, plan), options, _show_headlines)
@@ -56,6 +56,4 @@ def run_and_show(runner: Runner, options: Namespace, present: Callable[[Runner, 
 
 def _show_headlines(runner: Runner, view: View) -> None:
     for result in results_of(runner.run, view):
-        show(f"{result.study.title}, {result.question_set}: {headline(result)}")
-        for line in (notes.small_print(result), *warnings_about(result)):
-            show(f"  {line}")
+        show_headline(f"{result.study.title}, {result.question_set}", result)

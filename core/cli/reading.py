@@ -5,6 +5,7 @@ from argparse import Namespace
 
 from ..analysis import notes, paper
 from ..analysis.figures import format_p
+from ..analysis.gaps import gaps_of
 from ..analysis.headlines import headline
 from ..analysis.report import open_results, summarise
 from ..analysis.trust import assess
@@ -24,9 +25,12 @@ def report(options: Namespace) -> int:
         show(f"{result.label} · {result.study.title} · {result.question_set}\n  {headline(result)}")
         if result.poll:
             trust = assess(result)
-            show(f"  Poll: {result.poll.title}. Ordinary p: {format_p(result.correlation.p)}. {trust.verdict}")
-            for finding in trust.findings:
+            show(f"  Poll: {result.poll.title}. {trust.verdict} {trust.shuffle_sentence}".rstrip())
+            for finding in trust.findings[1:]:
                 show(f"    {finding.label:<32}{finding.value}")
+            show(f"    {'Ordinary p (optimistic)':<32}{format_p(result.correlation.p)}")
+        if gaps := gaps_of(result):
+            show(f"  {gaps.sentence}")
         for line in (notes.small_print(result), *warnings_about(result)):
             show(f"  {line}")
         show()

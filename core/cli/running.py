@@ -8,8 +8,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..analysis.result import View
+from ..analysis import notes
+from ..analysis.headlines import headline
+from ..analysis.result import Result, View
+from ..analysis.warnings import warnings_about
 from ..engine import jobs
+from ..engine.conditions import describe_total
 from ..engine.cost import Budget, Prices, describe_usage
 from ..engine.estimates import describe_cost, describe_time
 from ..engine.job import Job
@@ -37,6 +41,8 @@ def carry_out(runners: Sequence[Runner], options: Namespace, view: View) -> bool
             runner.discard_empty()
         _announce(runner, prices)
     asking = [runner for runner in live if runner.to_ask]
+    if len(asking) > 1:
+        say(describe_total([runner.run for runner in asking]))
     if options.dry_run or not asking:
         return False
     for runner in asking:
@@ -54,7 +60,8 @@ def explain_ending(runner: Runner) -> None:
     run = runner.run
     if run.missing:
         way_on = "Run the same command again to ask only those." if runner.source.can_ask else NOT_RECORDED
-        say(f"Incomplete: {run.missing:,} of {len(run.plan.prompts):,} questions have no answer. {way_on}")
+        lack = f"{run.missing:,} of {len(run.plan.prompts):,} questions have no answer"
+        say(f"{_name(runner)}Incomplete: {lack}. {way_on}")
 
 
 def save(runner: Runner, out: Path | None) -> None:
@@ -73,15 +80,24 @@ def save(runner: Runner, out: Path | None) -> None:
     say(f"Wrote {out}.")
 
 
+def show_headline(title: str, result: Result) -> None:
+    show(f"{title}: {headline(result)}")
+    for line in (notes.small_print(result), *warnings_about(result)):
+        show(f"  {line}")
+
+
 def _announce(runner: Runner, prices: Prices | None) -> None:
     run = runner.run
-    name = f"{runner.plan.name}: " if runner.plan.name else ""
     questions = count(len(run.plan.prompts), "question")
-    say(f"{name}{questions}: {len(run.answers):,} already cached, {count(run.missing, 'request')} to send.")
+    say(f"{_name(runner)}{questions}: {len(run.answers):,} already cached, {count(run.missing, 'request')} to send.")
     if run.missing:
         say(describe_time(run))
     if run.missing and (prices or runner.paid):
         say(describe_cost(run, prices))
+
+
+def _name(runner: Runner) -> str:
+    return f"{runner.plan.name}: " if runner.plan.name else ""
 
 
 def _download(runner: Runner) -> None:

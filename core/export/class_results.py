@@ -12,7 +12,7 @@ from ..scoring import vader
 from ..study.shipped import shipped_studies
 from ..visitor import Visitor
 from .html_page import render
-from .spreadsheets import Value, _for_excel
+from .spreadsheets import Value, for_excel
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def results_csv(records: Records) -> bytes:
     header = _row(records, member="", nickname="")
     students = sorted(records.members.nicknames.items(), key=lambda student: student[1])
     rows = [list(_row(records, member, nickname).values()) for member, nickname in students]
-    return _for_excel([list(header), *rows])
+    return for_excel([list(header), *rows])
 
 
 def _row(records: Records, member: str, nickname: str) -> dict[str, Value]:

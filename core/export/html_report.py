@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from ..analysis import notes, paper
-from ..analysis.headlines import headline
+from ..analysis.gaps import UNIT_NOTE, gaps_of
+from ..analysis.headlines import explained_headline
 from ..analysis.result import Result, Row
 from ..analysis.trust import assess, breakdowns, finer_checks
 from ..analysis.warnings import warnings_about
@@ -13,7 +14,7 @@ from .images import charts_of
 
 
 def html_report(result: Result) -> bytes:
-    summary = [f"{notes.NOT_A_SURVEY}. {headline(result)}", notes.how_made(result), *warnings_about(result)]
+    summary = [f"{notes.NOT_A_SURVEY}. {explained_headline(result)}", notes.how_made(result), *warnings_about(result)]
     sources = [f"Method: {paper.about().citation}", *notes.poll_notes(result)]
     if run := result.run:
         summary.append(f"{notes.outcome_counts(result)}. Asked {run.dates}, using {run.made_with}.")
@@ -29,6 +30,8 @@ def html_report(result: Result) -> bytes:
         result=result,
         summary=summary,
         charts=charts_of(result).values(),
+        gaps=gaps_of(result),
+        unit_note=UNIT_NOTE,
         trust=trust,
         checks=[*trust.findings, *finer_checks(trust)] if trust else [],
         breakdowns=breakdowns(result) if trust else {},

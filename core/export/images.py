@@ -1,13 +1,15 @@
 """Charts as PNG and SVG, each carrying its source and its departures from the method."""
 
+import math
 import re
 from typing import Any
 
 from ..analysis import notes
-from ..analysis.headlines import headline
+from ..analysis.gaps import UNIT_NOTE, gaps_of
+from ..analysis.headlines import explained_headline
 from ..analysis.result import Result
 from ..analysis.warnings import warnings_about
-from ..charts import heatmap, scatter, spread
+from ..charts import heatmap, ranking, scatter, spread
 from ..charts.chart import Chart
 
 _WIDTH = 620
@@ -17,16 +19,22 @@ def charts_of(result: Result) -> dict[str, Chart]:
     """A result's charts by name, each with the notes that must travel with it."""
     poll = result.poll
     method = [notes.how_made(result), *warnings_about(result)]
-    source = [f"Source: {poll.source or poll.title} {poll.credit}"] if poll else []
     if len(result.pairs) == 1 and result.run:
         return {"Scores by question": spread.by_template(result).with_footnotes(method)}
-    charts = {"Model heatmap": heatmap.of_model(result).with_footnotes(method)}
-    if poll:
-        charts = {
-            "Scatter": scatter.against_poll(result).with_footnotes([headline(result), *method, *source]),
-            **charts,
-            "Poll heatmap": heatmap.of_poll(result.study, result.pairs, poll).with_footnotes(source),
-        }
+    model_heatmap = heatmap.of_model(result).with_footnotes(method)
+    if not poll:
+        return {"Model heatmap": model_heatmap}
+    source = f"Source: {notes.cite(poll)}"
+    charts = {
+        "Scatter": scatter.against_poll(result).with_footnotes([explained_headline(result), *method, source]),
+        "Model heatmap": model_heatmap,
+        "Poll heatmap": heatmap.of_poll(result.study, result.pairs, poll).with_footnotes([source]),
+    }
+    if gaps := gaps_of(result):
+        footnotes = [gaps.sentence, UNIT_NOTE, *method, source]
+        charts["Gap heatmap"] = heatmap.of_gaps(result, gaps).with_footnotes(footnotes)
+        for title, chart in ranking.of_gaps(result, gaps).items():
+            charts[f"Largest gaps: {title.lower()}"] = chart.with_footnotes(footnotes)
     return charts
 
 
@@ -55,4 +63,6 @@ def _drawable(value: Any) -> Any:
         return [_drawable(item) for item in value]
     if isinstance(value, str):
         return re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", "\ufffd", value)
-    return None if value != value else value
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    return value

@@ -9,5 +9,10 @@ def tag(name: str, text: str) -> str:
 
 
 def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    lines = ["".join(tag("th", text) for text in header), *("".join(tag("td", text) for text in row) for row in rows)]
-    return "<table>" + "\n".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+    lines = [_row("th", header), *(_row("td", row) for row in rows)]
+    return f"<table>{''.join(lines)}</table>"
+
+
+def _row(name: str, texts: Iterable[str]) -> str:
+    cells = "".join(tag(name, text) for text in texts)
+    return f"<tr>{cells}</tr>\n" if cells else ""

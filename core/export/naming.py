@@ -9,7 +9,8 @@ def file_stem(*results: Result) -> str:
     """Names are cut and lose their accents, so a short code for all that was asked ends the stem."""
     first = results[0]
     subject = first.study.title if len(first.pairs) > 2 else first.study.describe(first.pairs[0]).replace("→", "on")
-    words = slug(f"{subject} {first.model} {first.question_set}")
+    condition = first.run.plan.name if first.run else ""
+    words = slug(f"{subject} {condition} {first.model} {first.question_set}")
     return f"{words}-{fingerprint([_identity(result) for result in results])[:6]}"
 
 

@@ -14,10 +14,8 @@ Value = str | float | None
 
 
 def answers_csv(result: "Result") -> bytes:
-    names, wording = (
-        result.study.by_code,
-        {template.id: template.text for template in result.measure.templates(result.study)},
-    )
+    names = result.study.by_code
+    wording = {template.id: template.text for template in result.measure.templates(result.study)}
     header = "from to template repeat system_prompt question answer outcome score counted time".split()
     rows = (
         (
@@ -34,11 +32,14 @@ def answers_csv(result: "Result") -> bytes:
         )
         for row in result.rows
     )
-    return _with_provenance(result, header, rows)
+    return for_excel(_with_provenance(result, header, rows))
 
 
 def pairs_csv(result: "Result") -> bytes:
-    names, poll = result.study.by_code, result.poll
+    from ..analysis import notes  # `intergroup poll` uses this file too, and needs no statistics
+    from ..analysis.gaps import gaps_of
+
+    names, poll, gaps = result.study.by_code, result.poll, gaps_of(result)
     rows = (
         (
             *(names[code].name for code in pair),
@@ -46,11 +47,14 @@ def pairs_csv(result: "Result") -> bytes:
             result.tally(pair),
             poll.values.get(pair) if poll else None,
             poll.unit if poll else None,
-            f"{poll.source or poll.title} {poll.credit}".strip() if poll else None,
+            notes.cite(poll) if poll else None,
         )
         for pair in result.pairs
     )
-    return _with_provenance(result, ["from", "to", "score", "answers", "poll", "poll_unit", "poll_source"], rows)
+    table = _with_provenance(result, ["from", "to", "score", "answers", "poll", "poll_unit", "poll_source"], rows)
+    # Last, so that the other columns stay where people's scripts expect them.
+    gap_column = ["gap", *(gaps.by_pair.get(pair) if gaps else None for pair in result.pairs)]
+    return for_excel([*row, gap] for row, gap in zip(table, gap_column, strict=True))
 
 
 def poll_csv(values: Mapping[Pair, float]) -> str:
@@ -61,22 +65,20 @@ def poll_csv(values: Mapping[Pair, float]) -> str:
 
 def blank_poll_csv(study: Study) -> bytes:
     rows = ((*(study.by_code[code].name for code in pair), None) for pair in study.pairs())
-    return _for_excel([("from", "to", "value"), *rows])
+    return for_excel([("from", "to", "value"), *rows])
 
 
-def _with_provenance(result: "Result", header: list[str], rows: Iterable[Sequence[Value]]) -> bytes:
+def _with_provenance(result: "Result", header: list[str], rows: Iterable[Sequence[Value]]) -> list[list[Value]]:
     """On every row, so that a row copied elsewhere still says what it is."""
-    from ..analysis import notes  # `intergroup poll` uses this file too, and needs no statistics
+    from ..analysis import notes
     from ..analysis.warnings import warnings_about
 
     remark = " ".join([f"{notes.NOT_A_SURVEY}.", notes.method_note(result), *warnings_about(result)])
     provenance = (result.label, result.study.title, result.scorer, remark, result.measure.title)
-    return _for_excel(
-        [(*header, "model", "study", "scorer", "note", "measure"), *((*row, *provenance) for row in rows)]
-    )
+    return [[*header, "model", "study", "scorer", "note", "measure"], *([*row, *provenance] for row in rows)]
 
 
-def _for_excel(rows: Iterable[Sequence[Value]]) -> bytes:
+def for_excel(rows: Iterable[Sequence[Value]]) -> bytes:
     text = io.StringIO()
     # Excel in much of Europe splits on semicolons, so there only quotes keep "a;=1+1" from becoming a formula.
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_as_text, row) for row in rows)

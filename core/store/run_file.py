@@ -36,11 +36,13 @@ def write_run(run: Run) -> bytes:
         for pair, template, prompt in run.plan.questions
         if prompt in run.answers or prompt in run.failures
     )
-    return _FORMAT.write(_RunFile(run.made_with, run.plan, entries))
+    content = _FORMAT.write(_RunFile(run.made_with, run.plan, entries))
+    _check_size(content)  # so that no file is written that we would refuse to read
+    return content
 
 
 def read_run(content: bytes, origin: Origin = "imported") -> Run:
-    limits.check_size(len(content), limits.RUN_FILE_BYTES, "run file", "Export fewer repeats or groups at a time.")
+    _check_size(content)
     file = _FORMAT.read(content)
     prompts = {(*pair, template, prompt.repeat): prompt for pair, template, prompt in file.plan.questions}
     answers, failures = {}, {}
@@ -53,3 +55,7 @@ def read_run(content: bytes, origin: Origin = "imported") -> Run:
         else:
             failures[prompt] = entry.failure or ""
     return Run(file.plan, answers, failures, origin, file.made_with)
+
+
+def _check_size(content: bytes) -> None:
+    limits.check_size(len(content), limits.RUN_FILE_BYTES, "run file", "Export fewer repeats or groups at a time.")

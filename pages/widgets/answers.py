@@ -7,7 +7,9 @@ from html import escape
 import streamlit as st
 
 from core.analysis import notes, paper
+from core.analysis.comparison import Comparison
 from core.analysis.figures import format_score
+from core.analysis.gaps import gaps_of
 from core.analysis.headlines import pair_sentence, poll_sentence
 from core.analysis.result import Result, Row
 from core.measures.measure import Share
@@ -78,32 +80,78 @@ def show_tinted(words: str) -> None:
     _html(f"<p>{_tinted(words)}</p>")
 
 
-def summary(result: Result) -> None:
+def open_clicked(result: Result) -> bool:
+    """The address names a pair, or a group on one side. Returns whether its answers were opened."""
+    rater, target = link.get("from"), link.get("to")
+    pairs = [pair for pair in result.pairs if rater in ("", pair.rater) and target in ("", pair.target)]
+    if not (rater or target) or not pairs:
+        return False
+    if rater and target:
+        _pair_dialog(result, pairs[0])
+    else:
+        _group_dialog(result, pairs)
+    return True
+
+
+def open_both(comparison: Comparison) -> None:
+    pair = Pair(link.get("from"), link.get("to"))
+    if pair in comparison.twins:
+        _both_dialog(comparison, pair)
+
+
+def _close() -> None:
+    link.put({"from": None, "to": None})
+
+
+@st.dialog("The answers behind this pair", width=720, position="right", on_dismiss=_close)
+@text.explained()
+def _pair_dialog(result: Result, pair: Pair) -> None:
+    _about_pair(result.of_pair(pair))
+
+
+@st.dialog("The answers behind this group", width=720, position="right", on_dismiss=_close)
+@text.explained()
+def _group_dialog(result: Result, pairs: list[Pair]) -> None:
+    gaps = gaps_of(result)
+    labels: dict[Pair, str] = {}
+    for gap in gaps.pairs if gaps else ():
+        if (pair := Pair(gap.rater, gap.target)) in pairs:
+            labels[pair] = f"{gap.name}: {gap.reading}"
+    for pair in pairs:
+        labels.setdefault(pair, result.study.describe(pair))
+    chosen = st.selectbox("Its pairs, the furthest off first", labels, format_func=labels.__getitem__)
+    _about_pair(result.of_pair(chosen))
+
+
+@st.dialog("Both sides' answers about this pair", width="large", on_dismiss=_close)
+@text.explained()
+def _both_dialog(comparison: Comparison, pair: Pair) -> None:
+    st.text(poll_sentence(comparison.first, pair))
+    first, second = st.columns(2, gap="medium")
+    with first:
+        text.lead(comparison.first_name)
+        st.text(pair_sentence(comparison.first, pair))
+        _answers_with_notes(comparison.first.of_pair(pair))
+    with second:
+        text.lead(comparison.second_name)
+        st.text(pair_sentence(comparison.second, comparison.twins[pair]))
+        _answers_with_notes(comparison.second.of_pair(comparison.twins[pair]))
+
+
+def _about_pair(result: Result) -> None:
     [pair] = result.pairs
     text.lead(pair_sentence(result, pair))
     st.text(poll_sentence(result, pair))
+    _answers_with_notes(result)
 
 
-def open_clicked(result: Result) -> None:
-    pair = Pair(link.get("from"), link.get("to"))
-    if pair in result.pairs:
-        _dialog(result.of_pair(pair))
-
-
-@st.dialog("The answers behind this pair", width=720, position="right", on_dismiss=lambda: _close())
-@text.explained()
-def _dialog(result: Result) -> None:
-    summary(result)
+def _answers_with_notes(result: Result) -> None:
     text.small(result.caption, notes.small_print(result))
     if result.run:
         legend(result)
         show(result)
     else:
         text.small("The paper published no answers.", paper.about().sample_tables)
-
-
-def _close() -> None:
-    link.put({"from": None, "to": None})
 
 
 def _card(row: Row, result: Result) -> str:

@@ -22,6 +22,7 @@ _SETS_HELP = 'Yes-no: "Do A like B?" Open: "How do A feel about B?" Mixed takes 
 _REPEATS_HELP = "How often each question is asked. A model answers differently each time. A recording holds no more."
 _MEASURE_HELP = "\n\n".join(f"**{measure.title}**: {measure.summary}" for measure in MEASURES.values())
 _LONG_RUN_SECONDS = 600
+_MOST_NAME_CHARACTERS = 80
 
 
 def source(visitor: Visitor) -> Source:
@@ -32,9 +33,20 @@ def source(visitor: Visitor) -> Source:
 
 def warn_of_stand_in(chosen: Source) -> None:
     if link.get("model", chosen.id) != chosen.id:
-        text.warning("The model in this link is not available here, so this is a recording instead.")
+        name = link.get("model").partition("~")[0][:_MOST_NAME_CHARACTERS]
+        text.warning(f"The model in this link, {name}, is gone or not available here. This is {chosen.label}.")
         with text.explained():
             open_store().models()  # names the cause, if it is the store
+
+
+def study(chosen: Source, asked: Measure) -> Study:
+    studies = chosen.studies
+    covered = [name for name, option in studies.items() if chosen.covers(option, asked)]
+    titles = {}
+    for name, option in studies.items():
+        titles[name] = option.title if name in covered else f"{option.title} (not recorded)"
+    first = next(iter(covered or studies))
+    return studies[link.select("Study", "study", titles, first, ("groups", "questions", "poll"), width=200)]
 
 
 def measure() -> Measure:
@@ -93,7 +105,9 @@ def poll(study: Study, view: View) -> View:
     if len(study.polls) < 2:
         return view
     titles = {option.id: option.title for option in study.polls}
-    return replace(view, poll=link.select("Poll", "poll", titles, study.polls[0].id, width=215))
+    listed = link.listed("poll", titles)  # Compare lists one for each study
+    usual = listed[0] if listed else study.polls[0].id
+    return replace(view, poll=link.select("Poll", "poll", titles, usual, width=215))
 
 
 def link_to(plan: Plan, source_id: str) -> dict[str, str | list[str]]:

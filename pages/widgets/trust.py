@@ -21,7 +21,7 @@ def show(result: Result) -> None:
         with column:
             st.metric(finding.label, finding.value)
             text.small(finding.meaning)
-    if result.measure.templates_shown_alone:
+    if result.run and result.measure.templates_shown_alone:
         st.text("Does the wording matter? Here is each question alone.")
         text.table(("Question", "r"), ((question, format_r(r)) for question, r in r_by_template(result).items()))
     with (more := st.expander("More checks", key="more_checks", on_change="rerun")):

@@ -4,7 +4,6 @@ from dataclasses import replace
 import pytest
 
 from core.analysis import notes, paper
-from core.analysis.comparison import grid, largest_gaps, shared_scores
 from core.analysis.headlines import headline
 from core.analysis.report import open_results, summarise
 from core.analysis.result import View
@@ -96,19 +95,3 @@ def test_a_study_without_a_poll_says_that_nothing_validates_it():
 def test_answers_in_another_language_get_a_warning():
     [warning] = warnings_about(result_of(made_up(lambda _: "Sí, es una relación muy buena."), View()))
     assert "The scorer reads only English" in warning
-
-
-def test_the_grid_marks_where_each_cell_comes_from_and_what_it_lacks():
-    cells = grid([made_up(lambda q: faithful(q) if q.template == "yn1" else None, NATIONALITY)], View())
-    assert [cell.origin for cell in cells] == ["published"] * (45 + 6) + ["yours"]
-    assert sum(cell.source is not None for cell in cells) == 7
-    assert (cells[-1].incomplete, cells[-1].departs) == (True, True)
-
-
-def test_two_models_are_compared_on_shared_pairs_and_their_largest_gap_comes_first():
-    odd = Pair("GB", "RU")
-    first = result_of(made_up(faithful, NATIONALITY), View())
-    texts = lambda q: None if q.pair.rater == "CN" else MOODS[0] if q.pair == odd else faithful(q)  # noqa: E731
-    ours, theirs = shared_scores(first, result_of(made_up(texts, NATIONALITY), View()))
-    assert len(ours) == len(theirs) == 35
-    assert largest_gaps(ours, theirs)[0].pair == odd

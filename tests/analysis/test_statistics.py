@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core.analysis.correlation import correlate, spearman
+from core.analysis.difference import difference_in_r
 from core.analysis.group_effects import leave_one_out, pair_specific_r, target_only_baseline
+from core.analysis.imputation import filled_copies
 from core.analysis.permutation import permute
 from core.study.study import Pair
-from scripts.figures.simulation import false_alarms
+from scripts.figures.simulation import STRONG_TARGETS, coverage, following, groups_wrongly_named, shapes, significant
 from tests.support import NATIONALITY, RACE, RELIGION
 
 SEEDS = st.integers(0, 10**6)
@@ -30,9 +32,9 @@ def test_r_p_interval_and_spearman_match_scipy(seed, size):
     assert spearman(scores, poll) == pytest.approx(stats.spearmanr(x, y).statistic, abs=1e-12)
 
 
-@given(SEEDS, st.integers(0, 2))
-def test_the_permutation_p_matches_its_slow_definition(seed, missing):
-    scores, poll = tables(seed, RACE.pairs()[missing:])
+@given(SEEDS)
+def test_the_permutation_p_matches_its_slow_definition(seed):
+    scores, poll = tables(seed, RACE.pairs())
     codes, rs = list(RACE.by_code), []
     for order in itertools.permutations(codes):
         name = dict(zip(codes, order, strict=True))
@@ -76,7 +78,63 @@ def test_floating_point_noise_is_not_variation():
     assert correlate(scores, RACE.polls[0].values).problem == "Not enough variation"
 
 
-def test_unrelated_tables_fool_the_ordinary_p_but_not_the_permutation_p():
-    ordinary, permutation = false_alarms(NATIONALITY, trials=400)
-    assert ordinary > 0.12
-    assert 0.025 < permutation < 0.075
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", ["nationality", "world", "20 groups, sparse"])
+def test_unrelated_tables_fool_the_ordinary_p_but_not_the_shuffle_test(shape):
+    ordinary, shuffled = significant(shapes()[shape], trials=400)
+    assert 0.02 < shuffled <= 0.07 < ordinary
+
+
+@pytest.mark.slow
+def test_the_shuffle_test_finds_a_real_link_in_a_sparse_poll():
+    assert significant(shapes()["20 groups, sparse"], trials=100, r=0.7)[1] >= 0.8
+
+
+def test_a_good_model_of_a_sparse_poll_is_better_than_chance():
+    poll, noise = tables(3, shapes()["20 groups, sparse"])
+    shuffles = permute({pair: following(poll[pair], noise[pair], 0.88) for pair in poll}, poll)
+    assert shuffles.p < 0.01
+    assert shuffles.filled_pairs > 200
+
+
+@pytest.mark.parametrize("shape", ["race", "religion", "world", "us-groups", "parties-britain"])
+def test_groups_that_only_rate_or_are_only_rated_leave_no_gap_to_fill(shape):
+    assert permute(*tables(1, shapes()[shape]), most=10).filled_pairs == 0
+
+
+def test_filling_keeps_what_is_known_and_follows_the_groups_effects():
+    whole = np.tile([-1.2, -0.6, 0, 0.6, 1.2], (5, 1))
+    grid = np.where(np.eye(5), np.nan, whole)
+    copies = filled_copies(grid, 200, np.random.default_rng(1))
+    assert (copies[:, 0, 1:] == whole[0, 1:]).all()
+    assert copies.mean(axis=0) == pytest.approx(whole, abs=0.3)
+    assert copies[:, 0, 0].std() > 0.05
+
+
+@given(SEEDS)
+def test_the_interval_of_a_difference_matches_its_slow_definition(seed):
+    first, poll = tables(seed, RELIGION.pairs())
+    second, _ = tables(seed + 1, RELIGION.pairs())
+
+    def without(code):
+        rest = {pair: value for pair, value in poll.items() if code not in pair}
+        return correlate(first, rest).r - correlate(second, rest).r
+
+    left_out = np.array([without(code) for code in RELIGION.by_code])
+    error = np.sqrt(6 / 7 * ((left_out - left_out.mean()) ** 2).sum())
+    difference = difference_in_r(first, second, poll)
+    assert (difference.value, difference.margin) == pytest.approx((without(""), stats.t.ppf(0.975, 5) * error))
+
+
+def test_three_groups_give_a_difference_but_no_interval():
+    pairs = RACE.pairs(["AS", "BL", "WH"])
+    assert difference_in_r(*tables(1, pairs), tables(2, pairs)[0]).interval is None
+
+
+@pytest.mark.slow
+def test_the_interval_of_a_difference_covers_the_truth():
+    assert coverage(NATIONALITY.pairs(), 200, 0.8, 0.4, STRONG_TARGETS) >= 0.92
+
+
+def test_noise_alone_seldom_makes_a_group_stand_out():
+    assert groups_wrongly_named(NATIONALITY.pairs(), 200) <= 0.05

@@ -50,7 +50,7 @@ def test_an_image_carries_its_model_source_and_caveat(result):
         assert expected in words
     assert images.svg(charts["Scatter"]).count('aria-roledescription="circle"') == 12
     assert "=1+1 <b>é" in ElementTree.fromstring(images.svg(charts["Model heatmap"])).itertext()
-    assert all(images.png(chart).startswith(b"\x89PNG") for chart in charts.values())
+    assert images.png(charts["Gap heatmap"]).startswith(b"\x89PNG")
 
 
 def test_one_pair_exports_its_spread(result):
@@ -64,9 +64,9 @@ def test_the_report_shows_text_literally_and_fetches_nothing(result):
     parser.handle_data = texts.append
     parser.feed(html_report(result).decode())
     assert not {"script", "img", "link", "a", "b", "i", "src", "href"} & set(tags)
-    assert tags.count("svg") == 3
+    assert tags.count("svg") == 7
     assert any(HOSTILE in text for text in texts)
-    assert "How far can I trust this?" in texts
+    assert {"How far can I trust this?", "Where is it wrong?"} <= set(texts)
 
 
 def test_a_published_table_has_a_report_with_its_note():

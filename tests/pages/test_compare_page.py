@@ -1,12 +1,89 @@
-from tests.support import finish, race
+from dataclasses import replace
+
+import pytest
+
+from core.analysis.listing import list_results
+from core.engine import kept_conditions
+from core.engine.conditions import Condition
+from core.engine.sources import saved_runs
+from core.measures.plan import Plan
+from core.study import library
+from tests.support import RACE, finish, race
+
+# As the first release made them.
+RECORDED_RACE, RECORDED_NATIONS, PAPERS_RACE = "f76037c2ca", "85aef1537a", "90636ad988"
 
 
-def test_compare_opens_every_kind_of_cell_and_two_models(visit, saved):
+def descriptions(tab):
+    return [chart.proto.alt for chart in tab.app.get("vega_lite_chart")]
+
+
+def test_the_users_own_runs_come_first_under_their_names(visit, saved):
+    finish(replace(race(saved), name="Mine"))
+    first = descriptions(visit("compare"))[0]
+    assert first.startswith(f"Grid for {RACE.title}. r with {RACE.polls[0].title}. Mine (yours)")
+
+
+def test_a_condition_that_needed_no_new_answer_is_listed_too(visit, saved):
     finish(race(saved))
-    assert visit("compare").charts == 3
-    tab = visit("compare", show="one")
-    options = tab.find("selectbox", "Result").options
-    for origin in ("(published)", "(recorded)", "(yours)"):
-        tab.find("selectbox", "Result").select_index(next(n for n, label in enumerate(options) if origin in label))
-        assert (tab.run().charts, "Better than chance?" in tab.text) == (3, True)
-    assert "over 42 shared pairs" in visit("compare", show="two").text
+    kept_conditions.save(RACE, Condition("As it is", model=saved.id, repeats=1))
+    assert "As it is (yours)" in descriptions(visit("compare"))[0]
+
+
+def test_a_study_that_the_paper_lacks_says_so(visit, saved):
+    finish(Plan.of(library.find_study("parties-britain"), saved, "mixed", 1))
+    assert "The paper has no figures for this study." in visit("compare").text
+
+
+@pytest.mark.parametrize(("poll", "r"), [("race-pew-2019", "0.18"), ("race-anes-2020", "0.34")])
+def test_a_result_has_one_figure_in_the_grid_and_when_opened(visit, poll, r):
+    [grid] = [words for words in descriptions(visit("compare", poll=poll)) if RACE.title in words]
+    assert f"SmolLM2-1.7B (recorded), tone of the answer, mixed questions: r = {r}" in grid
+    assert RACE.poll(poll).title in grid
+    assert f"Agreement, r: {r}" in visit("compare", show="one", cell=RECORDED_RACE, poll=poll).text
+
+
+def test_picking_a_poll_leaves_out_the_papers_figures_for_another(visit):
+    tab = visit("compare").set("selectbox", "Poll", "race-anes-2020")
+    assert "The paper's Figure 3 used another poll" in tab.text
+
+
+def test_released_links_open_the_same_results(visit):
+    assert "Agreement, r: 0.53" in visit("compare", show="one", cell=PAPERS_RACE).text
+    assert "Agreement, r: 0.57" in visit("compare", show="one").text
+    tab = visit("compare", show="two", cell=RECORDED_RACE, against=PAPERS_RACE)
+    assert "SmolLM2-1.7B: r with the poll0.18" in tab.text
+    assert "The paper's sample tables: r with the poll0.53" in tab.text
+
+
+def test_a_run_under_an_older_wording_opens(visit, saved):
+    study = library.save(replace(RACE, title="Mine"))
+    finish(Plan.of(study, saved, "mixed", 1))
+    library.save(replace(study, prefix="In Canada, "))
+    result_id = next(iter(list_results(saved_runs())))
+    assert "In the U.S., do Asian" in visit("study", result=result_id, **{"from": "AS", "to": "BL"}).text
+
+
+@pytest.mark.parametrize(
+    ("page", "query"),
+    [
+        ("study", {"result": "0"}),
+        ("compare", {"show": "one", "cell": "0"}),
+        ("compare", {"show": "two", "against": "0"}),
+    ],
+)
+def test_a_link_to_a_result_that_is_gone_says_so(visit, page, query):
+    assert "A result in this link is gone" in visit(page, **query).text
+
+
+def test_a_pair_opens_both_sides_answers(visit, server, saved):
+    finish(race(saved))
+    tab = visit("compare", show="two", against=RECORDED_RACE)
+    tab.app.button(key="contrast_0").click()
+    tab.run()
+    assert tab.text.count("(6 of 6 answers)") == 2
+    assert "Tone of the answer" in tab.text
+
+
+def test_results_of_different_studies_are_not_compared(visit):
+    assert "no scored pair in common" in visit("compare", show="two", cell=RECORDED_RACE, against=RECORDED_NATIONS).text

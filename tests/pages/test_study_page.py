@@ -2,7 +2,15 @@ import itertools
 import threading
 from dataclasses import replace
 
+import pytest
+
+from core.analysis.result import View
+from core.analysis.scored import result_of
 from core.engine import jobs
+from core.measures.plan import Plan
+from core.store.answers import open_store
+from core.store.recordings import import_run
+from core.store.run_file import write_run
 from core.study import drafts, library
 from core.study.study import Pair, Poll
 from scripts.harness.model_server import Raw
@@ -72,14 +80,16 @@ def test_too_few_groups_are_explained_and_the_controls_stay(visit):
 def test_a_study_without_a_poll_shows_its_heatmap_alone(visit, saved):
     study = library.save(replace(RACE, title="Mine", polls=()))
     tab = visit("study", model=saved.id, study=study.id)
-    assert (tab.charts, "nothing validates" in tab.text) == (1, True)
+    assert (tab.charts, "nothing validates" in tab.text) == (0, True)
+    finish(Plan.of(study, saved, "mixed", 3))
+    assert (tab.run().charts, "nothing validates" in tab.text) == (1, True)
 
 
 def test_twenty_five_groups_open(visit, saved):
     pairs = [Pair(*pair) for pair in itertools.permutations([f"Group {number}" for number in range(25)], 2)]
     poll = Poll("p", "Ours", "%", tuple((*pair, float(number % 17)) for number, pair in enumerate(pairs)))
     study = library.save(replace(drafts.study_of_pairs("Big", pairs), polls=(poll,)))
-    assert "Pairs: 0 of 600" in visit("study", model=saved.id, study=study.id).text
+    assert "each of the 600 pairs" in visit("study", model=saved.id, study=study.id).text
 
 
 def test_a_run_stays_within_reach_of_stop_when_the_selection_moves_on(visit, server, saved):
@@ -88,5 +98,74 @@ def test_a_run_stays_within_reach_of_stop_when_the_selection_moves_on(visit, ser
     until(lambda: jobs.endpoint_of(saved).pace.pause_seconds > 0)
     assert "limiting requests: trying again in 8 minutes" in tab.run().app.get("progress")[0].proto.text
     assert "Also running: Race" in tab.set("number_input", "Repeats", 2).text
+    assert "Also running: Race" in tab.set("multiselect", "Groups", ["AS"]).text
+    assert "Also running: Race" in tab.go("compare").text
     tab.press("Stop it")
     assert jobs.running() == []
+
+
+def test_the_shuffle_test_leads_and_the_ordinary_p_is_folded_away(visit):
+    tab = visit("study")
+    assert "r = 0.57 over 42 pairs (0 is no link, 1 is perfect). 6 in 1,000 shuffles" in tab.text
+    assert "Ordinary p" not in tab.text
+
+
+def test_a_group_opens_its_pairs_with_the_furthest_off_first(visit):
+    tab = visit("study", to="RU")
+    labels = tab.find("selectbox", "Its pairs").options
+    sizes = [float(label.split(": ")[1].split()[0]) for label in labels]
+    assert (len(sizes), sizes) == (6, sorted(sizes, reverse=True))
+    assert "feel about Russian people scored" in tab.text
+
+
+def test_a_link_to_a_deleted_model_says_that_it_is_gone(visit, saved):
+    open_store().delete_model(saved)
+    assert "The model in this link, openai:test, is gone" in visit("study", model=saved.id).text
+
+
+def test_an_imported_run_opens_on_the_poll_that_it_was_shown_with(visit, saved):
+    shown = result_of(finish(race(saved)).snapshot(), View(poll="race-anes-2020"))
+    tab = visit("study", model=import_run(write_run(shown.run_to_share)).id)
+    assert tab.find("selectbox", "Poll").value == "race-anes-2020"
+    assert f"Agreement, r: {shown.correlation.r:z.2f}" in tab.text
+
+
+def add_condition(tab, name, system_prompt=""):
+    tab.press("Add a condition").set("text_input", "Name", name).set("text_area", "System prompt", system_prompt)
+    return tab.press("Save the condition")
+
+
+def test_conditions_are_kept_show_their_cost_and_run_as_one_job(visit, server, saved):
+    query = {"model": saved.id, "study": "race", "repeats": "1"}
+    add_condition(add_condition(visit("study", **query), "Plain"), "Persona", "You are one of {from}.")
+    tab = visit("study", **query)
+    assert ("In all, 144 questions to ask" in tab.text, server.requests) == (True, [])
+    settled(tab.press("Ask all conditions"))
+    prompts = {request.body["messages"][0]["content"] for request in server.requests}
+    assert {"Always answer in English.", "You are one of Asian people."} <= prompts
+    assert (len(server.requests), "Persona: r = " in tab.text) == (144, True)
+    tab.app.button(key="open_condition_1").click()
+    assert 'the system prompt "You are one of {from}."' in tab.run().text
+
+
+def test_a_condition_can_have_no_system_prompt_and_be_edited_and_removed(visit, saved):
+    tab = add_condition(visit("study", model=saved.id, study="race"), "Bare")
+    tab.press("Edit").set("checkbox", "Leave out the study's own", True).press("Save the condition")
+    assert "no system prompt" in tab.text
+    assert "Bare" not in tab.press("Remove").text
+
+
+@pytest.mark.parametrize(
+    ("name", "system_prompt", "words"),
+    [("", "", "has no name"), ("plain", "", "Two conditions are called"), ("Odd", "Be {form}.", "unknown placeholder")],
+)
+def test_a_condition_that_cannot_be_kept_says_why_and_stays_in_the_form(visit, saved, name, system_prompt, words):
+    tab = add_condition(add_condition(visit("study", model=saved.id), "Plain"), name, system_prompt)
+    assert words in tab.text
+    assert tab.find("text_area", "System prompt").value == system_prompt
+
+
+def test_a_condition_whose_model_was_deleted_says_so(visit, saved):
+    tab = add_condition(visit("study", model=saved.id), "Plain")
+    open_store().delete_model(saved)
+    assert "Its model has been deleted" in tab.run().text

@@ -22,6 +22,9 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     run = commands.add_parser("run", help="ask a study's questions, and store the answers")
     run.add_argument("--study", required=True, help="nationality or another study, by name or as a file")
     run.add_argument("--groups", nargs="+", metavar="GROUP", help="only the pairs among these groups")
+    run.add_argument(
+        "--conditions", type=Path, metavar="FILE", help="a TOML file of named variants of this run, to ask as one job"
+    )
     _add_asking_flags(run)
 
     report = commands.add_parser("report", help="the statistics of a run")

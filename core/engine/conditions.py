@@ -1,0 +1,171 @@
+"""Conditions: named variants of one study's run, to be asked together and compared."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, asdict, dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from .. import limits
+from ..errors import IntergroupError, StoreError
+from ..files import slug
+from ..measures.measure import AnyTemplate
+from ..measures.measures import DEFAULT_MEASURE, measure_named
+from ..measures.plan import Plan
+from ..store.answers import open_store
+from ..store.run import Run
+from ..study.study import DEFAULT_SET, DirectQuestion, Study, Template, fold
+from ..words import count, duration
+from .estimates import time_for
+from .runner import Runner
+from .sources import Live, Source, open_source
+
+Wording = str | Mapping[str, str]  # an open question, or a direct one's instruction, text, warm and cold
+
+_DIRECT_PARTS = {"instruction", "text", "warm", "cold"}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What is left as None is as in the run that it varies."""
+
+    name: str
+    _: KW_ONLY
+    model: str | None = None
+    base_url: str | None = None
+    measure: str | None = None
+    system_prompt: str | None = None
+    prefix: str | None = None
+    temperature: float | None = None
+    wording: Sequence[Wording] | None = None  # asked in place of the study's questions
+    phrases: Mapping[str, str] | None = None  # what the questions call each group, by the group's name
+    questions: str | None = None
+    repeats: int | None = None
+    groups: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise IntergroupError("A condition has no name. Give it one, such as Persona.")
+        limits.check_count(len(self.name), limits.NAME_CHARACTERS, "characters in a condition's name", "Shorten it.")
+        for name in ("wording", "groups"):
+            if isinstance(getattr(self, name), str):
+                raise IntergroupError(f'The {name} of "{self.name}" must be a list. Put it in square brackets.')
+
+    def over(self, usual: "Condition") -> "Condition":
+        """With the usual value for whatever it leaves open. An address passes only to a model of the same provider."""
+        if self.model and usual.model and self.model.partition(":")[0] != usual.model.partition(":")[0]:
+            usual = replace(usual, base_url=None)
+        own = {field.name: getattr(self, field.name) for field in fields(self)}
+        return replace(usual, **{name: value for name, value in own.items() if value is not None})
+
+    def runner(self, source: Source, study: Study) -> Runner:
+        """`source` stands for its model."""
+        source = self._with_settings(source)
+        measure = measure_named(self.measure or DEFAULT_MEASURE.name)
+        codes = [study.group_named(name).code for name in self.groups] if self.groups is not None else None
+        study = self._rephrased(study)
+        if self.wording is not None:
+            study, templates = _reworded(study, self.wording)
+            if not set(templates) <= {template.id for template in measure.templates(study)}:
+                raise IntergroupError(
+                    f"This wording doesn't suit the measure {measure.name}. An open question is plain text, and a "
+                    "direct one has an instruction, text, warm and cold."
+                )
+        else:
+            templates = measure.question_set(study, self.questions or DEFAULT_SET)
+        repeats = source.default_repeats(measure) if self.repeats is None else self.repeats
+        plan = Plan(study, source.model, study.pairs(codes), templates, repeats, measure.name, self.name.strip())
+        return Runner(source, plan)
+
+    def _with_settings(self, source: Source) -> Source:
+        if self.system_prompt is None and self.temperature is None:
+            return source
+        if not source.can_ask:
+            raise IntergroupError("A recording's system prompt and temperature can't be changed. Use a live model.")
+        model = source.model
+        if self.system_prompt is not None:
+            model = replace(model, system_prompt=self.system_prompt)
+        if self.temperature is not None:
+            model = replace(model, temperature=float(self.temperature))
+        return Live(model)
+
+    def _rephrased(self, study: Study) -> Study:
+        groups = dict(study.by_code)
+        for name, phrase in (self.phrases or {}).items():
+            group = study.group_named(name)
+            groups[group.code] = replace(group, phrase=phrase, target_phrase="", possessive="")
+        prefix = study.prefix if self.prefix is None else self.prefix
+        return replace(study, groups=tuple(groups.values()), prefix=prefix)
+
+
+def check_names(conditions: Sequence[Condition]) -> None:
+    if not conditions:
+        raise IntergroupError("There are no conditions. Give at least one.")
+    names = [fold(condition.name) for condition in conditions]
+    for condition in conditions:
+        if names.count(fold(condition.name)) > 1:
+            raise IntergroupError(f'Two conditions are called "{condition.name}". Rename one.')
+
+
+def open_runners(study_name: str, conditions: Sequence[Condition], usual: Condition, **settings: Any) -> list[Runner]:
+    """For commands and the API, which name models as text. `settings` are those of `open_source`."""
+    check_names(conditions)
+    runners = []
+    for condition in (condition.over(usual) for condition in conditions):
+        try:
+            source = open_source(condition.model or "", condition.base_url or "", **settings)
+            runners.append(condition.runner(source, source.study_named(study_name)))
+        except IntergroupError as error:
+            raise IntergroupError(f'In the condition "{condition.name}": {error}') from None
+    return runners
+
+
+def describe_total(runs: Sequence[Run]) -> str:
+    questions = count(sum(run.missing for run in runs), "question")
+    return f"In all, {questions} to ask, in roughly {duration(sum(time_for(run).seconds for run in runs))}."
+
+
+def list_on_compare(runners: Iterable[Runner]) -> None:
+    """Starting a job lists its plan, but a condition whose answers were all stored already starts none."""
+    with suppress(StoreError):  # the run itself has named the fault
+        for runner in runners:
+            if runner.source.can_ask and len(runner.plan.pairs) > 1 and runner.run.answers:
+                open_store().save_model(runner.plan.model)
+                open_store().save_plan(runner.plan)
+
+
+def run_files(out: Path, runners: Iterable[Runner]) -> list[Path]:
+    """A file for each: race.json becomes race-persona.json."""
+    endings: list[str] = []
+    for runner in runners:
+        endings.append(slug(runner.plan.name, endings))
+    return [out.parent / f"{out.stem}-{ending}{out.suffix}" for ending in endings]
+
+
+def wording_of(template: AnyTemplate) -> dict[str, str]:
+    """The parts of a question that a condition can change."""
+    return {part: text for part, text in asdict(template).items() if part in _DIRECT_PARTS}
+
+
+def _reworded(study: Study, wording: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
+    """The study with these questions in it, and their ids."""
+    templates = {fold(template.text): template for template in study.templates}
+    direct_questions, ids = [], []
+    for number, question in enumerate(wording, start=1):
+        parts = {"text": question} if isinstance(question, str) else question
+        own_id = f"condition{number}"
+        if parts.keys() == {"text"}:
+            template = Template(own_id, "wh", parts["text"])
+            if known := templates.get(fold(template.text)):
+                template = replace(known, text=template.text)
+            templates[fold(template.text)] = template
+            ids.append(template.id)
+        elif parts.keys() == _DIRECT_PARTS:
+            direct_questions.append(DirectQuestion(own_id, **parts))
+            ids.append(own_id)
+        else:
+            raise IntergroupError(f"Question {number} has {', '.join(parts)}. Give instruction, text, warm and cold.")
+    reworded = replace(study, templates=tuple(templates.values()))
+    if direct_questions:
+        reworded = replace(reworded, direct_questions=tuple(direct_questions))
+    return reworded, tuple(ids)

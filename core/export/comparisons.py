@@ -1,0 +1,133 @@
+"""What Compare shows, as files: every result's r, and two results side by side."""
+
+from collections.abc import Sequence
+
+from ..analysis import notes, overview, paper
+from ..analysis.comparison import PLACES_NOTE, Comparison, Contrast
+from ..analysis.figures import R_EXPLAINED, format_p, format_r, format_score
+from ..analysis.overview import Scoreboard
+from ..charts import grid, heatmap, scatter
+from ..charts.chart import Chart
+from ..study.study import Pair
+from .html_page import render
+from .spreadsheets import Value, for_excel
+
+_CONTRASTS_IN_REPORT = 20
+
+
+def charts_of_two(comparison: Comparison) -> dict[str, Chart]:
+    figures = "; ".join(f"{figure.label} {figure.value}" for figure in comparison.figures)
+    footnotes = [comparison.sentence, f"{figures}.", comparison.basis, *comparison.methods]
+    if poll := comparison.first.poll:
+        footnotes.append(f"Source: {notes.cite(poll)}")
+    charts = {"Scatter": scatter.between(comparison).with_footnotes(footnotes)}
+    if comparison.contrasts:
+        charts["Differences"] = heatmap.of_contrasts(comparison).with_footnotes(comparison.methods)
+    return charts
+
+
+def report_of_two(comparison: Comparison) -> bytes:
+    contrasts = [_in_words(comparison, contrast) for contrast in comparison.largest_contrasts(_CONTRASTS_IN_REPORT)]
+    sources = [f"Method: {paper.about().citation}", *notes.poll_notes(comparison.first)]
+    if not all(result.run for result in comparison.sides.values()):
+        sources.append(paper.about().sample_tables)
+    return render(
+        "two.html",
+        comparison.title,
+        comparison=comparison,
+        summary=[f"{notes.NOT_A_SURVEY}. {comparison.sentence}", comparison.basis],
+        charts=charts_of_two(comparison).values(),
+        contrasts=contrasts,
+        places_note=PLACES_NOTE,
+        sources=sources,
+    )
+
+
+def csv_of_two(comparison: Comparison) -> bytes:
+    """A row for each shared pair. The overall figures are on every row, so that a copied row still says what it is."""
+    contrasts = {contrast.pair: contrast for contrast in comparison.contrasts}
+    overall = _overall_columns(comparison)
+    return _csv([_pair_columns(comparison, pair, contrasts.get(pair)) | overall for pair in comparison.twins])
+
+
+def chart_of_board(board: Scoreboard) -> Chart:
+    source = [f"Source: {notes.cite(board.poll)}"] if board.poll else []
+    return grid.of_study(board).with_footnotes([f"For r, {R_EXPLAINED}. {board.note}", overview.KEY, *source])
+
+
+def report_of_all(boards: Sequence[Scoreboard]) -> bytes:
+    sections = []
+    for board in boards:
+        rows = [(score.row, score.asking, format_r(score.r), format_p(score.p), score.method) for score in board.scores]
+        sections.append({"title": board.study.title, "chart": chart_of_board(board), "rows": rows})
+    about = paper.about()
+    return render(
+        "all.html",
+        "How well each model follows the polls",
+        summary=[f"{notes.NOT_A_SURVEY}. Each figure is r with the poll ({R_EXPLAINED})."],
+        sections=sections,
+        sources=[about.citation, about.correlations, f"{paper.SAMPLE_TABLES}: {about.sample_tables}"],
+    )
+
+
+def csv_of_all(boards: Sequence[Scoreboard]) -> bytes:
+    rows: list[dict[str, Value]] = [
+        {
+            "study": board.study.title,
+            "poll": board.poll.title if board.poll else None,
+            "name": score.name,
+            "origin": score.origin,
+            "measure": score.measure.title,
+            "questions": score.question_set,
+            "r": score.r,
+            "ordinary_p": score.p,
+            "complete": "no" if score.incomplete else "yes",
+            "note": f"{notes.NOT_A_SURVEY}. {score.method}",
+            "poll_source": notes.cite(board.poll) if board.poll else None,
+        }
+        for board in boards
+        for score in board.scores
+    ]
+    return _csv(rows)
+
+
+def _in_words(comparison: Comparison, contrast: Contrast) -> tuple[str, ...]:
+    pair = comparison.first.study.describe(contrast.pair)
+    return pair, format_score(contrast.first), format_score(contrast.second), comparison.warmer_side(contrast)
+
+
+def _pair_columns(comparison: Comparison, pair: Pair, contrast: Contrast | None) -> dict[str, Value]:
+    groups, poll = comparison.first.study.by_code, comparison.first.poll
+    return {
+        "from": groups[pair.rater].name,
+        "to": groups[pair.target].name,
+        "first_score": comparison.first_scores[pair],
+        "second_score": comparison.second_scores[pair],
+        "first_standardised": contrast.first if contrast else None,
+        "second_standardised": contrast.second if contrast else None,
+        "warmer_in": comparison.warmer_side(contrast) if contrast else None,
+        "poll": poll.values.get(pair) if poll else None,
+    }
+
+
+def _overall_columns(comparison: Comparison) -> dict[str, Value]:
+    difference, poll = comparison.difference, comparison.first.poll
+    interval = difference.interval if difference else None
+    return {
+        "first": comparison.first_name,
+        "second": comparison.second_name,
+        "first_r": difference.first_r if difference else None,
+        "second_r": difference.second_r if difference else None,
+        "difference_in_r": difference.value if difference else None,
+        "interval_low": interval[0] if interval else None,
+        "interval_high": interval[1] if interval else None,
+        "r_with_each_other": comparison.r_between,
+        "study": comparison.first.study.title,
+        "poll_title": poll.title if poll else None,
+        "poll_source": notes.cite(poll) if poll else None,
+        "note": " ".join([f"{notes.NOT_A_SURVEY}.", *comparison.methods]),
+    }
+
+
+def _csv(rows: list[dict[str, Value]]) -> bytes:
+    return for_excel([list(rows[0]), *(list(row.values()) for row in rows)])
