@@ -57,9 +57,7 @@ class Standings:
     @property
     def caution(self) -> str:
         pairs = len(self.round.pairs)
-        return (
-            f"{pairs} hand-picked pairs show very little: others could turn the result round. {self.round.whole_study}"
-        )
+        return f"{pairs} chosen pairs show very little: others could reverse the result. {self.round.whole_study}"
 
 
 def _with_places(values: Sequence[float], figures: Sequence[str]) -> list[str]:

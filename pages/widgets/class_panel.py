@@ -41,12 +41,13 @@ def show(room: Classroom) -> None:
 
 
 def past_classes(room: Classroom | None) -> None:
-    past = [meeting for meeting in meetings() if not room or meeting.id != room.records.meeting.id]
-    if past:
+    past = [Records(meeting) for meeting in meetings() if not room or meeting.id != room.records.meeting.id]
+    attended = [records for records in past if records.members.nicknames]
+    if attended:
         st.subheader("Earlier classes", anchor=False)
-    for meeting in past:
-        records = Records(meeting)
-        _results(records, f"{meeting.title}, {count(len(records.members.nicknames), 'student')}", records.delete)
+    for records in attended:
+        students = count(len(records.members.nicknames), "student")
+        _results(records, f"{records.meeting.title}, {students}", records.delete)
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
@@ -56,6 +57,8 @@ def _suggestions(room: Classroom) -> None:
         st.rerun()
     suggestions, nicknames = room.records.suggestions, room.records.members.nicknames
     st.subheader("Suggestions", anchor=False)
+    if not suggestions.shelf:
+        st.text("None yet.")
     text.small("Only you see one until you approve it, so keep this page off the projector.")
     for name, suggestion in (suggestions.waiting | suggestions.approved).items():
         with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"suggestion_{name}"):

@@ -10,7 +10,7 @@ from core.classroom import Classroom
 from core.classroom.members import member_id
 from core.visitor import Visitor
 
-from . import link, text
+from . import link, script, text
 
 _COOKIE = "intergroup_visitor"
 _SECRETS = ("host", "code")
@@ -46,7 +46,7 @@ def admit() -> Visitor | None:
     st.session_state["hosts"] = visitor.is_host
     _remember_in_browser()
     if joined_by_link and st.context.url:  # only a real browser has a history
-        st.html(f"<script>{_FORGET_SECRETS}</script>", unsafe_allow_javascript=True)
+        script.run(_FORGET_SECRETS)
         return None
     link.put(dict.fromkeys(_SECRETS))
     return visitor
@@ -84,4 +84,4 @@ def _join_form(room: Classroom) -> None:
 def _remember_in_browser() -> None:
     """A reload starts a new session, so the browser has to know who it is."""
     cookie = f"{_COOKIE}={st.session_state['token']}; path=/; max-age=86400; SameSite=Strict"
-    st.bottom.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
+    script.run(f"document.cookie = '{cookie}'")

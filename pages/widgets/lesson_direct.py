@@ -53,7 +53,7 @@ def only_ranks_count(visitor: Visitor, tone: Result) -> None:
     with picture:
         titles = ("The same pairs under each wording", f"{direct.caption} {notes.NOT_A_SURVEY}.")
         charts.show(strips(dots, "A pair", "Odds of the warm word (%)", (0, 100), *titles), "lesson_ranks")
-        text.table(("Wording", "This pair", "All pairs", "Its place"), rows)
+        text.table(("Wording", "This pair", "Mean of all", "Its place"), rows)
         st.text('Never read "over 50%" as "they like them". Ask where the pair stands among the others.')
 
 

@@ -37,7 +37,7 @@ def studies_recorded(measure: Measure) -> list[str]:
 
 def columns() -> list[DeltaGenerator]:
     """For the words, and for the picture."""
-    return list(st.columns([2, 3], gap="large"))
+    return list(st.columns([2, 3], gap="medium"))
 
 
 def pick_pair(result: Result, default: Pair = PAIRS_TO_GUESS[0]) -> Pair:

@@ -9,6 +9,7 @@ from . import lesson_direct, lesson_tone, lesson_trust, link
 from .lesson_step import Step, recorded, studies_recorded
 
 _STUDY = "nationality"
+_SLIM_FOOT = "<style>[data-testid=stBottomBlockContainer] { padding-block: .5rem }</style>"
 
 
 def _steps() -> list[Step]:
@@ -39,6 +40,7 @@ def show(visitor: Visitor) -> None:
     st.session_state["last_step"] = step.name
 
     # Pinned to the foot of the window, so that they are in reach however long the step is.
+    st.html(_SLIM_FOOT)
     with st.bottom, st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         before, after = names[max(position - 1, 0)], names[min(position + 1, len(names) - 1)]
         st.button("Back", disabled=before == step.name, on_click=link.put, args=({"step": before},))

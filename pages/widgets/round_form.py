@@ -22,7 +22,7 @@ def show(visitor: Visitor, room: Classroom) -> None:
     if chosen is None:
         chosen = ["-".join(pair) for pair in round_choice.suggested_pairs(result)]
     link.several("Pairs", "pairs", {name: result.study.describe(pair) for name, pair in pairs.items()}, chosen)
-    text.small("The suggested pairs run from cold to warm, and include some that the model gets wrong.")
+    text.small("The suggested pairs mix warm with cold, and include some that the model gets wrong.")
     if st.button("Start the round", type="primary", icon=":material/play_arrow:"):
         with text.explained():
             room.records.rounds.start(round_choice.make_round(result, [pairs[name] for name in chosen]))

@@ -54,7 +54,7 @@ def _guess(rounds: Rounds, playing: Round, member: str) -> None:
     shown = {}
     for position, pair in enumerate(playing.pairs):
         key = f"round_{playing.number}_{position}"
-        with st.container(gap=None):
+        with st.container(gap="xsmall"):
             st.text(pair.question)  # a label would read the groups' names as Markdown
             shown[position] = st.slider(
                 f"Guess for pair {position + 1}",

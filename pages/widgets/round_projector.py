@@ -54,8 +54,9 @@ def _count_guesses(room: Classroom, playing: Round) -> None:
 
 def _revealed(room: Classroom, playing: Round) -> None:
     standings = Standings(playing, room.records.rounds.guesses_in(playing))
-    round_results.heading(playing.stage)
-    _controls(room, playing)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        round_results.heading(playing.stage)
+        _controls(room, playing)
     picture, figures = st.columns(2, gap="large")
     with picture:
         if playing.stage == Stage.VERDICT:
@@ -70,12 +71,11 @@ def _revealed(room: Classroom, playing: Round) -> None:
 
 def _controls(room: Classroom, playing: Round, can_reveal: bool = True) -> None:
     rounds = room.records.rounds
-    with st.container(horizontal=True):
-        if playing.stage < Stage.VERDICT:
-            following = Stage(playing.stage + 1)
-            if st.button(_REVEALS[following], type="primary", disabled=not can_reveal):
-                rounds.reveal(following)
-                st.rerun()
+    following = Stage(min(playing.stage + 1, Stage.VERDICT))
+    with st.container(horizontal=True, width="content"):
+        if st.button(_REVEALS[following], type="primary", disabled=not can_reveal or following == playing.stage):
+            rounds.reveal(following)
+            st.rerun()
         if st.button("End the round"):
             rounds.end()
             st.rerun()

@@ -1,6 +1,6 @@
 """What surrounds every page: navigation, the classroom's join form, the title and the view settings."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from core.scoring.ready import ready_scorers
 from core.scoring.scorers import DEFAULT_SCORER
 from core.visitor import Visitor
 
-from . import entry, link, text
+from . import entry, link, script, text
 
 
 class Page(NamedTuple):
@@ -48,7 +48,7 @@ _admitted: ContextVar[Visitor | None] = ContextVar("admitted", default=None)
 
 def run(home: Callable[[], None]) -> None:
     page = _navigation(home)
-    st.bottom.html(f"<script>{_BROWSER_SCRIPT}</script>", unsafe_allow_javascript=True)
+    script.run(_BROWSER_SCRIPT)
     with text.explained():
         if visitor := entry.admit():
             entered = _admitted.set(visitor)
@@ -58,8 +58,11 @@ def run(home: Callable[[], None]) -> None:
                 _admitted.reset(entered)
 
 
-def open_page(title: str, has_measure: bool = False, has_scorer: bool = True) -> Visit:
-    """Every page starts here. One that shows a single measure says so, and gets only the settings that apply."""
+def open_page(title: str, has_measure: bool = False, beside_title: Callable[[Visitor], None] | None = None) -> Visit:
+    """Every page starts here. One that shows a single measure says so, and gets only the settings that apply.
+
+    `beside_title` draws a page's own controls in place of those settings.
+    """
     visitor = _admitted.get()
     if visitor is None:
         # On a cold server, Streamlit runs a deep link's page without app.py until st.navigation has been called once.
@@ -70,16 +73,12 @@ def open_page(title: str, has_measure: bool = False, has_scorer: bool = True) ->
         st.title(title, anchor=False)
         measure = MEASURES.get(link.get("measure"), DEFAULT_MEASURE) if has_measure else DEFAULT_MEASURE
         view = View()
-        if has_scorer and measure.uses_scorer:
+        if beside_title:
+            beside_title(visitor)
+        elif measure.uses_scorer:
             with st.popover("Scoring", icon=":material/tune:"):
                 view = _view()
     return Visit(visitor, view)
-
-
-def scroll_to_top(when_changed: Hashable) -> None:
-    """The browser runs a script again only when its text changes."""
-    scroll = "document.querySelector('section[data-testid=stMain], .stMain')?.scrollTo(0, 0)"
-    st.bottom.html(f"<script>{scroll} // {hash(when_changed)}</script>", unsafe_allow_javascript=True)
 
 
 def _navigation(home: Callable[[], None]) -> "st.Page":

@@ -1,0 +1,15 @@
+"""Running our own JavaScript in the visitor's browser. Never give it text from a user or a model."""
+
+import streamlit as st
+
+_TAKES_NO_ROOM = '<style class="script">[data-testid=stElementContainer]:has(.script) { display: none }</style>'
+
+
+def run(code: str) -> None:
+    """The browser runs it once, and again only when its text changes."""
+    st.html(f"<span>{_TAKES_NO_ROOM}</span><script>{code}</script>", unsafe_allow_javascript=True)
+
+
+def scroll_to_top(view: str) -> None:
+    """Whenever `view` differs from the last one."""
+    run(f"document.querySelector('.stMain')?.scrollTo(0, 0) // {hash(view)}")

@@ -1,0 +1,152 @@
+import csv
+import re
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+import segno
+from playwright.sync_api import expect
+
+from scripts.harness.app import free_port, running_app
+
+CLASS = ("--classroom", "--listen", "127.0.0.1")
+PHONE = {"width": 390, "height": 780}
+
+
+def press(tab, label):
+    tab.get_by_role("button", name=label).last.click()
+
+
+def shows(tab, words):
+    expect(tab.get_by_text(words).first).to_be_visible()
+
+
+def link_in_qr_code(projector):
+    """Checked against the picture, so that it is the link that a camera would read."""
+    picture = projector.get_by_alt_text("QR code")
+    link = picture.locator("..").get_attribute("href")
+    expected = segno.make(link, micro=False).svg_data_uri(light="white", border=3, omitsize=True)
+    assert picture.get_attribute("src") == expected
+    return link
+
+
+def nickname(phone):
+    return phone.get_by_text(re.compile(r"^You are \w+ \w+")).inner_text().removeprefix("You are ").rstrip(".")
+
+
+def history_of(tab):
+    steps = tab.context.new_cdp_session(tab).send("Page.getNavigationHistory")["entries"]
+    return " ".join(step["url"] for step in steps)
+
+
+def slide(phone, pair, key):
+    phone.get_by_role("slider", name=f"Guess for pair {pair}").press(key)
+
+
+def downloaded(tab, label):
+    with tab.expect_download() as download:
+        press(tab, label)
+    return download.value.path().read_text(encoding="utf-8-sig")
+
+
+@pytest.fixture
+def scan(browser):
+    with ExitStack() as contexts:
+
+        def open_on_phone(link):
+            phone = contexts.enter_context(browser.new_context(viewport=PHONE)).new_page()
+            phone.set_default_timeout(90_000)
+            phone.goto(link)
+            return phone
+
+        yield open_on_phone
+
+
+def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload_and_a_restart(home, open_tab, scan):
+    port = free_port()
+    with running_app(home, *CLASS, port=port) as app:
+        projector = open_tab(app, f"lesson?host={app.host_key}")
+        link = link_in_qr_code(projector)
+        first, second = scan(link), scan(link)
+        shows(projector, "Joined so far: 2.")
+        names = [nickname(first), nickname(second)]
+        assert "host=" not in history_of(projector)
+        assert "code=" not in history_of(first)
+
+        press(projector, "Start the round")
+        slide(first, 1, "End")
+        press(first, "Send my guesses")
+        shows(projector, "1 of 2")
+        first.reload()
+        shows(first, "Your guesses are in")
+        expect(first.get_by_role("slider", name="Guess for pair 1")).to_have_value("100")
+
+    with running_app(home, *CLASS, port=port) as app:
+        late = scan(link)
+        names.append(nickname(late))
+        press(late, "Send my guesses")
+        slide(second, 1, "Home")  # this phone and the projector have reconnected by themselves
+        press(second, "Send my guesses")
+        shows(projector, "3 of 3")
+        assert [nickname(first), nickname(second)] == names[:2]
+
+        for reveal, heading in (
+            ("Show the class", "What the class guessed"),
+            ("Show the model", "What the model said"),
+            ("Show the poll", "What the poll found"),
+            ("Who was closer?", "random orders would do as well"),
+        ):
+            press(projector, reveal)
+            shows(projector, heading)
+            shows(first, heading)
+
+        first.get_by_text("Suggest a sentence").click()
+        first.get_by_label("Bad news").fill("Zebras love to hate")
+        press(first, "Suggest this sentence")
+        shows(projector, "1 suggestion to read")
+        assert "Zebras" not in projector.content() + second.content()
+        hand_in = downloaded(second, "Download my hand-in")
+        assert (names[1] in hand_in, "(0)" in hand_in, names[0] in hand_in) == (True, True, False)
+
+        projector.get_by_role("link", name="Setup").click()
+        press(projector, "Approve")
+        shows(second, "Zebras")
+        rows = list(csv.reader(downloaded(projector, "Download CSV").splitlines()))
+        assert {row[0]: row[1] for row in rows[1:]} == dict(zip(names, ("100.0", "0.0", "50.0"), strict=True))
+
+
+def test_a_cold_deep_link_gives_a_guest_nothing_of_the_hosts(serve, open_tab):
+    guest = open_tab(serve(*CLASS, "--code", "OWLS"), "setup?tab=class&code=LARKS")
+    shows(guest, "not the join code")
+    guest.get_by_role("textbox", name="Join code").fill("owls")
+    press(guest, "Join")
+    shows(guest, "Your host sets up")
+    guest.wait_for_function("document.cookie.includes('intergroup_visitor')")
+
+    # The cookie holds for a second app on the same data, whose first visit this is.
+    guest.unroute_all()
+    for path, words in (("setup?tab=class", "Your host sets up"), ("lesson?step=round", "When your host starts")):
+        guest.goto(f"{serve(*CLASS, '--code', 'OWLS').url}/{path}")
+        shows(guest, words)
+        expect(guest.get_by_role("button", name=re.compile("Start|Show|Approve|CSV|Delete"))).to_have_count(0)
+
+
+def test_the_host_opens_a_class_from_setup_and_closing_it_cuts_guests_off(serve, open_tab, scan):
+    app = serve()
+    host = open_tab(app, "setup?tab=class")
+    host.get_by_text("This computer only").click()
+    shows(host, "No other device will be able to connect")
+    press(host, "Open the class")
+    link = link_in_qr_code(host)
+    phone = scan(link.replace("/lesson", "/setup"))
+    shows(phone, "Your host sets up")
+    shows(host, "Joined so far: 1.")
+    host.reload()
+
+    press(host, "Close the class")
+    press(host, "Yes, end it")
+    shows(host, "1 student")
+    sockets = psutil.Process(app.pid).net_connections()
+    assert [one for one in sockets if one.laddr.port == urlsplit(link).port] == []
+    shows(phone, "Your host sets up")
