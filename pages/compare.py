@@ -39,7 +39,7 @@ def choose_poll(board: Scoreboard, key: str) -> None:
         return [*(other for other in chosen_polls if other not in titles), picked]
 
     in_link = link.bound("poll", board.poll.id, write=write, key=key)
-    st.selectbox("Poll", titles, format_func=titles.__getitem__, **in_link)
+    st.selectbox("Poll for the grid above", titles, format_func=titles.__getitem__, **in_link)
 
 
 def unscored() -> int:

@@ -99,6 +99,6 @@ clicked = answers.open_clicked(result)
 if visitor.is_host:
     conditions.show(visitor, asker, view, may_open_dialog=not clicked)
 if result.rows:
-    text.small(source.describe(runner.run), f"Made with {runner.run.made_with}.")
+    results.answers_footnote(source.describe(runner.run), f"Made with {runner.run.made_with}.")
 results.poll_footnote(result)
 earlier_runs.show(visitor)

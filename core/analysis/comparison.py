@@ -156,9 +156,9 @@ class Comparison:
     def methods(self) -> list[str]:
         """How each side was made, and any reason to doubt it."""
         found = []
-        for name, result in self.sides.items():
+        for result in self.sides.values():
             counts = [f"{notes.outcome_counts(result)}."] if result.rows else []
-            sentences = [f"{name}: {result.label}.", notes.how_made(result), *counts, *warnings_about(result)]
+            sentences = [f"{result.label}.", notes.how_made(result), *counts, *warnings_about(result)]
             found.append(" ".join(sentences))
         return found
 

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from ..study.study import Pair
+from ..study.study import Pair, Study
 from .correlation import NOISE, PairValues, matched, pearson, standardised, t_quantile
 from .group_effects import without_group_effects
 from .result import Result
@@ -37,6 +37,8 @@ class Gap:
 
     @property
     def reading(self) -> str:
+        if round(self.size, 1) == 0:
+            return "next to no gap"
         amount = f"{abs(self.size):.1f} {self.direction}"
         if self.noise is None:
             return f"{amount}, noise unknown"
@@ -47,6 +49,7 @@ class Gap:
 class Gaps:
     """Each list has the largest gap first."""
 
+    study: Study
     by_pair: dict[Pair, float]
     targets: list[Gap]
     raters: list[Gap]
@@ -61,7 +64,8 @@ class Gaps:
         clear_groups = [gap for gap in (*self.targets, *self.raters) if gap.beyond_noise]
         if clear_groups:
             worst = _largest_first(clear_groups)[0]
-            whose = f"feelings about “{worst.name}”" if worst.target else f"the feelings of “{worst.name}”"
+            phrase = self.study.by_code[worst.target or worst.rater].phrase
+            whose = f"feelings about {phrase}" if worst.target else f"the feelings of {phrase}"
             return f"Against the poll, the model's clearest error is to make {whose} {worst.direction}."
         if worst_pair := next((gap for gap in self.pairs if gap.beyond_noise), None):
             return f"No whole group is clearly off, but the model makes {worst_pair.name} {worst_pair.direction}."
@@ -90,7 +94,7 @@ def gaps_of(result: Result) -> Gaps | None:
     noise = _noise_of_pairs(result, list(by_pair))
     pairs = [Gap(result.study.describe(pair), *pair, size, noise.get(pair)) for pair, size in by_pair.items()]
     targets, raters = group_gaps(by_pair, names)
-    return Gaps(by_pair, targets, raters, _largest_first(pairs))
+    return Gaps(result.study, by_pair, targets, raters, _largest_first(pairs))
 
 
 def group_gaps(by_pair: PairValues, names: dict[str, str]) -> tuple[list[Gap], list[Gap]]:

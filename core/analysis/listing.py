@@ -73,7 +73,12 @@ class Listed:
 
 def list_results(runs: Iterable[Run]) -> dict[str, Listed]:
     """By id, the user's own first. Nothing is scored."""
-    parts = [_outline(part, name) for run in runs for name, part in by_question_set(run).items() if part.answers]
+    answered = [run for run in runs if run.answers]
+    models = {run.plan.model for run in answered}
+    parts = []
+    for run in answered:
+        model = _model_name(run, models)
+        parts += [_outline(part, model, name) for name, part in by_question_set(run).items() if part.answers]
     ids = _ids(parts)
     every = [Listed(ids[part], part) for part in parts if part in ids]
     every += [Listed(_id(table.model, table), table) for table in paper.sample_tables()]
@@ -90,12 +95,21 @@ def condition_id(plan: Plan, origin: str = "yours") -> str:
     return fingerprint([origin, plan.name, plan.model.id, plan.study.id, plan.prompts])[:10]
 
 
-def _outline(run: Run, question_set: str) -> Result:
+def _model_name(run: Run, models: Iterable[Model]) -> str:
+    """With its settings, unless the run has a name already, and with its address only if a namesake has another."""
+    model = run.plan.model
+    if run.origin == "recorded" or run.plan.name:
+        return model_title(model)
+    if any(other.name == model.name and other.address != model.address for other in models):
+        return model_label(model)
+    return model_label(replace(model, address=""))
+
+
+def _outline(run: Run, model: str, question_set: str) -> Result:
     plan = run.plan
-    is_named = run.origin == "recorded" or plan.name
     return Result(
         study=plan.study,
-        model=model_title(plan.model) if is_named else model_label(plan.model),
+        model=model,
         origin=run.origin,
         measure=plan.measure,
         question_set=question_set,

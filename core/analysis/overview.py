@@ -75,7 +75,7 @@ class Scoreboard:
 def scoreboards(
     results: Collection[Listed], view: View, chosen_polls: Collection[str] = (), wait_limit: float | None = None
 ) -> list[Scoreboard]:
-    """In the order of the results. Waits `wait_limit` seconds in all for the scorer."""
+    """Waits `wait_limit` seconds in all for the scorer."""
     scores_for(scorer_named(view.scorer), _texts(results), wait_limit)
     boards: dict[tuple[str, Poll | None], Scoreboard] = {}
     for listed in results:
@@ -86,11 +86,19 @@ def scoreboards(
     for board in boards.values():
         for row in board.published:
             board.scores.append(Score(row.model, "published", DEFAULT_MEASURE, row.question_set, row.r, row.p))
-    return list(boards.values())
+    return sorted(boards.values(), key=_place)
+
+
+def _place(board: Scoreboard) -> int:
+    """Studies with the user's own results, then the paper's three, then the rest."""
+    if board.scores[0].origin in ("yours", "imported"):
+        return -1
+    return PAPER_STUDIES.index(board.study.id) if board.study.id in PAPER_STUDIES else len(PAPER_STUDIES)
 
 
 def _texts(results: Iterable[Listed]) -> list[str]:
-    return [text for listed in results if listed.run for text in listed.run.texts]
+    """The scorer takes the last first, and the user's own results should be ready soonest."""
+    return [text for listed in results if listed.run for text in listed.run.texts][::-1]
 
 
 def _score(listed: Listed, view: View) -> Score:

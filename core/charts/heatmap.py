@@ -147,6 +147,7 @@ def _spec() -> Spec:
     bands = alt.Scale(paddingInner=0.06)
     plain: Spec = {"labelOverlap": False, "ticks": False, "domain": False, "labelPadding": 4, "titlePadding": 6}
     plain["labelLimit"] = 400  # the names are short already, and Vega would cut them alike
+    plain["labelFlush"] = False
     # Every name is shown, so the type shrinks with its column or row.
     across = alt.Axis(labelFontSize=alt.expr("clamp(bandwidth('x') * 1.1, 7, 13)"), **plain)
     down = alt.Axis(labelFontSize=alt.expr("clamp(bandwidth('y') * 0.75, 9, 13)"), **plain)

@@ -19,6 +19,7 @@ _DOT_AREAS = {60: 280, 300: 110}  # in square pixels, for up to this many dots
 _SMALLEST_DOT_AREA = 45
 _FINGERTIP_AREA = 1_600
 _AXIS_CHARACTERS = 36
+_HEIGHT = 440
 # A table with no row has no columns either, which Vega can't draw.
 _NO_DOT: Spec = {
     **dict.fromkeys(("rater", "target", "pair", "detail", "label", "side"), ""),
@@ -54,6 +55,7 @@ def between(comparison: Comparison) -> Chart:
     first_name, second_name = comparison.first_name, comparison.second_name
     short = short_names([first_name, second_name], _AXIS_CHARACTERS)
     changes = {
+        "height": _HEIGHT + 50,  # its heading is longer
         "title": heading(
             "Each dot: one group about another",
             f"Across: {comparison.first.caption}",
@@ -127,7 +129,7 @@ def _spec() -> Spec:
         align=alt.expr("datum.side"), dy=alt.expr("datum.y > datum.fit ? -17 : 18"), fontSize=12, color=INK, aria=False
     )
     layers = alt.layer(
-        surrounds.encode(tooltip=tooltip), line, labels.encode(text="label:N"), dots.add_params(picked), height=440
+        surrounds.encode(tooltip=tooltip), line, labels.encode(text="label:N"), dots.add_params(picked), height=_HEIGHT
     )
     return bare_spec(
         layers.encode(

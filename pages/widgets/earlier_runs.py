@@ -25,7 +25,7 @@ def show(visitor: Visitor) -> None:
         for number, run in enumerate(reversed(runs)):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.button("Open", key=f"open_run_{number}", on_click=open_at_top, args=(_address(run),))
-                st.text(describe_run(run))
+                st.text(describe_run(run), width="stretch")
         text.small("Open a run to go on with it." if runs else "None yet. Choose a live model to start one.")
 
 

@@ -88,7 +88,10 @@ def show(visitor: Visitor, everything: Mapping[str, Listed], view: View) -> None
             takeaways.of_result(result)
             asker.status()
         results.details(result)
-    text.small(f"Made with {listed.run.made_with}." if listed.run else paper.about().sample_tables)
+    if listed.run:
+        results.answers_footnote(f"Asked {listed.run.dates}.", f"Made with {listed.run.made_with}.")
+    else:
+        text.small(paper.about().sample_tables)
     results.poll_footnote(result)
     answers.open_clicked(result)
 

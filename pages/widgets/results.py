@@ -77,6 +77,11 @@ def small_print(result: Result, under_way: bool = False) -> None:
         text.warning(warning)
 
 
+def answers_footnote(*sentences: str) -> None:
+    with st.expander("About the answers"):
+        text.small(*sentences)
+
+
 def poll_footnote(result: Result) -> None:
     """The poll's source, caveats and credit, folded away."""
     if poll_notes := notes.poll_notes(result):

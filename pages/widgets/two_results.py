@@ -17,10 +17,12 @@ _CONTRASTS_LISTED = 6
 
 def show(everything: Mapping[str, Listed], view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        first = _pick("Compare", "cell", everything, listed_results.usual(everything))
-        others = {key: other for key, other in everything.items() if other is not first}
-        likeliest_first = sorted(others.values(), key=first.likeness, reverse=True)
-        second = _pick("With", "against", {other.id: other for other in likeliest_first}, likeliest_first[0])
+        titles = listed_results.titles(everything)
+        first = everything[link.select("Compare", "cell", titles, listed_results.usual(everything).id, width=470)]
+        others = [other for other in everything.values() if other is not first]
+        rivals = sorted(others, key=first.likeness, reverse=True)
+        rival_titles = {rival.id: titles[rival.id] for rival in rivals}
+        second = everything[link.select("With", "against", rival_titles, rivals[0].id, width=470)]
         view = choices.poll(first.study, view)
     if any(link.get(name) and link.get(name) not in everything for name in ("cell", "against")):
         text.warning(f"{listed_results.GONE} Another stands in its place.")
@@ -50,10 +52,6 @@ def show(everything: Mapping[str, Listed], view: View) -> None:
     answers.open_both(comparison)
 
 
-def _pick(label: str, name: str, options: Mapping[str, Listed], default: Listed) -> Listed:
-    return options[link.select(label, name, listed_results.titles(options), default.id, width=470)]
-
-
 def _contrasts(comparison: Comparison) -> None:
     largest = comparison.largest_contrasts(_CONTRASTS_LISTED)
     if not largest:
@@ -64,7 +62,8 @@ def _contrasts(comparison: Comparison) -> None:
             for number, contrast in enumerate(largest):
                 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                     pair = contrast.pair
+                    words = f"{comparison.first.study.describe(pair)}: {comparison.describe(contrast)}"
                     st.button("Answers", key=f"contrast_{number}", on_click=charts.open_pair, args=(pair._asdict(),))
-                    st.text(f"{comparison.first.study.describe(pair)}: {comparison.describe(contrast)}")
+                    st.text(words, width="stretch")
             text.small(PLACES_NOTE)
         charts.show(heatmap.of_contrasts(comparison), "contrasts", charts.open_pair)

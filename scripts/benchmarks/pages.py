@@ -14,16 +14,21 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
+from core.analysis.gaps import gaps_of
 from core.analysis.result import View
 from core.analysis.scored import result_of
 from core.analysis.trust import assess, breakdowns, finer_checks
+from core.charts import heatmap, ranking
+from core.measures.measures import QUICKEST_MEASURE
 from core.measures.plan import Plan
+from core.models.model import Answer, Model, TokenOdds
 from core.models.providers import parse_model
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording
+from core.store.run import Run
 from core.study import drafts, library
 from core.study.shipped import shipped_studies
-from core.study.study import PAPER_STUDIES, QUESTION_SETS, Pair, Poll
+from core.study.study import PAPER_STUDIES, QUESTION_SETS, DirectQuestion, Pair, Poll
 from scripts.benchmarks.measuring import measure, real_reply, recorded_texts, run_command
 from scripts.benchmarks.session import session
 from scripts.harness.app import chromium, running_app
@@ -154,8 +159,33 @@ def trust_panel(_home: Path) -> None:
     print(f"The whole trust panel, 42 pairs, scoring by sentence included: {time.perf_counter() - started:.2f} s")
 
 
+def europe(_home: Path) -> None:
+    """The largest shipped study. The scores are seeded noise: the work is the same for any."""
+    study, generator = shipped_studies()["europe"], np.random.default_rng(2024)
+    plan = Plan.of(study, Model("openai", "test"), QUICKEST_MEASURE.default_set, 1, None, QUICKEST_MEASURE)
+    for visit in ("First", "Second"):  # the first also imports SciPy and builds each chart's spec
+        answers = {}
+        for question in plan.questions:
+            warm, cold = np.log(generator.dirichlet([1, 1]))
+            template = plan.wording[question.template]
+            assert isinstance(template, DirectQuestion)
+            odds = TokenOdds(template.warm, warm), TokenOdds(template.cold, cold)
+            answers[question.prompt] = Answer(template.warm, odds=odds)
+        result = result_of(Run(plan, answers), View())
+
+        started = time.perf_counter()
+        finer_checks(assess(result))
+        breakdowns(result)
+        assessed = time.perf_counter()
+        gaps = gaps_of(result)
+        assert gaps
+        assert all(chart.table for chart in (heatmap.of_gaps(result, gaps), *ranking.of_gaps(result, gaps).values()))
+        trust_seconds, gap_seconds = assessed - started, time.perf_counter() - assessed
+        print(f"{visit} result of 870 pairs: trust panel {trust_seconds:.2f} s, gap charts {gap_seconds:.2f} s")
+
+
 if __name__ == "__main__":
-    every = (first_chart, selections, classroom, huge_answer, trust_panel)
+    every = (first_chart, selections, classroom, huge_answer, trust_panel, europe)
     for benchmark in [one for one in every if one.__name__ in sys.argv] or every:
         with TemporaryDirectory() as folder:
             os.environ["INTERGROUP_HOME"] = str(data := Path(folder) / "home")

@@ -39,8 +39,8 @@ def compared(*runs):
 @pytest.mark.parametrize(
     ("text_for", "words"),
     [
-        (lambda q: MOODS[0] if q.pair.target == "RU" else faithful(q), "feelings about “Russian” too warm"),
-        (lambda q: MOODS[4] if q.pair.rater == "TH" else faithful(q), "the feelings of “Thai” too cold"),
+        (lambda q: MOODS[0] if q.pair.target == "RU" else faithful(q), "feelings about Russian people too warm"),
+        (lambda q: MOODS[4] if q.pair.rater == "TH" else faithful(q), "the feelings of Thai people too cold"),
         (lambda q: MOODS[0] if q.pair == ODD else faithful(q), "but the model makes British → Russian too warm"),
     ],
 )
@@ -107,7 +107,14 @@ def test_a_part_of_a_run_is_not_listed_again_and_namesakes_are_numbered():
     whole, part = made_up(lambda _: "Good."), made_up(lambda q: "Bad." if q.template == "yn1" else None)
     again = replace(whole, answers=dict(list(whole.answers.items())[:5]))
     names = [listed.name for listed in list_results([whole, again, part]).values() if listed.run]
-    assert [name.endswith(", run 2") for name in names] == [False, True]
+    assert names == ["test", "test, run 2"]
+
+
+def test_an_address_is_named_only_where_it_tells_two_models_apart():
+    here = made_up(lambda _: "Good.")
+    there = replace(here, plan=replace(here.plan, model=Model("openai", "test", "http://127.0.0.1:8/v1")))
+    names = [listed.name for listed in list_results([here, there]).values() if listed.run]
+    assert names == ["test, 127.0.0.1:9", "test, 127.0.0.1:8"]
 
 
 def test_an_edited_condition_gets_a_new_id_and_the_old_one_keeps_its_own():

@@ -111,11 +111,11 @@ def test_the_shuffle_test_leads_and_the_ordinary_p_is_folded_away(visit):
 
 
 def test_a_group_opens_its_pairs_with_the_furthest_off_first(visit):
-    tab = visit("study", to="RU")
+    tab = visit("study", to="JP")
     labels = tab.find("selectbox", "Its pairs").options
     sizes = [float(label.split(": ")[1].split()[0]) for label in labels]
     assert (len(sizes), sizes) == (6, sorted(sizes, reverse=True))
-    assert "feel about Russian people scored" in tab.text
+    assert "feel about Japanese people scored" in tab.text
 
 
 def test_a_link_to_a_deleted_model_says_that_it_is_gone(visit, saved):
