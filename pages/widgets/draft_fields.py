@@ -1,9 +1,9 @@
 """Form fields that write every edit to a draft file, and notice when another tab has written to it."""
 
 import uuid
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any, Generic
 
@@ -15,6 +15,7 @@ from core.study.draft_files import Draft, DraftFile
 
 from . import confirm, text
 
+Columns = dict[str, Any] | None  # a table's column_config
 Reader = Callable[[Any, Any], Any]  # from a widget's first value and its state to its value now
 
 
@@ -40,7 +41,7 @@ class _Widget:
     first: Any
     agreed: Any  # the draft's value when this tab last read or wrote it
     shown: Any
-    look: Hashable = None
+    columns: Columns = None
     key: str = field(default_factory=lambda: f"field_{uuid.uuid4().hex}")
 
 
@@ -74,10 +75,11 @@ class DraftFields(Generic[Draft]):
 
         def draw(first: tuple[Any, ...], **bound: Any) -> None:
             frame = pd.DataFrame([vars(row) for row in first], columns=names, dtype="string")
-            look: dict[str, Any] = {"num_rows": "dynamic", "hide_index": True, "placeholder": "", "alt": alt}
-            st.data_editor(frame, column_config=config, **bound, **look)
+            st.data_editor(
+                frame, column_config=config, num_rows="dynamic", hide_index=True, placeholder="", alt=alt, **bound
+            )
 
-        self._field(_Place(name), draw, partial(_edited_rows, row_type), look=tuple(columns))
+        self._field(_Place(name), draw, partial(_edited_rows, row_type), config)
 
     def change(self, **values: Any) -> None:
         """For a field that has no widget of ours."""
@@ -107,12 +109,12 @@ class DraftFields(Generic[Draft]):
                     confirm.deletion("The edits that you have not saved.", self.discard)
 
     def _field(
-        self, place: _Place, draw: Callable[..., object], read: Reader = lambda _, state: state, look: Hashable = None
+        self, place: _Place, draw: Callable[..., object], read: Reader = lambda _, state: state, columns: Columns = None
     ) -> None:
         widget = self._widgets.get(place)
         if widget and widget.key in st.session_state:
             self._record(place, widget, read)  # in case a quick second click cut its callback short
-        widget = self._widgets[place] = self._up_to_date(widget, place.value_in(self.draft), look)
+        widget = self._widgets[place] = self._up_to_date(widget, place.value_in(self.draft), columns)
 
         def on_change() -> None:
             # A callback runs even if the same click leaves the page. A fault is shown when the field is next drawn.
@@ -137,23 +139,23 @@ class DraftFields(Generic[Draft]):
     def _forget(self, place: _Place) -> None:
         del self._widgets[place]
 
-    def _up_to_date(self, widget: _Widget | None, stored: Any, look: Hashable) -> _Widget:
+    def _up_to_date(self, widget: _Widget | None, stored: Any, columns: Columns) -> _Widget:
         if not widget:
-            return _Widget(stored, stored, stored, look)
+            return _Widget(stored, stored, stored, columns)
         is_on_screen = widget.key in st.session_state
         if widget.shown == widget.agreed != stored:
             self._changed_elsewhere |= is_on_screen
-            return _Widget(stored, stored, stored, look)
-        if is_on_screen and widget.look == look:
+            return _Widget(stored, stored, stored, columns)
+        if is_on_screen and widget.columns == columns:
             return widget
-        return _Widget(widget.shown, widget.agreed, widget.shown, look)
+        return _Widget(widget.shown, widget.agreed, widget.shown, columns)
 
     def _offer_both(self, place: _Place, widget: _Widget) -> None:
         self._has_clash = True
         theirs = place.value_in(self.draft)
         text.warning("Another tab changed this too. There, it is:")
         if isinstance(theirs, tuple):
-            st.dataframe([asdict(row) for row in theirs], column_config={"code": None}, alt="The other tab's rows")
+            st.dataframe([vars(row) for row in theirs], column_config=widget.columns, alt="The other tab's rows")
         else:
             st.text(str(theirs) or "(empty)")
         with st.container(horizontal=True):

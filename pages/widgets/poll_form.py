@@ -1,5 +1,6 @@
 """Bringing or editing a poll: upload, paste or type it, check how it was understood, then save it."""
 
+import uuid
 from functools import lru_cache, partial
 
 import streamlit as st
@@ -104,7 +105,10 @@ def _content(fields: Fields, study: Study | None) -> bytes:
 
 
 def _upload(fields: Fields) -> None:
-    key = f"poll_file_{fields.file.path}"
+    key = st.session_state.get("poll_uploader", "none yet")
+    is_out_of_date = st.session_state.get(key) and not fields.draft.file  # its draft was saved or discarded
+    if is_out_of_date or not key.startswith(str(fields.file.path)):
+        key = st.session_state["poll_uploader"] = f"{fields.file.path}_{uuid.uuid4().hex}"
 
     def keep() -> None:
         upload = st.session_state[key]
@@ -171,6 +175,4 @@ def _check_and_save(fields: Fields, reading: Reading, study: Study | None, befor
 def _sample_question(study: Study) -> None:
     st.text(f"The model will be asked, for example: {study.question(study.templates[0], study.pairs()[0])}")
     if codes := [group.phrase for group in study.groups if drafts.looks_like_a_code(group.phrase)]:
-        text.warning(
-            f"A model may not know what {', '.join(codes)} stands for. Say what the questions should call each."
-        )
+        text.warning(f"A model may not know these codes: {', '.join(codes)}. Say what the questions should call each.")

@@ -18,7 +18,7 @@ _NEW = "+"
 _GROUP_COLUMNS = {
     "name": column_config.TextColumn("Name", help="As shown on charts"),
     "phrase": column_config.TextColumn("Phrase in questions", help="Leave it empty to use the name"),
-    "role": column_config.SelectboxColumn("Part", options=drafts.ROLES, default=drafts.BOTH),
+    "role": column_config.SelectboxColumn("Role", options=drafts.ROLES, default=drafts.BOTH),
 }
 _FORM_COLUMNS = {
     "target_phrase": column_config.TextColumn(

@@ -19,6 +19,7 @@ from . import confirm, link, shell, text
 from .draft_fields import DraftFields
 
 _SAME, _OTHER = "The same group", "Another group"
+_CONSEQUENCES = ("Polls of it still apply.", "Its poll figures are dropped.")
 
 
 def show(fields: DraftFields[StudyDraft], before: Study | None) -> None:
@@ -63,9 +64,14 @@ def _ask_about(rewordings: list[Rewording], before: Study | None) -> tuple[Rulin
         key = f"{before and before.id}_{old.code}_{new.name}_{new.phrase}"
         was, now = (old.phrase, new.phrase) if old.name == new.name else (old.name, new.name)
         with st.container(border=True):
-            st.text(f'"{was}" is now "{now}". Do polls of the one apply to the other?')
+            st.text(f'"{was}" is now "{now}". Is it still the same group?')
             verdicts[old.code] = st.radio(
-                "Which group it is", (_SAME, _OTHER), None, key=f"same_{key}", label_visibility="collapsed"
+                "Which group it is",
+                (_SAME, _OTHER),
+                None,
+                captions=_CONSEQUENCES,
+                key=f"same_{key}",
+                label_visibility="collapsed",
             )
             if len(rewording.phrases) > 1:
                 phrases[old.code] = st.selectbox("Its questions say", rewording.phrases, key=f"phrase_{key}")

@@ -34,7 +34,7 @@ def test_two_readings_are_asked_about_with_the_likeliest_drawn_and_the_answer_is
 def test_a_new_study_gets_its_phrases_and_asks_the_polled_pairs_or_all(visit):
     cells = "from,to,value\nLIB,CON,20\nCON,LIB,30\nGRN,CON,5"
     tab = pasting(visit, cells)
-    assert "may not know what LIB, CON, GRN stands for" in tab.text
+    assert "may not know these codes: LIB, CON, GRN" in tab.text
     for number, phrase in enumerate(["Liberals", "Conservatives", HOSTILE], start=1):
         tab.set("text_input", f"Group {number}", phrase)
     assert "Do Liberals have good feelings on Conservatives?" in tab.text

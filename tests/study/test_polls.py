@@ -52,6 +52,9 @@ SAVED_AS = {
     "no header": LONG.partition("\n")[2],
     "columns rate rows": "to \\ from,Asian,Black\nAsian,,70\nBlack,61.5,\nWhite,-3,8.25\n",
     "a full stop or a NUL after a name": LONG.replace("AS,BL", "AS.,BL\0"),
+    "raters named above the columns": ",Rated by\n,Asian,Black\nAsian,,70\nBlack,61.5,\nWhite,-3,8.25\n",
+    "a column of errors for each group": ",Asian,Asian SE,Black,Black (n),White\nAsian,,,61.5,9,-3\nBlack,70,1,,,8.25",
+    "a title that happens to line up": "Our big poll\n\nAS  BL  61.5\nAS  WH  -3\nBL  AS  70\nBL  WH  8.25",
     "no corner": MATRIX.replace(",", "\t").lstrip(),
     "merged cells": "from,to,value\nAS,BL,61.5\n,WH,-3\nBL,AS,70\n,WH,8.25\n",
     "errors beside the figures": "from,to,Mean\nAS,BL,61.5 (1.2)\nAS,WH,-3 ± 2\nBL,AS,70 [68–72]\nBL,WH,**8.25**",
@@ -217,7 +220,10 @@ def test_anything_is_read_or_refused_in_words(content):
             assert str(error).endswith((".", "?"))
 
 
-@pytest.mark.parametrize("codes", [("DK", "SE", "NO"), ("DE", "FR", "ID"), ("A", "B", "C"), ("no", "se", "sd")])
+@pytest.mark.parametrize(
+    "codes",
+    [("DK", "SE", "NO"), ("DE", "FR", "ID"), ("A", "B", "C"), ("no", "se", "sd"), ("NA", "EU", "AF"), ("X", "Y", "Z")],
+)
 def test_codes_that_look_like_headings_are_groups(codes):
     pairs = dict.fromkeys(itertools.permutations(codes, 2), 5)
     matrix = [["Country", *codes], *([a, *("" if a == b else "5" for b in codes)] for a in codes)]
@@ -308,6 +314,18 @@ def test_a_survey_export_becomes_weighted_means_with_counts(question):
     )
     assert [count for *_, count in poll.respondents] == [2, 1, 1]
     assert read(export, None, keep=("mice",), weight="none").values["Cat people", "dog people"] == 50
+
+
+def test_names_of_several_words_survive_a_pdf():
+    pasted = "Asian people Black people White people\nAsian people 61 30\nBlack people 70 82\nWhite people 10 20"
+    assert list(read(pasted).values.items()) == list(
+        zip(RACE.pairs({"AS", "BL", "WH"}), [61, 30, 70, 82, 10, 20], strict=True)
+    )
+
+
+@pytest.mark.parametrize("name", ["Upper", "Student", "Mean girls", "No party", "Age 18-29"])
+def test_a_group_may_share_a_word_with_a_statistic(name):
+    assert list(read(f"from,to,value\nCats,{name},1\nCats,Dogs,2", None).values) == [("Cats", name), ("Cats", "Dogs")]
 
 
 def test_a_misspelt_name_is_pointed_out_where_no_study_can_refuse_it():

@@ -136,13 +136,19 @@ def _with_diagonal(
 
 
 def _columns_rate_rows(table: Table, rater: Column) -> bool:
-    """Whether what is written above the row labels calls them the targets."""
+    """Whether the words around the table call its rows the targets, or its columns the raters."""
     beneath = table.body[0]
     if len(beneath.words) == 1 and not beneath.figures:  # pandas and Stata name the rows on a line of their own
         [title] = beneath.words.values()
         if headings.means(title, "from") or headings.means(title, "to"):
             return headings.means(title, "to") and not table.is_name(title)
+    above = [line for line in table.sheet.lines if line.number == table.header.number - 1]
+    spanning = [text for line in above for at, text in line.words.items() if at > rater.at]
+    if len(spanning) == 1 and headings.means(spanning[0], "from") and not is_corner(rater.heading):
+        return True
     corner = rater.heading
+    if corner.endswith("→") and headings.means(corner, "from"):
+        return True
     if pointing_down := re.search(r"([^\\/|,→]*)↓([^\\/|,→]*)", corner):
         corner = pointing_down[1].strip() or pointing_down[2]
     return headings.means(re.split(r"[\\/|→]|->", corner)[0], "to")

@@ -32,7 +32,7 @@ def find_groups(entries: list[Entry], table: Table, is_survey: bool, findings: F
     keep = {names.key(name) for name in findings.choices.keep}
     findings.names = list(dict.fromkeys(spellings.values()))
     limits.check_count(len(findings.names), limits.POLL_COLUMNS, "names", "Check which column has the groups.")
-    judge = _Judge(entries, spellings, table.study, is_survey)
+    judge = _Judge(entries, spellings, table, is_survey)
     for name in findings.names:
         verdict = judge.verdict(name)
         if verdict.doubt:
@@ -64,8 +64,10 @@ def _spellings(entries: list[Entry]) -> dict[str, str]:
 
 
 class _Judge:
-    def __init__(self, entries: list[Entry], spellings: dict[str, str], study: Study | None, is_survey: bool) -> None:
-        self._study, self._is_survey = study, is_survey
+    def __init__(self, entries: list[Entry], spellings: dict[str, str], table: Table, is_survey: bool) -> None:
+        study = self._study = table.study
+        self._is_survey = is_survey
+        self._headings = {names.key(column.heading) for column in table.columns}
         self._raters = {spellings[entry.rater] for entry in entries if entry.rater}
         self._targets = {spellings[entry.target] for entry in entries if entry.target}
         self._two_sided = self._raters & self._targets
@@ -103,9 +105,15 @@ class _Judge:
         uses_codes = sum(bool(_CODE.fullmatch(other)) for other in self._raters | self._targets) > 2
         if uses_codes and _CODE.fullmatch(name) and name != "N" and not self._study:
             return False
-        if headings.is_statistic(name) or headings.is_worded_note(name):
+        if headings.is_statistic(name) or headings.is_worded_note(name) or self._qualifies_a_group(name):
             return True
-        return name not in self._raters and (headings.is_bookkeeping(name) or headings.means(name, "value"))
+        return names.key(name) in self._headings and (headings.is_bookkeeping(name) or headings.means(name, "value"))
+
+    def _qualifies_a_group(self, name: str) -> bool:
+        """ "Asian SE" or "Asian (n)", beside "Asian"."""
+        stem, _, last_word = names.key(name).rpartition(" ")
+        is_beside_it = stem in map(names.key, self._raters | self._targets)
+        return is_beside_it and headings.is_statistic(last_word.strip("()"))
 
     def _stranger(self, name: str, study: Study) -> _Verdict:
         """A near miss is a slip, to be refused with its row. Anything else may be a group that the study lacks."""

@@ -30,7 +30,7 @@ _FILLER = _KINDS_OF_GROUP | _set("the of grand")
 _UNITS = _set("percent percentage pct % net mean average avg")  # they fit any figure: "% refused", "Mean age"
 
 _SAMPLE_SIZES = _set("n count base bases basis sample size unweighted respondents interviews responses obs cases")
-_ERRORS = _set("se sd sem std stderr stdev error errors err moe ci margin deviation variance lower upper min max")
+_ERRORS = _set("se sd sem std stderr stdev error errors err moe ci margin deviation variance bound min max")
 _TOTALS = _set(
     "total totals subtotal sum overall all everyone mean average avg median gesamt insgesamt summe mittelwert "
     "durchschnitt ensemble moyenne promedio todos"
@@ -38,7 +38,7 @@ _TOTALS = _set(
 _STATISTICS = _SAMPLE_SIZES | _ERRORS | _TOTALS | _set("weighted observations freq")
 _BESIDE_A_STATISTIC = _FILLER | _set(
     "adults voters people population public countries parties national registered us gb uk in standard dev number "
-    "no num row column confidence interval bound low high effective % rating score value"
+    "no num row column confidence interval lower upper low high effective % rating score value"
 )
 _BOOKKEEPING = _set(
     "year date wave age id # index row note notes comment comments remarks source timestamp time duration progress "
@@ -93,7 +93,7 @@ def is_total(text: str) -> bool:
 
 
 def opens_like_a_total(text: str) -> bool:
-    return not _TOTALS.isdisjoint(_words(text)[:1])
+    return _words(text)[:1] in (["all"], ["total"], ["overall"])
 
 
 def is_sample_size(text: str) -> bool:
@@ -102,7 +102,7 @@ def is_sample_size(text: str) -> bool:
 
 def qualifies_a_figure(text: str) -> bool:
     """A count, an error or the share with no opinion: it stands beside a poll's figure, and is never that figure."""
-    return not (_SAMPLE_SIZES | _ERRORS).isdisjoint(_words(text)) or bool(_NO_OPINION.search(text))
+    return not (_SAMPLE_SIZES | _ERRORS | {"lower", "upper"}).isdisjoint(_words(text)) or bool(_NO_OPINION.search(text))
 
 
 def is_bookkeeping(text: str) -> bool:

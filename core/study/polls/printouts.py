@@ -60,12 +60,17 @@ def split_by_position(text: str) -> list[list[str]]:
     if text.count('" "') > 1:  # quoted cells, which are never lined up
         return []
     lines = _with_one_header([line.expandtabs() for line in _without_borders(text)])
+    written = text.split("\n")
     with_figures = [at for at, line in enumerate(lines) if _has_figures(line)]
     headers = [at for at, line in enumerate(lines) if line.strip()]
     for header in headers[:_HEADERS_TO_TRY]:
         below = [at for at in with_figures if at > header]
         if not below:
             break
+        if header in with_figures and any(_label(lines[header]) in above for above in lines[:header] if above):
+            break  # its group is named in a header that didn't line up
+        if not written[header + 1].strip() and not _GAP.search(lines[header].strip()):
+            continue  # a title, whose words may fall above the columns by chance
         columns = _columns(lines[header], [lines[at] for at in below])
         between = lines[header + 1 : below[0]]
         if columns and all(_is_one_label(line, columns) for line in between):
