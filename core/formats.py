@@ -70,9 +70,7 @@ class Format(Generic[Record]):
         except (ValueError, RecursionError) as error:
             if self.name not in str(content[:200]):
                 raise foreign from None
-            if isinstance(error, json.JSONDecodeError):
-                raise self.damaged(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
-            raise self.damaged("it is garbled") from None
+            raise self.damaged(_syntax_fault(error)) from None
         if not isinstance(body, dict) or body.pop("format", None) != self.name:
             raise foreign
         version = body.pop("version", None)
@@ -109,6 +107,13 @@ class Format(Generic[Record]):
         schema = self._adapter.json_schema()
         records = [schema, *schema.get("$defs", {}).values()]
         return {key for record in records for key in record.get("properties", ())}
+
+
+def _syntax_fault(error: Exception) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return "it is cut short or garbled"
+    fault = f"line {error.lineno}, column {error.colno}: {error.msg}"
+    return fault if error.doc.rstrip().endswith("\n}") else f"{fault}; it may be cut short"
 
 
 def _place(location: Location) -> str:
