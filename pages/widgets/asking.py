@@ -6,19 +6,17 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core.engine import jobs
-from core.engine.cost import describe_usage
-from core.engine.estimates import describe_cost, describe_time
+from core.engine.estimates import describe_cost
 from core.engine.job import Job
 from core.engine.runner import Runner
 from core.engine.spending import limit_for
 from core.engine.status import outlook, questions_ahead
-from core.models.builtin.memory import largest_that_fits
 from core.models.names import model_title
-from core.models.providers import parse_model, provider_for
+from core.models.providers import provider_for
 from core.visitor import Visitor
 from core.words import count
 
-from . import cost, link, live, shell, text
+from . import live, run_status, text
 
 _LARGE_RUN = 200  # paid requests, beyond which the app asks first
 
@@ -48,7 +46,7 @@ class Asker:
         if stoppable:
             st.button("Stop", icon=":material/stop:", key=f"stop_{self.name}", on_click=_stop, args=(stoppable,))
         elif lacking and self.visitor.is_host:
-            live.download_button(provider_for(lacking.plan.model))
+            live.download_button(provider_for(lacking.plan.model), self.name)
         elif self.to_ask and not lacking:
             label = label or f"Ask {count(self.to_ask, 'question')}"
             if st.button(label, type="primary", icon=":material/play_arrow:", key=self.name):
@@ -66,11 +64,18 @@ class Asker:
     def status(self) -> None:
         """For each plan that is not running, a line on where it stands, then anything that went wrong."""
         for number, runner in enumerate(self.runners):
-            if not runner.source.can_ask:
-                self._offer_live_model(runner, number)
-            elif not runner.active:
-                self._summary(runner, number)
-                self._problems(runner, number)
+            place = f"{self.name}_{number}"
+            title = f"{runner.plan.name or model_title(runner.plan.model)}:" if len(self.runners) > 1 else ""
+            if runner.source.can_ask and not runner.active:
+                run_status.summary(self.visitor, runner, title, place)
+                run_status.problems(self.visitor, runner, place)
+                self._offer_to_ask_again(runner, place)
+            elif not runner.source.can_ask and runner.run.missing:
+                reason = run_status.not_recorded(runner, title)
+                if number == 0:  # the first is the page's own model, which is the one that can be switched
+                    run_status.offer_live_model(self.visitor, reason, place)
+                else:
+                    text.warning(reason)
 
     def progress(self) -> None:
         active = [job for runner in self.runners if (job := runner.job) and job.active]
@@ -93,73 +98,16 @@ class Asker:
         else:
             self.start()
 
-    def _summary(self, runner: Runner, number: int) -> None:
-        run, job, model = runner.run, runner.job, runner.plan.model
-        limit = limit_for(model) if runner.paid else None
-        sentences = [self._title(runner)]
-        if job and job.stopped and not job.problem and run.missing:
-            sentences.append("Stopped. Ask again to go on.")
-        sentences.append(questions_ahead(run))
-        if run.missing:
-            sentences.append(describe_time(run))
-        if limit and self.visitor.is_host:
-            sentences.append(describe_cost(run, limit.prices) if run.missing else "")
-            sentences.append(describe_usage(job.usage, limit.prices) if job and job.asked else "")
-            sentences.append(cost.describe_limit(limit))
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            text.small(*sentences, provider_for(model).caveat)
-            if limit and run.missing and self.visitor.is_host:
-                cost.settings(model, f"{self.name}_{number}")
-
-    def _problems(self, runner: Runner, number: int) -> None:
-        is_host = self.visitor.is_host
-        if (
-            not live.download_progress(runner.plan.model.spec, f"{self.name}_{number}")
-            and runner.download_size
-            and not is_host
-        ):
-            text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
-        for problem in self.visitor.explain(runner.problems()):
-            text.problem(problem)
-        if runner.unsaved:
-            text.warning('Some answers could not be stored. Download the run file under "Download" to keep them.')
+    def _offer_to_ask_again(self, runner: Runner, place: str) -> None:
         blank = len(runner.run.blank)
-        if (
-            blank
-            and is_host
-            and st.button(f"Ask again for {count(blank, 'empty answer')}", key=f"{self.name}_again_{number}")
-        ):
+        if not blank or not self.visitor.is_host:
+            return
+        if st.button(f"Ask again for {count(blank, 'empty answer')}", key=f"{place}_again"):
             others_missing = runner.to_ask
             runner.discard_empty()
             if others_missing or (runner.paid and blank > _LARGE_RUN):
                 st.rerun()  # to show the cost of all that is missing first
             Asker(self.visitor, [runner], streamed=self.streamed).start()
-
-    def _title(self, runner: Runner) -> str:
-        return f"{runner.plan.name or model_title(runner.plan.model)}:" if len(self.runners) > 1 else ""
-
-    def _offer_live_model(self, runner: Runner, number: int) -> None:
-        missing, models = runner.run.missing, self.visitor.models
-        if not missing:
-            return
-        verb = "was" if missing == 1 else "were"
-        lack = f"{self._title(runner)} {count(missing, 'question')} here {verb} not recorded.".strip()
-        if number > 0:
-            text.warning(lack)
-            return
-        if not models:
-            text.warning(f"{lack} Your host allows recordings only.")
-            return
-        suggested = parse_model(f"builtin:{largest_that_fits().name}")
-        model = suggested if models[0].provider == "builtin" and suggested in models else models[0]
-        text.warning(f"{lack} A live model, such as {model_title(model)}, can answer.")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            change = {"model": model.id}
-            st.button(
-                "Switch to a live model", type="primary", key=f"{self.name}_switch", on_click=link.put, args=(change,)
-            )
-            if self.visitor.is_host:
-                st.page_link(shell.SETUP, label="Or set up another", icon=":material/settings:")
 
 
 def other_jobs(visitor: Visitor, *in_view: Asker) -> None:

@@ -42,12 +42,13 @@ def scoring_progress(unscored: Callable[[], int]) -> None:
         watch(draw, lambda: unscored() > 0)
 
 
-def download_button(provider: Provider) -> None:
+def download_button(provider: Provider, place: str = "") -> None:
     name = provider.model.spec
     download = downloads.find(name)
     label = f"Download the model ({file_size(provider.download_size())})"
     busy = bool(download and download.running)
-    if st.button(label, type="primary", icon=":material/download:", disabled=busy, help="Once, from Hugging Face."):
+    hint = "Once, from Hugging Face."
+    if st.button(label, f"download_{place}", hint, type="primary", icon=":material/download:", disabled=busy):
         downloads.start(name, provider.download)
         st.rerun()
 
