@@ -23,7 +23,7 @@ _HEIGHT = 440
 # A table with no row has no columns either, which Vega can't draw.
 _NO_DOT: Spec = {
     **dict.fromkeys(("rater", "target", "pair", "detail", "label", "side"), ""),
-    **dict.fromkeys(("x", "y", "fit", "size"), np.nan),
+    **dict.fromkeys(("x", "y", "fit", "size", "lift"), np.nan),
 }
 
 
@@ -81,10 +81,10 @@ def _dots(study: Study, across: PairValues, up: PairValues, details: Mapping[Pai
     if not pairs:
         return [_NO_DOT]
     fit: Vector = np.full(len(x), np.nan)
-    named = set()
+    lifts = {}  # of the labels: above the highest dot and below the lowest, they cover no other
     if pearson(x, y) is not None:
         fit[:] = np.polyval(np.polyfit(x, y, 1), x)
-        named = {pairs[y.argmax()], pairs[y.argmin()]}  # a label above or below these covers no other dot
+        lifts = {pairs[y.argmax()]: -17, pairs[y.argmin()]: 18}
     labels, middle, size = group_labels(study), (x.min() + x.max()) / 2, _dot_area(expected)
     return [
         {
@@ -95,7 +95,8 @@ def _dots(study: Study, across: PairValues, up: PairValues, details: Mapping[Pai
             "y": float(y[at]),
             "fit": float(fit[at]),
             "size": size,
-            "label": f"{labels[pair.rater]} → {labels[pair.target]}" if pair in named else "",
+            "label": f"{labels[pair.rater]} → {labels[pair.target]}" if pair in lifts else "",
+            "lift": lifts.get(pair, 0),
             "side": "right" if x[at] > middle else "left",
         }
         for at, pair in enumerate(pairs)
@@ -126,7 +127,7 @@ def _spec() -> Spec:
     )
     line = base.mark_line(color=ORANGE, strokeWidth=3, aria=False).encode(y="fit:Q")
     labels = base.transform_filter("datum.label").mark_text(
-        align=alt.expr("datum.side"), dy=alt.expr("datum.y > datum.fit ? -17 : 18"), fontSize=12, color=INK, aria=False
+        align=alt.expr("datum.side"), dy=alt.expr("datum.lift"), fontSize=12, color=INK, aria=False
     )
     layers = alt.layer(
         surrounds.encode(tooltip=tooltip), line, labels.encode(text="label:N"), dots.add_params(picked), height=_HEIGHT

@@ -22,7 +22,12 @@ _PROMPT_HELP = (
     "What the model is told before each question; {from} and {to} stand for the groups. It replaces the study's own, "
     "or goes before the one-word instruction of a direct question."
 )
-_COLUMN_TITLES = {"instruction": "Instruction", "text": "Question", "warm": "Warm word", "cold": "Cold word"}
+_COLUMNS = {
+    "instruction": st.column_config.TextColumn("Instruction", width=270),
+    "text": st.column_config.TextColumn("Question", width=300),
+    "warm": st.column_config.TextColumn("Warm word", width=105),
+    "cold": st.column_config.TextColumn("Cold word", width=105),
+}
 
 
 def begin(edited: Condition | None = None) -> None:
@@ -38,7 +43,7 @@ def _close() -> None:
     st.session_state[_OPEN] = False
 
 
-@st.dialog("A condition", width=720, on_dismiss=_close)
+@st.dialog("A condition", width=920, on_dismiss=_close)
 @text.explained()
 def _dialog(visitor: Visitor, study: Study, selected: Plan, edited: Condition | None) -> None:
     start = edited or _from_selection(study, selected)
@@ -51,7 +56,7 @@ def _dialog(visitor: Visitor, study: Study, selected: Plan, edited: Condition | 
         measure = _measure(start)
     if measure.name != start.measure:
         start = replace(start, questions=None, repeats=None, wording=None)
-    system_prompt = _system_prompt(start)
+    system_prompt = _system_prompt(start, _sends_own_prompt(study, measure))
 
     with st.expander("Wording and language"):
         prefix = st.text_input("Before each question", study.prefix if start.prefix is None else start.prefix)
@@ -107,13 +112,20 @@ def _measure(start: Condition) -> Measure:
     return measure_named(st.selectbox("Way of asking", titles, place, format_func=titles.__getitem__))
 
 
-def _system_prompt(start: Condition) -> str | None:
+def _sends_own_prompt(study: Study, measure: Measure) -> bool:
+    asked = study, measure.templates(study)[0], study.pairs()[0]
+    return measure.prompt(*asked, None) != measure.prompt(*asked, "")
+
+
+def _system_prompt(start: Condition, study_has_one: bool) -> str | None:
     """None keeps the usual one, and "" sends none."""
     example = "Leave empty for the usual one. A persona: You are one of {from}. Answer in English."
     typed = st.text_area("System prompt", start.system_prompt or "", placeholder=example, help=_PROMPT_HELP, height=90)
     if typed.strip():
         return typed.strip()
-    return "" if st.checkbox("Leave out the study's own system prompt too", start.system_prompt == "") else None
+    if study_has_one and st.checkbox("Leave out the study's own system prompt too", start.system_prompt == ""):
+        return ""
+    return None
 
 
 def _wording(study: Study, measure: Measure, start: Condition) -> Sequence[Wording] | None:
@@ -122,7 +134,7 @@ def _wording(study: Study, measure: Measure, start: Condition) -> Sequence[Wordi
     own = [dict(question) for question in start.wording or () if isinstance(question, Mapping)]
     text.small("The questions. {from} is the group that feels, and {to} the group that it is about.")
     edited = st.data_editor(
-        own or usual, column_config=_COLUMN_TITLES, num_rows="dynamic", key=f"wording_{measure.name}", alt="Questions"
+        own or usual, column_config=_COLUMNS, num_rows="dynamic", key=f"wording_{measure.name}", alt="Questions"
     )
     rows = [{part: _typed(cell) for part, cell in row.items()} for row in edited]
     filled = [row for row in rows if any(row.values())]

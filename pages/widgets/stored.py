@@ -43,7 +43,7 @@ def _cached() -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             if st.button("Delete", key=f"delete_{model.id}"):
                 confirm.deletion(f"{what}. Getting them back means asking again.", partial(jobs.delete_model, model))
-            st.text(what)
+            st.text(what, width="stretch")
     text.small("" if counts else "None yet.", f"Answers are kept until you delete them, in {home()}.")
 
 
@@ -53,7 +53,7 @@ def _recordings() -> None:
             if recording.origin == "imported" and st.button("Delete", key=f"delete_{recording.id}"):
                 confirm.deletion(f"The imported run {recording.name}.", partial(delete_import, recording))
             with text.explained():
-                st.text(f"{recording.name} ({recording.origin}). {_describe(recording)}")
+                st.text(f"{recording.name} ({recording.origin}). {_describe(recording)}", width="stretch")
 
 
 def _describe(recording: Recording) -> str:
