@@ -57,7 +57,11 @@ class Gaps:
 
     @property
     def rankings(self) -> dict[str, list[Gap]]:
-        return {"Groups, when asked about": self.targets, "Groups, when rating": self.raters, "Pairs": self.pairs}
+        return {
+            "Largest gaps: groups asked about": self.targets,
+            "Largest gaps: groups that rate": self.raters,
+            "Largest gaps: pairs": self.pairs,
+        }
 
     @property
     def sentence(self) -> str:

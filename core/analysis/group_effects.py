@@ -15,9 +15,8 @@ def pair_specific_r(scores: PairValues, poll: PairValues) -> float | None:
     pairs, x, y = matched(scores, poll)
     if pearson(x, y) is None:
         return None
-    scores_left, freedom = without_group_effects(pairs, x / x.std())
-    poll_left, _ = without_group_effects(pairs, y / y.std())
-    return pearson(scores_left, poll_left) if freedom >= _FEWEST_FREE_VALUES else None
+    both_left, freedom = without_group_effects(pairs, np.column_stack([x / x.std(), y / y.std()]))
+    return pearson(*both_left.T) if freedom >= _FEWEST_FREE_VALUES else None
 
 
 def without_group_effects(pairs: list[Pair], values: Vector) -> tuple[Vector, int]:

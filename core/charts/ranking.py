@@ -43,7 +43,7 @@ def _ranking(result: Result, title: str, gaps: list[Gap], longest: float) -> Cha
     scale = {"encoding": {"x": {"scale": {"domain": [0, longest * _ROOM_FOR_WORDS]}}}}
     spec = with_layer_patched(patched(_spec(), changes), _BAR_LAYER, scale)
     described = "; ".join(str(row["described"]) for row in rows)
-    return Chart(rows, spec, f"{title}: the largest gaps. {described}.")
+    return Chart(rows, spec, f"{title}. {described}.")
 
 
 def _label(gap: Gap, labels: Mapping[str, str]) -> str:

@@ -34,7 +34,7 @@ def charts_of(result: Result) -> dict[str, Chart]:
         footnotes = [gaps.sentence, UNIT_NOTE, *method, source]
         charts["Gap heatmap"] = heatmap.of_gaps(result, gaps).with_footnotes(footnotes)
         for title, chart in ranking.of_gaps(result, gaps).items():
-            charts[f"Largest gaps: {title.lower()}"] = chart.with_footnotes(footnotes)
+            charts[title] = chart.with_footnotes(footnotes)
     return charts
 
 

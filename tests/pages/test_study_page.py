@@ -169,3 +169,12 @@ def test_a_condition_whose_model_was_deleted_says_so(visit, saved):
     tab = add_condition(visit("study", model=saved.id), "Plain")
     open_store().delete_model(saved)
     assert "Its model has been deleted" in tab.run().text
+
+
+def test_an_earlier_run_opens_at_the_top_of_the_page(visit, saved):
+    finish(race(saved))
+    tab = visit("study")
+    tab.app.session_state["earlier_runs"] = True
+    tab.run().app.session_state["earlier_runs"] = True
+    assert "All 72 answers are saved" in tab.press("Open").text
+    assert any("scrollIntoView" in block.proto.body for block in tab.app.get("html"))
