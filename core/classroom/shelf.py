@@ -1,4 +1,4 @@
-"""Records that are read from memory and written through to disk. A hundred phones look at them every two seconds."""
+"""Records that are read from memory and written through to disk. A hundred phones keep looking at them."""
 
 import threading
 from collections.abc import Callable

@@ -1,6 +1,6 @@
 """A student's view of a round."""
 
-from functools import partial
+from contextlib import suppress
 
 import streamlit as st
 
@@ -8,9 +8,12 @@ from core import classroom
 from core.classroom import Classroom
 from core.classroom.rounds import Round, Rounds, Stage
 from core.classroom.standings import Standings
+from core.errors import IntergroupError
 from core.visitor import Visitor
 
 from . import live, notebook, round_results, suggesting, text
+
+_LOOK_SECONDS = 3
 
 
 def follow(room: Classroom, playing: Round | None) -> None:
@@ -22,7 +25,7 @@ def follow(room: Classroom, playing: Round | None) -> None:
         same_round = classroom.current() is room and records.rounds.current == playing
         return same_round and records.suggestions.approved == approved
 
-    live.watch(lambda: None, unchanged)
+    live.watch(lambda: None, unchanged, seconds=_LOOK_SECONDS)
 
 
 def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
@@ -31,7 +34,11 @@ def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
         if playing and playing.stage == Stage.GUESSING:
             st.header("What did the poll find?", anchor=False)
             st.text(f"Guess what people told the pollsters ({playing.unit}), not what you feel yourself.")
-            _guess(rounds, playing, visitor.id)
+            for position, pair in enumerate(playing.pairs):
+                with st.container(gap="xsmall"):
+                    st.text(pair.question)  # a label would read the groups' names as Markdown
+                    _slider(rounds, playing, visitor.id, position)
+            _send_button(rounds, playing, visitor.id)
             return
         if playing:
             _revealed(Standings(playing, rounds.guesses_in(playing)), rounds.guesses_of(playing, visitor.id))
@@ -42,35 +49,40 @@ def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
         notebook.hand_in_button(visitor)
 
 
+# Each control is a fragment of its own, which halves the server's work for every touch.
+@st.fragment
+def _slider(rounds: Rounds, playing: Round, member: str, position: int) -> None:
+    scale, key = playing.scale, _slider_key(playing, position)
+
+    def save() -> None:
+        with suppress(IntergroupError):  # guessing has closed, as the next refresh will show
+            rounds.guess(playing, member, {position: st.session_state[key]})
+
+    st.slider(
+        f"Guess for pair {position + 1}",
+        scale.low,
+        scale.high,
+        rounds.guesses_so_far(playing, member).get(position, scale.middle),
+        scale.step,
+        format="%g",
+        key=key,
+        on_change=save,
+        label_visibility="collapsed",
+    )
+
+
 @st.fragment
 @text.explained()
-def _guess(rounds: Rounds, playing: Round, member: str) -> None:
-    scale, so_far = playing.scale, rounds.guesses_so_far(playing, member)
-
-    @text.explained()
-    def moved(position: int, key: str) -> None:
-        rounds.guess(playing, member, {position: st.session_state[key]})
-
-    shown = {}
-    for position, pair in enumerate(playing.pairs):
-        key = f"round_{playing.number}_{position}"
-        with st.container(gap="xsmall"):
-            st.text(pair.question)  # a label would read the groups' names as Markdown
-            shown[position] = st.slider(
-                f"Guess for pair {position + 1}",
-                scale.low,
-                scale.high,
-                so_far.get(position, scale.middle),
-                scale.step,
-                format="%g",
-                key=key,
-                on_change=partial(moved, position, key),
-                label_visibility="collapsed",
-            )
+def _send_button(rounds: Rounds, playing: Round, member: str) -> None:
     if st.button("Send my guesses", type="primary", width="stretch"):
-        rounds.guess(playing, member, shown)
+        positions = range(len(playing.pairs))
+        rounds.guess(playing, member, {at: st.session_state[_slider_key(playing, at)] for at in positions})
     if rounds.guesses_of(playing, member):
         text.good_news("Your guesses are in. You can change them until your host shows them.")
+
+
+def _slider_key(playing: Round, position: int) -> str:
+    return f"round_{playing.number}_{position}"
 
 
 def _revealed(standings: Standings, own: tuple[float, ...] | None) -> None:

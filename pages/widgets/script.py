@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-_TAKES_NO_ROOM = '<style class="script">[data-testid=stElementContainer]:has(.script) { display: none }</style>'
+_TAKES_NO_ROOM = "<style>[data-testid=stElementContainer]:has(.script) { display: none }</style>"
 
 
 def run(code: str) -> None:
     """The browser runs it once, and again only when its text changes."""
-    st.html(f"<span>{_TAKES_NO_ROOM}</span><script>{code}</script>", unsafe_allow_javascript=True)
+    st.html(f"<span class=script>{_TAKES_NO_ROOM}</span><script>{code}</script>", unsafe_allow_javascript=True)
 
 
 def scroll_to_top(view: str) -> None:

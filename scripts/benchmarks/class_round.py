@@ -45,7 +45,8 @@ class Tab:
         self.counts: list[Count] = []
         self._socket, self._query = socket, query
         self._sliders: dict[str, float] = {}
-        self._timers: dict[str, asyncio.Task[None]] = {}
+        self._intervals: dict[str, float] = {}  # by fragment
+        self._timers: list[asyncio.Task[None]] = []
         self._changed = asyncio.Condition()
         self._reader = asyncio.create_task(self._read())
 
@@ -60,7 +61,7 @@ class Tab:
         return tab
 
     async def close(self) -> None:
-        for task in (self._reader, *self._timers.values()):
+        for task in (self._reader, *self._timers):
             task.cancel()
         await self._socket.close()
 
@@ -94,6 +95,11 @@ class Tab:
             request.widget_states.widgets.add(id=pressed, trigger_value=True)
         await self._socket.send(message.SerializeToString())
 
+    def _restart_timers(self) -> None:
+        for timer in self._timers:
+            timer.cancel()
+        self._timers = [asyncio.create_task(self._refresh(*timer)) for timer in self._intervals.items()]
+
     async def _refresh(self, fragment: str, seconds: float) -> None:
         while True:
             await asyncio.sleep(seconds)
@@ -107,12 +113,12 @@ class Tab:
 
     def _note(self, reply: ForwardMsg) -> None:
         element = reply.delta.new_element
-        if reply.HasField("new_session") and not reply.new_session.fragment_ids_this_run:  # a whole new page
-            while self._timers:
-                self._timers.popitem()[1].cancel()
-        elif reply.HasField("auto_rerun") and reply.auto_rerun.fragment_id not in self._timers:
-            fragment = reply.auto_rerun.fragment_id
-            self._timers[fragment] = asyncio.create_task(self._refresh(fragment, reply.auto_rerun.interval))
+        if reply.HasField("new_session"):  # the start of any run
+            self._intervals.clear()
+        elif reply.HasField("auto_rerun"):
+            self._intervals[reply.auto_rerun.fragment_id] = reply.auto_rerun.interval
+        elif reply.HasField("script_finished") and reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+            self._restart_timers()  # after a whole page only
         elif reply.HasField("page_info_changed"):
             self._query = reply.page_info_changed.query_string
         elif element.HasField("button") or element.HasField("slider"):
@@ -139,7 +145,7 @@ async def send(phone: Tab, guesses: tuple[float, ...]) -> float:
 async def play(app: App, guesses: list[tuple[float, ...]]) -> None:
     projector = await Tab.open(app, f"host={app.host_key}", "Start the round")
     await projector.press("Start the round")
-    await projector.time_of_count(0)
+    await projector.find("End the round")
     phones = [await Tab.open(app, f"code={_CODE}", "Send my guesses") for _ in guesses]
     await asyncio.gather(*map(think, phones, guesses))
 

@@ -29,7 +29,7 @@ def test_a_round_reveals_one_thing_at_a_time_and_ends_on_who_was_closer(projecto
     assert projector.press("Start the round").find("button", "Show the class").disabled
     for number, figure in enumerate(classroom.current().records.rounds.current.polled, 1):
         early.run().set("slider", f"Guess for pair {number}", figure)
-    assert "Your guesses are in" in early.text
+    assert "Your guesses are in" in early.run().text
     assert "Have guessed: 1 of 1" in projector.run().text
 
     for reveal, headings in zip(REVEALS, ("Class", "ClassModel", "ClassModelPoll", "ClassModelPoll"), strict=True):
