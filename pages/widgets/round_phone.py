@@ -74,11 +74,13 @@ def _slider(rounds: Rounds, playing: Round, member: str, position: int) -> None:
 @st.fragment
 @text.explained()
 def _send_button(rounds: Rounds, playing: Round, member: str) -> None:
+    receipt = st.container()  # above the button, which on a phone is at the foot of the screen
     if st.button("Send my guesses", type="primary", width="stretch"):
         positions = range(len(playing.pairs))
         rounds.guess(playing, member, {at: st.session_state[_slider_key(playing, at)] for at in positions})
     if rounds.guesses_of(playing, member):
-        text.good_news("Your guesses are in. You can change them until your host shows them.")
+        with receipt:
+            text.good_news("Your guesses are in. You can change them until your host shows them.")
 
 
 def _slider_key(playing: Round, position: int) -> str:

@@ -25,7 +25,8 @@ def show(visitor: Visitor) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, width="content"):
         if visitor.nickname:
-            text.small(f"You are {visitor.nickname}.")
+            with st.container(width=100):  # any wider, and a phone would break the page's title
+                text.small(f"You are {visitor.nickname}.")
         if in_round(visitor):
             st.button("Lesson steps", on_click=link.put, args=({"step": st.session_state.get("last_step", "1")},))
         elif room.records.rounds.current:
