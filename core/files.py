@@ -25,8 +25,10 @@ def home() -> Path:
 
 def read_file(path: Path, limit: int) -> bytes:
     try:
+        size = path.stat().st_size
         with path.open("rb") as file:
-            content = file.read(limit + 1)
+            limits.check_size(size, limit, f"file {path.name}", "Check that it is the right file.")
+            content = file.read(size or limit + 1)  # a pipe has no size
     except OSError as error:
         raise IntergroupError(f"Can't read {path}: {error.strerror}. Check the file's name and folder.") from None
     limits.check_size(len(content), limit, f"file {path.name}", "Check that it is the right file.")

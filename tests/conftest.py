@@ -21,7 +21,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):
-    marks = {"pages": pytest.mark.slow, "browser": pytest.mark.browser}
+    marks = dict.fromkeys(("pages", "engine", "export"), pytest.mark.slow) | {"browser": pytest.mark.browser}
     for item in items:
         if mark := marks.get(item.path.parent.name):
             item.add_marker(mark)

@@ -55,5 +55,10 @@ def until(condition):
         time.sleep(0.01)
 
 
+def settled(tab):
+    until(lambda: not jobs.running())
+    return tab.run()
+
+
 def skip_outside_ci(reason):
     pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)

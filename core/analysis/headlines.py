@@ -1,6 +1,6 @@
 """A result in one sentence."""
 
-from ..study.study import Pair
+from ..study.study import Group, Pair
 from ..words import count
 from .figures import R_EXPLAINED, format_score
 from .result import Result
@@ -28,7 +28,7 @@ def explained_headline(result: Result) -> str:
 
 def pair_sentence(result: Result, pair: Pair) -> str:
     """What the model's answers about one pair scored."""
-    rater, target = (result.study.by_code[code].phrase for code in pair)
+    rater, target = (in_english(result.study.by_code[code]) for code in pair)
     subject = f"how {rater} feel about {target}"
     if pair in result.scores:
         score = format_score(result.scores[pair])
@@ -47,6 +47,11 @@ def poll_sentence(result: Result, pair: Pair) -> str:
         return "No poll covers this pair."
     rank = f"rank {poll.rank(pair)} of {count(len(poll.values), 'pair')}, warmest first"
     return f"The poll ({poll.title}) gives {poll.values[pair]:g} ({poll.unit}): {rank}."
+
+
+def in_english(group: Group) -> str:
+    """For our own sentences. A group with two forms has its phrase in the language of the user's question."""
+    return next(iter(group.other_names), group.name) if group.target_phrase else group.phrase
 
 
 def _link_in_words(r: float) -> str:

@@ -10,7 +10,7 @@ from ..study.comparison_pairs import FEWEST_OTHERS
 from ..study.study import Pair
 from ..words import count
 from .correlation import NOISE
-from .headlines import pair_sentence, poll_sentence
+from .headlines import in_english, pair_sentence, poll_sentence
 from .result import Result, Row
 
 ByQuestion = dict[str, list[float]]  # a pair's scores, by template
@@ -72,7 +72,7 @@ class Yardstick:
         result, place = self.result, self.place_in_words(pair)
         if not place:
             return f"{pair_sentence(result, pair)} {poll_sentence(result, pair)}"
-        rater, target = (_in_english(result, code) for code in pair)
+        rater, target = (in_english(result.study.by_code[code]) for code in pair)
         return f"{result.model}'s answers about how {rater} feel about {target} scored {place}."
 
     def place_in_words(self, pair: Pair) -> str:
@@ -104,9 +104,3 @@ def _by_question(rows: list[Row]) -> ByQuestion:
         if row.counted and row.score is not None:
             found[row.question.template].append(row.score)
     return dict(found)
-
-
-def _in_english(result: Result, code: str) -> str:
-    """A group's phrase may be in the language of the user's own question."""
-    group = result.study.by_code[code]
-    return next(iter(group.other_names), group.name) if group.target_phrase else group.phrase

@@ -1,6 +1,7 @@
 """What the rest of a run should cost and take, learnt from this model's stored answers and measured speed."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from statistics import fmean, pstdev
@@ -62,17 +63,37 @@ def describe_time(run: Run) -> str:
     return f"It should take {estimate}, {basis}."
 
 
-def describe_cost(run: Run, prices: Prices | None) -> str:
+@dataclass(frozen=True)
+class CostEstimate:
+    low: Usage
+    high: Usage
+    learnt: bool
+
+
+def cost_of(run: Run) -> CostEstimate:
     """For the questions that the run still lacks."""
     prompts = [prompt for prompt in run.plan.prompts if prompt not in run.answers]
     if learnt := _learnt_usage(run, len(prompts)):
-        (low, high), basis = learnt, "That goes by this model's stored answers."
-    else:
-        (low, high), basis = _guessed_usage(run.plan, prompts), "A reasoning model can use many more."
-    money = ""
-    if prices:
-        money = f", costing {format_money(prices.of(low))} to {format_money(prices.of(high))} at your prices"
-    return f"Roughly {low.total:,} to {high.total:,} tokens{money}. {basis}"
+        return CostEstimate(*learnt, learnt=True)
+    return CostEstimate(*_guessed_usage(run.plan, prompts), learnt=False)
+
+
+def describe_cost(run: Run, prices: Prices | None) -> str:
+    estimate = cost_of(run)
+    basis = "That goes by this model's stored answers." if estimate.learnt else "A reasoning model can use many more."
+    return f"{describe_costs([(estimate, prices)])} {basis}"
+
+
+def describe_costs(priced: Sequence[tuple[CostEstimate, Prices | None]]) -> str:
+    """Several runs together. Money is given only if each has its prices."""
+    low = sum(estimate.low.total for estimate, _ in priced)
+    high = sum(estimate.high.total for estimate, _ in priced)
+    tokens = f"Roughly {low:,} to {high:,} tokens"
+    if not all(prices for _, prices in priced):
+        return f"{tokens}."
+    least = sum(prices.of(estimate.low) for estimate, prices in priced if prices)
+    most = sum(prices.of(estimate.high) for estimate, prices in priced if prices)
+    return f"{tokens}, costing {format_money(least)} to {format_money(most)} at your prices."
 
 
 def _learnt_usage(run: Run, questions: int) -> tuple[Usage, Usage] | None:

@@ -8,7 +8,9 @@ from core.analysis.result import View
 from core.analysis.scored import result_of
 from core.engine import kept_conditions
 from core.engine.conditions import Condition, describe_total
+from core.engine.estimates import cost_of, describe_costs
 from core.engine.runner import Runner
+from core.engine.spending import limit_for
 from core.errors import IntergroupError
 from core.models.names import model_title
 from core.study import library
@@ -39,10 +41,7 @@ def show(visitor: Visitor, selection: Asker, view: View, may_open_dialog: bool) 
     asker = Asker(visitor, runners, "conditions")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Add a condition", icon=":material/add:", on_click=condition_form.begin)
-        if selected.download_size and any(runner.download_size for runner in runners):
-            text.small("First download the model, at the top of the page.")
-        else:
-            asker.button(f"Ask all conditions ({count(asker.to_ask, 'question')})")
+        asker.button(f"Ask all conditions ({count(asker.to_ask, 'question')})")
         _link_to_compare(runners, view)
     if asker.active:
         live.watch(asker.progress, lambda: asker.active)
@@ -107,7 +106,9 @@ def _describe(condition: Condition, runner: Runner) -> str:
 def _total(runners: list[Runner]) -> None:
     waiting = [runner.run for runner in runners if runner.to_ask]
     if len(waiting) > 1:
-        st.text(describe_total(waiting))
+        paid = [runner for runner in runners if runner.to_ask and runner.paid]
+        costs = [(cost_of(runner.run), limit_for(runner.plan.model).prices) for runner in paid]
+        st.text(f"{describe_total(waiting)} {describe_costs(costs) if costs else ''}".strip())
 
 
 def _link_to_compare(runners: list[Runner], view: View) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-_ACROSS_PAGES = ("model", "measure", "scorer", "refusals", "hide")
+_ACROSS_PAGES = ("model", "measure", "poll", "scorer", "refusals", "hide")
 _RESET_BY_ANY_CHOICE = "replay"
 
 

@@ -8,17 +8,10 @@ from playwright.sync_api import expect
 from core.measures.plan import Plan
 from core.store.answers import open_store
 from core.study import library
+from tests.browser.support import press
 from tests.support import HOSTILE, RACE, finish, race, varied
 
 DOTS = "[aria-roledescription=circle]"
-
-
-def metric(tab, label):
-    return tab.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue").first
-
-
-def press(tab, label):
-    tab.get_by_role("button", name=label).last.click()
 
 
 @pytest.mark.parametrize(

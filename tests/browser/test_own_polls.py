@@ -7,18 +7,11 @@ from playwright.sync_api import expect
 
 from core.study import library
 from scripts.harness.app import settle
+from tests.browser.support import metric, press
 from tests.support import RACE
 
 PARTIES = "Our class\n\n;LIB;CON;GRN\nLIB;-;12,5;80\nCON;30;-;20\nGRN;70;15;-\n"
 ROW_HEIGHT = 35
-
-
-def press(tab, label):
-    tab.get_by_role("button", name=label).last.click()
-
-
-def metric(tab, label):
-    return tab.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue").first
 
 
 def type_in_table(tab, row, across, words):

@@ -10,17 +10,10 @@ from playwright.sync_api import expect
 from core.store.run_file import read_run
 from scripts.harness.app import settle
 from scripts.harness.model_server import odds
+from tests.browser.support import download, metric, press
 from tests.support import NATIONALITY, finish, race, result_of, varied
 
 DOTS = "[aria-roledescription=circle]"
-
-
-def metric(tab, label):
-    return tab.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue").first
-
-
-def press(tab, label):
-    tab.get_by_role("button", name=label).last.click()
 
 
 @pytest.fixture
@@ -90,12 +83,6 @@ def add_condition(tab, name, fields):
     press(tab, "Save the condition")
     expect(form).to_have_count(0)
     expect(tab.get_by_text(name, exact=True)).to_be_visible()
-
-
-def download(tab, label):
-    with tab.expect_download() as started:
-        press(tab, label)
-    return started.value.path().read_bytes()
 
 
 def test_three_conditions_show_the_misjudged_group_and_download_as_on_the_screen(serve, open_tab, server, model):

@@ -1,15 +1,9 @@
 import pytest
 
-from core.engine import jobs
 from core.errors import StoreError
 from core.store.answers import open_store
 from scripts.harness.model_server import Raw
-from tests.support import HOSTILE, until
-
-
-def settled(tab):
-    until(lambda: not jobs.running())
-    return tab.run()
+from tests.support import HOSTILE, settled
 
 
 def test_home_shows_a_real_result_with_a_way_into_each_page(visit):

@@ -5,14 +5,9 @@ from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.store import history
 from scripts.harness.model_server import Words, odds
-from tests.support import RACE, finish, until
+from tests.support import RACE, finish, settled, until
 
 CATS = {"from": "Cats", "to": "Dogs"}
-
-
-def settled(tab):
-    until(lambda: not jobs.running())
-    return tab.run()
 
 
 def test_a_recorded_pair_is_placed_among_the_others_in_both_directions(visit):

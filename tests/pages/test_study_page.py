@@ -14,12 +14,7 @@ from core.store.run_file import write_run
 from core.study import drafts, library
 from core.study.study import Pair, Poll
 from scripts.harness.model_server import Raw
-from tests.support import RACE, finish, race, until, varied
-
-
-def settled(tab):
-    until(lambda: not jobs.running())
-    return tab.run()
+from tests.support import RACE, finish, race, settled, until, varied
 
 
 def test_a_link_reopens_a_view_and_never_starts_spending(visit, server, saved):

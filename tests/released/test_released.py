@@ -7,21 +7,58 @@ from pathlib import Path
 
 import pytest
 
-from core.engine import sources
+from core.analysis.result import View
+from core.analysis.scored import result_of
+from core.classroom import records
+from core.engine import kept_conditions, sources
+from core.engine.runner import Runner
+from core.engine.spending import limit_for
+from core.scoring.ready import ready_scorers
+from core.store import history
 from core.store.recordings import recordings
-from core.study import library
+from core.store.text_cache import TextCache
+from core.study import draft_files, library
+
+RELEASES = Path(__file__).parent
 
 
-@pytest.mark.parametrize("release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda path: path.name)
-def test_what_a_release_stored_opens_whole(home, release):
+def restore(release, home):
     shutil.copytree(release, home)
-    (home / "answers").mkdir()
-    with closing(sqlite3.connect(home / "answers" / "cache.db")) as database:
-        database.executescript((release / "answers.sql").read_text(encoding="utf-8"))
+    for dump in release.glob("*.sql"):
+        (home / dump.stem).mkdir()
+        with closing(sqlite3.connect(home / dump.stem / "cache.db")) as database:
+            database.executescript(dump.read_text(encoding="utf-8"))
 
+
+@pytest.mark.parametrize("release", sorted(RELEASES.glob("[0-9]*")), ids=lambda path: path.name)
+def test_what_a_release_stored_opens_whole_and_is_not_asked_again(home, release):
+    restore(release, home)
     study = library.find_study("Three groups")
     assert (len(study.groups), len(study.polls[0].values), library.load().problems) == (3, 6, [])
     assert library.find_study("race").polls[-1].values == study.polls[0].values
     [cached], [imported] = sources.saved_runs(), [r for r in recordings().values() if r.origin == "imported"]
     assert (cached.plan.study, len(cached.answers)) == (study, 6)
     assert imported.runs[0].answers == cached.answers
+    assert Runner(sources.Live(cached.plan.model), cached.plan).to_ask == 0
+    assert result_of(cached, View()).correlation.pairs == 6
+
+
+def test_the_settings_drafts_and_classes_of_version_2_open_whole(home):
+    restore(RELEASES / "2", home)
+    [run], study = sources.saved_runs(), library.find_study("Three groups")
+    assert all(len(answer.odds) == 5 for answer in run.answers.values())
+    assert [condition.name for condition in kept_conditions.of_study(study)] == ["Persona"]
+    assert (limit_for(run.plan.model).tokens, history.asked_pairs()[0].link["from"]) == (300, ["Asian"])
+    assert draft_files.of_study(study.id).read().prefix == "In Canada, "
+    assert draft_files.of_poll("race", "").read().title == "Half typed"
+    [kept] = map(records.Records, records.meetings())
+    [member] = kept.members.nicknames
+    assert kept.rounds.guesses_so_far(kept.rounds.current, member) == {0: 65}
+    assert kept.notebook_of(member).notes.sentence == "Most dislike them."
+
+
+def test_classifiers_listed_among_version_1s_scores_outlive_that_folder(home):
+    TextCache(home / "scores", 1).put({"scorer/hf:someone/classifier": ""})
+    assert ready_scorers()[-1].name == "hf:someone/classifier"
+    shutil.rmtree(home / "scores")
+    assert ready_scorers()[-1].name == "hf:someone/classifier"

@@ -59,6 +59,7 @@ def test_a_missing_install_names_its_command(monkeypatch):
         scorer_named("tweetnlp").prepare()
 
 
+@pytest.mark.model
 def test_a_real_classifier_reads_long_answers_whole():
     if not find_spec("transformers"):
         skip_outside_ci("needs python scripts/check.py --classifiers")
