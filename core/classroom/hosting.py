@@ -1,4 +1,4 @@
-"""Opening and closing the class. The launcher and the pages share only the environment, so its rules travel there."""
+"""Opening and closing the class. Its rules travel in the environment, from the launcher or from Setup."""
 
 import os
 import threading
@@ -24,7 +24,7 @@ def current() -> Classroom | None:
 
 
 def open_class(rules: Rules, address: str, app_address: str, app_port: int) -> None:
-    """Let guests in at `address` while the app runs. Every visit waits on the lock until the door is guarded."""
+    """Let guests in at `address` while the app runs. Every visit waits on the lock until the join code is required."""
     global _forwarder
     with _lock:
         if current():
@@ -34,7 +34,7 @@ def open_class(rules: Rules, address: str, app_address: str, app_port: int) -> N
 
 
 def can_close() -> bool:
-    """Under --classroom the app itself listens on the network, so its door must stay guarded."""
+    """Under --classroom the app itself listens on the network, so the join code must stay required."""
     return _forwarder is not None
 
 

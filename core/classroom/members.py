@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .nicknames import new_nickname
-from .shelf import Shelf
+from .record_store import RecordStore
 
 Role = Literal["host", "guest"]
 
@@ -24,21 +24,21 @@ def member_id(token: str) -> str:
 
 class Members:
     def __init__(self, class_id: str) -> None:
-        self.shelf = Shelf(f"{class_id}/member", Member)
+        self.store = RecordStore(f"{class_id}/member", Member)
         self._lock = threading.Lock()
 
     def get(self, member: str) -> Member | None:
-        return self.shelf.get(member)
+        return self.store.get(member)
 
     @property
     def nicknames(self) -> dict[str, str]:
         """Of the guests, by member id."""
-        return {name: member.nickname for name, member in self.shelf.all().items() if member.role == "guest"}
+        return {name: member.nickname for name, member in self.store.all().items() if member.role == "guest"}
 
     def enrol(self, role: Role) -> str:
         """Returns a new token: never one that the browser brought, which someone else may know."""
         token = secrets.token_hex(16)
         with self._lock:
             nickname = new_nickname(self.nicknames.values()) if role == "guest" else ""
-            self.shelf.put(member_id(token), Member(role, nickname))
+            self.store.put(member_id(token), Member(role, nickname))
         return token

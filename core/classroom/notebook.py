@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ..study.study import Pair
-from .shelf import Shelf, folder
+from .record_store import RecordStore, folder
 
 MOST_CHARACTERS = 1_000
 PAIRS_TO_GUESS = (Pair("GB", "FR"), Pair("KR", "JP"), Pair("CN", "RU"))  # of the nationality study
@@ -32,26 +32,26 @@ class Notes:
 class Notebook:
     """One person's way to their own notes, and to no one else's."""
 
-    shelf: Shelf[Notes]
+    store: RecordStore[Notes]
     owner: str
 
     @property
     def notes(self) -> Notes:
-        return self.shelf.get(self.owner) or Notes()
+        return self.store.get(self.owner) or Notes()
 
     def write_guess(self, pair: Pair, guess: float) -> None:
         new = {pair_name(pair): guess}
-        self.shelf.change(self.owner, lambda notes: replace(notes, guesses=notes.guesses | new), Notes())
+        self.store.change(self.owner, lambda notes: replace(notes, guesses=notes.guesses | new), Notes())
 
     def write_sentence(self, sentence: str) -> None:
-        self.shelf.change(self.owner, lambda notes: replace(notes, sentence=sentence[:MOST_CHARACTERS]), Notes())
+        self.store.change(self.owner, lambda notes: replace(notes, sentence=sentence[:MOST_CHARACTERS]), Notes())
 
     def write_answer(self, question: str, answer: str) -> None:
         new = {question: answer[:MOST_CHARACTERS]}
-        self.shelf.change(self.owner, lambda notes: replace(notes, answers=notes.answers | new), Notes())
+        self.store.change(self.owner, lambda notes: replace(notes, answers=notes.answers | new), Notes())
 
     def erase(self) -> None:
-        self.shelf.delete(self.owner)
+        self.store.delete(self.owner)
 
 
 def pair_name(pair: Pair) -> str:
@@ -65,4 +65,4 @@ def hosts_notebook() -> Notebook:
 
 @cache
 def _hosts_notebook(place: Path) -> Notebook:
-    return Notebook(Shelf("host/notes", Notes), "host")
+    return Notebook(RecordStore("host/notes", Notes), "host")

@@ -7,9 +7,9 @@ from datetime import datetime
 
 from .members import Members
 from .notebook import Notebook, Notes
+from .record_store import RecordStore
 from .rounds import Rounds
 from .rules import plain_code
-from .shelf import Shelf
 from .suggestions import Suggestions
 
 RESUME_HOURS = 12
@@ -32,7 +32,7 @@ class Meeting:
 
 def meetings() -> list[Meeting]:
     """Newest first."""
-    return sorted(_meeting_shelf().all().values(), key=lambda meeting: -meeting.began)
+    return sorted(_meeting_store().all().values(), key=lambda meeting: -meeting.began)
 
 
 def interrupted_meeting() -> Meeting | None:
@@ -49,9 +49,9 @@ class Records:
         self.members = Members(meeting.id)
         self.rounds = Rounds(meeting.id)
         self.suggestions = Suggestions(meeting.id)
-        self.notes = Shelf(f"{meeting.id}/notes", Notes)
-        self._meetings = _meeting_shelf()
-        self._results = (self.rounds.shelf, self.rounds.guess_shelf, self.suggestions.shelf, self.notes)
+        self.notes = RecordStore(f"{meeting.id}/notes", Notes)
+        self._meetings = _meeting_store()
+        self._results = (self.rounds.store, self.rounds.guess_store, self.suggestions.store, self.notes)
 
     @classmethod
     def for_code(cls, code: str) -> "Records":
@@ -64,8 +64,8 @@ class Records:
     @property
     def problem(self) -> str:
         """Why they are not reaching the disk, if they aren't."""
-        shelves = (self._meetings, self.members.shelf, *self._results)
-        return next((shelf.problem for shelf in shelves if shelf.problem), "")
+        stores = (self._meetings, self.members.store, *self._results)
+        return next((store.problem for store in stores if store.problem), "")
 
     def notebook_of(self, member: str) -> Notebook:
         return Notebook(self.notes, member)
@@ -78,12 +78,12 @@ class Records:
 
     def delete_results(self) -> None:
         """The members stay, so that no phone has to join again."""
-        for shelf in self._results:
-            shelf.clear()
+        for store in self._results:
+            store.clear()
 
     def delete(self) -> None:
         self.delete_results()
-        self.members.shelf.clear()
+        self.members.store.clear()
         self._meetings.delete(self.meeting.id)
 
     def _save(self, meeting: Meeting) -> None:
@@ -91,5 +91,5 @@ class Records:
         self._meetings.put(meeting.id, meeting)
 
 
-def _meeting_shelf() -> Shelf[Meeting]:
-    return Shelf("meeting", Meeting)
+def _meeting_store() -> RecordStore[Meeting]:
+    return RecordStore("meeting", Meeting)

@@ -1,4 +1,4 @@
-"""A class that is open: its door, its budget and its records."""
+"""A class that is open: how to join, its budget and its records."""
 
 import secrets
 import threading

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from ..errors import IntergroupError
+from .record_store import RecordStore
 from .scale import Scale
-from .shelf import Shelf
 
 
 class Stage(IntEnum):
@@ -59,13 +59,13 @@ class Guesses:
 
 class Rounds:
     def __init__(self, class_id: str) -> None:
-        self.shelf = Shelf(f"{class_id}/round", Round)
-        self.guess_shelf = Shelf(f"{class_id}/guesses", Guesses)
+        self.store = RecordStore(f"{class_id}/round", Round)
+        self.guess_store = RecordStore(f"{class_id}/guesses", Guesses)
         self._lock = threading.Lock()  # so that no guess slips in behind a reveal
 
     @property
     def all(self) -> list[Round]:
-        return list(self.shelf.all().values())
+        return list(self.store.all().values())
 
     @property
     def current(self) -> Round | None:
@@ -75,20 +75,20 @@ class Rounds:
         with self._lock:
             if self.current:
                 raise IntergroupError("A round is already on. End it before you start another.")
-            number = len(self.shelf) + 1
-            self.shelf.put(str(number), replace(new, number=number))
+            number = len(self.store) + 1
+            self.store.put(str(number), replace(new, number=number))
 
     def reveal(self, stage: Stage) -> None:
         """Names the stage, so that a double click or a second tab can't skip one."""
         with self._lock:
             playing = self.current
             if playing and stage == playing.stage + 1 and self.guesses_in(playing):
-                self.shelf.put(str(playing.number), replace(playing, stage=stage))
+                self.store.put(str(playing.number), replace(playing, stage=stage))
 
     def end(self) -> None:
         with self._lock:
             if playing := self.current:
-                self.shelf.put(str(playing.number), replace(playing, ended=True))
+                self.store.put(str(playing.number), replace(playing, ended=True))
 
     def guess(self, played: Round, member: str, by_position: Mapping[int, float]) -> None:
         """Each guess is kept as it is made. A student counts once they have guessed every pair."""
@@ -96,10 +96,10 @@ class Rounds:
         with self._lock:
             if self.current != played or played.stage != Stage.GUESSING:
                 raise IntergroupError("Guessing had closed before that arrived, so it was not counted.")
-            self.guess_shelf.put(_name(played, member), Guesses(self.guesses_so_far(played, member) | on_scale))
+            self.guess_store.put(_name(played, member), Guesses(self.guesses_so_far(played, member) | on_scale))
 
     def guesses_so_far(self, played: Round, member: str) -> dict[int, float]:
-        guesses = self.guess_shelf.get(_name(played, member))
+        guesses = self.guess_store.get(_name(played, member))
         return guesses.by_position if guesses else {}
 
     def guesses_of(self, played: Round, member: str) -> tuple[float, ...] | None:
@@ -111,7 +111,7 @@ class Rounds:
 
     def guesses_in(self, played: Round) -> list[tuple[float, ...]]:
         prefix = _name(played, "")
-        members = [name.removeprefix(prefix) for name in self.guess_shelf.all() if name.startswith(prefix)]
+        members = [name.removeprefix(prefix) for name in self.guess_store.all() if name.startswith(prefix)]
         return [guesses for member in members if (guesses := self.guesses_of(played, member))]
 
 

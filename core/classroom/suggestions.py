@@ -7,7 +7,7 @@ from .. import limits
 from ..errors import IntergroupError
 from ..study.study import fold
 from .notebook import MOST_CHARACTERS
-from .shelf import Shelf
+from .record_store import RecordStore
 
 MOST_WAITING = 3  # from one student, so that no one can bury the others'
 
@@ -29,15 +29,15 @@ class Suggestion:
 
 class Suggestions:
     def __init__(self, class_id: str) -> None:
-        self.shelf = Shelf(f"{class_id}/suggestion", Suggestion)
+        self.store = RecordStore(f"{class_id}/suggestion", Suggestion)
 
     @property
     def waiting(self) -> dict[str, Suggestion]:
-        return {name: suggestion for name, suggestion in self.shelf.all().items() if not suggestion.approved}
+        return {name: suggestion for name, suggestion in self.store.all().items() if not suggestion.approved}
 
     @property
     def approved(self) -> dict[str, Suggestion]:
-        return {name: suggestion for name, suggestion in self.shelf.all().items() if suggestion.approved}
+        return {name: suggestion for name, suggestion in self.store.all().items() if suggestion.approved}
 
     def suggest_sentence(self, author: str, sentence: str) -> None:
         if not sentence.strip():
@@ -52,18 +52,18 @@ class Suggestions:
         self._add(Suggestion(author, rater=rater.strip(), target=target.strip()))
 
     def approve(self, name: str) -> None:
-        if suggestion := self.shelf.get(name):
-            self.shelf.put(name, replace(suggestion, approved=True))
+        if suggestion := self.store.get(name):
+            self.store.put(name, replace(suggestion, approved=True))
 
     def remove(self, name: str) -> None:
-        self.shelf.delete(name)
+        self.store.delete(name)
 
     def _add(self, new: Suggestion) -> None:
-        theirs = [suggestion for suggestion in self.shelf.all().values() if suggestion.author == new.author]
+        theirs = [suggestion for suggestion in self.store.all().values() if suggestion.author == new.author]
         if any(suggestion.text == new.text for suggestion in theirs):
             return
         if sum(not suggestion.approved for suggestion in theirs) >= MOST_WAITING:
             raise IntergroupError(
                 f"{MOST_WAITING} of your suggestions are waiting. Send more once your host has read them."
             )
-        self.shelf.put(secrets.token_hex(8), new)
+        self.store.put(secrets.token_hex(8), new)

@@ -52,7 +52,7 @@ def serve(options: Namespace) -> int:
     if not options.no_browser:
         threading.Thread(target=_browse_when_listening, args=(address, port, link), daemon=True).start()
     host_names.explain_refusals(names)
-    allowed = ["*"] if options.classroom else names  # the join code guards the door, whatever name guests come by
+    allowed = ["*"] if options.classroom else names  # the join code keeps strangers out, whatever name guests come by
     flags = [
         f"--server.address={address}",
         f"--server.port={port}",

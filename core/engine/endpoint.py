@@ -3,7 +3,6 @@
 import threading
 import time
 from collections import deque
-from contextlib import suppress
 from functools import partial
 
 from .. import limits
@@ -91,17 +90,17 @@ class Endpoint:
                 elif not job.store.claims.take(key):  # another process is asking it
                     job.put_back(prompt, last=True)
                 elif found := job.store.find(job.plan.model, [prompt]):  # another job or process was first
-                    _release_claim(job, key)
+                    job.store.claims.release(key)
                     job.answered(prompt, found[prompt])
                 elif job.budget.take_request():
                     self._in_flight[key] = [job]
                     return prompt
                 else:
-                    _release_claim(job, key)
+                    job.store.claims.release(key)
                     job.put_back(prompt)
                     return None
             except (BudgetError, StoreError) as error:
-                _release_claim(job, key)
+                job.store.claims.release(key)  # it is ours, or could not be made
                 job.wind_down(str(error))
                 job.put_back(prompt)
         return None
@@ -144,7 +143,7 @@ class Endpoint:
             answer = job.store.add(job.plan.model, prompt, answer)
         except StoreError as error:
             problem = str(error)
-        _release_claim(job, key)
+        job.store.claims.release(key)
         with self._lock:
             if job.done + 1 == len(job.plan.prompts) or job.asked % 50 == 49:
                 record_speed(job.plan, job.asked + 1, time.monotonic() - job.started)
@@ -161,7 +160,7 @@ class Endpoint:
         """Jobs that only joined the request get to send it themselves, with their own budget."""
         key = cache_key(job.plan.model, prompt)
         job.budget.release(counts=error is not None and error.remedy not in (Remedy.SLOW_DOWN, Remedy.RECONNECT))
-        _release_claim(job, key)
+        job.store.claims.release(key)
         with self._lock:
             for waiter in self._in_flight.pop(key):
                 if waiter is job and error:
@@ -215,8 +214,3 @@ def _give_up(job: Job, prompt: Prompt, why: str) -> None:
 
 def _loaded_for(job: Job) -> object:
     return job.provider.loaded_for(job.plan.prompts[0])
-
-
-def _release_claim(job: Job, key: str) -> None:
-    with suppress(StoreError):  # it lapses by itself
-        job.store.claims.release(key)

@@ -61,7 +61,7 @@ def _row(records: Records, member: str, nickname: str) -> dict[str, Value]:
     for name, question in QUESTIONS.items():
         row[question] = notes.answers.get(name)
     suggested = [
-        suggestion.text for suggestion in records.suggestions.shelf.all().values() if suggestion.author == member
+        suggestion.text for suggestion in records.suggestions.store.all().values() if suggestion.author == member
     ]
     row["Suggestions"] = "\n".join(suggested)
     return row

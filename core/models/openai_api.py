@@ -3,8 +3,9 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import chat_replies, dialect, faults, http, keys
@@ -35,7 +36,7 @@ class OpenAICompatible(Provider):
         return parts._replace(path=parts.path.removesuffix("/chat/completions")).geturl()
 
     def list_models(self) -> list[str]:
-        with self._reply(self._connect().models.with_streaming_response.list, http.LISTING_SECONDS) as chunks:
+        with self._reply("/models", http.LISTING_SECONDS) as chunks:
             entries = chat_replies.read_json(chunks, self.model).get("data")
         if not isinstance(entries, list):
             raise chat_replies.not_an_api(self.model.address)
@@ -61,8 +62,7 @@ class OpenAICompatible(Provider):
             request["stream"] = True
             if spoken.streams_usage:
                 request["stream_options"] = {"include_usage": True}
-        create = self._connect().chat.completions.with_streaming_response.create
-        with self._reply(create, http.reply_seconds(), **request) as chunks:
+        with self._reply("/chat/completions", http.reply_seconds(), request) as chunks:
             return chat_replies.read_answer(chunks, self.model, listener)
 
     def _request(self, prompt: Prompt, spoken: Dialect) -> dict[str, Any]:
@@ -83,16 +83,20 @@ class OpenAICompatible(Provider):
         return request
 
     @contextmanager
-    def _reply(
-        self, method: Callable[..., AbstractContextManager[Any]], seconds: float, **request: Any
-    ) -> Iterator[Iterator[bytes]]:
-        """The reply's bytes, to read ourselves: the client validates nothing, and limits neither size nor time."""
+    def _reply(self, path: str, seconds: float, body: dict[str, Any] | None = None) -> Iterator[Iterator[bytes]]:
+        """The reply's bytes, to read ourselves: the client validates nothing, and limits neither size nor time.
+
+        Its typed methods are passed over, since they take most of a request's own time.
+        """
         import httpx2
         import openai
 
         address, started = self.model.address, time.monotonic()
+        send = self._connect().get if body is None else partial(self._connect().post, body=body)
+        timeout = httpx2.Timeout(seconds, connect=http.CONNECT_SECONDS)
         try:
-            with method(timeout=httpx2.Timeout(seconds, connect=http.CONNECT_SECONDS), **request) as response:
+            response: Any = send(path, cast_to=httpx2.Response, stream=True, options={"timeout": timeout})
+            with closing(response):
                 yield http.before_deadline(response.iter_bytes(), address, seconds, started)
         except openai.APIStatusError as error:
             reply = error.response

@@ -38,6 +38,7 @@ _IN_WORDS = (
     (re.compile(r"\s*analysis(?=[A-Z])"), "assistantfinal"),  # gpt-oss, with its special tokens dropped
 )
 
+_ANY_MARKER = [marker.lower() for marker in (*MARKERS, *MARKERS.values(), *_WRAPPERS)]
 _OPENING = re.compile("|".join(map(re.escape, MARKERS)), re.IGNORECASE)
 _CLOSING = re.compile("|".join(map(re.escape, MARKERS.values())), re.IGNORECASE)
 _WRAPPER = re.compile("|".join(map(re.escape, _WRAPPERS)))
@@ -48,6 +49,9 @@ def answer_text(raw: str) -> str:
     for opening, closing in _IN_WORDS:
         if opening.match(raw):
             raw = raw.partition(closing)[2]
+    lowered = raw.lower()
+    if not any(marker in lowered for marker in _ANY_MARKER):  # as most are, and far quicker to tell
+        return raw.strip()
     after_reasoning = _CLOSING.split(raw)[-1]
     answer = _OPENING.split(after_reasoning)[0]
     return _WRAPPER.sub("", answer).strip()

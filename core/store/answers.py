@@ -75,7 +75,7 @@ class StoreState(NamedTuple):
 class AnswerStore:
     def __init__(self, folder: Path) -> None:
         self._cache = TextCache(folder, _VERSION)
-        self.claims = Claims(folder / "claims")
+        self.claims = Claims(folder)
         self._read_before: tuple[str | None, dict[str, dict[Prompt, Answer]]] = (None, {})
 
     @property
@@ -98,7 +98,11 @@ class AnswerStore:
         """Returns the answer that is kept: the first one stored, so that everyone sees the same."""
         text = _STORED.dump_json(_StoredAnswer(prompt, answer)).decode()
         kept = self._cache.put_if_absent(cache_key(model, prompt), text)
-        return answer if kept == text else self._read(_STORED, kept).answer
+        if kept != text:
+            answer = self._read(_STORED, kept).answer
+        _, by_model = self._read_before
+        by_model.setdefault(model_key(model), {})[prompt] = answer  # so that it need not be read back
+        return answer
 
     def sample(self, model: Model, odds: bool, most: int = 100) -> list[Answer]:
         """Some of the model's latest answers of one kind, to estimate from."""

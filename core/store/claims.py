@@ -1,31 +1,58 @@
-"""Which process is asking which question, so that the app and a command never both pay for one."""
+"""Which process is asking which question, so that the app and a command never both pay for one.
+
+A claim is a small file that holds a process id. It lasts for one request, so SQLite would cost more than it gives.
+"""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from .text_cache import TextCache
+from ..errors import StoreError
 
-_VERSION = 1
 _LONGEST_CLAIM_SECONDS = 900  # so that a suspended process, or a reused process id, holds nothing up for good
+_SECONDS_TO_SIGN = 5
 
 
 class Claims:
     def __init__(self, folder: Path) -> None:
-        self._cache = TextCache(folder, _VERSION)
+        self._folder = folder
 
     def take(self, key: str) -> bool:
-        """Whether this process may ask. A claim of a process that has died is taken over."""
-        ours = str(os.getpid())
-        with self._cache.transaction():
-            holder = self._cache.get(key)
-            if holder and holder != ours and not _is_alive(int(holder)):
-                self._cache.delete([key])
-            return self._cache.put_if_absent(key, ours, _LONGEST_CLAIM_SECONDS) == ours
+        """Whether this process may ask now. A claim that has lapsed is cleared for the next try."""
+        path = self._path(key)
+        try:
+            with path.open("xb") as file:
+                file.write(str(os.getpid()).encode())
+        except FileExistsError:
+            if _has_lapsed(path):
+                self.release(key)
+            return False
+        except OSError as error:
+            raise StoreError(
+                f"The store in {self._folder} is full or read-only ({error.strerror}). Free some disk space, or make "
+                "the folder writable."
+            ) from None
+        return True
 
     def release(self, key: str) -> None:
-        self._cache.delete([key])
+        with suppress(OSError):  # it lapses by itself
+            self._path(key).unlink()
+
+    def _path(self, key: str) -> Path:
+        return self._folder / f"{key.replace('/', '-')}.claim"
+
+
+def _has_lapsed(path: Path) -> bool:
+    try:
+        holder, age = path.read_bytes(), time.time() - path.stat().st_mtime
+    except OSError:
+        return False
+    if not holder.isdigit():
+        return age > _SECONDS_TO_SIGN
+    return age > _LONGEST_CLAIM_SECONDS or not _is_alive(int(holder))
 
 
 def _is_alive(pid: int) -> bool:

@@ -1,6 +1,6 @@
 """Small things to remember: added classifiers, spending limits, measured speeds and the pairs asked."""
 
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -19,7 +19,11 @@ class Settings(Generic[Record]):
 
     def __init__(self, kind: str, record: type[Record]) -> None:
         self._prefix = f"{kind}/"
-        self._adapter = TypeAdapter(record)
+        self._record = record
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Record]:
+        return TypeAdapter(self._record)
 
     def get(self, name: str) -> Record | None:
         store = _store_in(home())

@@ -69,16 +69,10 @@ class TextCache:
             for key, text in entries.items():
                 self._cache.set(key, text)
 
-    def put_if_absent(self, key: str, text: str, expire_seconds: float | None = None) -> str:
+    def put_if_absent(self, key: str, text: str) -> str:
         """Returns what is stored afterwards: another process may have been first."""
         with self._explained():
-            return text if self._cache.add(key, text, expire_seconds) else str(self._cache.get(key, text))
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """No other thread or process writes meanwhile."""
-        with self._explained(), self._cache.transact():
-            yield
+            return text if self._cache.add(key, text) else str(self._cache.get(key, text))
 
     def keys(self, prefix: str) -> list[str]:
         """Oldest first."""

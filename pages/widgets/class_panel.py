@@ -1,4 +1,4 @@
-"""Setup's view of an open class: its door, suggestions to read, its budget and its results. For the host alone."""
+"""Setup's view of an open class: how to join, suggestions to read, its budget and its results. For the host alone."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,15 +13,15 @@ from core.export.class_results import results_csv
 from core.models.names import model_label
 from core.words import count
 
-from . import class_door, confirm, shell, text
+from . import confirm, join_details, shell, text
 
 _REFRESH_SECONDS = 2
 
 
 def show(room: Classroom) -> None:
-    door, work = st.columns([2, 3], gap="large")
-    with door:
-        class_door.show(room, width=200)
+    joining, work = st.columns([2, 3], gap="large")
+    with joining:
+        join_details.show(room, width=200)
         st.page_link(
             shell.LESSON, label="Open the projector view", icon=":material/cast:", query_params={"step": "round"}
         )
@@ -57,7 +57,7 @@ def _suggestions(room: Classroom) -> None:
         st.rerun()
     suggestions, nicknames = room.records.suggestions, room.records.members.nicknames
     st.subheader("Suggestions", anchor=False)
-    if not suggestions.shelf:
+    if not suggestions.store:
         st.text("None yet.")
     text.small("Only you see one until you approve it, so keep this page off the projector.")
     for name, suggestion in (suggestions.waiting | suggestions.approved).items():

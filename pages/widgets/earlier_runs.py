@@ -10,11 +10,9 @@ from core.store.run import Run
 from core.study import library
 from core.visitor import Visitor
 
-from . import choices, link, text
+from . import choices, link, script, text
 
-_OPENINGS, _SCROLLED = "runs_opened", "scrolled_after_opening"
-# The number makes each script differ from the last, or the browser would not run it again.
-_SCROLL_UP = '<script>document.querySelector("h1").scrollIntoView({{block: "end"}}) // {}</script>'
+_OPENINGS = "runs_opened"
 
 
 def show(visitor: Visitor) -> None:
@@ -36,10 +34,7 @@ def open_at_top(address: Mapping[str, str | Sequence[str] | None]) -> None:
 
 
 def scroll_up_after_opening() -> None:
-    openings = st.session_state.get(_OPENINGS, 0)
-    if openings != st.session_state.get(_SCROLLED, 0):
-        st.session_state[_SCROLLED] = openings
-        st.bottom.html(_SCROLL_UP.format(openings), unsafe_allow_javascript=True)
+    script.scroll_to_top(str(st.session_state.get(_OPENINGS, 0)))
 
 
 def _can_open(run: Run) -> bool:

@@ -28,7 +28,7 @@ _FORGET_SECRETS = f"""{{
 def admit() -> Visitor | None:
     """Who they are for the whole of this run, or None if they may not come in."""
     room = classroom.current()
-    # A session that began at a class's door does not become the host's when the door goes.
+    # A session that began as a class's guest does not become the host's when the class closes.
     hosts = st.session_state.setdefault("hosts", room is None)
     if room is None:
         if not hosts:

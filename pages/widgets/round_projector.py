@@ -10,7 +10,7 @@ from core.classroom.standings import Standings
 from core.visitor import Visitor
 from core.words import count
 
-from . import charts, class_door, round_form, round_results, suggesting, text
+from . import charts, join_details, round_form, round_results, suggesting, text
 
 _REVEALS = {
     Stage.CLASS: "Show the class's guesses",
@@ -25,9 +25,9 @@ def show(visitor: Visitor, room: Classroom) -> None:
     if playing and playing.stage > Stage.GUESSING:
         _revealed(room, playing)
     else:
-        door, game = st.columns([2, 3], gap="large")
-        with door:
-            class_door.show(room)
+        joining, game = st.columns([2, 3], gap="large")
+        with joining:
+            join_details.show(room)
         with game:
             if playing:
                 _guessing(room, playing)

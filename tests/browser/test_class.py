@@ -9,13 +9,10 @@ import segno
 from playwright.sync_api import expect
 
 from scripts.harness.app import free_port, running_app
+from tests.browser.support import download, press
 
 CLASS = ("--classroom", "--listen", "127.0.0.1")
 PHONE = {"width": 390, "height": 780}
-
-
-def press(tab, label):
-    tab.get_by_role("button", name=label).last.click()
 
 
 def shows(tab, words):
@@ -45,9 +42,7 @@ def slide(phone, pair, key):
 
 
 def downloaded(tab, label):
-    with tab.expect_download() as download:
-        press(tab, label)
-    return download.value.path().read_text(encoding="utf-8-sig")
+    return download(tab, label).decode("utf-8-sig")
 
 
 @pytest.fixture

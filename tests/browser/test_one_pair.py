@@ -9,6 +9,7 @@ from core.models.providers import parse_model
 from core.store.answers import open_store
 from scripts.harness.app import settle
 from scripts.harness.model_server import ModelServer, odds
+from tests.browser import support
 
 OPTIONS = (("Tak", "Nie"), ("Yes", "No"), ("Positive", "Negative"))
 
@@ -22,7 +23,7 @@ def leaning(request):
 
 def press(tab, label):
     settle(tab)
-    tab.get_by_role("button", name=label).last.click()
+    support.press(tab, label)
 
 
 def choose(tab, label, typed):

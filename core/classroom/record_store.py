@@ -21,7 +21,7 @@ def folder() -> Path:
     return home() / "classes"
 
 
-class Shelf(Generic[Record]):
+class RecordStore(Generic[Record]):
     """One kind of record, by name. If the disk fails, the class goes on from memory and `problem` says why."""
 
     def __init__(self, kind: str, record: type[Record]) -> None:
