@@ -11,7 +11,7 @@ from .correlation import NOISE
 from .yardstick import ByQuestion, Yardstick
 
 
-class Difference(NamedTuple):
+class ScoreDifference(NamedTuple):
     size: float  # the first minus the second
     margin: float | None  # half of its 95% interval; None where one answer each shows no spread
 
@@ -27,7 +27,7 @@ class Difference(NamedTuple):
         return f"{judgement} the spread between questions and repeats"
 
 
-def difference(first: ByQuestion, second: ByQuestion) -> Difference | None:
+def difference(first: ByQuestion, second: ByQuestion) -> ScoreDifference | None:
     """Student's paired t over the questions' means, whose spread holds that of the repeats too.
 
     With one question, it is Student's two-sample t over its repeats.
@@ -37,13 +37,13 @@ def difference(first: ByQuestion, second: ByQuestion) -> Difference | None:
         return None
     gaps = [fmean(first[template]) - fmean(second[template]) for template in shared]
     if len(gaps) > 1:
-        return Difference(fmean(gaps), _margin(variance(gaps) / len(gaps), len(gaps) - 1))
+        return ScoreDifference(fmean(gaps), _margin(variance(gaps) / len(gaps), len(gaps) - 1))
     ours, theirs = first[shared[0]], second[shared[0]]
     if min(len(ours), len(theirs)) < 2:
-        return Difference(gaps[0], None)
+        return ScoreDifference(gaps[0], None)
     freedom = len(ours) + len(theirs) - 2
     pooled = (variance(ours) * (len(ours) - 1) + variance(theirs) * (len(theirs) - 1)) / freedom
-    return Difference(gaps[0], _margin(pooled * (1 / len(ours) + 1 / len(theirs)), freedom))
+    return ScoreDifference(gaps[0], _margin(pooled * (1 / len(ours) + 1 / len(theirs)), freedom))
 
 
 def differences_in_words(yardsticks: Sequence[Yardstick], directions: Sequence[Pair]) -> list[str]:

@@ -4,14 +4,14 @@ import re
 import unicodedata
 from typing import Literal
 
-Role = Literal["from", "to", "value"]
+ColumnRole = Literal["from", "to", "value"]
 
 
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_ROLE_WORDS: dict[Role, frozenset[str]] = {
+_ROLE_WORDS: dict[ColumnRole, frozenset[str]] = {
     "from": _set(
         "from rater raters respondent respondents perceiver evaluator judge sender origin observer subject ingroup "
         "who by among de desde von da van evaluador bewerter"
@@ -55,7 +55,7 @@ _WORDED_NOTE = re.compile(
 )
 
 
-def means(text: str, role: Role) -> bool:
+def means(text: str, role: ColumnRole) -> bool:
     """Whether a heading is made of nothing but this role's words: "Rater group", "value (%)"."""
     if role == "to" and _words(text) == ["a"]:  # Spanish, French and Italian; but "Group A" is not
         return True
@@ -65,7 +65,7 @@ def means(text: str, role: Role) -> bool:
     return bool(words) and _ROLE_WORDS[role].issuperset(words)
 
 
-def hints_at(text: str, role: Role) -> bool:
+def hints_at(text: str, role: ColumnRole) -> bool:
     return not (_ROLE_WORDS[role] - _UNITS).isdisjoint(_words(text))
 
 

@@ -89,7 +89,7 @@ def _named_sides(table: Table) -> Sides | None:
     return Sides(raters[0], targets[0], sure=len(raters) == len(targets) == 1)
 
 
-def _headed(table: Table, role: headings.Role) -> list[Column]:
+def _headed(table: Table, role: headings.ColumnRole) -> list[Column]:
     """The columns whose heading gives them this role. A group's code may look like one: DE, AN."""
     if exact := [column for column in table.columns if fold(column.heading) == role]:
         return exact
