@@ -97,7 +97,7 @@ def test_a_journalist_compares_two_models_asks_in_polish_and_takes_the_picture(s
 
     restarted = open_tab(serve(), "pair")
     press(restarted, "Asked before")
-    restarted.get_by_role("button", name="Open", exact=True).first.click()
+    restarted.get_by_test_id("stPopoverBody").get_by_role("button", name="Open", exact=True).first.click()
     expect(restarted.get_by_text(re.compile(r"Tak \d+%, Nie \d+%"))).to_have_count(4)
 
 
