@@ -115,7 +115,7 @@ def _read_stream(chunks: Iterable[bytes], model: Model, listener: Listener) -> A
         if not reply.ending and not listener.wanted():
             return None
         if listener.on_text and len(reply.content) > written:
-            listener.on_text(storable(reply.content))
+            listener.on_text(reply.content)
     if not reply.ending:
         raise http.dropped(model.address)
     return reply.answer()

@@ -14,6 +14,7 @@ from core.engine.runner import Runner
 from core.export import images, pair_report
 from core.export.naming import file_stem
 from core.export.spreadsheets import answers_csv
+from core.models.model import storable
 from core.models.reasoning import visible_text
 from core.store.run_file import write_run
 from core.study.study import Pair
@@ -48,7 +49,7 @@ def answer_columns(runners: Sequence[Runner], yardsticks: Sequence[Yardstick], d
     columns = st.columns(max(2, len(runners)), gap="medium")
     for at, (runner, yardstick) in enumerate(zip(runners, yardsticks, strict=True)):
         result, job = yardstick.result, runner.job
-        drafts = {prompt: visible_text(raw) for prompt, raw in job.drafts.copy().items()} if job else {}
+        drafts = {prompt: visible_text(storable(raw)) for prompt, raw in job.drafts.copy().items()} if job else {}
         for side, pair in enumerate(result.pairs):
             with columns[at if len(runners) > 1 else side]:
                 score = f": {format_score(result.scores[pair])}" if pair in result.scores else ""

@@ -6,7 +6,11 @@ from tempfile import TemporaryDirectory
 from core.files import ROOT
 from scripts.harness.app import chromium, running_app, settle
 
-_VIEWS = {"study": "study", "pair": "pair?from=Korean&to=Japanese", "compare": "compare"}
+_VIEWS = {
+    "study": "study?model=recorded:smollm3-3b&measure=direct",
+    "pair": "pair?from=Korean&to=Chinese&model=recorded:smollm3-3b&beside=recorded:smollm2-1.7b&measure=direct",
+    "compare": "compare",
+}
 
 with TemporaryDirectory() as folder, running_app(Path(folder) / "home") as app, chromium() as browser:
     tab = browser.new_page(viewport={"width": 1280, "height": 720})

@@ -76,6 +76,7 @@ def test_a_half_typed_poll_outlives_a_change_of_page(serve, open_tab):
     tab = open_tab(serve(), "setup?tab=polls&for=race&way=type")
     expect(tab.get_by_text("will appear here")).to_be_visible()
     type_in_table(tab, 2, 0.9, "41")
+    expect(tab.get_by_text("Asian people rate Hispanic people 41")).to_be_visible()
     tab.get_by_role("link", name="Lesson").click()
     expect(tab).to_have_url(re.compile("lesson"))
     tab.go_back()
