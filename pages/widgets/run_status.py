@@ -31,8 +31,10 @@ def summary(visitor: Visitor, runner: Runner, title: str, place: str) -> None:
         sentences.append(describe_usage(job.usage, limit.prices))
     if limit:
         sentences.append(cost.describe_limit(limit))
+    if not run.missing:
+        sentences.append(provider_for(model).caveat)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        text.small(*sentences, provider_for(model).caveat)
+        text.small(*sentences)
         if limit and run.missing:
             cost.settings(model, place)
 
