@@ -57,7 +57,7 @@ def for_publishing(chart: Chart, title: str, small_print: Sequence[str]) -> Char
     }
     larger = {
         "axis": {"labelFontSize": 16, "titleFontSize": 16},
-        "legend": {"labelFontSize": 17},
+        "legend": {"labelFontSize": 17, "padding": 10},
         "text": {"fontSize": 17},
     }
     return Chart(chart.rows, patched(chart.spec, {"title": words, "config": larger}), chart.alt)

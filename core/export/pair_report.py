@@ -20,8 +20,8 @@ def picture(yardsticks: Sequence[Yardstick], directions: Sequence[Pair]) -> Char
     result = placed[0].result
     assert result.run
     asked = list(dict.fromkeys(row.question.prompt.text for row in result.rows if row.question.pair == directions[0]))
-    more = f" and {len(asked) - 1} more like it" if len(asked) > 1 else ""
-    small_print = [f"{notes.NOT_A_SURVEY}.", f"Asked: “{asked[0]}”{more}.", f"Measure: {notes.how_made(result)}"]
+    more = f" and {len(asked) - 1} more like it." if len(asked) > 1 else ""
+    small_print = [f"{notes.NOT_A_SURVEY}.", f"Asked: “{asked[0]}”{more}", f"Measure: {notes.how_made(result)}"]
     for yardstick in placed:
         assert yardstick.result.run
         small_print.append(f"Model: {yardstick.result.model}, asked {yardstick.result.run.dates}.")
@@ -29,7 +29,7 @@ def picture(yardsticks: Sequence[Yardstick], directions: Sequence[Pair]) -> Char
     if result.poll and any(yardstick.poll_place(pair) for yardstick in placed for pair in directions):
         small_print.append(f"Poll: {result.poll.source or result.poll.title} {result.poll.credit}")
     rater, target = (result.study.by_code[code].name for code in directions[0])
-    title = f"{rater} and {target}, as a language model tells it"
+    title = f"{rater} and {target}: warmer than how many other pairs?"
     return yardstick_chart.for_publishing(yardstick_chart.of_pair(placed, directions), title, small_print)
 
 
