@@ -74,6 +74,7 @@ class Asker:
                 reason = run_status.not_recorded(runner, title)
                 if number == 0:  # the first is the page's own model, which is the one that can be switched
                     run_status.offer_live_model(self.visitor, reason, place)
+                    run_status.offer_other_measure(runner, place)
                 else:
                     text.warning(reason)
 

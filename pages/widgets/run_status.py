@@ -7,6 +7,7 @@ from core.engine.estimates import describe_cost, describe_time
 from core.engine.runner import Runner
 from core.engine.spending import limit_for
 from core.engine.status import questions_ahead
+from core.measures.measures import MEASURES
 from core.models.builtin.memory import largest_that_fits
 from core.models.names import model_title
 from core.models.providers import parse_model, provider_for
@@ -54,6 +55,16 @@ def not_recorded(runner: Runner, title: str) -> str:
     missing = runner.run.missing
     verb = "was" if missing == 1 else "were"
     return f"{title} {count(missing, 'question')} here {verb} not recorded.".strip()
+
+
+def offer_other_measure(runner: Runner, place: str) -> None:
+    """A recording may hold this study under another measure only."""
+    plan, source = runner.plan, runner.source
+    for measure in MEASURES.values():
+        if source.covers(plan.study, measure) and not source.covers(plan.study, plan.measure):
+            change = {"measure": measure.name, "questions": None, "repeats": None}
+            label = f"Show what was recorded: {measure.title.lower()}"
+            st.button(label, key=f"{place}_{measure.name}", on_click=link.put, args=(change,))
 
 
 def offer_live_model(visitor: Visitor, reason: str, place: str) -> None:

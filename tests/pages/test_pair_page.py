@@ -23,6 +23,11 @@ def test_a_recording_shows_the_one_direction_that_it_has(visit):
     assert ("of 41 other pairs" in tab.text, "not recorded" in tab.text) == (True, False)
 
 
+def test_a_recording_that_lacks_this_measure_offers_the_one_it_has(visit):
+    tab = visit("pair", model="recorded:smollm2-1.7b", **{"from": "Labour", "to": "Green"})
+    assert "of 24 other pairs" in tab.press("Show what was recorded").text
+
+
 def test_a_typed_pair_is_asked_by_a_live_model_and_offered_comparison_pairs(visit, server, saved):
     tab = visit("pair", **CATS)
     assert "not recorded" in tab.text
