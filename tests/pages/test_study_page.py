@@ -172,4 +172,4 @@ def test_an_earlier_run_opens_at_the_top_of_the_page(visit, saved):
     tab.app.session_state["earlier_runs"] = True
     tab.run().app.session_state["earlier_runs"] = True
     assert "All 72 answers are saved" in tab.press("Open").text
-    assert any("scrollIntoView" in block.proto.body for block in tab.app.get("html"))
+    assert any(f"scrollTo(0, 0) // {hash('1')}" in block.proto.body for block in tab.app.get("html"))
