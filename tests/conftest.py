@@ -20,8 +20,11 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+_SLOW_FOLDERS = ("cli", "engine", "export", "models", "pages")  # they start servers, or draw
+
+
 def pytest_collection_modifyitems(items):
-    marks = dict.fromkeys(("pages", "engine", "export"), pytest.mark.slow) | {"browser": pytest.mark.browser}
+    marks = dict.fromkeys(_SLOW_FOLDERS, pytest.mark.slow) | {"browser": pytest.mark.browser}
     for item in items:
         if mark := marks.get(item.path.parent.name):
             item.add_marker(mark)
