@@ -50,9 +50,9 @@ def endpoint_of(model: Model) -> Endpoint:
     return _endpoints.setdefault(model.address, Endpoint(PROVIDERS[model.provider].concurrency))
 
 
-def find(plan: Plan, owner: str | None = None) -> Job | None:
-    """The plan's oldest active job, or else its latest. With `owner`, only theirs."""
-    found = [job for job in of_plan(plan) if owner in (None, job.owner)]
+def find(plan: Plan) -> Job | None:
+    """The plan's oldest active job, or else its latest."""
+    found = of_plan(plan)
     return next((job for job in found if job.active), found[-1] if found else None)
 
 

@@ -58,7 +58,7 @@ class Source(ABC):
     def default_repeats(self, measure: Measure) -> int:
         return measure.default_repeats
 
-    def job_of(self, plan: Plan, owner: str | None = None) -> Job | None:
+    def job_of(self, plan: Plan) -> Job | None:
         return None
 
     def describe(self, run: Run) -> str:
@@ -88,8 +88,8 @@ class Live(Source):
             return job.snapshot() if job.plan == plan else job.snapshot().within(plan)
         return _stored_run(open_store().state, plan, job)
 
-    def job_of(self, plan: Plan, owner: str | None = None) -> Job | None:
-        return jobs.find(plan, owner)
+    def job_of(self, plan: Plan) -> Job | None:
+        return jobs.find(plan)
 
 
 @dataclass(frozen=True)
