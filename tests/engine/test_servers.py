@@ -267,10 +267,21 @@ def test_a_server_that_stays_down_stops_the_run(server, model, monkeypatch):
     ],
 )
 def test_a_run_stops_when_nothing_works_any_more(server, either, code, said, words):
-    server.reply = lambda request: Raw({"error": said}, code) if request.number > 20 else "Good."
-    job = finish(race(either, "all", 3))
+    good_ones_are_in = threading.Event()  # one that landed among the failures would start their count again
+
+    def reply(request):
+        if request.number <= 20:
+            return "Good."
+        good_ones_are_in.wait(120)
+        return Raw({"error": said}, code)
+
+    server.reply = reply
+    job = jobs.start(race(either, "all", 3))
+    until(lambda: job.done == 20)
+    good_ones_are_in.set()
+    assert job.wait(120) and job.wait_for_stragglers(120)
     assert (words in job.problem, len(job.snapshot().answers)) == (True, 20)
-    assert len(server.requests) <= 20 + 36
+    assert len(server.requests) <= 20 + 24 + 8
 
 
 @pytest.mark.parametrize(
