@@ -82,6 +82,11 @@ class TestTheRealModel:
         assert "answers so far are saved" in job.problem
         assert finish(plan).asked == 24 - job.asked
 
+    def test_no_connection_is_kept_for_the_engine_to_close_under_the_next_request(self, greedy):
+        finish(one_question(greedy))
+        port = ENGINE.child.client.get("/props").url.port
+        assert not [link for link in psutil.Process().net_connections() if link.raddr and link.raddr.port == port]
+
     def test_a_pair_interrupts_a_study_and_does_not_wait_for_its_answers(self, greedy):
         study = jobs.start(race(parse_model("builtin:135m"), "wh"))
         until(lambda: ENGINE.child)

@@ -64,7 +64,12 @@ class Child:
         if not address:
             raise RequestError(self.cause_of_death(loading=True), Remedy.STOP)
         self.client = httpx.Client(
-            base_url=address, headers={"Authorization": f"Bearer {key}"}, timeout=None, trust_env=False
+            base_url=address,
+            headers={"Authorization": f"Bearer {key}"},
+            timeout=None,
+            trust_env=False,
+            # The server hangs up after a stream, sometimes late. A request sent meanwhile would look like a crash.
+            limits=httpx.Limits(max_keepalive_connections=0),
         )
 
     @property
