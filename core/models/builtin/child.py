@@ -31,6 +31,7 @@ def serve() -> None:
     params.ui = params.endpoint_slots = False
     params.n_parallel = settings["slots"]
     params.n_ctx = settings["slots"] * settings["context"]
+    params.kv_unified = True  # or one idle slot splits a batch, and the weights are read once for each part
     params.n_batch = params.n_ubatch = 128  # larger is no faster on a CPU, and is slower to interrupt
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
     params.cache_ram_mib = 0  # it would keep 8 GB of old prompts; the last one is all that we reuse
