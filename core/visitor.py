@@ -90,10 +90,10 @@ class Visitor:
         """Whose name their jobs run under. All the host's tabs share one."""
         return "" if self.is_host else self.id
 
-    def start(self, runner: Runner, streamed: bool = False) -> Job:
+    def start(self, runner: Runner, listed: bool = True, streamed: bool = False) -> Job:
         plan, room = runner.plan, self.guest_of
         if room is None:
-            return runner.start(self.owner, StoredBudget(plan.model) if runner.paid else None, streamed=streamed)
+            return runner.start(self.owner, StoredBudget(plan.model) if runner.paid else None, listed, streamed)
         if plan.model not in self.models or (plan.study.id == TYPED and not self.may_type_groups):
             raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
         if plan.repeats > _GUEST_REPEATS:
@@ -102,7 +102,7 @@ class Visitor:
         room.last_asked = Runner(sources.Live(plan.model), plan)
         # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
         whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
-        return runner.start(self.owner, StudentBudget(room.allowance, self.id), whole, streamed)
+        return runner.start(self.owner, StudentBudget(room.allowance, self.id), listed and whole, streamed)
 
     def confirmation_for(self, runners: Sequence[Runner]) -> str:
         """What a guest should agree to before these start, if anything. Refuses what they can't afford."""

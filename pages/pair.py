@@ -67,9 +67,9 @@ plan = Plan(study, source.model, directions, templates, repeats, measure.name)
 models = [PairRuns.of(each, plan, others) for each in sources]
 runners = [model.pair for model in models]
 remember = (lambda: pair_history.remember(runners)) if visitor.is_host else None
-asker = Asker(visitor, runners, streamed=True, on_start=remember)
+asker = Asker(visitor, runners, listed=False, streamed=True, on_start=remember)
 comparisons = [model.comparison for model in models if model.needs_comparison]
-comparer = Asker(visitor, comparisons, "compare", streamed=True)
+comparer = Asker(visitor, comparisons, "compare", listed=False, streamed=True)
 under_way = asker.active or comparer.active
 
 

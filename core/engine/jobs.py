@@ -32,7 +32,7 @@ def start(
             return job
         store = open_store()
         store.save_model(plan.model)  # also proves that the store can be written, before anything is spent
-        if listed and len(plan.pairs) > 1 and not streamed:  # single pairs may be typed by guests, and are never listed
+        if listed and len(plan.pairs) > 1:  # single pairs may be typed by guests, and are never listed
             store.save_plan(plan)
         if job and job.unsaved:
             for prompt, answer in job.snapshot().answers.items():

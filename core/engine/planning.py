@@ -8,6 +8,7 @@ from ..errors import StoreError
 from ..measures.measures import MEASURES, measure_named
 from ..measures.plan import Plan
 from ..store import history
+from ..store.answers import open_store
 from ..store.run import Run
 from ..study.comparison_pairs import with_enough_pairs
 from ..study.study import Pair
@@ -57,7 +58,7 @@ def find_pair(sources: Sequence[Source], rater: str, target: str) -> Located:
             for measure in MEASURES.values():
                 plan = Plan(study, source.model, (pair,), measure.question_set(study, "all"), 1, measure.name)
                 with suppress(StoreError):  # asking names the fault
-                    if source.run_of(plan).answers:
+                    if open_store().find(plan.model, plan.prompts):
                         return True
         return False
 

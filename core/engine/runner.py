@@ -93,7 +93,7 @@ class Runner:
 
 def run_to_end(
     runners: Sequence[Runner], budget: Budget | None = None, tick: Callable[[list[Job]], None] = lambda _: None
-) -> list[Job]:
+) -> None:
     """Ask what is missing under one budget, calling `tick` meanwhile. An interruption stops the spending too."""
     started = []
     try:
@@ -110,4 +110,3 @@ def run_to_end(
                 job.stop("Interrupted.")
         for job in started:
             job.wait_for_stragglers(_STRAGGLER_SECONDS)
-    return started

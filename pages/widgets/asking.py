@@ -28,6 +28,7 @@ class Asker:
     visitor: Visitor
     runners: Sequence[Runner]
     name: str = "ask"  # tells two on one page apart
+    listed: bool = True  # on Compare
     streamed: bool = False
     on_start: Callable[[], None] | None = None
 
@@ -56,7 +57,7 @@ class Asker:
     def start(self) -> None:
         for runner in self.runners:
             if runner.to_ask or runner.unsaved:
-                self.visitor.start(runner, self.streamed)
+                self.visitor.start(runner, self.listed, self.streamed)
         if self.on_start:
             self.on_start()
         st.rerun()
@@ -108,7 +109,7 @@ class Asker:
             runner.discard_empty()
             if others_missing or (runner.paid and blank > _LARGE_RUN):
                 st.rerun()  # to show the cost of all that is missing first
-            Asker(self.visitor, [runner], streamed=self.streamed).start()
+            Asker(self.visitor, [runner], listed=self.listed, streamed=self.streamed).start()
 
 
 def other_jobs(visitor: Visitor, *in_view: Asker) -> None:
