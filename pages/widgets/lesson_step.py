@@ -30,11 +30,6 @@ def recorded(measure: Measure, study_id: str) -> Result:
     return result_of(showcase(measure, study_id), View())
 
 
-def studies_recorded(measure: Measure) -> list[str]:
-    recording = find_recording(DEFAULT_RECORDING)
-    return [study.id for study in recording.studies.values() if recording.holds(study, measure)]
-
-
 def columns() -> list[DeltaGenerator]:
     """For the words, and for the picture."""
     return list(st.columns([2, 3], gap="medium"))
@@ -53,6 +48,7 @@ def place_of(pair: Pair, values: Mapping[Pair, float]) -> str:
 
 def best_and_worst(measure: Measure) -> tuple[Result, Result]:
     """Of the recorded studies, by r."""
-    every = [recorded(measure, study_id) for study_id in studies_recorded(measure)]
+    recording = find_recording(DEFAULT_RECORDING)
+    every = [recorded(measure, study.id) for study in recording.studies.values() if recording.holds(study, measure)]
     every.sort(key=lambda result: result.correlation.r or 0)
     return every[-1], every[0]

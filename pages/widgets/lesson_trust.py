@@ -13,7 +13,7 @@ from core.measures.measures import MEASURES
 from core.visitor import Visitor
 
 from . import charts, confirm, link, notebook, results, shell
-from .lesson_step import best_and_worst, columns, studies_recorded
+from .lesson_step import best_and_worst, columns
 
 _SHUFFLES_LISTED = 12
 
@@ -57,10 +57,8 @@ def what_chance_gives(visitor: Visitor, result: Result) -> None:
 
 def where_it_fails(visitor: Visitor, result: Result) -> None:
     st.text("The same model, asked the same way: its best recorded study, and its worst.")
-    titles = {name: measure.title for name, measure in MEASURES.items() if len(studies_recorded(measure)) > 1}
-    measure = result.measure
-    if len(titles) > 1:
-        measure = MEASURES[link.switch("How it was asked", "asked", titles, label_visibility="collapsed")]
+    titles = {name: measure.title for name, measure in MEASURES.items()}
+    measure = MEASURES[link.switch("How it was asked", "asked", titles, label_visibility="collapsed")]
     for column, case in zip(st.columns(2, gap="large"), best_and_worst(measure), strict=True):
         with column:
             title = f"{case.study.title}: r = {format_r(case.correlation.r)}"
