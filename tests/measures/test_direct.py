@@ -133,6 +133,12 @@ def test_a_direct_run_is_exported_and_imported_under_its_measure_and_ignores_the
     assert (row["measure"], row["r"]) == ("direct", result.correlation.r)
 
 
+def test_the_largest_recording_reports_every_study_with_three_answers_a_pair():
+    rows = api.report("smollm3-3b", measure="direct")
+    assert (len(rows), sum(row["pairs"] for row in rows)) == (8, 1407)
+    assert all(sum(row["answers"].values()) == 3 * row["pairs"] for row in rows)
+
+
 def test_a_recording_reports_the_papers_measure_unless_told_otherwise():
     assert {row["measure"] for row in api.report("smollm2-1.7b")} == {"open"}
     for row in api.report("smollm2-1.7b", measure="direct"):

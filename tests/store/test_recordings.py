@@ -8,10 +8,13 @@ from core.analysis.report import results_of, summarise
 from core.analysis.result import View
 from core.engine import sources
 from core.errors import IntergroupError
+from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.store.recordings import import_run, recordings
 from core.store.run_file import read_run, write_run
+from core.study.shipped import shipped_studies
 from scripts.harness.model_server import Raw
+from scripts.record import parts
 from tests.support import NATIONALITY, RACE, RELIGION, finish, made_up, race, varied
 
 FILE = write_run(made_up(lambda _: "They like them."))
@@ -25,6 +28,14 @@ def test_a_shipped_recording_covers_the_papers_grid_and_says_how_it_was_made(nam
         assert recording.answering(Plan.of(study, recording.model, "all", 1)).missing == 0
     assert [len(run.answers) for run in recording.runs if run.texts] == [504, 144, 432]
     assert all("temperature 0.8" in run.made_with for run in recording.runs)
+
+
+@pytest.mark.parametrize("part", parts(), ids=" ".join)
+def test_what_the_script_records_is_shipped_whole_and_in_todays_wording(part):
+    recording, study, measure = recordings()[part.recording], shipped_studies()[part.study], MEASURES[part.measure]
+    plan = Plan.of(study, recording.model, measure.default_set, 1, None, measure)
+    assert (recording.holds(study, measure), recording.model.spec) == (True, part.model)
+    assert len(recording.answering(plan).answers) == plan.size
 
 
 def test_export_then_import_gives_identical_results_and_fills_no_cache(server, model, monkeypatch, tmp_path):
