@@ -22,8 +22,7 @@ def parts() -> list[Part]:
     found = []
     for study in (*_QUICK, "world", "us-groups"):
         found += [Part(*small, study, "direct"), Part(*large, study, "direct")]
-    found += [Part(*large, "parties-britain", "open"), Part(*large, "europe", "direct")]
-    return [*found, Part(*large, "nationality", "open")]
+    return [*found, Part(*large, "parties-britain", "open"), Part(*large, "europe", "direct")]
 
 
 def record(part: Part) -> None:
