@@ -134,7 +134,7 @@ def _spec() -> Spec:
     base = alt.Chart()
     tooltip = [alt.Tooltip("pair:N", title="Pair"), alt.Tooltip("detail:N", title="Value")]
     legend = alt.Legend(
-        title=None, orient="bottom", gradientLength=160, gradientThickness=8, offset=6, tickCount=3, format=".4~g"
+        title=None, orient="bottom", gradientLength=160, gradientThickness=8, offset=6, tickCount=3, format=".3~r"
     )
     slots = base.mark_rect(color=GREY, opacity=0.15, aria=False)
     squares = base.transform_filter("isValid(datum.value) && isFinite(datum.value)").mark_rect(cursor="pointer")

@@ -46,7 +46,7 @@ def study(chosen: Source, asked: Measure) -> Study:
     for name, option in studies.items():
         titles[name] = option.title if name in covered else f"{option.title} (not recorded)"
     first = next(iter(covered or studies))
-    return studies[link.select("Study", "study", titles, first, ("groups", "questions", "poll"), width=200)]
+    return studies[link.select("Study", "study", titles, first, ("groups", "questions", "poll"), width=230)]
 
 
 def measure() -> Measure:
