@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.analysis import notes
-from core.analysis.headlines import explained_headline
 from core.analysis.scored import result_of
+from core.analysis.trust import assess
 from core.charts import scatter
 from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
 from core.study.shipped import shipped_studies
@@ -29,7 +29,7 @@ def home() -> None:
         charts.show(scatter.against_poll(result, "Each dot: one group about another"), "home", charts.open_pair)
         live.scoring_progress(lambda: result_of(run, view, 0).unscored)
     with summary:
-        st.text(f"{explained_headline(result)} Click a dot to read its answers.")
+        st.text(f"{assess(result).cautious_headline} Click a dot to read its answers.")
     with ways_in:
         with st.container(horizontal=True):
             if st.button("Watch a replay", type="primary", icon=":material/play_arrow:"):

@@ -9,7 +9,7 @@ from ..words import count
 from .correlation import spearman
 from .figures import NOT_ENOUGH, format_p, format_r, format_share
 from .group_effects import leave_one_out, pair_specific_r, target_only_baseline
-from .headlines import LITTLE
+from .headlines import LITTLE, explained_headline
 from .permutation import Permutations, permute
 from .result import Result
 from .robustness import length_r, r_by_poll, r_by_refusals, r_by_scorer, r_by_template, split_half_reliability
@@ -49,6 +49,15 @@ class Trust:
             doubts.append("one group carries much of that")
         agrees = "The model agrees with the poll more than chance would"
         return f"{agrees}, but {' and '.join(doubts)}." if doubts else f"{agrees}."
+
+    @property
+    def cautious_headline(self) -> str:
+        """For where the verdict is out of sight: the headline's "partly follow" goes by r alone."""
+        sentence = explained_headline(self.result)
+        claims_a_link = abs(self.result.correlation.r or 0) >= LITTLE
+        if claims_a_link and self.permutations and self.permutations.p >= SIGNIFICANT:
+            return f"{sentence} That may be chance."
+        return sentence
 
     @property
     def shuffle_sentence(self) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..analysis import notes
 from ..analysis.gaps import UNIT_NOTE, gaps_of
-from ..analysis.headlines import explained_headline
 from ..analysis.result import Result
+from ..analysis.trust import assess
 from ..analysis.warnings import warnings_about
 from ..charts import heatmap, ranking, scatter, spread
 from ..charts.chart import Chart
@@ -26,7 +26,7 @@ def charts_of(result: Result) -> dict[str, Chart]:
         return {"Model heatmap": model_heatmap}
     source = f"Source: {notes.cite(poll)}"
     charts = {
-        "Scatter": scatter.against_poll(result).with_footnotes([explained_headline(result), *method, source]),
+        "Scatter": scatter.against_poll(result).with_footnotes([assess(result).cautious_headline, *method, source]),
         "Model heatmap": model_heatmap,
         "Poll heatmap": heatmap.of_poll(result.study, result.pairs, poll).with_footnotes([source]),
     }

@@ -99,9 +99,11 @@ def _figures(result: Result, under_way: bool) -> None:
         st.text("Each pair of groups will become one dot.")
         return
     sentences = ["Provisional."] if under_way or result.incomplete else []
-    sentences.append(explained_headline(result))
-    if not (under_way or result.unscored):
-        sentences.append(assess(result).shuffle_sentence)
+    if under_way or result.unscored:
+        sentences.append(explained_headline(result))
+    else:
+        trust = assess(result)
+        sentences += [trust.cautious_headline, trust.shuffle_sentence]
     if result.scores and result.run:
         sentences.append("Click a dot to read its answers.")
     st.text(" ".join(filter(None, sentences)))

@@ -12,6 +12,7 @@ from core import limits
 from core.analysis.comparison import compare
 from core.analysis.listing import list_results
 from core.analysis.overview import scoreboards
+from core.analysis.report import open_results
 from core.analysis.result import View
 from core.analysis.scored import result_of
 from core.charts import grid, heatmap, scatter
@@ -64,6 +65,17 @@ def test_charts_of_no_scores_or_equal_ones_have_plain_figures(text):
     result = result_of(made_up(lambda _: text, replace(RACE, polls=(poll,))), View())
     charts = scatter.against_poll(result), heatmap.of_model(result), heatmap.of_poll(RACE, RACE.pairs(), poll)
     assert [word for chart in charts for word in words_in(chart) if re.search(r"NaN|\.\d{4}", word)] == []
+
+
+def test_a_legend_rounds_its_ends_when_no_round_figures_lie_between_them():
+    [europe] = [result for _, result in open_results("smollm3-3b", measure="direct") if result.study.id == "europe"]
+    assert [word for word in words_in(heatmap.of_model(europe)) if re.search(r"\.\d{4}", word)] == []
+
+
+def test_a_downloaded_scatter_says_when_its_link_may_be_chance():
+    results = {result.study.id: result for _, result in open_results("smollm2-1.7b", measure="direct")}
+    for study, doubted in (("world", True), ("nationality", False)):
+        assert ("may be chance" in " ".join(words_in(images.charts_of(results[study])["Scatter"]))) == doubted
 
 
 def test_a_comparisons_files_hold_its_figures_and_keep_names_as_text():

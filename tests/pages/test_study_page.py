@@ -105,6 +105,13 @@ def test_the_shuffle_test_leads_and_the_ordinary_p_is_folded_away(visit):
     assert "Ordinary p" not in tab.text
 
 
+@pytest.mark.parametrize("page", ["", "study"], ids=["home", "study"])
+@pytest.mark.parametrize(("study", "doubted"), [("world", True), ("nationality", False)])
+def test_a_link_that_fails_the_shuffle_test_is_doubted_where_it_is_first_read(visit, page, study, doubted):
+    tab = visit(page, study=study, measure="direct")
+    assert ("1 is perfect). That may be chance." in tab.text) == doubted
+
+
 def test_a_group_opens_its_pairs_with_the_furthest_off_first(visit):
     tab = visit("study", to="JP")
     labels = tab.find("selectbox", "Its pairs").options
