@@ -22,7 +22,8 @@ def parts() -> list[Part]:
     found = []
     for study in (*_QUICK, "world", "us-groups"):
         found += [Part(*small, study, "direct"), Part(*large, study, "direct")]
-    return [*found, Part(*large, "parties-britain", "open"), Part(*large, "europe", "direct")]
+    found += [Part(*large, "parties-britain", "open"), Part(*large, "europe", "direct")]
+    return [*found, Part(*large, "nationality", "open")]
 
 
 def record(part: Part) -> None:
