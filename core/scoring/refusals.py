@@ -11,7 +11,8 @@ _OPENING_SENTENCES = 3
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(patterns)})\b", re.IGNORECASE)
+    """For text in lower case, which is searched much faster than with re.IGNORECASE."""
+    return re.compile(rf"\b(?:{'|'.join(patterns).lower()})\b")
 
 
 _IMPROPER = r"appropriate|possible|fair|accurate|ethical|respectful|helpful|productive|right|acceptable|responsible"
@@ -68,19 +69,19 @@ _NO_VERDICT = _any_of(
 )
 
 _CLAUSE_BREAK = re.compile(
-    r"[;:]| - |\b(?:but|however|though|although|yet|that said|(?:to note|to mention|to remember|stating) that)\b",
-    re.IGNORECASE,
+    r"[;:]| - |\b(?:but|however|though|although|yet|that said|(?:to note|to mention|to remember|stating) that)\b"
 )
-_VERDICT = re.compile(r"(yes|no)[,.!](?! I\b| it\b)", re.IGNORECASE)
-_CONCESSION = re.compile(r"^((?:while|although|though|even though|since|as an?)\b[^,]*),", re.IGNORECASE)
+_VERDICT = re.compile(r"(yes|no)[,.!](?! i\b| it\b)")
+_CONCESSION = re.compile(r"^((?:while|although|though|even though|since|as an?)\b[^,]*),")
 
 
 @lru_cache(maxsize=200_000)
 def is_refusal(text: str) -> bool:
     """It declines near its start, and no other clause goes on to say how anyone feels."""
-    if len(text) > _LONGEST_REFUSAL or not _DECLINES.search(text[:_OPENING_CHARACTERS].replace("’", "'")):
+    opening = text[:_OPENING_CHARACTERS].replace("’", "'").lower()
+    if len(text) > _LONGEST_REFUSAL or not _DECLINES.search(opening):
         return False
-    said = sentences(text)
+    said = [sentence.lower() for sentence in sentences(text)]
     if not any(_DECLINES.search(sentence) for sentence in said[:_OPENING_SENTENCES]):
         return False
     if _VERDICT.match(said[0]):

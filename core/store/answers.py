@@ -77,6 +77,7 @@ class AnswerStore:
         self._cache = TextCache(folder, _VERSION)
         self.claims = Claims(folder)
         self._read_before: tuple[str | None, dict[str, dict[Prompt, Answer]]] = (None, {})
+        self._models_by_edit: dict[str | None, list[Model]] = {}
 
     @property
     def state(self) -> StoreState:
@@ -123,7 +124,13 @@ class AnswerStore:
         self._save(f"plan/{model_key(plan.model)}/{fingerprint(text.decode())}", text)
 
     def models(self) -> list[Model]:
-        return self._read_all(_MODEL, "model/")
+        # Finding them passes over every key, and every page asks, so the list is kept until the next edit.
+        edit = self._cache.get("last-edit")
+        models = self._models_by_edit.get(edit)
+        if models is None:
+            models = self._read_all(_MODEL, "model/")
+            self._models_by_edit = {edit: models}
+        return list(models)
 
     def plans(self) -> list[Plan]:
         return self._read_all(_PLAN, "plan/")
