@@ -5,7 +5,6 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,21 +15,18 @@ from core.store.recordings import DEFAULT_RECORDING, find_recording
 from scripts.harness.app import COMMAND
 from scripts.harness.model_server import ModelServer, Request
 
+# Read now, or the first client to be timed would wait for it.
+RECORDED_TEXTS = [text for run in find_recording(DEFAULT_RECORDING).runs for text in run.texts]
+
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
 
 
-@cache
-def recorded_texts() -> list[str]:
-    return [text for run in find_recording(DEFAULT_RECORDING).runs for text in run.texts]
-
-
 def real_reply(request: Request) -> str:
     """A recorded answer, numbered so that no two replies share a cached score."""
-    texts = recorded_texts()
-    return f"{texts[request.number % len(texts)]} ({request.number})"
+    return f"{RECORDED_TEXTS[request.number % len(RECORDED_TEXTS)]} ({request.number})"
 
 
 def run_command(server: ModelServer, study: str, repeats: int = 3, questions: str = "all") -> list[str]:

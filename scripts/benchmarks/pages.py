@@ -29,7 +29,7 @@ from core.store.run import Run
 from core.study import drafts, library
 from core.study.shipped import shipped_studies
 from core.study.study import PAPER_STUDIES, QUESTION_SETS, DirectQuestion, Pair, Poll
-from scripts.benchmarks.measuring import measure, real_reply, recorded_texts, run_command
+from scripts.benchmarks.measuring import RECORDED_TEXTS, measure, real_reply, run_command
 from scripts.benchmarks.session import session
 from scripts.harness.app import chromium, running_app
 from scripts.harness.model_server import ModelServer
@@ -126,7 +126,7 @@ def classroom(home: Path) -> None:
 
 
 def huge_answer(home: Path) -> None:
-    words = " ".join(" ".join(recorded_texts()).split()[:50_000])
+    words = " ".join(" ".join(RECORDED_TEXTS).split()[:50_000])
     with ModelServer(lambda _: words) as server:
         model = parse_model("openai:test", server.url)
         open_store().save_model(model)
