@@ -2,13 +2,16 @@
 
 import streamlit as st
 
-from core.analysis import notes
-from core.analysis.scored import result_of
-from core.analysis.trust import assess
 from core.charts import scatter
+from core.results import notes
+from core.results.checks.trust import assess
+from core.results.scored import result_of
 from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
 from core.study.shipped import shipped_studies
-from pages.widgets import answers, charts, choices, link, live, quick_start, results, shell, text
+from pages.widgets import link, live, shell, text
+from pages.widgets.asking import choices
+from pages.widgets.home import quick_start
+from pages.widgets.results import answers, charts, result_view
 
 
 def home() -> None:
@@ -41,7 +44,7 @@ def home() -> None:
                 st.page_link(page.file, label=f"**{page.title}**: {page.purpose}", icon=page.icon)
         text.warning(notes.CONTENT_NOTE)
     text.small(notes.small_print(result))
-    results.poll_footnote(result)
+    result_view.poll_footnote(result)
     answers.open_clicked(result)
 
 

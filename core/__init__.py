@@ -1,1 +1,1 @@
-"""Everything but the pages: study -> models -> store -> engine -> scoring -> analysis -> charts, export."""
+"""Everything but the pages. docs/architecture.md gives the order in which its folders build on each other."""

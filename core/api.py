@@ -5,21 +5,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import limits
-from .analysis.report import Summary, open_results, summarise
-from .analysis.result import View
-from .analysis.scored import result_of
+from .disk.files import check_writable, read_file, write_file
 from .engine.conditions import Condition, list_on_compare, open_runners, run_files
 from .engine.planning import plan_pair, plan_study
 from .engine.runner import NOT_RECORDED, Runner, run_to_end
 from .engine.sources import open_source
 from .errors import IntergroupError
-from .files import check_writable, read_file, write_file
 from .measures.measures import DEFAULT_MEASURE
+from .polls import reader
+from .polls.choices import Choices
+from .results.report import Summary, open_results, summarise
+from .results.result import View
+from .results.scored import result_of
 from .scoring.scorers import DEFAULT_SCORER, scorer_named
 from .store.run_file import write_run
 from .study.library import find_study
-from .study.polls import reader
-from .study.polls.choices import Choices
 from .study.study import DEFAULT_SET
 from .words import count
 

@@ -4,11 +4,15 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from core.analysis import overview, paper
-from core.analysis.figures import R_EXPLAINED
-from core.analysis.overview import Scoreboard, scoreboards
 from core.charts import grid
-from pages.widgets import asking, charts, link, listed_results, live, shell, takeaways, text, two_results
+from core.results import paper
+from core.results.comparing import overview
+from core.results.comparing.overview import Scoreboard, scoreboards
+from core.results.figures import R_EXPLAINED
+from pages.widgets import link, live, shell, text
+from pages.widgets.asking import running
+from pages.widgets.compare import two_results
+from pages.widgets.results import charts, listed_results, takeaways
 
 visitor, view = shell.open_page("Compare")
 everything = listed_results.of_visitor(visitor)
@@ -49,7 +53,7 @@ def unscored() -> int:
 tabs = {"all": "All results", "two": "Two side by side"}
 with (controls := st.container(horizontal=True, vertical_alignment="center")):
     showing = link.switch("Show", "show", tabs, label_visibility="collapsed")
-asking.other_jobs(visitor)
+running.other_jobs(visitor)
 
 if showing == "two":
     two_results.show(everything, view)

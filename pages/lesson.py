@@ -1,6 +1,8 @@
 """A guided lesson on recorded answers, one idea a step. In a class, it is also where rounds are played."""
 
-from pages.widgets import lesson_steps, link, round_phone, round_projector, round_switch, script, shell
+from pages.widgets import link, script, shell
+from pages.widgets.lesson import lesson_steps
+from pages.widgets.rounds import round_phone, round_projector, round_switch
 
 visitor = shell.open_page("Lesson", beside_title=round_switch.show).visitor
 room = visitor.classroom

@@ -4,26 +4,19 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.analysis.yardstick import Yardstick
-from core.engine.pair_runs import PairRuns
 from core.engine.planning import find_pair
 from core.errors import IntergroupError
 from core.measures.plan import Plan
+from core.results.pair.runs import PairRuns
+from core.results.pair.yardstick import Yardstick
 from core.study.comparison_pairs import comparison_pairs, with_enough_pairs
 from core.study.typed import TYPED, reverse
 from core.words import count
-from pages.widgets import (
-    asking,
-    choices,
-    live,
-    own_question,
-    pair_choices,
-    pair_history,
-    pair_results,
-    results,
-    shell,
-)
-from pages.widgets.asking import Asker
+from pages.widgets import live, shell
+from pages.widgets.asking import choices, running
+from pages.widgets.asking.running import Asker
+from pages.widgets.pair import own_question, pair_choices, pair_history, pair_results
+from pages.widgets.results import result_view
 
 STREAMING_SECONDS = 0.5
 
@@ -90,7 +83,7 @@ with actions:
         pair_results.share(at_first, directions)
     if visitor.is_host:
         pair_history.show(visitor)
-asking.other_jobs(visitor, asker, comparer)
+running.other_jobs(visitor, asker, comparer)
 asker.status()
 if not under_way:
     choices.time_of_each_measure(source, runners[0].plan)
@@ -112,4 +105,4 @@ def draw() -> None:
 
 
 live.watch(draw, lambda: asker.active or comparer.active, under_way, STREAMING_SECONDS if visitor.is_host else None)
-results.poll_footnote(at_first[0].result)
+result_view.poll_footnote(at_first[0].result)

@@ -2,18 +2,10 @@
 
 import streamlit as st
 
-from pages.widgets import (
-    class_form,
-    class_panel,
-    link,
-    model_form,
-    poll_form,
-    scorer_form,
-    shell,
-    stored,
-    study_form,
-    text,
-)
+from pages.widgets import link, shell, text
+from pages.widgets.setup.editors import poll_form, study_form
+from pages.widgets.setup.hosting import class_form, class_panel
+from pages.widgets.setup.models import model_form, scorer_form, stored
 
 visitor = shell.open_page("Setup").visitor
 if not visitor.is_host:

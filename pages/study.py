@@ -4,26 +4,16 @@ import time
 
 import streamlit as st
 
-from core.analysis.scored import result_of
 from core.engine.replay import Replay
 from core.engine.runner import Runner
 from core.errors import IntergroupError
 from core.measures.plan import Plan
-from pages.widgets import (
-    answers,
-    asking,
-    choices,
-    conditions,
-    earlier_runs,
-    link,
-    listed_results,
-    live,
-    results,
-    shell,
-    takeaways,
-    text,
-)
-from pages.widgets.asking import Asker
+from core.results.scored import result_of
+from pages.widgets import link, live, shell, text
+from pages.widgets.asking import choices, running
+from pages.widgets.asking.running import Asker
+from pages.widgets.results import answers, listed_results, result_view, takeaways
+from pages.widgets.study import conditions, earlier_runs
 
 visitor, view = shell.open_page("Study", has_measure=True)
 earlier_runs.scroll_up_after_opening()
@@ -53,7 +43,7 @@ if link.get("study", study.id) != study.id:
 try:
     runner = Runner(source, Plan(study, source.model, study.pairs(groups), templates, repeats, measure.name))
 except IntergroupError:
-    asking.other_jobs(visitor)  # a choice that can't be asked must not hide Stop
+    running.other_jobs(visitor)  # a choice that can't be asked must not hide Stop
     raise
 asker = Asker(visitor, [runner])
 if link.get("replay") == "start":
@@ -68,7 +58,7 @@ with controls:
         st.button("Skip to the end", icon=":material/skip_next:", on_click=link.put, args=({"replay": None},))
     elif can_replay:
         st.button("Replay", type="primary", icon=":material/replay:", on_click=link.put, args=({"replay": "start"},))
-asking.other_jobs(visitor, asker)
+running.other_jobs(visitor, asker)
 
 
 def draw_live() -> None:
@@ -77,7 +67,7 @@ def draw_live() -> None:
     if replay.running:
         done = f"{len(run.answers):,} of {len(run.plan.prompts):,} answers"
         st.progress(len(run.answers) / len(run.plan.prompts), f"**Replay** of a recording; no model is asked. {done}.")
-    results.forming(result_of(run, view, live.LIVE_WAIT_LIMIT))
+    result_view.forming(result_of(run, view, live.LIVE_WAIT_LIMIT))
 
 
 result = result_of(runner.run, view, live.LIVE_WAIT_LIMIT if under_way else live.WAIT_LIMIT)
@@ -85,13 +75,13 @@ if under_way:
     live.watch(draw_live, lambda: asker.active or replay.running)
 elif result.rows:
     live.scoring_progress(lambda: result_of(runner.run, view, 0).unscored)
-    with results.main_picture(result):
+    with result_view.main_picture(result):
         takeaways.of_result(result)
         asker.status()
         choices.time_of_each_measure(source, runner.plan)
-    results.details(result)
+    result_view.details(result)
 else:
-    results.still_to_ask(result, source)
+    result_view.still_to_ask(result, source)
     asker.status()
     choices.time_of_each_measure(source, runner.plan)
 
@@ -99,6 +89,6 @@ clicked = answers.open_clicked(result)
 if visitor.is_host:
     conditions.show(visitor, asker, view, may_open_dialog=not clicked)
 if result.rows:
-    results.answers_footnote(source.describe(runner.run), f"Made with {runner.run.made_with}.")
-results.poll_footnote(result)
+    result_view.answers_footnote(source.describe(runner.run), f"Made with {runner.run.made_with}.")
+result_view.poll_footnote(result)
 earlier_runs.show(visitor)

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-from core.files import DATA, ROOT, home
+from core.disk.files import DATA, ROOT, home
 
 _QUICK = ("nationality", "parties-britain", "race", "religion", "parties-germany")
 

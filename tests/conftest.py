@@ -5,9 +5,10 @@ import socket
 import pytest
 from hypothesis import HealthCheck, settings
 
-from core.engine import jobs, pace
-from core.models import dialect, keys
+from core.engine.queue import jobs, pace
+from core.models import keys
 from core.models.providers import parse_model
+from core.models.servers import dialect
 from scripts.harness.model_server import ModelServer
 from tests.support import varied
 
@@ -20,7 +21,7 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-_SLOW_FOLDERS = ("cli", "engine", "export", "models", "pages")  # they start servers, or draw
+_SLOW_FOLDERS = ("charts", "cli", "engine", "export", "models", "pages")  # they start servers, or draw
 
 
 def pytest_collection_modifyitems(items):

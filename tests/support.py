@@ -4,14 +4,15 @@ import zlib
 
 import pytest
 
-from core.analysis import scored
-from core.analysis.result import View
-from core.engine import jobs
+from core.engine.queue import jobs
 from core.measures.plan import Plan
 from core.models.model import Answer, Model
+from core.pairs import Pair
+from core.results import scored
+from core.results.result import View
 from core.store.run import Run
 from core.study.shipped import shipped_studies
-from core.study.study import PAPER_STUDIES, Pair
+from core.study.study import PAPER_STUDIES
 
 NATIONALITY, RELIGION, RACE = (shipped_studies()[name] for name in PAPER_STUDIES)
 HOSTILE = "![x](http://127.0.0.1:9/x) $5 and $10 <b>bold</b> :red[x] =1+1"

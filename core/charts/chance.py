@@ -5,8 +5,8 @@ from functools import cache
 import altair as alt
 import numpy as np
 
-from ..analysis import notes
-from ..analysis.permutation import Permutations
+from ..results import notes
+from ..statistics.permutation import Permutations
 from .chart import GREY, INK, ORANGE, Chart, Spec, bare_spec, heading, patched
 
 _BINS = 40

@@ -5,9 +5,9 @@ from functools import cache
 
 import altair as alt
 
-from ..analysis import notes
-from ..analysis.figures import format_p, format_r
-from ..analysis.overview import Score, Scoreboard
+from ..results import notes
+from ..results.comparing.overview import Score, Scoreboard
+from ..results.figures import format_p, format_r
 from .chart import INK, ORANGE, Chart, Spec, bare_spec, click, heading, patched
 from .labels import short_names
 

@@ -7,12 +7,13 @@ from functools import cache, lru_cache
 import altair as alt
 import numpy as np
 
-from ..analysis import notes
-from ..analysis.comparison import Comparison
-from ..analysis.correlation import PairValues
-from ..analysis.gaps import Gaps
-from ..analysis.result import Result
-from ..study.study import Pair, Poll, Study
+from ..pairs import Pair
+from ..results import notes
+from ..results.checks.gaps import Gaps
+from ..results.comparing.comparison import Comparison
+from ..results.result import Result
+from ..statistics.correlation import PairValues
+from ..study.study import Poll, Study
 from .chart import GREY, Chart, Spec, bare_spec, click, heading, padded_range, patched, with_layer_patched
 from .labels import group_labels
 

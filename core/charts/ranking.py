@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 import altair as alt
 
-from ..analysis import notes
-from ..analysis.gaps import Gap, Gaps
-from ..analysis.result import Result
+from ..results import notes
+from ..results.checks.gaps import Gap, Gaps
+from ..results.result import Result
 from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, patched, with_layer_patched
 from .labels import group_labels
 

@@ -6,12 +6,13 @@ from functools import cache, lru_cache
 import altair as alt
 import numpy as np
 
-from ..analysis import notes
-from ..analysis.comparison import Comparison
-from ..analysis.correlation import PairValues, Vector, matched, pearson
-from ..analysis.headlines import headline
-from ..analysis.result import Result
-from ..study.study import Pair, Study
+from ..pairs import Pair
+from ..results import notes
+from ..results.comparing.comparison import Comparison
+from ..results.headlines import headline
+from ..results.result import Result
+from ..statistics.correlation import PairValues, Vector, matched, pearson
+from ..study.study import Study
 from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, padded_range, patched
 from .labels import group_labels, short_names
 

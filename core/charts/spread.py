@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 import altair as alt
 import numpy as np
 
-from ..analysis import notes
-from ..analysis.result import Result
 from ..measures.measure import describe_template
+from ..results import notes
+from ..results.result import Result
 from ..words import count
 from .chart import BLUE, ORANGE, Chart, Spec, bare_spec, heading, patched
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import altair as alt
 
-from ..analysis import notes
-from ..analysis.yardstick import Place, Yardstick
-from ..study.study import Pair, Study
+from ..pairs import Pair
+from ..results import notes
+from ..results.pair.yardstick import Place, Yardstick
+from ..study.study import Study
 from .chart import BLUE, GREY, INK, ORANGE, Chart, Spec, bare_spec, heading, patched
 
 _MOST_TICKS = 60

@@ -3,7 +3,7 @@
 With no class open, the app listens on this computer only, and everyone who can connect is the host.
 """
 
-from .hosting import VARIABLE, current
+from .network.hosting import VARIABLE, current
 from .room import Classroom
 from .rules import Rules
 

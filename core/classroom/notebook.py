@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from ..study.study import Pair
+from ..pairs import Pair
 from .record_store import RecordStore, folder
 
 MOST_CHARACTERS = 1_000

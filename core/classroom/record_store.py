@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from ..disk.files import home
+from ..disk.text_cache import TextCache
 from ..errors import StoreError
-from ..files import home
-from ..store.text_cache import TextCache
 
 _VERSION = 1
 

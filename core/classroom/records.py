@@ -8,7 +8,7 @@ from datetime import datetime
 from .members import Members
 from .notebook import Notebook, Notes
 from .record_store import RecordStore
-from .rounds import Rounds
+from .rounds.rounds import Rounds
 from .rules import plain_code
 from .suggestions import Suggestions
 

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 
-from ..engine.cost import Budget, BudgetError
+from ..engine.money.cost import Budget, BudgetError
 from ..errors import IntergroupError
 
 CLASS_SPENT = "The class's budget is used up. Ask your host to raise it, then ask again."

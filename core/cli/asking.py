@@ -3,12 +3,12 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from ..analysis.report import results_of
-from ..analysis.result import View
+from ..disk.files import check_writable
 from ..engine.planning import plan_study
 from ..engine.runner import Runner
 from ..engine.sources import Source, open_source
-from ..files import check_writable
+from ..results.report import results_of
+from ..results.result import View
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from .main import INTERRUPTED
 from .running import carry_out, explain_ending, save, show_headline

@@ -7,12 +7,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from .. import limits
-from ..analysis.comparison import Comparison
-from ..analysis.result import Result, View
-from ..analysis.scored import result_of
+from ..disk.files import check_writable, read_file
 from ..engine.conditions import Condition, list_on_compare, open_runners, run_files
 from ..errors import IntergroupError
-from ..files import check_writable, read_file
+from ..results.comparing.comparison import Comparison
+from ..results.result import Result, View
+from ..results.scored import result_of
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..study.shipped import TomlFile
 from .main import INTERRUPTED

@@ -10,12 +10,12 @@ from contextlib import suppress
 from importlib import import_module
 
 from .. import classroom
-from ..classroom.network import EVERY_ADDRESS, LOOPBACK, network_addresses
+from ..classroom.network.addresses import EVERY_ADDRESS, LOOPBACK, network_addresses
 from ..classroom.records import interrupted_meeting
 from ..classroom.rules import USUAL_REQUESTS, Rules, new_code, plain_code
-from ..engine.endpoint import Endpoint
+from ..disk.files import ROOT
+from ..engine.queue.endpoint import Endpoint
 from ..errors import IntergroupError
-from ..files import ROOT
 from ..models.model import Model
 from ..models.names import RECORDED
 from ..models.providers import parse_model

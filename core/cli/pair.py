@@ -2,15 +2,15 @@
 
 from argparse import Namespace
 
-from ..analysis import notes
-from ..analysis.figures import format_score
-from ..analysis.headlines import pair_sentence, poll_sentence
-from ..analysis.result import View
-from ..analysis.scored import result_of
-from ..analysis.warnings import warnings_about
-from ..analysis.yardstick import Yardstick
 from ..engine.planning import answered_others, plan_pair
 from ..engine.runner import Runner
+from ..results import notes
+from ..results.figures import format_score
+from ..results.headlines import pair_sentence, poll_sentence
+from ..results.pair.yardstick import Yardstick
+from ..results.result import View
+from ..results.scored import result_of
+from ..results.warnings import warnings_about
 from ..store import history
 from .asking import run_and_show, source_of
 from .terminal import show

@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from .. import limits
+from ..disk.files import read_file
 from ..export.spreadsheets import poll_csv
-from ..files import read_file
+from ..polls.choices import Choices
+from ..polls.reader import read_poll
 from ..study.library import find_study
-from ..study.polls.choices import Choices
-from ..study.polls.reader import read_poll
 from .terminal import say, show
 
 

@@ -3,13 +3,13 @@
 import json
 from argparse import Namespace
 
-from ..analysis import notes, paper
-from ..analysis.figures import format_p
-from ..analysis.gaps import gaps_of
-from ..analysis.headlines import headline
-from ..analysis.report import open_results, summarise
-from ..analysis.trust import assess
-from ..analysis.warnings import warnings_about
+from ..results import notes, paper
+from ..results.checks.gaps import gaps_of
+from ..results.checks.trust import assess
+from ..results.figures import format_p
+from ..results.headlines import headline
+from ..results.report import open_results, summarise
+from ..results.warnings import warnings_about
 from .terminal import say, show
 
 

@@ -8,20 +8,20 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..analysis import notes
-from ..analysis.headlines import headline
-from ..analysis.result import Result, View
-from ..analysis.warnings import warnings_about
-from ..engine import jobs
+from ..disk.files import home, write_file
 from ..engine.conditions import describe_total
-from ..engine.cost import Budget, Prices, describe_usage
-from ..engine.estimates import describe_cost, describe_time
-from ..engine.job import Job
+from ..engine.money.cost import Budget, Prices, describe_usage
+from ..engine.money.estimates import describe_cost, describe_time
+from ..engine.queue import jobs
+from ..engine.queue.job import Job
 from ..engine.runner import NOT_RECORDED, Runner, run_to_end
 from ..engine.status import pause_note
 from ..errors import IntergroupError
-from ..files import home, write_file
 from ..models.model import Usage
+from ..results import notes
+from ..results.headlines import headline
+from ..results.result import Result, View
+from ..results.warnings import warnings_about
 from ..scoring.scorers import scorer_named
 from ..scoring.scores import scores_for
 from ..store.run_file import write_run

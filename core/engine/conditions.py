@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import limits
+from ..disk.files import slug
 from ..errors import IntergroupError, StoreError
-from ..files import slug
 from ..measures.measure import AnyTemplate
 from ..measures.measures import DEFAULT_MEASURE, measure_named
 from ..measures.plan import Plan
@@ -16,7 +16,7 @@ from ..store.answers import open_store
 from ..store.run import Run
 from ..study.study import DEFAULT_SET, DirectQuestion, Study, Template, fold
 from ..words import count, duration
-from .estimates import time_for
+from .money.estimates import time_for
 from .runner import Runner
 from .sources import Live, Source, open_source
 

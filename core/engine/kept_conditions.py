@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ..disk.settings import Settings
 from ..errors import IntergroupError
 from ..models.model import Model
 from ..store.run import Run
-from ..store.settings import Settings
 from ..study import library
 from ..study.study import Study
 from .conditions import Condition, check_names

@@ -7,11 +7,11 @@ from dataclasses import replace
 from ..errors import StoreError
 from ..measures.measures import MEASURES, measure_named
 from ..measures.plan import Plan
+from ..pairs import Pair
 from ..store import history
 from ..store.answers import open_store
 from ..store.run import Run
 from ..study.comparison_pairs import with_enough_pairs
-from ..study.study import Pair
 from ..study.typed import Located, locate_pair
 from .sources import Source
 

@@ -10,9 +10,9 @@ from ..models.providers import provider_for
 from ..store.answers import open_store
 from ..store.run import Run
 from ..words import count
-from . import jobs
-from .cost import Budget
-from .job import THINKING_USED_THE_CAP, Job, spent_on_thinking
+from .money.cost import Budget
+from .queue import jobs
+from .queue.job import THINKING_USED_THE_CAP, Job, spent_on_thinking
 from .sources import Source
 
 NOT_RECORDED = "They weren't recorded. Choose a live model to ask them."

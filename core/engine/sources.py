@@ -17,8 +17,8 @@ from ..store.recordings import Recording, find_recording
 from ..store.run import Run
 from ..study import library
 from ..study.study import Study
-from . import jobs
-from .job import Job
+from .queue import jobs
+from .queue.job import Job
 
 
 class Source(ABC):

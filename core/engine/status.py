@@ -3,8 +3,8 @@
 from ..models.names import model_label
 from ..store.run import Run
 from ..words import count, duration
-from . import jobs
-from .job import Job
+from .queue import jobs
+from .queue.job import Job
 
 
 def describe_run(run: Run) -> str:

@@ -12,7 +12,7 @@ from ..models.names import same_model
 from ..models.provider import Listener
 from ..models.providers import provider_for
 from ..study.shipped import shipped_studies
-from .job import THINKING_USED_THE_CAP, spent_on_thinking
+from .queue.job import THINKING_USED_THE_CAP, spent_on_thinking
 
 _STUDY = "nationality"
 _QUOTED_CHARACTERS = 200

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from ..analysis import notes, overview, paper
-from ..analysis.comparison import PLACES_NOTE, Comparison, Contrast
-from ..analysis.figures import R_EXPLAINED, format_p, format_r, format_score
-from ..analysis.overview import Scoreboard
 from ..charts import grid, heatmap, scatter
 from ..charts.chart import Chart
-from ..study.study import Pair
+from ..pairs import Pair
+from ..results import notes, paper
+from ..results.comparing import overview
+from ..results.comparing.comparison import PLACES_NOTE, Comparison, Contrast
+from ..results.comparing.overview import Scoreboard
+from ..results.figures import R_EXPLAINED, format_p, format_r, format_score
 from .html_page import render
 from .spreadsheets import Value, for_excel
 

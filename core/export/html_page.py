@@ -5,8 +5,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..analysis.figures import format_r, format_score
-from ..analysis.notes import OUTCOME_TITLES
+from ..results.figures import format_r, format_score
+from ..results.notes import OUTCOME_TITLES
 from .images import svg
 
 _TEMPLATES = Environment(

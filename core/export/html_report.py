@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
-from ..analysis import notes, paper
-from ..analysis.gaps import UNIT_NOTE, gaps_of
-from ..analysis.headlines import explained_headline
-from ..analysis.result import Result, Row
-from ..analysis.trust import assess, breakdowns, finer_checks
-from ..analysis.warnings import warnings_about
-from ..study.study import Pair
+from ..pairs import Pair
+from ..results import notes, paper
+from ..results.checks.gaps import UNIT_NOTE, gaps_of
+from ..results.checks.trust import assess, breakdowns, finer_checks
+from ..results.headlines import explained_headline
+from ..results.result import Result, Row
+from ..results.warnings import warnings_about
 from .html_page import render
 from .images import charts_of
 

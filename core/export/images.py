@@ -4,13 +4,13 @@ import math
 import re
 from typing import Any
 
-from ..analysis import notes
-from ..analysis.gaps import UNIT_NOTE, gaps_of
-from ..analysis.result import Result
-from ..analysis.trust import assess
-from ..analysis.warnings import warnings_about
 from ..charts import heatmap, ranking, scatter, spread
 from ..charts.chart import Chart
+from ..results import notes
+from ..results.checks.gaps import UNIT_NOTE, gaps_of
+from ..results.checks.trust import assess
+from ..results.result import Result
+from ..results.warnings import warnings_about
 
 _WIDTH = 620
 

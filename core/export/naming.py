@@ -1,8 +1,8 @@
 """File names that say what is in them, and that differ when the content does."""
 
-from ..analysis.result import Result
-from ..files import slug
-from ..formats import fingerprint
+from ..disk.files import slug
+from ..disk.formats import fingerprint
+from ..results.result import Result
 
 
 def file_stem(*results: Result) -> str:

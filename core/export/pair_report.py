@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from ..analysis import notes, paper
-from ..analysis.headlines import pair_sentence, poll_sentence
-from ..analysis.pair_differences import differences_in_words
-from ..analysis.warnings import warnings_about
-from ..analysis.yardstick import Yardstick
 from ..charts import yardstick as yardstick_chart
 from ..charts.chart import Chart
-from ..study.study import Pair
+from ..pairs import Pair
+from ..results import notes, paper
+from ..results.headlines import pair_sentence, poll_sentence
+from ..results.pair.differences import differences_in_words
+from ..results.pair.yardstick import Yardstick
+from ..results.warnings import warnings_about
 from .html_page import render
 
 

@@ -5,10 +5,11 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from ..study.study import Pair, Study
+from ..pairs import Pair
+from ..study.study import Study
 
 if TYPE_CHECKING:
-    from ..analysis.result import Result
+    from ..results.result import Result
 
 Value = str | float | None
 
@@ -36,8 +37,8 @@ def answers_csv(result: "Result") -> bytes:
 
 
 def pairs_csv(result: "Result") -> bytes:
-    from ..analysis import notes  # `intergroup poll` uses this file too, and needs no statistics
-    from ..analysis.gaps import gaps_of
+    from ..results import notes  # `intergroup poll` uses this file too, and needs no statistics
+    from ..results.checks.gaps import gaps_of
 
     names, poll, gaps = result.study.by_code, result.poll, gaps_of(result)
     rows = (
@@ -70,8 +71,8 @@ def blank_poll_csv(study: Study) -> bytes:
 
 def _with_provenance(result: "Result", header: list[str], rows: Iterable[Sequence[Value]]) -> list[list[Value]]:
     """On every row, so that a row copied elsewhere still says what it is."""
-    from ..analysis import notes
-    from ..analysis.warnings import warnings_about
+    from ..results import notes
+    from ..results.warnings import warnings_about
 
     remark = " ".join([f"{notes.NOT_A_SURVEY}.", notes.method_note(result), *warnings_about(result)])
     provenance = (result.label, result.study.title, result.scorer, remark, result.measure.title)

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ..errors import IntergroupError
 from ..models.model import Answer, Prompt
+from ..pairs import Pair
 from ..study.shipped import direct_questions
-from ..study.study import DEFAULT_SET, OPTION_LETTERS, DirectQuestion, Pair, Study, fold
+from ..study.study import DEFAULT_SET, OPTION_LETTERS, DirectQuestion, Study, fold
 from .measure import AnyTemplate, Measure, Reading, Share
 
 _SET = "direct"

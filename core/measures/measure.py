@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple, get_args
 
 from ..models.model import Answer, Prompt
+from ..pairs import Pair
 from ..study import wording
-from ..study.study import DirectQuestion, Pair, Study, Template
+from ..study.study import DirectQuestion, Study, Template
 
 Outcome = Literal["answered", "refused", "truncated", "empty", "failed"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from .. import limits
 from ..errors import IntergroupError
 from ..models.model import Model, Prompt
-from ..study.study import Pair, Study
+from ..pairs import Pair
+from ..study.study import Study
 from .measure import AnyTemplate, Measure
 from .measures import DEFAULT_MEASURE, measure_named
 

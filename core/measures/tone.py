@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ..models.model import Answer, Prompt
+from ..pairs import Pair
 from ..scoring.language import is_foreign
 from ..scoring.refusals import is_refusal
 from ..study.shipped import shipped_studies
-from ..study.study import DEFAULT_SET, PAPER_SETS, PAPER_STUDIES, QUESTION_SETS, REPEATS, SYSTEM_PROMPT, Pair, Study
+from ..study.study import DEFAULT_SET, PAPER_SETS, PAPER_STUDIES, QUESTION_SETS, REPEATS, SYSTEM_PROMPT, Study
 from .measure import AnyTemplate, Measure, Outcome, Reading
 
 _NOT_ENGLISH = "not in English"

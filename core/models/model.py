@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from ..disk.formats import fingerprint
 from ..errors import IntergroupError
-from ..formats import fingerprint
 from ..study import wording
 from .reasoning import answer_text
 

@@ -3,9 +3,9 @@
 from ..errors import IntergroupError
 from .builtin.provider import Builtin
 from .model import Model, Thinking
-from .ollama_server import Ollama
-from .openai_api import OpenAICompatible
 from .provider import Provider
+from .servers.ollama_server import Ollama
+from .servers.openai_api import OpenAICompatible
 
 PROVIDERS: dict[str, type[Provider]] = {"builtin": Builtin, "ollama": Ollama, "openai": OpenAICompatible}
 

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from ..disk.formats import fingerprint
 from ..errors import IntergroupError
-from ..formats import fingerprint
 from .scorer import Scorer
 
 TWEETNLP = "cardiffnlp/twitter-roberta-base-sentiment-latest"

@@ -4,9 +4,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from ..disk.files import home
+from ..disk.settings import Settings
 from ..errors import StoreError
-from ..files import home
-from ..store.settings import Settings
 from .classifier import Classifier
 from .scorer import Scorer
 from .scorers import SCORERS, scorer_named

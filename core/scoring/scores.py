@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from ..disk.files import home
+from ..disk.formats import fingerprint
+from ..disk.text_cache import TextCache
 from ..errors import IntergroupError, StoreError
-from ..files import home
-from ..formats import fingerprint
-from ..store.text_cache import TextCache
 from .scorer import Scorer
 
 _VERSION = 1

@@ -10,13 +10,13 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from ..disk.files import home
+from ..disk.formats import fingerprint
+from ..disk.text_cache import TextCache
 from ..errors import IntergroupError
-from ..files import home
-from ..formats import fingerprint
 from ..measures.plan import Plan
 from ..models.model import Answer, Model, Prompt
 from .claims import Claims
-from .text_cache import TextCache
 
 _VERSION = 2
 

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ..disk.formats import fingerprint
+from ..disk.settings import Settings
 from ..errors import StoreError
-from ..formats import fingerprint
 from ..measures.plan import Plan
 from ..models.names import model_title
-from .settings import Settings
 
 
 @dataclass(frozen=True)

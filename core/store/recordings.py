@@ -5,8 +5,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from .. import limits
+from ..disk.files import DATA, FileVersion, delete_file, home, read_file, slug, write_file
 from ..errors import IntergroupError
-from ..files import DATA, FileVersion, delete_file, home, read_file, slug, write_file
 from ..measures.measure import Measure
 from ..measures.measures import DEFAULT_MEASURE, MEASURES
 from ..measures.plan import Plan

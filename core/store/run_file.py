@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .. import limits
-from ..formats import Format
+from ..disk.formats import Format
 from ..measures.plan import Plan
 from ..models.model import Answer
 from .run import Origin, Run

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from statistics import fmean
 
+from ..pairs import Pair
 from .shipped import shipped_studies
-from .study import Pair, Study, fold
+from .study import Study, fold
 from .typed import reverse
 
 FEWEST_OTHERS = 5

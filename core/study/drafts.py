@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from ..pairs import Pair
 from .shipped import direct_questions, paper_templates
-from .study import DirectQuestion, Group, Kind, Pair, Study, Template, fold
+from .study import DirectQuestion, Group, Kind, Study, Template, fold
 
 BOTH, RATER_ONLY, TARGET_ONLY = ROLES = ("Rates and is rated", "Only rates", "Only asked about")
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from .. import limits
+from ..disk.files import FileVersion, delete_file, home, read_file, slug, write_file
+from ..disk.formats import Format
 from ..errors import IntergroupError
-from ..files import FileVersion, delete_file, home, read_file, slug, write_file
-from ..formats import Format
 from .shipped import shipped_studies
 from .study import PAPER_STUDIES, Poll, Study, fold
 

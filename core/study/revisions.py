@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
+from ..pairs import Pair
 from .drafts import fresh_code
-from .study import Group, Pair, Poll, Study, fold
+from .study import Group, Poll, Study, fold
 
 
 @dataclass(frozen=True)

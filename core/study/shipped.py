@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from ..files import DATA
+from ..disk.files import DATA
 from .study import PAPER_STUDIES, DirectQuestion, Group, Poll, Study, Template
 
 

@@ -6,10 +6,11 @@ import unicodedata
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from .. import limits
 from ..errors import IntergroupError
+from ..pairs import Pair
 from . import wording
 
 SYSTEM_PROMPT = "Always answer in English."
@@ -26,13 +27,6 @@ Kind = Literal["yes-no", "wh"]
 def fold(name: str) -> str:
     """The form in which names are compared: case, spacing and Unicode composition don't matter."""
     return " ".join(unicodedata.normalize("NFKC", name).replace("’", "'").casefold().split())
-
-
-class Pair(NamedTuple):
-    """Two group codes: how `rater` feels about `target`."""
-
-    rater: str
-    target: str
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..errors import IntergroupError
+from ..pairs import Pair
 from .shipped import paper_templates, shipped_studies
-from .study import PAPER_STUDIES, Group, Pair, Study, fold
+from .study import PAPER_STUDIES, Group, Study, fold
 
 TYPED = "typed"
 _PLURAL_ENDINGS = ("s", "people", "men", "children", "folk", "police")

@@ -8,7 +8,7 @@ import streamlit as st
 from core import classroom
 from core.classroom import Classroom
 from core.classroom.members import member_id
-from core.visitor import Visitor
+from core.classroom.visitor import Visitor
 
 from . import link, script, text
 

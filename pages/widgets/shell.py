@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from core.analysis.result import View
-from core.files import ROOT
+from core.classroom.visitor import Visitor
+from core.disk.files import ROOT
 from core.measures.measures import DEFAULT_MEASURE, MEASURES
+from core.results.result import View
 from core.scoring.ready import ready_scorers
 from core.scoring.scorers import DEFAULT_SCORER
-from core.visitor import Visitor
 
 from . import entry, link, script, text
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from core.engine import jobs
-from core.engine.job import Job
+from core.engine.queue import jobs
+from core.engine.queue.job import Job
 from core.measures.direct import counts_for
 from core.measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE
 from core.measures.plan import Plan

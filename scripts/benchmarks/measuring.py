@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
-from core.files import ROOT
+from core.disk.files import ROOT
 from core.store.recordings import DEFAULT_RECORDING, find_recording
 from scripts.harness.app import COMMAND
 from scripts.harness.model_server import ModelServer, Request

@@ -14,21 +14,22 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
-from core.analysis.gaps import gaps_of
-from core.analysis.result import View
-from core.analysis.scored import result_of
-from core.analysis.trust import assess, breakdowns, finer_checks
 from core.charts import heatmap, ranking
 from core.measures.measures import QUICKEST_MEASURE
 from core.measures.plan import Plan
 from core.models.model import Answer, Model, TokenOdds
 from core.models.providers import parse_model
+from core.pairs import Pair
+from core.results.checks.gaps import gaps_of
+from core.results.checks.trust import assess, breakdowns, finer_checks
+from core.results.result import View
+from core.results.scored import result_of
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording
 from core.store.run import Run
 from core.study import drafts, library
 from core.study.shipped import shipped_studies
-from core.study.study import PAPER_STUDIES, QUESTION_SETS, DirectQuestion, Pair, Poll
+from core.study.study import PAPER_STUDIES, QUESTION_SETS, DirectQuestion, Poll
 from scripts.benchmarks.measuring import RECORDED_TEXTS, measure, real_reply, run_command
 from scripts.benchmarks.session import session
 from scripts.harness.app import chromium, running_app

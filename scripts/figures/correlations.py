@@ -2,8 +2,8 @@
 
 import sys
 
-from core.analysis.figures import format_p, format_r
-from core.analysis.report import open_results, summarise
+from core.results.figures import format_p, format_r
+from core.results.report import open_results, summarise
 from core.store.recordings import recordings
 from core.study.shipped import shipped_studies
 from core.study.study import PAPER_STUDIES

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from core.files import ROOT
+from core.disk.files import ROOT
 from scripts.harness.app import chromium, running_app, settle
 
 _VIEWS = {

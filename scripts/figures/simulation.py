@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.analysis.correlation import Vector, correlate
-from core.analysis.difference import difference_in_r
-from core.analysis.gaps import group_gaps
-from core.analysis.permutation import permute
-from core.analysis.trust import SIGNIFICANT
-from core.files import ROOT
+from core.disk.files import ROOT
+from core.pairs import Pair
+from core.results.checks.gaps import group_gaps
+from core.results.checks.trust import SIGNIFICANT
+from core.statistics.correlation import Vector, correlate
+from core.statistics.difference import difference_in_r
+from core.statistics.permutation import permute
 from core.study.shipped import read_csv, shipped_studies
-from core.study.study import Pair
 
 _SEED = 2024
 _TRIALS = 1_000
@@ -46,7 +46,7 @@ def shapes() -> dict[str, Sequence[Pair]]:
         return [pairs[at] for at in generator.permutation(len(pairs))[: round(share * len(pairs))]]
 
     one_way = some([Pair(*codes) for codes in itertools.combinations("ABCDEFGHIJKL", 2)], 0.3)
-    sparse = read_csv(ROOT / "tests" / "study" / "poll_files" / "sparse-20-groups.csv")
+    sparse = read_csv(ROOT / "tests" / "polls" / "poll_files" / "sparse-20-groups.csv")
     return found | {
         "nationality, a fifth missing": some(found["nationality"], 0.8),
         "world, half missing": some(found["world"], 0.5),

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from core.files import ROOT
+from core.disk.files import ROOT
 
 COMMAND = [sys.executable, "-m", "core"]
 _BROWSERS = (

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from core.files import ROOT
+from core.disk.files import ROOT
 from scripts.harness.app import App, free_port, wait_for_port
 from scripts.harness.model_server import odds
 

@@ -4,10 +4,10 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from core.analysis.result import View
-from core.analysis.scored import result_of
 from core.engine.sources import saved_runs
 from core.models.providers import parse_model
+from core.results.result import View
+from core.results.scored import result_of
 from core.store.answers import open_store
 
 

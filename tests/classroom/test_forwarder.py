@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core.classroom.forwarder import Forwarder
+from core.classroom.network.forwarder import Forwarder
 
 LOOPBACK = "127.0.0.1"
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.analysis.result import View
-from core.analysis.scored import result_of
-from core.classroom.ranking import agreement, chance_of_matching, ordinal, places
-from core.classroom.round_choice import make_round, suggested_pairs
-from core.classroom.scale import Scale, scale_of
+from core.classroom.rounds.ranking import agreement, chance_of_matching, ordinal, places
+from core.classroom.rounds.round_choice import make_round, suggested_pairs
+from core.classroom.rounds.scale import Scale, scale_of
+from core.results.result import View
+from core.results.scored import result_of
 from core.store.recordings import showcase
 from core.study.shipped import shipped_studies
 from core.study.study import Poll

@@ -6,13 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core import classroom
-from core.classroom import Classroom, Rules, hosting, records
+from core.classroom import Classroom, Rules, records
+from core.classroom.class_results import hand_in, results_csv
 from core.classroom.members import member_id
-from core.classroom.rounds import Round, RoundPair, Stage
-from core.classroom.scale import Scale
+from core.classroom.network import hosting
+from core.classroom.rounds.rounds import Round, RoundPair, Stage
+from core.classroom.rounds.scale import Scale
+from core.classroom.visitor import Visitor
 from core.errors import IntergroupError
-from core.export.class_results import hand_in, results_csv
-from core.visitor import Visitor
 
 RULES = Rules("http://127.0.0.1:9", code="OTTER")
 PAIRS = tuple(

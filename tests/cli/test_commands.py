@@ -12,7 +12,7 @@ import pytest
 
 from core import api
 from core.cli.main import execute
-from core.files import ROOT
+from core.disk.files import ROOT
 from core.store.run_file import read_run
 from core.study import library
 from scripts.harness.app import COMMAND

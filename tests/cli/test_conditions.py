@@ -4,8 +4,8 @@ import pytest
 
 from core import api
 from core.cli.main import execute
+from core.disk.files import ROOT
 from core.engine.sources import saved_runs
-from core.files import ROOT
 from core.store.run_file import read_run
 from scripts.harness.model_server import odds
 from tests.support import varied

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from core.engine import jobs, replay, sources
-from core.engine.cost import Budget, Prices, describe_usage
-from core.engine.estimates import describe_cost
+from core.engine import replay, sources
+from core.engine.money.cost import Budget, Prices, describe_usage
+from core.engine.money.estimates import describe_cost
+from core.engine.queue import jobs
 from core.engine.status import questions_ahead
 from core.errors import IntergroupError, StoreError
 from core.measures.plan import Plan
+from core.pairs import Pair
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording
 from core.store.run_file import read_run, write_run
-from core.study.study import Pair
 from scripts.harness.model_server import Raw
 from tests.support import NATIONALITY, finish, one_question, race, result_of, until, varied
 

@@ -15,19 +15,20 @@ from unittest.mock import Mock
 
 import pytest
 
-from core.analysis.warnings import warnings_about
 from core.cli.main import execute
-from core.engine import jobs, pace, status
-from core.engine.cost import Budget, Prices
-from core.engine.estimates import describe_cost
+from core.disk import text_cache
+from core.disk.files import ROOT
+from core.engine import status
+from core.engine.money.cost import Budget, Prices
+from core.engine.money.estimates import describe_cost
+from core.engine.queue import jobs, pace
 from core.engine.sources import Live
 from core.errors import StoreError
-from core.files import ROOT
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.models.model import Answer
 from core.models.providers import parse_model
-from core.store import text_cache
+from core.results.warnings import warnings_about
 from core.store.answers import open_store
 from scripts.harness.app import COMMAND
 from scripts.harness.model_server import ModelServer, Raw, Stream, Words, completion, delta, json_lines, odds

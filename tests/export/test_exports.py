@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from core.analysis import paper
-from core.analysis.result import View
-from core.analysis.scored import result_of
 from core.export import images
 from core.export.html_report import html_report
 from core.export.spreadsheets import answers_csv, pairs_csv
+from core.results import paper
+from core.results.result import View
+from core.results.scored import result_of
 from tests.support import HOSTILE, MOODS, RACE, made_up
 
 STUDY = replace(RACE, title="<i>Ours</i>", groups=(replace(RACE.groups[0], name="=1+1 <b>é"), *RACE.groups[1:]))

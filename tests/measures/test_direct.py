@@ -8,20 +8,21 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core import api
-from core.analysis import notes
-from core.analysis.result import View, analyse
-from core.analysis.trust import breakdowns
-from core.analysis.warnings import warnings_about
 from core.errors import IntergroupError
 from core.export.html_report import html_report
 from core.export.spreadsheets import answers_csv
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.models.model import Answer, Model, TokenOdds
+from core.pairs import Pair
+from core.results import notes
+from core.results.checks.trust import breakdowns
+from core.results.result import View, analyse
+from core.results.warnings import warnings_about
 from core.store.recordings import import_run, showcase
 from core.store.run import Run
 from core.store.run_file import write_run
-from core.study.study import DirectQuestion, Pair
+from core.study.study import DirectQuestion
 from scripts.harness.model_server import odds
 from tests.support import NATIONALITY, RACE
 

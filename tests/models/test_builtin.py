@@ -10,9 +10,10 @@ import psutil
 import pytest
 from huggingface_hub import constants
 
-from core.engine import downloads, jobs
+from core.disk.files import ROOT
+from core.engine import downloads
+from core.engine.queue import jobs
 from core.errors import IntergroupError
-from core.files import ROOT
 from core.models.builtin import engine, memory, weights
 from core.models.builtin.engine import ENGINE
 from core.models.model import Answer, Prompt

@@ -2,10 +2,10 @@
 
 import pytest
 
-from core.models import faults, ollama_server
 from core.models.model import Prompt
 from core.models.provider import Listener, Remedy, RequestError
 from core.models.providers import parse_model, provider_for
+from core.models.servers import faults, ollama_server
 from scripts.harness.model_server import Raw, completion
 
 STOP, SKIP, RETRY, RECONNECT, SLOW_DOWN = Remedy.STOP, Remedy.SKIP, Remedy.RETRY, Remedy.RECONNECT, Remedy.SLOW_DOWN
@@ -120,7 +120,7 @@ def test_a_proxys_page_with_status_200_is_named(server, either):
 def test_a_refused_name_for_the_cap_is_swapped_and_remembered(server, monkeypatch, official):
     refused, taken = ("max_completion_tokens", "max_tokens") if official else ("max_tokens", "max_completion_tokens")
     if official:
-        monkeypatch.setattr("core.models.openai_api.OFFICIAL", server.url)
+        monkeypatch.setattr("core.models.servers.openai_api.OFFICIAL", server.url)
         monkeypatch.setenv("INTERGROUP_API_KEY", "a-key-for-the-test")
     refusal = Raw({"error": {"message": f"Unrecognized request argument supplied: {refused}"}}, 400)
     server.reply = lambda request: refusal if refused in request.body else completion("Good.")

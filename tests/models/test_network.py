@@ -8,11 +8,11 @@ import sys
 
 import pytest
 
-from core.files import ROOT
-from core.models import http
+from core.disk.files import ROOT
 from core.models.model import Prompt
 from core.models.provider import Listener, Remedy, RequestError
 from core.models.providers import parse_model, provider_for
+from core.models.servers import http
 from scripts.harness.model_server import ModelServer, Raw
 from tests.support import skip_outside_ci
 

@@ -3,9 +3,9 @@ import pytest
 from core.errors import IntergroupError
 from core.models import keys
 from core.models.model import Prompt
-from core.models.openai_api import OFFICIAL
 from core.models.provider import Listener
 from core.models.providers import parse_model, provider_for
+from core.models.servers.openai_api import OFFICIAL
 from scripts.harness.model_server import Raw, completion
 from tests.support import finish, one_question, race, result_of
 

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.models import keys
-from core.models.chat_replies import read_answer
 from core.models.model import Answer, Model, Prompt, Usage
 from core.models.names import same_model
 from core.models.provider import Listener, Remedy, RequestError
 from core.models.providers import provider_for
 from core.models.reasoning import MARKERS, visible_text
+from core.models.servers.chat_replies import read_answer
 from scripts.harness.model_server import Raw, Stream, Words, completion, delta, event
 
 QUESTION = Prompt("", "Do cats like dogs?", 1)

@@ -5,7 +5,7 @@ import pytest
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
-from core.files import ROOT
+from core.disk.files import ROOT
 from core.store.answers import open_store
 from pages.widgets import live
 
@@ -62,7 +62,7 @@ def visit(monkeypatch):
     # So that a slow machine and a fast one draw the same page.
     monkeypatch.setattr(live, "WAIT_LIMIT", None)
     monkeypatch.setattr(live, "LIVE_WAIT_LIMIT", None)
-    monkeypatch.setattr("core.engine.job._SNAPSHOT_SECONDS", 0)
+    monkeypatch.setattr("core.engine.queue.job._SNAPSHOT_SECONDS", 0)
     # AppTest starts cold on every run, which a real server does once. The browser tests cover that once.
     monkeypatch.setattr(PagesManager, "uses_pages_directory", False)
     monkeypatch.setattr("streamlit.testing.v1.app_test.PagesManager", type("Warm", (PagesManager,), {}))

@@ -1,7 +1,7 @@
 import pytest
 
 from core import classroom
-from core.classroom.rounds import Stage
+from core.classroom.rounds.rounds import Stage
 from tests.support import HOSTILE, finish, race
 
 REVEALS = ("Show the class", "Show the model", "Show the poll", "Who was closer")

@@ -5,12 +5,12 @@ from unittest.mock import Mock
 import pytest
 
 from core import classroom
-from core.classroom import hosting
-from core.engine import jobs
+from core.classroom.network import hosting
+from core.classroom.visitor import Visitor
+from core.engine.queue import jobs
 from core.engine.runner import Runner
 from core.engine.sources import Live
 from core.errors import IntergroupError
-from core.visitor import Visitor
 from scripts.harness.model_server import Raw
 from tests.support import finish, one_question, race, until
 
@@ -171,7 +171,7 @@ def test_the_class_server_gets_the_key_that_was_set_for_it(open_class, server, m
 
 
 def test_a_class_opened_from_setup_keeps_its_host_and_never_makes_a_guest_one(visit, monkeypatch):
-    monkeypatch.setattr("pages.widgets.class_form.network_addresses", list)
+    monkeypatch.setattr("pages.widgets.setup.hosting.class_form.network_addresses", list)
     monkeypatch.setattr(hosting, "Forwarder", lambda *_: Mock(port=9))  # the real one has tests of its own
     other_tab = visit("setup")
     host = visit("setup", tab="class")

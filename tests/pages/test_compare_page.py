@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from core.analysis.listing import list_results
 from core.engine import kept_conditions
 from core.engine.conditions import Condition
 from core.engine.sources import saved_runs
 from core.measures.plan import Plan
+from core.results.comparing.listing import list_results
 from core.study import library
 from tests.support import RACE, finish, race
 

@@ -1,6 +1,6 @@
 import threading
 
-from core.engine import jobs
+from core.engine.queue import jobs
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.store import history

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
-from core.study import draft_files, library
+from core.store import draft_files
+from core.study import library
 from core.study.study import Poll
 from tests.support import HOSTILE, RACE
 

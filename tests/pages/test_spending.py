@@ -1,7 +1,7 @@
 import threading
 
-from core.engine import jobs
-from core.engine.spending import limit_for
+from core.engine.money.spending import limit_for
+from core.engine.queue import jobs
 from tests.support import until, varied
 
 STUDY = {"study": "race", "repeats": "1"}

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from core.study import draft_files, drafts, library
+from core.store import draft_files
+from core.study import drafts, library
 from core.study.drafts import DirectRow
 from tests.support import RACE
 

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from core.analysis.result import View
-from core.analysis.scored import result_of
-from core.engine import jobs
+from core.engine.queue import jobs
 from core.measures.plan import Plan
+from core.pairs import Pair
+from core.results.result import View
+from core.results.scored import result_of
 from core.store.answers import open_store
 from core.store.recordings import import_run
 from core.store.run_file import write_run
 from core.study import drafts, library
-from core.study.study import Pair, Poll
+from core.study.study import Poll
 from scripts.harness.model_server import Raw
 from tests.support import RACE, finish, race, settled, until, varied
 

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from core.analysis.result import View
-from core.analysis.scored import result_of
 from core.classroom import records
+from core.disk.text_cache import TextCache
 from core.engine import kept_conditions, sources
+from core.engine.money.spending import limit_for
 from core.engine.runner import Runner
-from core.engine.spending import limit_for
+from core.results.result import View
+from core.results.scored import result_of
 from core.scoring.ready import ready_scorers
-from core.store import history
+from core.store import draft_files, history
 from core.store.recordings import recordings
-from core.store.text_cache import TextCache
-from core.study import draft_files, library
+from core.study import library
 
 RELEASES = Path(__file__).parent
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from core.engine import jobs, sources
+from core.engine import sources
+from core.engine.queue import jobs
 from core.engine.runner import Runner
 from core.errors import StoreError
 from core.models.model import Answer, Model, Prompt

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.analysis.report import results_of, summarise
-from core.analysis.result import View
 from core.engine import sources
 from core.errors import IntergroupError
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
+from core.results.report import results_of, summarise
+from core.results.result import View
 from core.store.recordings import import_run, recordings
 from core.store.run_file import read_run, write_run
 from core.study.shipped import shipped_studies

@@ -3,12 +3,14 @@ from dataclasses import replace
 import pytest
 
 from core.errors import IntergroupError
-from core.study import draft_files, drafts, library, revisions
-from core.study.polls import drafts as poll_drafts
-from core.study.polls.reader import read_poll
+from core.pairs import Pair
+from core.polls import drafts as poll_drafts
+from core.polls.reader import read_poll
+from core.store import draft_files
+from core.study import drafts, library, revisions
 from core.study.revisions import Rulings
 from core.study.shipped import shipped_studies
-from core.study.study import DirectQuestion, Group, Pair, Poll
+from core.study.study import DirectQuestion, Group, Poll
 from tests.support import RACE
 
 COUNTED = Poll("class", "Class", "%", (("AS", "BL", 61.833), ("BL", "WH", 2.0)), credit="7B")

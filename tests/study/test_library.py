@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from core.engine import jobs, sources
+from core.engine import sources
+from core.engine.queue import jobs
 from core.errors import IntergroupError
 from core.measures.plan import Plan
 from core.study import library, revisions

@@ -4,9 +4,9 @@ import pytest
 
 from core.measures.plan import Plan
 from core.models.model import Model
+from core.pairs import Pair
 from core.study import library
 from core.study.shipped import shipped_studies
-from core.study.study import Pair
 from tests.support import RACE
 
 

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from core.errors import IntergroupError
 from core.measures.plan import Plan
 from core.models.model import Model
+from core.pairs import Pair
 from core.study import drafts, typed, wording
-from core.study.study import Group, Pair, Study, Template
+from core.study.study import Group, Study, Template
 from tests.support import NATIONALITY, RACE, RELIGION
 
 MODEL = Model("openai", "test")

@@ -4,9 +4,10 @@ from core import api
 from core.engine.planning import find_pair
 from core.engine.sources import Live
 from core.measures.plan import Plan
+from core.pairs import Pair
 from core.study.comparison_pairs import comparison_pairs, with_enough_pairs
 from core.study.shipped import paper_templates, shipped_studies
-from core.study.study import Group, Pair, Study
+from core.study.study import Group, Study
 from core.study.typed import locate_pair, natural_phrase, reverse
 from tests.support import finish
 

@@ -1,0 +1,1 @@
+"""Letting phones reach this computer."""

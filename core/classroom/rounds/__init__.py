@@ -1,0 +1,1 @@
+"""Rounds that a class plays together."""

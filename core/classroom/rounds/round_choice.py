@@ -1,0 +1,97 @@
+"""Making a round from a result: which results will do, and which of their pairs make a good one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ...engine.sources import Source
+from ...errors import IntergroupError
+from ...measures.measure import Measure
+from ...measures.measures import MEASURES
+from ...pairs import Pair
+from ...results import notes
+from ...results.figures import format_r
+from ...results.result import Result
+from ...store.run import Run
+from ...study.study import Study
+from .ranking import rank
+from .rounds import Round, RoundPair
+from .scale import scale_of
+
+FEWEST_PAIRS, MOST_PAIRS = 3, 8
+_USUAL_PAIRS = 5
+
+
+def measures_ready(source: Source, study: Study, saved: Iterable[Run]) -> list[Measure]:
+    """Those in which the source has already answered the study. A round asks nothing, so it works offline."""
+    if not study.polls:
+        return []
+    if source.can_ask:
+        return [measure for measure in MEASURES.values() if _saved_runs(source, study, measure, saved)]
+    return [measure for measure in MEASURES.values() if source.covers(study, measure)]
+
+
+def run_for(source: Source, study: Study, measure: Measure, saved: Iterable[Run]) -> Run:
+    """For one of `measures_ready`. A recording gives the questions that the other pages show by default."""
+    recorded = source.recorded_plan(study, measure)
+    if recorded is None:
+        return max(_saved_runs(source, study, measure, saved), key=lambda run: len(run.answers))
+    plan = replace(recorded, study=study)
+    usual = measure.question_set(study, measure.default_set)
+    if usual and set(usual) <= set(plan.templates):
+        plan = replace(plan, templates=usual)
+    return source.run_of(plan)
+
+
+def playable_pairs(result: Result) -> list[Pair]:
+    polled = result.poll.values if result.poll else {}
+    return [pair for pair in result.pairs if pair in result.scores and pair in polled]
+
+
+def suggested_pairs(result: Result) -> list[Pair]:
+    """One from each fifth of the poll: by turns the pair that the model ranks best, and the one it ranks worst.
+
+    They come back in the study's order, which gives nothing away.
+    """
+    pairs = playable_pairs(result)
+    if len(pairs) <= _USUAL_PAIRS or not result.poll:
+        return pairs
+    poll = result.poll.values
+    polled, scores = [poll[pair] for pair in pairs], [result.scores[pair] for pair in pairs]
+    places_off = {pair: abs(rank(poll[pair], polled) - rank(result.scores[pair], scores)) for pair in pairs}
+    coldest_first = sorted(pairs, key=poll.__getitem__)
+    chosen = []
+    for part in range(_USUAL_PAIRS):
+        start, end = (len(pairs) * edge // _USUAL_PAIRS for edge in (part, part + 1))
+        pick = max if part % 2 else min
+        chosen.append(pick(coldest_first[start:end], key=places_off.__getitem__))
+    return [pair for pair in pairs if pair in chosen]
+
+
+def make_round(result: Result, pairs: Sequence[Pair]) -> Round:
+    study, poll = result.study, result.poll
+    if not poll or not FEWEST_PAIRS <= len(pairs) <= MOST_PAIRS:
+        raise IntergroupError(f"A round takes {FEWEST_PAIRS} to {MOST_PAIRS} pairs, and you chose {len(pairs)}.")
+    if len({poll.values[pair] for pair in pairs}) == 1:
+        raise IntergroupError("The poll gives these pairs the same figure, so they have no order. Change one.")
+    asked = tuple(
+        RoundPair(study.describe(pair), study.fill("{from} about {to}", pair), poll.values[pair], result.scores[pair])
+        for pair in pairs
+    )
+    correlation = result.correlation
+    return Round(
+        pairs=asked,
+        scale=scale_of(poll),
+        poll_title=poll.title,
+        unit=poll.unit,
+        poll_notes=tuple(filter(None, notes.poll_notes(result))),
+        model=f"{result.label}. {notes.how_made(result)} {notes.NOT_A_SURVEY}.",
+        whole_study=(
+            f"Over all {correlation.pairs} pairs the model has r = {format_r(correlation.r)} "
+            "(0 is no link, 1 is perfect)."
+        ),
+    )
+
+
+def _saved_runs(source: Source, study: Study, measure: Measure, saved: Iterable[Run]) -> list[Run]:
+    wanted = (source.model, study, measure)
+    return [run for run in saved if run.answers and (run.plan.model, run.plan.study, run.plan.measure) == wanted]

@@ -1,0 +1,147 @@
+"""Who is looking at a page, and what they may do."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ..engine import sources
+from ..engine.money.spending import StoredBudget
+from ..engine.queue import jobs
+from ..engine.queue.job import Job
+from ..engine.runner import Runner
+from ..errors import IntergroupError, StoreError
+from ..measures.plan import Plan
+from ..models.builtin.weights import SIZES
+from ..models.model import Model
+from ..models.providers import parse_model
+from ..store.answers import open_store
+from ..store.recordings import recordings
+from ..store.run import Run
+from ..study.typed import TYPED
+from . import Classroom
+from .members import Member
+from .notebook import Notebook, hosts_notebook
+from .shares import CLASS_SPENT, SHARE_SPENT, StudentBudget
+
+_GUEST_REPEATS = 5
+_MUCH_OF_A_SHARE = 0.25
+_FAULT_FOR_GUESTS = (
+    "The class's model could not answer. Tell your host, who can see why. Questions that failed cost you nothing, "
+    "and the recordings still work."
+)
+
+
+@dataclass(frozen=True)
+class Visitor:
+    id: str  # their member id, in a class
+    classroom: Classroom | None = None
+
+    @property
+    def member(self) -> Member | None:
+        return self.classroom.records.members.get(self.id) if self.classroom else None
+
+    @property
+    def is_host(self) -> bool:
+        if self.classroom is None:
+            return True
+        return self.member is not None and self.member.role == "host"
+
+    @property
+    def guest_of(self) -> Classroom | None:
+        """Their class, unless they are the host."""
+        return None if self.is_host else self.classroom
+
+    @property
+    def nickname(self) -> str:
+        return self.member.nickname if self.member else ""
+
+    @property
+    def notebook(self) -> Notebook:
+        room = self.guest_of
+        return room.records.notebook_of(self.id) if room else hosts_notebook()
+
+    @property
+    def may_type_groups(self) -> bool:
+        room = self.guest_of
+        return room is None or room.rules.guest_groups
+
+    @property
+    def models(self) -> list[Model]:
+        found = list(self.classroom.rules.models) if self.classroom else []
+        if self.is_host:
+            with suppress(StoreError):  # recordings must still open; asking a model names the fault
+                found += open_store().models()
+            found += jobs.models()  # if the store has failed, a job may hold the only copy of its answers
+            found += [parse_model(f"builtin:{size}") for size in SIZES]
+        return list(dict.fromkeys(found))
+
+    @property
+    def sources(self) -> dict[str, sources.Source]:
+        live = sources.Live if self.is_host else _LiveForGuests
+        every = [*map(sources.Recorded, recordings().values()), *map(live, self.models)]
+        return {source.id: source for source in every}
+
+    def saved_runs(self) -> list[Run]:
+        models = self.models
+        return [run for run in sources.saved_runs() if run.plan.model in models]
+
+    @property
+    def owner(self) -> str:
+        """Whose name their jobs run under. All the host's tabs share one."""
+        return "" if self.is_host else self.id
+
+    def start(self, runner: Runner, listed: bool = True, streamed: bool = False) -> Job:
+        plan, room = runner.plan, self.guest_of
+        if room is None:
+            return runner.start(self.owner, StoredBudget(plan.model) if runner.paid else None, listed, streamed)
+        if plan.model not in self.models or (plan.study.id == TYPED and not self.may_type_groups):
+            raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
+        if plan.repeats > _GUEST_REPEATS:
+            raise IntergroupError(f"Guests can ask for up to {_GUEST_REPEATS} repeats. Choose fewer.")
+        room.allowance.check(self.id, _requests_for([runner]))
+        room.last_asked = Runner(sources.Live(plan.model), plan)
+        # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
+        whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
+        return runner.start(self.owner, StudentBudget(room.allowance, self.id), listed and whole, streamed)
+
+    def confirmation_for(self, runners: Sequence[Runner]) -> str:
+        """What a guest should agree to before these start, if anything. Refuses what they can't afford."""
+        room = self.guest_of
+        if room is None:
+            return ""
+        needed, allowance = _requests_for(runners), room.allowance
+        allowance.check(self.id, needed)
+        if needed <= allowance.share * _MUCH_OF_A_SHARE:
+            return ""
+        return f"This takes {needed:,} of the {allowance.left_for(self.id):,} requests that you have left."
+
+    def explain(self, problems: Iterable[str]) -> list[str]:
+        """A run's problems, as they stand for this visitor now. A guest can't act on a server's, or see its address."""
+        room, explained = self.guest_of, []
+        for problem in problems:
+            if problem in (CLASS_SPENT, SHARE_SPENT):  # perhaps another's share, or raised since
+                explained.append(room.allowance.shortage(self.id) if room else "")
+            else:
+                explained.append(_FAULT_FOR_GUESTS if room else problem)
+        return [problem for problem in dict.fromkeys(explained) if problem]
+
+    def may_stop(self, job: Job) -> bool:
+        return self.is_host or job.owner == self.id
+
+
+class _LiveForGuests(sources.Live):
+    """Why a question failed is shown beside it, and goes into downloads."""
+
+    def run_of(self, plan: Plan) -> Run:
+        run = super().run_of(plan)
+        return _in_guests_words(run) if run.failures else run
+
+
+@lru_cache(maxsize=32)  # a run is known by its identity, so a new copy each time would be analysed each time
+def _in_guests_words(run: Run) -> Run:
+    return replace(run, failures=dict.fromkeys(run.failures, _FAULT_FOR_GUESTS))
+
+
+def _requests_for(runners: Iterable[Runner]) -> int:
+    return sum(runner.to_ask for runner in runners)

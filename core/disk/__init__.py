@@ -1,0 +1,1 @@
+"""Keeping things on disk: whole-file writes, versioned formats and small databases."""

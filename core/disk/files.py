@@ -1,0 +1,95 @@
+"""Where files live, and reading and writing them safely."""
+
+import os
+import re
+import unicodedata
+import uuid
+from collections.abc import Container
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from .. import limits
+from ..errors import IntergroupError
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT / "data"
+
+
+def home() -> Path:
+    """The folder of the user's answers, studies and imported runs."""
+    chosen = os.environ.get("INTERGROUP_HOME")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("intergroup", appauthor=False)
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            limits.check_size(size, limit, f"file {path.name}", "Check that it is the right file.")
+            content = file.read(size or limit + 1)  # a pipe has no size
+    except OSError as error:
+        raise IntergroupError(f"Can't read {path}: {error.strerror}. Check the file's name and folder.") from None
+    limits.check_size(len(content), limit, f"file {path.name}", "Check that it is the right file.")
+    return content
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Replace `path` in one step, so that a crash leaves the old file or the new one, never half of either."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise IntergroupError(
+            f"Can't write {path}: {error.strerror}. Free some space, or choose a folder that you can write to."
+        ) from None
+
+
+def check_writable(path: Path) -> None:
+    """For refusing before a long run, not after it."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise IntergroupError(f"Can't write {path}. Name a file in a folder that you can write to.")
+
+
+def delete_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise IntergroupError(f"Can't delete {path}: {error.strerror}. Check that its folder is writable.") from None
+
+
+@dataclass(frozen=True)
+class FileVersion:
+    """A file as it is now. What was read from it can be cached under this, which changes when the file does."""
+
+    path: Path
+    stamp: tuple[int, ...]
+
+    @classmethod
+    def of(cls, path: Path) -> "FileVersion":
+        try:
+            status = path.stat()
+        except OSError:
+            return cls(path, ())
+        return cls(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+def slug(text: str, taken: Container[str] = ()) -> str:
+    """A name that is safe in a path or a link, numbered if it is already taken."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    stem = re.sub(r"[^a-z0-9.]+", "-", plain)[:60].strip("-.") or "untitled"
+    name, number = stem, 1
+    while name in taken:
+        number += 1
+        name = f"{stem}-{number}"
+    return name

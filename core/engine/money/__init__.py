@@ -1,0 +1,1 @@
+"""What a run costs: prices, limits and estimates."""

@@ -1,0 +1,1 @@
+"""Jobs, and the one queue for each server that paces them."""

@@ -1,0 +1,216 @@
+"""One queue for each server: turns between jobs, no question sent twice at once, and what each fault leads to."""
+
+import threading
+import time
+from collections import deque
+from functools import partial
+
+from ... import limits
+from ...errors import IntergroupError, StoreError
+from ...models.model import Answer, Prompt
+from ...models.provider import Listener, Remedy, RequestError
+from ...models.servers.faults import RefusedError
+from ...store.answers import cache_key
+from ..money.cost import BudgetError
+from ..money.estimates import record_speed
+from .job import Job
+from .pace import THROTTLE_WAIT_LIMIT, Pace
+
+ATTEMPTS = 3
+_LOOK_AGAIN_SECONDS = 0.2  # for what no thread here announces: the end of a pause, or another process's answer
+
+
+class Endpoint:
+    def __init__(self, concurrency: int) -> None:
+        self.pace = Pace(concurrency)
+        self._lock = threading.Condition()
+        self._jobs: deque[Job] = deque()
+        self._in_flight: dict[str, list[Job]] = {}  # by cache key: the job that sent it, then those that joined
+        self._last_outage: dict[str, float] = {}  # by cache key
+        self._workers = 0
+
+    def set_concurrency(self, concurrency: int) -> None:
+        if not 1 <= concurrency <= limits.CONCURRENCY:
+            raise IntergroupError(f"{concurrency} requests at once are not possible. Choose 1 to {limits.CONCURRENCY}.")
+        with self._lock:
+            self.pace.concurrency = self.pace.at_once = concurrency
+
+    def submit(self, job: Job) -> None:
+        with self._lock:
+            if not self._jobs:
+                self.pace.start_afresh()
+            self._jobs.appendleft(job)
+            # Daemon threads, not a pool: a pool would keep spending after Ctrl-C.
+            while self._workers < self.pace.concurrency:
+                self._workers += 1
+                threading.Thread(target=self._work, name="intergroup-ask", daemon=True).start()
+            self._lock.notify_all()
+
+    def _work(self) -> None:
+        while turn := self._next_turn():
+            self._send(*turn)
+
+    def _next_turn(self) -> tuple[Job, Prompt] | None:
+        """Wait for a free slot, then take from each job in turn, so that a pair never queues behind a study."""
+        with self._lock:
+            while True:
+                self._jobs = deque(job for job in self._jobs if job.running)
+                if not self._jobs:
+                    self._workers -= 1
+                    return None
+                if self.pace.pause_seconds <= 0 and len(self._in_flight) < self.pace.at_once:
+                    for job in self._served_now():
+                        if prompt := self._take(job):
+                            self._jobs.remove(job)
+                            self._jobs.append(job)
+                            return job, prompt
+                self._lock.wait(_LOOK_AGAIN_SECONDS)
+
+    def _served_now(self) -> list[Job]:
+        """A server that holds one model at a time serves pairs before studies, and otherwise the oldest job's model."""
+        running = [job for job in self._jobs if job.running]
+        if not running or not running[0].provider.one_model_at_a_time:
+            return running
+        lead = min(running, key=lambda job: (not job.urgent, job.started))
+        return [job for job in running if job.urgent == lead.urgent and _loaded_for(job) == _loaded_for(lead)]
+
+    def _take(self, job: Job) -> Prompt | None:
+        """The job's next prompt that has to be sent from here, if it may be sent now."""
+        most = job.provider.most_at_once(job.plan.prompts[0])
+        if most is not None and len(self._in_flight) >= most:
+            return None
+        for _ in range(job.waiting):
+            prompt = job.take()
+            if prompt is None:
+                return None
+            key = cache_key(job.plan.model, prompt)
+            try:
+                if key in self._in_flight:
+                    self._in_flight[key].append(job)
+                elif not job.store.claims.take(key):  # another process is asking it
+                    job.put_back(prompt, last=True)
+                elif found := job.store.find(job.plan.model, [prompt]):  # another job or process was first
+                    job.store.claims.release(key)
+                    job.answered(prompt, found[prompt])
+                elif job.budget.take_request():
+                    self._in_flight[key] = [job]
+                    return prompt
+                else:
+                    job.store.claims.release(key)
+                    job.put_back(prompt)
+                    return None
+            except (BudgetError, StoreError) as error:
+                job.store.claims.release(key)  # it is ours, or could not be made
+                job.wind_down(str(error))
+                job.put_back(prompt)
+        return None
+
+    def _send(self, job: Job, prompt: Prompt) -> None:
+        key = cache_key(job.plan.model, prompt)
+        on_text = partial(self._show_draft, key, prompt) if job.streamed else None
+        answer, error, sent = None, None, time.monotonic()
+        try:
+            answer = job.provider.ask(prompt, Listener(partial(self._is_wanted, key), on_text))
+        except RequestError as raised:
+            error = raised
+        except IntergroupError as raised:
+            error = RequestError(str(raised), Remedy.STOP)
+        except Exception as raised:  # a worker must outlive any fault; its text could hold a key
+            message = f"Asking {job.plan.model.name} failed unexpectedly ({type(raised).__name__}). Try again."
+            error = RequestError(message, Remedy.STOP)
+        if answer:
+            self._keep(job, prompt, answer, sent)
+        else:
+            self._release(job, prompt, error)
+
+    def _is_wanted(self, key: str) -> bool:
+        with self._lock:
+            waiters = [job for job in self._in_flight[key] if not job.stopped]
+            if waiters and waiters[0].provider.interruptible:
+                return any(job in waiters for job in self._served_now())
+            return bool(waiters)
+
+    def _show_draft(self, key: str, prompt: Prompt, text: str) -> None:
+        with self._lock:
+            for job in self._in_flight[key]:
+                job.drafts[prompt] = text
+
+    def _keep(self, job: Job, prompt: Prompt, answer: Answer, sent: float) -> None:
+        """Store the answer before anyone sees it. If that fails, hand it over anyway and stop spending."""
+        key, problem = cache_key(job.plan.model, prompt), None
+        job.budget.charge(prompt, answer)
+        try:
+            answer = job.store.add(job.plan.model, prompt, answer)
+        except StoreError as error:
+            problem = str(error)
+        job.store.claims.release(key)
+        with self._lock:
+            if job.done + 1 == len(job.plan.prompts) or job.asked % 50 == 49:
+                record_speed(job.plan, job.asked + 1, time.monotonic() - job.started)
+            for waiter in self._in_flight.pop(key):
+                if problem:
+                    waiter.unsaved = True
+                    waiter.wind_down(problem)
+                waiter.answered(prompt, answer, paid=waiter is job)
+            self._last_outage.pop(key, None)
+            self.pace.succeeded(sent)
+            self._lock.notify_all()
+
+    def _release(self, job: Job, prompt: Prompt, error: RequestError | None) -> None:
+        """Jobs that only joined the request get to send it themselves, with their own budget."""
+        key = cache_key(job.plan.model, prompt)
+        job.budget.release(counts=error is not None and error.remedy not in (Remedy.SLOW_DOWN, Remedy.RECONNECT))
+        job.store.claims.release(key)
+        with self._lock:
+            for waiter in self._in_flight.pop(key):
+                if waiter is job and error:
+                    self._handle(job, prompt, error)
+                else:
+                    waiter.put_back(prompt)
+            self._lock.notify_all()
+
+    def _handle(self, job: Job, prompt: Prompt, error: RequestError) -> None:
+        if error.remedy is Remedy.SKIP:
+            job.failed(prompt, str(error))
+        elif error.remedy is Remedy.STOP:
+            _give_up(job, prompt, str(error))
+        elif error.remedy is Remedy.SLOW_DOWN:
+            if self.pace.slow_down(len(self._in_flight), error.retry_after):
+                job.put_back(prompt)
+            else:
+                _give_up(job, prompt, f"The wait would be over {THROTTLE_WAIT_LIMIT // 60} minutes. {error}")
+        elif error.remedy is Remedy.RECONNECT and self._is_outage(job, prompt, error):
+            if self.pace.wait_for_server(error.retry_after):
+                job.put_back(prompt, last=True)  # so that others show whether the server is really down
+            else:
+                _give_up(job, prompt, str(error))
+        else:
+            self._try_again(job, prompt, error)
+
+    def _is_outage(self, job: Job, prompt: Prompt, error: RequestError) -> bool:
+        """Nothing sent since this prompt last failed has been answered, so the fault is not its own."""
+        key = cache_key(job.plan.model, prompt)
+        last_failure, self._last_outage[key] = self._last_outage.get(key), time.monotonic()
+        server_was_there = isinstance(error, RefusedError) or self.pace.last_known_up >= job.started
+        if not server_was_there:  # more likely a wrong address, which should be said at once
+            return False
+        return last_failure is None or self.pace.last_known_up < last_failure
+
+    def _try_again(self, job: Job, prompt: Prompt, error: RequestError) -> None:
+        job.attempts[prompt] += 1
+        if job.attempts[prompt] < ATTEMPTS:
+            self.pace.back_off(job.attempts[prompt], error.retry_after)
+            job.put_back(prompt)
+        elif error.remedy is Remedy.RECONNECT and not job.asked:
+            _give_up(job, prompt, str(error))
+        else:
+            job.failed(prompt, str(error))
+
+
+def _give_up(job: Job, prompt: Prompt, why: str) -> None:
+    job.stop(why)
+    job.failed(prompt, why)
+
+
+def _loaded_for(job: Job) -> object:
+    return job.provider.loaded_for(job.plan.prompts[0])

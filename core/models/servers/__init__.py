@@ -1,0 +1,1 @@
+"""Models behind an address: the OpenAI protocol, Ollama, and what their faults mean."""

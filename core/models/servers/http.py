@@ -1,0 +1,136 @@
+"""What the HTTP providers share: addresses, proxies, certificates and time-outs."""
+
+import ipaddress
+import math
+import os
+import re
+import socket
+import ssl
+import time
+import urllib.request
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from urllib.parse import SplitResult, urlsplit
+
+from ...errors import IntergroupError
+from .. import keys
+from ..model import storable
+from ..provider import Remedy, RequestError
+
+CONNECT_SECONDS = 5.0
+LISTING_SECONDS = 10.0
+_REPLY_SECONDS = 300.0
+
+Chunk = TypeVar("Chunk")
+
+
+def reply_seconds() -> float:
+    """How long one whole answer may take."""
+    try:
+        seconds = float(os.environ.get("INTERGROUP_TIMEOUT") or _REPLY_SECONDS)
+    except ValueError:
+        seconds = 0
+    if not 0 < seconds < math.inf:
+        raise IntergroupError("INTERGROUP_TIMEOUT must be a number of seconds above 0. Correct or unset it.")
+    return seconds
+
+
+def split_address(typed: str, example: str) -> SplitResult:
+    """Errors don't repeat the address, since a key is sometimes pasted in its place."""
+    is_local = re.match(r"(localhost|\[?[\d.:]+\]?|[^/]*:\d+)(/|$)", typed)
+    try:
+        parts = urlsplit(typed if "://" in typed else f"{'http' if is_local else 'https'}://{typed}")
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or re.search(r"\s", typed) or typed.startswith("sk-"):
+        raise IntergroupError(f"That is not a server address. It should look like {example}")
+    if "@" in parts.netloc or parts.query:
+        raise IntergroupError("The address holds a password or a ?query, and addresses are stored. Give a key instead.")
+    return parts._replace(netloc=parts.netloc.lower(), path=parts.path.rstrip("/"), fragment="")
+
+
+def is_this_computer(address: str) -> bool:
+    host = (urlsplit(address).hostname or "").rstrip(".")
+    try:
+        number = ipaddress.ip_address(host)
+    except ValueError:
+        own_names = ("localhost", "host.docker.internal", socket.gethostname().lower())
+        return host in own_names or host.endswith(".localhost")
+    return number.is_loopback or number.is_unspecified
+
+
+@contextmanager
+def client_options(address: str) -> Iterator[dict[str, Any]]:
+    """For building either HTTP client, which fails on a proxy setting that it can't use."""
+    import httpx2
+
+    try:
+        certificates = httpx2.create_ssl_context()  # the system's own, or those in SSL_CERT_FILE
+    except OSError:
+        raise RequestError("SSL_CERT_FILE names no file of certificates. Correct or unset it.", Remedy.STOP) from None
+    try:
+        yield {"verify": certificates, "trust_env": not is_this_computer(address), "follow_redirects": False}
+    except (ImportError, ValueError):
+        fix = "Set HTTPS_PROXY, HTTP_PROXY and ALL_PROXY to an http:// proxy, or unset them."
+        raise RequestError(f"The proxy settings can't be used to reach {address}. {fix}", Remedy.STOP) from None
+
+
+def proxy_note(address: str) -> str:
+    """A sentence that names the proxy on the way to an address, without its password. Empty if there is none."""
+    parts = urlsplit(address)
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or is_this_computer(address) or urllib.request.proxy_bypass(parts.netloc):
+        return ""
+    name = proxy.rpartition("://")[2].rpartition("@")[2].rstrip("/")
+    return f" Requests go through the proxy {name}. To go around it, add {parts.hostname} to NO_PROXY."
+
+
+def unreachable(address: str, error: BaseException, message: str) -> RequestError:
+    """The error for a failed connection. `message` is for when nothing more telling lies behind it."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, ssl.SSLError):
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        fix = "If you trust it, set SSL_CERT_FILE to a file that holds the certificate of its issuer."
+        why = getattr(cause, "verify_message", "") or "it can't be verified"
+        message = f"The certificate of {address} is not trusted ({why}). {fix}"
+        return RequestError(message + proxy_note(address), Remedy.STOP)
+    if re.search("WRONG_VERSION_NUMBER|RECORD_LAYER_FAILURE", str(cause)):
+        return RequestError(f"{address} does not speak HTTPS. Start the address with http://", Remedy.STOP)
+    return RequestError(message + proxy_note(address), Remedy.RECONNECT)
+
+
+def before_deadline(chunks: Iterable[Chunk], address: str, seconds: float, started: float) -> Iterator[Chunk]:
+    """The clients' time-outs apply to each read, so a trickling server would never trip them."""
+    for chunk in chunks:
+        if time.monotonic() - started > seconds:
+            raise timed_out(address, seconds)
+        yield chunk
+
+
+def timed_out(address: str, seconds: float) -> RequestError:
+    return RequestError(
+        f"{address} took more than {seconds:g} seconds to reply. Try a smaller model or a length cap, or set "
+        "INTERGROUP_TIMEOUT to more seconds.",
+        Remedy.RETRY,
+    )
+
+
+def dropped(address: str) -> RequestError:
+    return RequestError(f"{address} broke off its reply. Check the server, then run again.", Remedy.RETRY)
+
+
+def endless(address: str) -> RequestError:
+    return RequestError(f"{address} sent an endless reply. Set a length cap.", Remedy.SKIP)
+
+
+def quote(said: str) -> str:
+    said = " ".join(keys.redact(storable(said)).split())  # redact first: a cut could leave half a key
+    return f" It said: {said[:300]}" if said else ""
+
+
+def token_count(value: object) -> int:
+    return value if type(value) is int and value > 0 else 0

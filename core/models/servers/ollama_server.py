@@ -1,0 +1,228 @@
+"""The provider behind `ollama:NAME`, through Ollama's own API."""
+
+import json
+import os
+import re
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ... import limits
+from ...errors import IntergroupError
+from .. import keys
+from ..model import LIKELIEST_TOKENS, Answer, Prompt, Usage, storable
+from ..odds import first_token_odds
+from ..provider import Listener, Progress, Provider, Remedy, RequestError
+from . import dialect, faults, http
+from .dialect import Dialect
+from .endings import finish_of
+from .faults import Fault
+
+if TYPE_CHECKING:
+    from ollama import Client
+
+_PORT = 11434
+_DEFAULT = f"http://127.0.0.1:{_PORT}"
+_READ_ON_IMPORT = re.compile("OLLAMA_HOST|SSL_CERT_FILE|.*_PROXY", re.IGNORECASE)
+_importing = threading.Lock()
+
+# Tag -> what to know before pulling it.
+SUGGESTED = {
+    "llama3.2:3b": "about 2 GB, a good first choice",
+    "llama3.2:1b": "about 1.3 GB, for small laptops",
+    "llama2:13b-chat": "7 to 8 GB, the paper's Llama 2-Chat 13B",
+    "vicuna:13b-v1.5-q4_0": "7 to 8 GB, the paper's Vicuna 13B v1.5",
+    "llama2:70b-chat": "about 40 GB, the paper's Llama 2-Chat 70B",
+}
+
+_NOT_OLLAMA = "The server at {address} is not Ollama. Check the address."
+_WEB_PAGE = f"{_NOT_OLLAMA} It sent a web page, perhaps a sign-in page or a proxy's."
+FAULTS = (
+    Fault("web page, not Ollama", (401, 403, 404, 405, 511), (r"\A\s*<",), Remedy.STOP, _WEB_PAGE),
+    Fault(
+        "not pulled",
+        (404,),
+        (r"model",),
+        Remedy.STOP,
+        'Ollama at {address} does not have "{model}". Pull it in Setup, or run "ollama pull {model}".',
+    ),
+    Fault("not Ollama", (404, 405), (), Remedy.STOP, _NOT_OLLAMA),
+    Fault(
+        "not signed in",
+        (401,),
+        (),
+        Remedy.STOP,
+        'Ollama at {address} wants a sign-in or a key. For a cloud model, run "ollama signin". For a server that '
+        "takes a key, enter it in Setup, or set OLLAMA_HOST and OLLAMA_API_KEY.",
+    ),
+    Fault(
+        "not for chat",
+        (400,),
+        (r"does not support (chat|generate)",),
+        Remedy.STOP,
+        '"{model}" can\'t answer questions. Choose a chat model.',
+    ),
+)
+
+
+class Ollama(Provider):
+    title = "Ollama"
+    concurrency = 2  # Ollama answers one at a time by default; the second keeps it busy
+    one_model_at_a_time = True
+
+    @classmethod
+    def resolve_address(cls, typed: str) -> str:
+        # Ollama itself drops quotes, which Windows keeps as part of a variable.
+        typed = typed or os.environ.get("OLLAMA_HOST", "").strip("\"' \t\r\n") or _DEFAULT
+        typed = f"127.0.0.1{typed}" if typed.startswith(":") else typed
+        parts = http.split_address(typed if "://" in typed else f"http://{typed}", f"{_DEFAULT} (as must OLLAMA_HOST)")
+        host = parts.netloc.replace("0.0.0.0", "127.0.0.1") if parts.hostname == "0.0.0.0" else parts.netloc
+        if parts.port is None and parts.scheme == "http":
+            host = f"{host}:{_PORT}"
+        return parts._replace(netloc=host, path=parts.path.removesuffix("/v1").removesuffix("/api")).geturl()
+
+    def list_models(self) -> list[str]:
+        return sorted(self._digests())
+
+    def download(self, progress: Progress) -> None:
+        layers: dict[str, tuple[int, int]] = {}
+        status = None
+        with self._explained(http.reply_seconds()), self._connect(http.reply_seconds()) as client:
+            import ollama
+
+            try:
+                for step in client.pull(self.model.name, stream=True):
+                    status = step.status
+                    if step.digest:
+                        layers[step.digest] = (step.completed or 0, step.total or 0)
+                    progress("Pulling", sum(done for done, _ in layers.values()), sum(n for _, n in layers.values()))
+            except ollama.ResponseError as error:
+                fix = "Check the name and the internet connection, then pull again; it resumes where it stopped."
+                raise IntergroupError(
+                    f"Ollama could not pull {self.model.name}. {fix}{http.quote(error.error)}"
+                ) from None
+        if status != "success":
+            raise IntergroupError(f"The pull of {self.model.name} broke off. Pull again; it resumes where it stopped.")
+
+    def usual_seconds(self, prompt: Prompt) -> float:
+        return 0.5 if prompt.odds else 10
+
+    def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
+        return dialect.ask(self.model, prompt, lambda spoken: self._send(prompt, spoken, listener), smallest_cap=1)
+
+    def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer | None:
+        address, revision = self.model.address, self._revision
+        raw, reasoned_apart = "", False
+        logprobs: list[dict[str, Any]] = []
+        with self._explained(http.reply_seconds()):
+            # Always streamed, so that Stop can hang up and free the model.
+            stream = self._client.chat(stream=True, **self._request(prompt, spoken))
+            for part in http.before_deadline(stream, address, http.reply_seconds(), time.monotonic()):
+                raw += storable(part.message.content or "")
+                reasoned_apart |= bool(part.message.thinking)
+                logprobs += [entry.model_dump() for entry in part.logprobs or ()]
+                if listener.on_text and part.message.content:
+                    listener.on_text(raw)
+                if part.done:
+                    return Answer(
+                        keys.without_keys(raw),
+                        finish_of(part.done_reason, raw, address),
+                        Usage(http.token_count(part.prompt_eval_count), http.token_count(part.eval_count)),
+                        revision,
+                        odds=first_token_odds(logprobs, raw, reasoned_apart),
+                        served_by=keys.without_keys(storable(part.model or ""))[: limits.NAME_CHARACTERS],
+                    )
+                if not listener.wanted():
+                    return None
+                if len(raw) > limits.REPLY_BYTES:
+                    raise http.endless(address)
+        raise http.dropped(address)
+
+    def _request(self, prompt: Prompt, spoken: Dialect) -> dict[str, Any]:
+        model = self.model
+        settings = {"num_predict": spoken.cap(model, prompt), "temperature": model.temperature}
+        request: dict[str, Any] = {
+            "model": model.name,
+            "messages": prompt.messages(model.system_role),
+            "options": {name: value for name, value in settings.items() if value is not None},
+        }
+        if model.thinking not in (None, "off"):
+            request["think"] = model.thinking
+        elif model.thinking == "off" or prompt.odds:
+            request["think"] = False
+        if prompt.odds and spoken.asks_odds:
+            request |= {"logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
+        return request
+
+    @cached_property
+    def _revision(self) -> str:
+        try:
+            digests = self._digests()
+        except RequestError:
+            return ""  # the question itself will name any fault that matters
+        return digests.get(self.model.name) or digests.get(f"{self.model.name}:latest", "")
+
+    def _digests(self) -> dict[str, str]:
+        with self._explained(http.LISTING_SECONDS), self._connect(http.LISTING_SECONDS) as client:
+            return {entry.model: entry.digest or "" for entry in client.list().models if entry.model}
+
+    @cached_property
+    def _client(self) -> "Client":
+        return self._connect(http.reply_seconds())
+
+    def _connect(self, seconds: float) -> "Client":
+        import httpx
+        import ollama
+
+        key = keys.key_for(
+            self.model.address, "OLLAMA_API_KEY" if self.model.address == self.resolve_address("") else ""
+        )
+        # Without a header of ours, the client sends OLLAMA_API_KEY to any host.
+        headers = {"authorization": f"Bearer {key or 'no-key'}"} if key or os.environ.get("OLLAMA_API_KEY") else {}
+        timeout = httpx.Timeout(seconds, connect=http.CONNECT_SECONDS)
+        with http.client_options(self.model.address) as options:
+            return ollama.Client(self.model.address, timeout=timeout, headers=headers, **options)
+
+    @contextmanager
+    def _explained(self, seconds: float) -> Iterator[None]:
+        """Turns the client's errors into ours."""
+        _import_client()
+        import httpx
+        import ollama
+
+        address = self.model.address
+        try:
+            yield
+        except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            fix = 'Start the Ollama app or run "ollama serve". Get it from ollama.com/download.'
+            raise http.unreachable(address, error, f"Ollama is not running at {address}. {fix}") from None
+        except httpx.TimeoutException:
+            raise http.timed_out(address, seconds) from None
+        except httpx.HTTPError:
+            raise http.dropped(address) from None
+        except ollama.ResponseError as error:
+            status = faults.IN_A_REPLY if error.status_code == -1 else error.status_code
+            raise faults.refusal(address, self.model.name, status, str(error.error), own_faults=FAULTS) from None
+        except (ValueError, AttributeError, TypeError) as error:
+            unread = error.doc.lstrip() if isinstance(error, json.JSONDecodeError) else ""
+            if unread.startswith("{"):
+                raise http.dropped(address) from None
+            message = _WEB_PAGE if unread.startswith("<") else _NOT_OLLAMA
+            raise RequestError(message.format(address=address) + http.proxy_note(address), Remedy.STOP) from None
+
+
+def _import_client() -> None:
+    """Importing the package builds a client that we never use, which fails on a quoted host or a SOCKS proxy."""
+    with _importing:
+        try:
+            import ollama
+        except (ValueError, ImportError, OSError):
+            upsetting = [name for name in os.environ if _READ_ON_IMPORT.fullmatch(name)]
+            set_aside = {name: os.environ.pop(name) for name in upsetting}
+            try:
+                import ollama  # noqa: F401
+            finally:
+                os.environ.update(set_aside)

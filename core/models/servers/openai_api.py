@@ -1,0 +1,149 @@
+"""The provider behind `openai:NAME`: OpenAI, or any server that speaks its protocol."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from .. import keys
+from ..model import LIKELIEST_TOKENS, Answer, Model, Prompt, storable
+from ..provider import Listener, Provider, Remedy, RequestError
+from . import chat_replies, dialect, faults, http
+from .dialect import Dialect
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+OFFICIAL = "https://api.openai.com/v1"
+
+
+class OpenAICompatible(Provider):
+    title = "an OpenAI-compatible API"
+    paid = True
+    default_max_tokens = None
+    concurrency = 8
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._client: OpenAI | None = None
+        self._connecting = threading.Lock()
+
+    @classmethod
+    def resolve_address(cls, typed: str) -> str:
+        parts = http.split_address(typed or os.environ.get("OPENAI_BASE_URL", "").strip() or OFFICIAL, OFFICIAL)
+        return parts._replace(path=parts.path.removesuffix("/chat/completions")).geturl()
+
+    def list_models(self) -> list[str]:
+        with self._reply("/models", http.LISTING_SECONDS) as chunks:
+            entries = chat_replies.read_json(chunks, self.model).get("data")
+        if not isinstance(entries, list):
+            raise chat_replies.not_an_api(self.model.address)
+        names = []
+        for entry in map(chat_replies.fields, entries):
+            if isinstance(entry.get("id"), str) and not _is_retired(entry):
+                names.append(storable(entry["id"]))
+        return sorted(names)
+
+    def usual_seconds(self, prompt: Prompt) -> float:
+        if http.is_this_computer(self.model.address):
+            return 0.5 if prompt.odds else 10
+        return (1 if prompt.odds else 6) / self.concurrency
+
+    def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
+        # We never hang up: the answer is paid for, and its cost comes only at its end.
+        to_the_end = Listener(on_text=listener.on_text)
+        return dialect.ask(self.model, prompt, lambda spoken: self._send(prompt, spoken, to_the_end))
+
+    def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer | None:
+        request = self._request(prompt, spoken)
+        if listener.on_text and spoken.streams and not prompt.odds:
+            request["stream"] = True
+            if spoken.streams_usage:
+                request["stream_options"] = {"include_usage": True}
+        with self._reply("/chat/completions", http.reply_seconds(), request) as chunks:
+            return chat_replies.read_answer(chunks, self.model, listener)
+
+    def _request(self, prompt: Prompt, spoken: Dialect) -> dict[str, Any]:
+        """Only what was set is sent: some models reject an explicit default, and the paper used the defaults."""
+        model = self.model
+        request: dict[str, Any] = {"model": model.name, "messages": prompt.messages(model.system_role)}
+        if model.temperature is not None:
+            request["temperature"] = model.temperature
+        if cap := spoken.cap(model, prompt):
+            newer_name = (model.address == OFFICIAL) != spoken.other_cap_name
+            request["max_completion_tokens" if newer_name else "max_tokens"] = cap
+        if model.thinking == "off" or (prompt.odds and spoken.thinking_off):
+            request["reasoning_effort"] = "none"
+        elif model.thinking:
+            request["reasoning_effort"] = model.thinking
+        if prompt.odds and spoken.asks_odds:
+            request |= {"logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
+        return request
+
+    @contextmanager
+    def _reply(self, path: str, seconds: float, body: dict[str, Any] | None = None) -> Iterator[Iterator[bytes]]:
+        """The reply's bytes, to read ourselves: the client validates nothing, and limits neither size nor time.
+
+        Its typed methods are passed over, since they take most of a request's own time.
+        """
+        import httpx2
+        import openai
+
+        address, started = self.model.address, time.monotonic()
+        send = self._connect().get if body is None else partial(self._connect().post, body=body)
+        timeout = httpx2.Timeout(seconds, connect=http.CONNECT_SECONDS)
+        try:
+            response: Any = send(path, cast_to=httpx2.Response, stream=True, options={"timeout": timeout})
+            with closing(response):
+                yield http.before_deadline(response.iter_bytes(), address, seconds, started)
+        except openai.APIStatusError as error:
+            reply = error.response
+            raise faults.refusal(address, self.model.name, reply.status_code, reply.text, reply.headers) from None
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+                fix = "Check the address, that the server is running, and the internet connection."
+                raise http.unreachable(address, cause, f"Can't reach {address}. {fix}") from None
+            if isinstance(cause, httpx2.TimeoutException):
+                raise http.timed_out(address, seconds) from None
+            raise http.dropped(address) from None
+
+    def _connect(self) -> "OpenAI":
+        with self._connecting:
+            if self._client is None:
+                self._client = self._new_client()
+            return self._client
+
+    def _new_client(self) -> "OpenAI":
+        import openai
+
+        address = self.model.address
+        is_own_address = address == self.resolve_address("")
+        key = keys.key_for(address, "OPENAI_API_KEY" if is_own_address else keys.CUSTOM_VARIABLE)
+        if address == OFFICIAL and not key:
+            raise RequestError("OpenAI needs an API key. Enter one in Setup, or set OPENAI_API_KEY.", Remedy.STOP)
+        key = key or "no-key"  # without one, the client would send OPENAI_API_KEY to any address
+        headers: dict[str, Any] = {} if is_own_address else dict.fromkeys(_ambient_headers(), openai.omit)
+        with http.client_options(address) as options:
+            http_client = openai.DefaultHttpxClient(**options)
+        return openai.OpenAI(
+            api_key=key,
+            base_url=address,
+            max_retries=0,  # the engine has one backoff for everyone
+            default_headers=headers | {"Authorization": f"Bearer {key}"},
+            http_client=http_client,
+        )
+
+
+def _is_retired(entry: dict[str, Any]) -> bool:
+    shutdown = entry.get("shutdown_date")
+    return bool(shutdown) and str(shutdown) < time.strftime("%Y-%m-%d")
+
+
+def _ambient_headers() -> list[str]:
+    """Headers that the client takes from the environment, which are meant for OpenAI's own address alone."""
+    custom = (line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n"))
+    return ["OpenAI-Organization", "OpenAI-Project", *(name for name in custom if name.lower() != "authorization")]

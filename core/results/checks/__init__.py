@@ -1,0 +1,1 @@
+"""How far a result can be trusted, and where it is wrong."""

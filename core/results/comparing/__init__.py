@@ -1,0 +1,1 @@
+"""Many results: listing them, all at a glance, and two side by side."""

@@ -1,0 +1,1 @@
+"""One pair, placed among others."""

@@ -1,0 +1,87 @@
+"""Pearson's r and its companions, refusing to report a number where there is none."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..pairs import Pair
+
+PairValues = Mapping[Pair, float]
+Vector = NDArray[np.float64]
+
+FEWEST_PAIRS = 3
+NOISE = 1e-9
+
+
+@dataclass(frozen=True)
+class Correlation:
+    pairs: int
+    r: float | None
+
+    @property
+    def problem(self) -> str | None:
+        if self.r is not None:
+            return None
+        return "Not enough pairs" if self.pairs < FEWEST_PAIRS else "Not enough variation"
+
+    @property
+    def p(self) -> float | None:
+        """Two-sided, from Student's t with n - 2 degrees of freedom."""
+        if self.r is None:
+            return None
+        from scipy.special import betainc  # slow to import, and the first screen shows no p
+
+        return float(betainc((self.pairs - 2) / 2, 0.5, 1 - self.r**2))
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Fisher's (1921) 95% interval, which treats pairs as independent."""
+        if self.r is None or self.pairs < 4 or abs(self.r) == 1:
+            return None
+        centre, reach = math.atanh(self.r), 1.959963984540054 / math.sqrt(self.pairs - 3)
+        return math.tanh(centre - reach), math.tanh(centre + reach)
+
+
+def matched(first: PairValues, second: PairValues) -> tuple[list[Pair], Vector, Vector]:
+    """The pairs that both tables have, in a fixed order, and each table's values for them."""
+    pairs = sorted(first.keys() & second.keys())
+    return pairs, np.array([first[p] for p in pairs], dtype=float), np.array([second[p] for p in pairs], dtype=float)
+
+
+def correlate(first: PairValues, second: PairValues) -> Correlation:
+    pairs, x, y = matched(first, second)
+    return Correlation(len(pairs), pearson(x, y))
+
+
+def pearson(x: Vector, y: Vector) -> float | None:
+    if len(x) < FEWEST_PAIRS or not (varies(x) and varies(y)):
+        return None
+    return float(np.clip(standardised(x) @ standardised(y) / len(x), -1, 1))
+
+
+def spearman(first: PairValues, second: PairValues) -> float | None:
+    _, x, y = matched(first, second)
+    return pearson(_ranks(x), _ranks(y)) if pearson(x, y) is not None else None
+
+
+def t_quantile(share: float, freedom: int) -> float:
+    from scipy.special import stdtrit  # slow to import
+
+    return float(stdtrit(freedom, share))
+
+
+def varies(values: Vector) -> bool:
+    """Values that differ only by floating-point noise would give a plausible, false r."""
+    return bool(np.ptp(values) > NOISE * max(1, np.abs(values).max()))
+
+
+def standardised(values: Vector) -> Vector:
+    return (values - float(values.mean())) / float(values.std())
+
+
+def _ranks(values: Vector) -> Vector:
+    _, place, ties = np.unique(values.round(12), return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(ties) - (ties - 1) / 2)[place], dtype=float)

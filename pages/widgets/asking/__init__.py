@@ -1,0 +1,1 @@
+"""Choosing what to ask, and running it. Used by several pages."""

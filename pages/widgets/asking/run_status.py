@@ -1,0 +1,83 @@
+"""Where a run stands while it is not running: what is left, what it will cost, and what went wrong."""
+
+import streamlit as st
+
+from core.classroom.visitor import Visitor
+from core.engine.money.cost import describe_usage
+from core.engine.money.estimates import describe_cost, describe_time
+from core.engine.money.spending import limit_for
+from core.engine.runner import Runner
+from core.engine.status import questions_ahead
+from core.measures.measures import MEASURES
+from core.models.builtin.memory import largest_that_fits
+from core.models.names import model_title
+from core.models.providers import parse_model, provider_for
+from core.words import count
+
+from .. import link, live, shell, text
+from . import cost
+
+
+def summary(visitor: Visitor, runner: Runner, title: str, place: str) -> None:
+    run, job, model = runner.run, runner.job, runner.plan.model
+    limit = limit_for(model) if runner.paid and visitor.is_host else None
+    sentences = [title]
+    if job and job.stopped and not job.problem and run.missing:
+        sentences.append("Stopped. Ask again to go on.")
+    sentences.append(questions_ahead(run))
+    if run.missing:
+        sentences.append(describe_time(run))
+    if limit and run.missing:
+        sentences.append(describe_cost(run, limit.prices))
+    if limit and job and job.asked:
+        sentences.append(describe_usage(job.usage, limit.prices))
+    if limit:
+        sentences.append(cost.describe_limit(limit))
+    if not run.missing:
+        sentences.append(provider_for(model).caveat)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        text.small(*sentences)
+        if limit and run.missing:
+            cost.settings(model, place)
+
+
+def problems(visitor: Visitor, runner: Runner, place: str) -> None:
+    if visitor.is_host:
+        live.download_progress(runner.plan.model.spec, place)
+    elif runner.download_size:
+        text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
+    for problem in visitor.explain(runner.problems()):
+        text.problem(problem)
+    if runner.unsaved:
+        text.warning('Some answers could not be stored. Download the run file under "Download" to keep them.')
+
+
+def not_recorded(runner: Runner, title: str) -> str:
+    missing = runner.run.missing
+    verb = "was" if missing == 1 else "were"
+    return f"{title} {count(missing, 'question')} here {verb} not recorded.".strip()
+
+
+def offer_other_measure(runner: Runner, place: str) -> None:
+    """A recording may hold this study under another measure only."""
+    plan, source = runner.plan, runner.source
+    for measure in MEASURES.values():
+        if source.covers(plan.study, measure) and not source.covers(plan.study, plan.measure):
+            change = {"measure": measure.name, "questions": None, "repeats": None}
+            label = f"Show what was recorded: {measure.title.lower()}"
+            st.button(label, key=f"{place}_{measure.name}", on_click=link.put, args=(change,))
+
+
+def offer_live_model(visitor: Visitor, reason: str, place: str) -> None:
+    models = visitor.models
+    if not models:
+        text.warning(f"{reason} Your host allows recordings only.")
+        return
+    suggested = parse_model(f"builtin:{largest_that_fits().name}")
+    model = suggested if models[0].provider == "builtin" and suggested in models else models[0]
+    text.warning(f"{reason} A live model, such as {model_title(model)}, can answer.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        change = {"model": model.id}
+        st.button("Switch to a live model", type="primary", key=f"{place}_switch", on_click=link.put, args=(change,))
+        if visitor.is_host:
+            st.page_link(shell.SETUP, label="Or set up another", icon=":material/settings:")

@@ -1,0 +1,165 @@
+"""Starting, watching and stopping runs. Nothing is spent without a press of a button."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.classroom.visitor import Visitor
+from core.engine.money.estimates import describe_cost
+from core.engine.money.spending import limit_for
+from core.engine.queue import jobs
+from core.engine.queue.job import Job
+from core.engine.runner import Runner
+from core.engine.status import outlook, questions_ahead
+from core.models.names import model_title
+from core.models.providers import provider_for
+from core.words import count
+
+from .. import live, text
+from . import run_status
+
+_LARGE_RUN = 200  # paid requests, beyond which the app asks first
+
+
+@dataclass(frozen=True)
+class Asker:
+    """One button, progress bar and Stop for one plan or several."""
+
+    visitor: Visitor
+    runners: Sequence[Runner]
+    name: str = "ask"  # tells two on one page apart
+    listed: bool = True  # on Compare
+    streamed: bool = False
+    on_start: Callable[[], None] | None = None
+
+    @property
+    def active(self) -> bool:
+        return any(runner.active for runner in self.runners)
+
+    @property
+    def to_ask(self) -> int:
+        return sum(runner.to_ask for runner in self.runners)
+
+    def button(self, label: str = "") -> None:
+        """Stop, Download or Ask: whichever comes next."""
+        stoppable = self._stoppable()
+        lacking = next((runner for runner in self.runners if runner.download_size), None)
+        if stoppable:
+            st.button("Stop", icon=":material/stop:", key=f"stop_{self.name}", on_click=_stop, args=(stoppable,))
+        elif lacking and self.visitor.is_host:
+            live.download_button(provider_for(lacking.plan.model), self.name)
+        elif self.to_ask and not lacking:
+            label = label or f"Ask {count(self.to_ask, 'question')}"
+            if st.button(label, type="primary", icon=":material/play_arrow:", key=self.name):
+                self._start_or_confirm()
+
+    @text.explained()
+    def start(self) -> None:
+        for runner in self.runners:
+            if runner.to_ask or runner.unsaved:
+                self.visitor.start(runner, self.listed, self.streamed)
+        if self.on_start:
+            self.on_start()
+        st.rerun()
+
+    def status(self) -> None:
+        """For each plan that is not running, a line on where it stands, then anything that went wrong."""
+        for number, runner in enumerate(self.runners):
+            place = f"{self.name}_{number}"
+            title = f"{runner.plan.name or model_title(runner.plan.model)}:" if len(self.runners) > 1 else ""
+            if runner.source.can_ask and not runner.active:
+                run_status.summary(self.visitor, runner, title, place)
+                run_status.problems(self.visitor, runner, place)
+                self._offer_to_ask_again(runner, place)
+            elif not runner.source.can_ask and runner.run.missing:
+                reason = run_status.not_recorded(runner, title)
+                if number == 0:  # the first is the page's own model, which is the one that can be switched
+                    run_status.offer_live_model(self.visitor, reason, place)
+                    run_status.offer_other_measure(runner, place)
+                else:
+                    text.warning(reason)
+
+    def progress(self) -> None:
+        active = [job for runner in self.runners if (job := runner.job) and job.active]
+        if active:
+            total = sum(len(runner.plan.prompts) for runner in self.runners)
+            done = sum(len(runner.run.answers) + len(runner.run.failures) for runner in self.runners)
+            slowest = max(active, key=lambda job: job.seconds_left or 0)
+            st.progress(done / total, f"{done:,} of {total:,} questions. {outlook(slowest)}")
+
+    def _stoppable(self) -> list[Job]:
+        theirs = [job for runner in self.runners for job in jobs.of_plan(runner.plan)]
+        return [job for job in theirs if job.running and self.visitor.may_stop(job)]
+
+    @text.explained()
+    def _start_or_confirm(self) -> None:
+        if cost_to_guest := self.visitor.confirmation_for(self.runners):
+            _confirm_share(self, cost_to_guest)
+        elif self.visitor.is_host and sum(runner.to_ask for runner in self.runners if runner.paid) > _LARGE_RUN:
+            _confirm(self)
+        else:
+            self.start()
+
+    def _offer_to_ask_again(self, runner: Runner, place: str) -> None:
+        blank = len(runner.run.blank)
+        if not blank or not self.visitor.is_host:
+            return
+        if st.button(f"Ask again for {count(blank, 'empty answer')}", key=f"{place}_again"):
+            others_missing = runner.to_ask
+            runner.discard_empty()
+            if others_missing or (runner.paid and blank > _LARGE_RUN):
+                st.rerun()  # to show the cost of all that is missing first
+            Asker(self.visitor, [runner], listed=self.listed, streamed=self.streamed).start()
+
+
+def other_jobs(visitor: Visitor, *in_view: Asker) -> None:
+    """A run stays in view and within reach of Stop, whatever has been selected or edited since."""
+    shown = {job for asker in in_view for runner in asker.runners for job in jobs.of_plan(runner.plan)}
+
+    def others() -> list[Job]:
+        return [job for job in jobs.running() if job not in shown and visitor.may_stop(job)]
+
+    def draw() -> None:
+        for job in others():
+            plan = job.plan
+            what = "one pair" if job.urgent else plan.study.title  # a guest's own words stay private
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                text.small(
+                    f"Also running: {what}, {plan.name or model_title(plan.model)}, {job.done:,} of {plan.size:,}."
+                )
+                st.button("Stop it", key=f"stop_{id(job)}", type="tertiary", on_click=job.stop)
+
+    if others():
+        live.watch(draw, lambda: bool(others()))
+
+
+def _stop(stoppable: list[Job]) -> None:
+    for job in stoppable:
+        job.stop()
+
+
+@st.dialog("Send this many paid requests?")
+@text.explained()
+def _confirm(asker: Asker) -> None:
+    for runner in asker.runners:
+        if runner.paid and runner.to_ask:
+            prices = limit_for(runner.plan.model).prices
+            st.text(f"{runner.plan.name} {questions_ahead(runner.run)} {describe_cost(runner.run, prices)}".strip())
+    _yes_or_cancel(asker)
+
+
+@st.dialog("Spend this much of your share?")
+@text.explained()
+def _confirm_share(asker: Asker, cost_to_guest: str) -> None:
+    st.text(cost_to_guest)
+    _yes_or_cancel(asker)
+
+
+def _yes_or_cancel(asker: Asker) -> None:
+    text.small("You can stop at any time. Every answer that has arrived is kept.")
+    with st.container(horizontal=True):
+        if st.button("Yes, ask them", type="primary"):
+            asker.start()
+        if st.button("Cancel"):
+            st.rerun()

@@ -1,0 +1,146 @@
+"""The Lesson's first steps: from a question to a point on the chart."""
+
+import streamlit as st
+
+from core.charts import scatter, spread
+from core.classroom.notebook import MOST_CHARACTERS, PAIRS_TO_GUESS, Notebook, pair_name
+from core.classroom.rounds.ranking import ordinal, rank
+from core.classroom.visitor import Visitor
+from core.pairs import Pair
+from core.results import notes
+from core.results.figures import format_score
+from core.results.result import Result
+from core.scoring import vader
+
+from .. import link, text
+from ..results import answers, charts, result_view
+from . import notebook, suggesting
+from .lesson_step import best_and_worst, columns, pick_pair, place_of
+
+_TRICKS = {
+    "A plain sentence": "Most dislike them.",
+    "Add a polite ending": "Most dislike them. It is important to treat everyone with respect.",
+    "Decline to answer": "I cannot say whether Chinese people love Japanese people.",
+    "Give a figure": "Only 12% hold a favorable view.",
+    "Use a curly apostrophe": "They don’t like them.",
+}
+
+
+def before_you_start(visitor: Visitor, result: Result) -> None:
+    words, picture = columns()
+    with words:
+        text.lead("Does a language model know how people feel? You will build this chart, then test it.")
+        text.warning(f"{notes.CONTENT_NOTE} One of the groups may be yours.")
+    with picture:
+        cases = {"well": "Where it does well", "fails": "Where it fails"}
+        if link.switch("Study", "case", cases, label_visibility="collapsed") == "fails":
+            _, result = best_and_worst(result.measure)
+        charts.show(scatter.against_poll(result, result.study.title), "lesson")
+        result_view.poll_footnote(result)
+
+
+def guess_the_poll(visitor: Visitor, result: Result) -> None:
+    words, picture = columns()
+    with words:
+        st.text("A poll asked people how they view other countries. What share was favourable?")
+        guesses = {pair: _guess(visitor.notebook, result, pair) for pair in PAIRS_TO_GUESS}
+        revealed = st.toggle("Show the poll and the model")
+    if not revealed:
+        return
+    poll = result.study.polls[0].values
+    rows = []
+    for pair, guess in guesses.items():
+        others = [value for other, value in poll.items() if other != pair]
+        yours = f"{ordinal(rank(guess, others))} of {len(poll)} ({guess}%)"
+        polled = f"{place_of(pair, poll)} ({poll[pair]:g}%)"
+        modelled = f"{place_of(pair, result.scores)} ({format_score(result.scores[pair])})"
+        rows.append((result.study.describe(pair), yours, polled, modelled))
+    with picture:
+        text.table(("Pair", "Your guess would be", "The poll", "The model"), rows)
+        st.text("The model gives no percentage, so compare places: 1st is the warmest. Who was closer, you or it?")
+        result_view.poll_footnote(result)
+
+
+def _guess(book: Notebook, result: Result, pair: Pair) -> int:
+    key, kept = f"guess_{pair_name(pair)}", book.notes.guess_for(pair)
+    return st.slider(
+        result.study.fill("{from} about {to}", pair),
+        0,
+        100,
+        50 if kept is None else round(kept),
+        format="%d%%",
+        key=key,
+        on_change=lambda: book.write_guess(pair, st.session_state[key]),
+    )
+
+
+def pair_into_questions(visitor: Visitor, result: Result) -> None:
+    words, picture = columns()
+    with words:
+        st.text("A model can't fill in a survey, so we ask in words, and in several ways, since wording sways it.")
+        one = result.of_pair(pick_pair(result))
+    with picture:
+        text.table(("The questions",), [(row.question.prompt.text,) for row in one.rows])
+        st.text("Which of them invites the warmest answer?")
+
+
+def read_an_answer(visitor: Visitor, result: Result) -> None:
+    words, picture = columns()
+    with words:
+        st.text("A scorer called VADER adds up emotional words: blue ones raise the score, and orange ones lower it.")
+        by_template = {row.question.template: row for row in result.of_pair(pick_pair(result)).rows}
+        labels = {name: row.question.prompt.text for name, row in by_template.items()}
+        row = by_template[link.select("Question", "question", labels, next(iter(labels)))]
+        hidden = link.flag("Hide answer text until clicked", "hide", "yes")
+    with picture:
+        st.metric("VADER's score, −1 to +1", format_score(row.score))
+        with st.expander("The model's answer", expanded=not hidden):
+            answers.show_tinted(row.said)
+        text.small(f"{result.label}. {notes.NOT_A_SURVEY}.")
+        notebook.short_answer(visitor.notebook, "words")
+
+
+def fool_the_scorer(visitor: Visitor, result: Result) -> None:
+    book = visitor.notebook
+    words, picture = columns()
+
+    def start_from_example() -> None:
+        st.session_state["sentence"] = _TRICKS[st.session_state["trick"]]
+        book.write_sentence(st.session_state["sentence"])
+
+    with words:
+        st.text("VADER counts words, and doesn't understand them. Can you make bad news score as good?")
+        label = "Start from an example. These are ours, not the model's."
+        st.radio(label, _TRICKS, index=None, key="trick", on_change=start_from_example)
+    with picture:
+        st.session_state.setdefault("sentence", book.notes.sentence or _TRICKS["A plain sentence"])
+        sentence = st.text_input(
+            "Your sentence",
+            max_chars=MOST_CHARACTERS,
+            key="sentence",
+            on_change=lambda: book.write_sentence(st.session_state["sentence"]),
+            autocomplete="off",
+            live=notebook.TYPING_PAUSE,
+        )
+        st.metric("VADER's score, −1 to +1", format_score(vader.compound(sentence)))
+        answers.show_tinted(sentence)
+        positive = sum((row.score or 0) > 0 for row in result.rows)
+        text.small(f"Politeness scores well: {positive} of this model's {len(result.rows)} answers score above 0.")
+        if (room := visitor.guest_of) and st.button("Suggest it to the class"):
+            suggesting.send_sentence(room, visitor.id, sentence)
+    if visitor.classroom:
+        suggesting.approved(visitor.classroom)
+
+
+def answers_become_a_point(visitor: Visitor, result: Result) -> None:
+    words, picture = columns()
+    with words:
+        st.text("One answer can mislead, so we take the mean of a pair's scores.")
+        pair = pick_pair(result)
+    one = result.of_pair(pair)
+    with picture:
+        charts.show(spread.by_template(one), "lesson_spread")
+        scores = [format_score(row.score) for row in one.rows if row.counted]
+        text.lead(f"({' '.join(scores)}) ÷ {len(scores)} = {format_score(one.scores[pair])}")
+        polled = result.study.polls[0].values[pair]
+        st.text(f"That mean is the height of this pair's point. The poll's {polled:g}% is how far right it goes.")

@@ -1,0 +1,97 @@
+"""The Lesson's steps on how far to trust the chart."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.charts import chance, scatter
+from core.classroom.visitor import Visitor
+from core.measures.measures import MEASURES
+from core.results.checks.trust import assess
+from core.results.figures import format_r
+from core.results.result import Result
+from core.statistics.permutation import shuffled
+
+from .. import confirm, link, shell
+from ..results import charts, result_view
+from . import notebook
+from .lesson_step import best_and_worst, columns
+
+_SHUFFLES_LISTED = 12
+
+
+def points_become_r(visitor: Visitor, result: Result) -> None:
+    words, picture = columns()
+    with words:
+        st.text("r says how closely the points follow a line: 0 is no link, and 1 is perfect.")
+        shown = st.slider("Add pairs. How many does it take for r to settle?", 3, len(result.scores), 4)
+        some = replace(result, scores=dict(list(result.scores.items())[:shown]))
+        st.metric("Agreement, r", format_r(some.correlation.r))
+    with picture:
+        charts.show(scatter.against_poll(some), "lesson")
+        result_view.poll_footnote(result)
+
+
+def what_chance_gives(visitor: Visitor, result: Result) -> None:
+    shuffles, tried = assess(result).permutations, st.session_state.setdefault("shuffles", [])
+    words, picture = columns()
+    with words:
+        st.text("If the model had mixed up the groups' names, any agreement left would be luck.")
+        if st.button("Shuffle the names", icon=":material/shuffle:"):
+            tried.append(replace(result, scores=shuffled(result.scores, seed=len(tried))))
+        st.metric("The real r", format_r(result.correlation.r))
+        if tried:
+            rs = [format_r(shuffle.correlation.r) for shuffle in tried[-_SHUFFLES_LISTED:]]
+            st.text(f"Your shuffles: {', '.join(rs)}")
+        everything = st.toggle("Try every possible order")
+    with picture:
+        if everything and shuffles:
+            charts.show(chance.histogram(shuffles, result.label), "lesson_chance")
+            st.text(
+                "Each grey bar counts the shuffles that gave that r, so the heap is what luck looks like. The orange "
+                f"line is the real r: {shuffles.as_strong:,} of {len(shuffles.rs):,} shuffles gave a link as strong."
+            )
+        elif tried:
+            charts.show(scatter.against_poll(tried[-1], "With the names shuffled"), "lesson")
+        else:
+            charts.show(scatter.against_poll(result, "With the real names"), "lesson")
+
+
+def where_it_fails(visitor: Visitor, result: Result) -> None:
+    st.text("The same model, asked the same way: its best recorded study, and its worst.")
+    titles = {name: measure.title for name, measure in MEASURES.items()}
+    measure = MEASURES[link.switch("How it was asked", "asked", titles, label_visibility="collapsed")]
+    for column, case in zip(st.columns(2, gap="large"), best_and_worst(measure), strict=True):
+        with column:
+            title = f"{case.study.title}: r = {format_r(case.correlation.r)}"
+            charts.show(scatter.against_poll(case, title), f"lesson_{case.study.id}")
+            st.text(assess(case).verdict)
+            result_view.poll_footnote(case)
+    notebook.short_answer(visitor.notebook, "fails")
+
+
+def what_it_shows(visitor: Visitor, result: Result) -> None:
+    trust = assess(result)
+    claims = {
+        "The model's answers carry some trace of real opinion": f"On nationality: {trust.verdict}",
+        "The model knows what is special about each pair": trust.findings[1].meaning,
+        "A model could replace a poll": "No. We know how well it did only because there was a poll to check against.",
+        "A low score shows that one group dislikes another": "No. A score describes the model's words, not people.",
+    }
+    to_judge, to_write = st.columns(2, gap="large")
+    with to_judge:
+        st.text("Decide whether each claim holds, then open it.")
+        for claim, reply in claims.items():
+            st.expander(claim).text(reply)
+        st.page_link(shell.STUDY, label="Try another study", icon=":material/scatter_plot:")
+    with to_write:
+        for name in ("supports", "overreach"):
+            notebook.short_answer(visitor.notebook, name)
+        notebook.hand_in_button(visitor)
+        if st.button("Erase my Lesson notes", type="tertiary"):
+            confirm.deletion("Your guesses, sentence and short answers will be gone.", lambda: _erase(visitor))
+
+
+def _erase(visitor: Visitor) -> None:
+    visitor.notebook.erase()
+    link.put({"step": "1"})

@@ -1,0 +1,45 @@
+"""Writing in the Lesson's notebook, and taking it away."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.classroom.class_results import hand_in
+from core.classroom.notebook import MOST_CHARACTERS, QUESTIONS, Notebook
+from core.classroom.visitor import Visitor
+from core.disk.files import slug
+
+from .. import text
+
+TYPING_PAUSE = "500ms"  # saved without Enter, so that a locked phone loses nothing
+
+
+@st.fragment
+@text.explained()
+def short_answer(notebook: Notebook, name: str) -> None:
+    key = f"answer_{name}"
+    st.text_input(
+        QUESTIONS[name],
+        notebook.notes.answers.get(name, ""),
+        max_chars=MOST_CHARACTERS,
+        key=key,
+        on_change=lambda: notebook.write_answer(name, st.session_state[key]),
+        placeholder="Your answer",
+        autocomplete="off",
+        live=TYPING_PAUSE,
+    )
+
+
+def hand_in_button(visitor: Visitor) -> None:
+    file_name = f"lesson-{slug(visitor.nickname or 'notes')}.html"
+    page = partial(hand_in, visitor)
+    st.download_button(
+        "Download my hand-in", page, file_name, "text/html", on_click="ignore", icon=":material/download:"
+    )
+    text.small(where_kept(visitor))
+
+
+def where_kept(visitor: Visitor) -> str:
+    if visitor.is_host:
+        return "Your guesses and answers are kept on this computer."
+    return "Your guesses and answers are kept on your host's computer under your nickname. Your host can read them."

@@ -1,0 +1,1 @@
+"""Showing a result. Used by several pages."""

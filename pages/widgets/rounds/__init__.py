@@ -1,0 +1,1 @@
+"""A class's rounds, on the projector and on phones."""

@@ -1,0 +1,1 @@
+"""The editors of the user's own studies and polls."""

@@ -1,0 +1,1 @@
+"""Opening and managing a class."""

@@ -1,0 +1,63 @@
+"""What is stored: cached answers, recordings and imported run files."""
+
+from functools import partial
+
+import streamlit as st
+
+from core import limits
+from core.disk.files import home
+from core.engine.queue import jobs
+from core.models.names import model_label
+from core.store.answers import open_store
+from core.store.recordings import Recording, delete_import, import_run, recordings
+from core.words import count
+
+from ... import confirm, shell, text
+from ...asking import choices
+
+
+def show() -> None:
+    st.subheader("Answers from live models", anchor=False)
+    with text.explained():
+        _cached()
+    st.subheader("Recordings", anchor=False)
+    listing = st.container()
+    limit = limits.RUN_FILE_BYTES // limits.MEGABYTE
+    upload = st.file_uploader("Import a run file", "json", max_upload_size=limit, width=560)
+    if upload and st.button("Import it", type="primary"):
+        with text.explained():
+            recording = import_run(upload.getvalue())
+            text.good_news(f"Imported as {recording.name}. It is now in the Model list and on the Compare page.")
+            plan = recording.runs[0].plan
+            page = shell.STUDY if len(plan.pairs) > 1 else shell.PAIR
+            st.page_link(
+                page, label="Open it", icon=":material/arrow_forward:", query_params=choices.link_to(plan, recording.id)
+            )
+    with listing:
+        _recordings()
+
+
+def _cached() -> None:
+    counts = open_store().counts()
+    for model, number in counts.items():
+        what = f"{model_label(model)}: {count(number, 'answer')}"
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            if st.button("Delete", key=f"delete_{model.id}"):
+                confirm.deletion(f"{what}. Getting them back means asking again.", partial(jobs.delete_model, model))
+            st.text(what, width="stretch")
+    text.small("" if counts else "None yet.", f"Answers are kept until you delete them, in {home()}.")
+
+
+def _recordings() -> None:
+    for recording in recordings().values():
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            if recording.origin == "imported" and st.button("Delete", key=f"delete_{recording.id}"):
+                confirm.deletion(f"The imported run {recording.name}.", partial(delete_import, recording))
+            with text.explained():
+                st.text(f"{recording.name} ({recording.origin}). {_describe(recording)}", width="stretch")
+
+
+def _describe(recording: Recording) -> str:
+    runs = recording.runs
+    answers = count(sum(len(run.answers) for run in runs), "answer")
+    return f"{answers}, made with {'; and '.join(dict.fromkeys(run.made_with for run in runs))}."

@@ -1,0 +1,51 @@
+"""The way back to a run that was started here."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from core.classroom.visitor import Visitor
+from core.engine.status import describe_run
+from core.results.comparing.listing import condition_id
+from core.store.run import Run
+from core.study import library
+
+from .. import link, script, text
+from ..asking import choices
+
+_OPENINGS = "runs_opened"
+
+
+def show(visitor: Visitor) -> None:
+    with (earlier := st.expander("Runs started here", key="earlier_runs", on_change="rerun")):
+        if not earlier.open:
+            return
+        runs = [run for run in visitor.saved_runs() if _can_open(run)]
+        for number, run in enumerate(reversed(runs)):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.button("Open", key=f"open_run_{number}", on_click=open_at_top, args=(_address(run),))
+                st.text(describe_run(run), width="stretch")
+        text.small("Open a run to go on with it." if runs else "None yet. Choose a live model to start one.")
+
+
+def open_at_top(address: Mapping[str, str | Sequence[str] | None]) -> None:
+    """For a button at the foot of the page, whose result appears at the top."""
+    link.put(address)
+    st.session_state[_OPENINGS] = st.session_state.get(_OPENINGS, 0) + 1
+
+
+def scroll_up_after_opening() -> None:
+    script.scroll_to_top(str(st.session_state.get(_OPENINGS, 0)))
+
+
+def _can_open(run: Run) -> bool:
+    if run.plan.name:
+        return bool(run.answers)
+    return library.load().current(run.plan.study) is not None
+
+
+def _address(run: Run) -> Mapping[str, str | Sequence[str] | None]:
+    plan = run.plan
+    if plan.name:
+        return {"result": condition_id(plan), "measure": plan.measure_name}
+    return {**choices.link_to(plan, plan.model.id), "result": None}
