@@ -14,6 +14,7 @@ from ..models.names import model_title
 from ..pairs import Pair
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..statistics.correlation import Correlation, correlate
+from ..statistics.miss import Accuracy, accuracy
 from ..store.run import Run
 from ..study.study import Poll, Study
 
@@ -88,6 +89,11 @@ class Result:
     @cached_property
     def correlation(self) -> Correlation:
         return correlate(self.scores, self.poll.values if self.poll else {})
+
+    @cached_property
+    def accuracy(self) -> Accuracy | None:
+        """None without a poll, or with too few groups to tell."""
+        return accuracy(self.scores, self.poll.values, self.poll.scale) if self.poll else None
 
     @cached_property
     def polled_pairs(self) -> int:

@@ -27,7 +27,7 @@ class _RunFile:
     entries: tuple[_Entry, ...]
 
 
-_FORMAT = Format("intergroup-run", 2, "run file", _RunFile, checksummed=True)
+_FORMAT = Format("intergroup-run", 3, "run file", _RunFile, checksummed=True)
 
 
 def write_run(run: Run) -> bytes:

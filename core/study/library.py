@@ -12,8 +12,8 @@ from ..errors import IntergroupError
 from .shipped import shipped_studies
 from .study import PAPER_STUDIES, Poll, Study, fold
 
-_STUDY = Format("intergroup-study", 2, "study file", Study)
-_POLL = Format("intergroup-poll", 2, "poll file", Poll)
+_STUDY = Format("intergroup-study", 3, "study file", Study)
+_POLL = Format("intergroup-poll", 3, "poll file", Poll)
 _MOVED = "shipped_"  # no id of a user's holds an underscore
 
 
@@ -76,13 +76,18 @@ def is_shipped(study: Study) -> bool:
 
 
 def with_local_polls(study: Study) -> Study:
-    """A study from a run file, with any polls that this installation has added to the same groups."""
+    """A study from a run file, with any polls that this installation has added to the same groups.
+
+    A poll with the same figures is taken as it is here, since older files lack its scale and counts.
+    """
     local = load().studies.get(study.id)
     if not local or local.groups != study.groups:
         return study
-    known = {poll.id for poll in study.polls}
-    added = tuple(poll for poll in local.polls if poll.id not in known)
-    return replace(study, polls=study.polls + added) if added else study
+    polls = {poll.id: poll for poll in study.polls}
+    for poll in local.polls:
+        if poll.id not in polls or polls[poll.id].cells == poll.cells:
+            polls[poll.id] = poll
+    return study if tuple(polls.values()) == study.polls else replace(study, polls=tuple(polls.values()))
 
 
 def save(study: Study, replacing: Study | None = None) -> Study:

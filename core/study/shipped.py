@@ -29,6 +29,7 @@ class _PollEntry(TomlFile):
     id: str
     title: str
     unit: str
+    scale: tuple[float, float]
     source: str
     caveats: tuple[str, ...]
     credit: str = ""
@@ -79,4 +80,5 @@ def _poll(entry: _PollEntry, study: Study) -> Poll:
     rows = read_csv(DATA / "polls" / f"{entry.id}.csv")
     codes = {name: study.group_named(name).code for name in {row[side] for row in rows for side in ("from", "to")}}
     cells = tuple((codes[row["from"]], codes[row["to"]], float(row["value"])) for row in rows)
-    return Poll(entry.id, entry.title, entry.unit, cells, entry.source, entry.caveats, entry.credit)
+    respondents = tuple((codes[row["from"]], codes[row["to"]], int(row["n"])) for row in rows if row.get("n"))
+    return Poll(cells=cells, respondents=respondents, **dict(entry))

@@ -95,11 +95,17 @@ class Poll:
     caveats: tuple[str, ...] = ()
     credit: str = ""
     respondents: tuple[tuple[str, str, int], ...] = ()  # how many people stand behind each cell, where that is known
+    scale: tuple[float, float] | None = None  # the lowest and highest figure possible, where that is known
 
     def __post_init__(self) -> None:
         _check_name(self.title, "poll")
         if len(self.values) != len(self.cells) or not all(map(math.isfinite, self.values.values())):
             raise IntergroupError(f'The poll "{self.title}" must give one number for each pair. Read it in again.')
+        if self.scale and not all(self.scale[0] <= value <= self.scale[1] for value in self.values.values()):
+            low, high = self.scale
+            raise IntergroupError(
+                f'The poll "{self.title}" has figures outside {low:g} to {high:g}. Correct the scale.'
+            )
 
     @cached_property
     def values(self) -> dict[Pair, float]:
