@@ -5,6 +5,7 @@ import socket
 import pytest
 from hypothesis import HealthCheck, settings
 
+from core.disk import text_cache
 from core.engine.queue import jobs, pace
 from core.models import keys
 from core.models.providers import parse_model
@@ -59,6 +60,7 @@ def home(tmp_path, monkeypatch, nobody):
     yield tmp_path / "home"
     for job in jobs.running():
         job.stop()
+    text_cache.close_all()
 
 
 @pytest.fixture

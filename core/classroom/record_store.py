@@ -1,24 +1,20 @@
 """Records that are read from memory and written through to disk. A hundred phones keep looking at them."""
 
 import threading
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Generic, TypeVar
-
-from pydantic import TypeAdapter, ValidationError
+from typing import Generic
 
 from ..disk.files import home
-from ..disk.text_cache import TextCache
+from ..disk.settings import Record, Settings
 from ..errors import StoreError
 
-_VERSION = 1
-
-Record = TypeVar("Record")
+_FOLDER = "classes"
 
 
 def folder() -> Path:
-    return home() / "classes"
+    return home() / _FOLDER
 
 
 class RecordStore(Generic[Record]):
@@ -26,15 +22,12 @@ class RecordStore(Generic[Record]):
 
     def __init__(self, kind: str, record: type[Record]) -> None:
         self.problem = ""
-        self._folder = folder()
-        self._prefix = f"{kind}/"
-        self._adapter = TypeAdapter(record)
+        self._disk = Settings(kind, record, _FOLDER)
         self._records: dict[str, Record] = {}
         self._lock = threading.RLock()
-        try:
-            self._load()
-        except StoreError as error:
-            self.problem = str(error)
+        with self._noting_faults():
+            for name in self._disk.names():
+                self._load(name)
 
     def __len__(self) -> int:
         return len(self._records)
@@ -47,12 +40,9 @@ class RecordStore(Generic[Record]):
         return self._records.copy()
 
     def put(self, name: str, record: Record) -> None:
-        with self._lock:
+        with self._lock, self._noting_faults():
             self._records[name] = record
-            try:
-                _store_in(self._folder).put({self._prefix + name: self._adapter.dump_json(record).decode()})
-            except StoreError as error:
-                self.problem = str(error)
+            self._disk.put(name, record)
 
     def change(self, name: str, changed: Callable[[Record], Record], blank: Record) -> None:
         """In one step, so that two tabs don't undo each other's changes."""
@@ -61,7 +51,7 @@ class RecordStore(Generic[Record]):
 
     def delete(self, *names: str) -> None:
         with self._lock:
-            _store_in(self._folder).delete(self._prefix + name for name in names)
+            self._disk.delete(*names)
             for name in names:
                 self._records.pop(name, None)
 
@@ -69,16 +59,14 @@ class RecordStore(Generic[Record]):
         with self._lock:
             self.delete(*self._records)
 
-    def _load(self) -> None:
-        store = _store_in(self._folder)
-        keys = store.keys(self._prefix)
-        for key, text in zip(keys, store.get_many(keys), strict=True):
-            try:
-                self._records[key.removeprefix(self._prefix)] = self._adapter.validate_json(text or "")
-            except ValidationError:
-                raise store.damaged("an entry can't be read") from None
+    def _load(self, name: str) -> None:
+        with self._noting_faults():  # one damaged entry must not hide the rest
+            if (record := self._disk.get(name)) is not None:
+                self._records[name] = record
 
-
-@cache
-def _store_in(place: Path) -> TextCache:
-    return TextCache(place, _VERSION)
+    @contextmanager
+    def _noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except StoreError as error:
+            self.problem = str(error)

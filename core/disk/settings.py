@@ -1,4 +1,4 @@
-"""Small things to remember: added classifiers, spending limits, measured speeds and the pairs asked."""
+"""Small records to remember, such as spending limits, measured speeds, the pairs asked and a class's rounds."""
 
 from functools import cache, cached_property
 from pathlib import Path
@@ -15,36 +15,43 @@ Record = TypeVar("Record")
 
 
 class Settings(Generic[Record]):
-    """One kind of record, by name."""
+    """One kind of record, by name, in a folder of the user's data."""
 
-    def __init__(self, kind: str, record: type[Record]) -> None:
+    def __init__(self, kind: str, record: type[Record], folder: str = "settings") -> None:
         self._prefix = f"{kind}/"
         self._record = record
+        self._folder = folder
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Record]:
         return TypeAdapter(self._record)
 
+    @property
+    def _store(self) -> TextCache:
+        return _store_in(home() / self._folder)
+
     def get(self, name: str) -> Record | None:
-        store = _store_in(home())
-        text = store.get(self._prefix + name)
+        text = self._store.get(self._prefix + name)
         try:
             return None if text is None else self._adapter.validate_json(text)
         except ValidationError:
-            raise store.damaged("an entry can't be read") from None
+            raise self._store.damaged("an entry can't be read") from None
 
     def put(self, name: str, record: Record) -> None:
-        _store_in(home()).put({self._prefix + name: self._adapter.dump_json(record).decode()})
+        self._store.put({self._prefix + name: self._adapter.dump_json(record).decode()})
 
-    def delete(self, name: str) -> None:
-        _store_in(home()).delete([self._prefix + name])
+    def delete(self, *names: str) -> None:
+        self._store.delete(self._prefix + name for name in names)
+
+    def names(self) -> list[str]:
+        """Oldest first."""
+        return [key.removeprefix(self._prefix) for key in self._store.keys(self._prefix)]
 
     def all(self) -> dict[str, Record]:
         """Oldest first."""
-        names = (key.removeprefix(self._prefix) for key in _store_in(home()).keys(self._prefix))
-        return {name: record for name in names if (record := self.get(name)) is not None}
+        return {name: record for name in self.names() if (record := self.get(name)) is not None}
 
 
 @cache
 def _store_in(folder: Path) -> TextCache:
-    return TextCache(folder / "settings", _VERSION)
+    return TextCache(folder, _VERSION)

@@ -1,10 +1,13 @@
 """A diskcache that holds only text, never evicts, never unpickles, and explains its faults."""
 
+import atexit
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import diskcache
 
@@ -12,6 +15,8 @@ from ..errors import StoreError
 
 _LOCK_SECONDS = 15
 _VERSION_KEY = "version"
+
+_caches: WeakSet["TextCache"] = WeakSet()
 
 
 class _TextOnlyDisk(diskcache.Disk):  # type: ignore[misc]
@@ -28,67 +33,110 @@ class _TextOnlyDisk(diskcache.Disk):  # type: ignore[misc]
         return value
 
 
+class _OneConnectionCache(diskcache.Cache):  # type: ignore[misc]
+    """Stock diskcache connects in every thread, and each redraw of a page is a new thread, so files would run out."""
+
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        # The size keeps every value inside SQLite, as raw text.
+        super().__init__(str(folder), disk=_TextOnlyDisk, eviction_policy="none", disk_min_file_size=2**30)
+
+    @property
+    def _con(self) -> sqlite3.Connection:
+        return self._connection
+
+
 class TextCache:
+    """Threads take turns at its one connection."""
+
     def __init__(self, folder: Path, version: int) -> None:
         self.folder = folder
-        with self._explained():
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._cache = diskcache.Cache(
-                str(folder),
-                timeout=_LOCK_SECONDS,
-                disk=_TextOnlyDisk,
-                eviction_policy="none",
-                disk_min_file_size=2**30,  # keeps every value inside SQLite, as raw text
-            )
-            self._cache.add(_VERSION_KEY, str(version))
-        self._upgrade(version)
-
-    def _upgrade(self, version: int) -> None:
-        """Every version so far only adds fields that have defaults, so an older store needs only its new number."""
-        stored = self.get(_VERSION_KEY) or ""
-        if not stored.isdecimal():
-            raise self.damaged("it has no version number")
-        if int(stored) > version:
-            raise StoreError(f"The store in {self.folder} comes from a newer Intergroup. Update Intergroup to open it.")
-        if int(stored) < version:
-            self.put({_VERSION_KEY: str(version)})
+        self._version = version
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+        self._cache: diskcache.Cache | None = None
+        _caches.add(self)
+        with self._opened():
+            pass  # so that a fault is told at once
 
     def __len__(self) -> int:
-        with self._explained():
-            return len(self._cache)
+        with self._opened() as cache:
+            return len(cache)
 
     def get(self, key: str) -> str | None:
         return self.get_many([key])[0]
 
     def get_many(self, keys: Iterable[str]) -> list[str | None]:
-        with self._explained():
-            return [self._cache.get(key) for key in keys]
+        with self._opened() as cache:
+            return [cache.get(key) for key in keys]
 
     def put(self, entries: Mapping[str, str]) -> None:
-        with self._explained(), self._cache.transact():
+        with self._opened() as cache, cache.transact():
             for key, text in entries.items():
-                self._cache.set(key, text)
+                cache.set(key, text)
 
     def put_if_absent(self, key: str, text: str) -> str:
         """Returns what is stored afterwards: another process may have been first."""
-        with self._explained():
-            return text if self._cache.add(key, text) else str(self._cache.get(key, text))
+        with self._opened() as cache:
+            return text if cache.add(key, text) else str(cache.get(key, text))
 
     def keys(self, prefix: str) -> list[str]:
         """Oldest first."""
-        with self._explained():
-            return [key for key in self._cache if key.startswith(prefix)]
+        with self._opened() as cache:
+            return [key for key in cache if key.startswith(prefix)]
 
     def delete(self, keys: Iterable[str]) -> None:
-        with self._explained(), self._cache.transact():
+        with self._opened() as cache, cache.transact():
             for key in keys:
-                self._cache.delete(key)
+                cache.delete(key)
+
+    def close(self) -> None:
+        """The next use opens it again."""
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = self._cache = None
 
     def damaged(self, cause: object) -> StoreError:
+        self.close()  # so that the folder can be renamed, and a mended one is read
         return StoreError(
             f"The store in {self.folder} is damaged ({cause}). Nothing was deleted. Restore that folder from a "
             "backup, or rename it to start an empty one."
         )
+
+    @contextmanager
+    def _opened(self) -> Iterator[diskcache.Cache]:
+        if not self._lock.acquire(timeout=_LOCK_SECONDS):
+            raise self._locked()
+        try:
+            with self._explained():
+                if self._cache is None:
+                    self._open()
+                yield self._cache
+        finally:
+            if self._cache is None:  # it could not be opened
+                self.close()
+            self._lock.release()
+
+    def _open(self) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._connection = sqlite3.connect(
+            self.folder / diskcache.core.DBNAME, timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        cache = _OneConnectionCache(self.folder, self._connection)
+        self._upgrade(cache)
+        self._cache = cache
+
+    def _upgrade(self, cache: diskcache.Cache) -> None:
+        """Every version so far only adds fields that have defaults, so an older store needs only its new number."""
+        cache.add(_VERSION_KEY, str(self._version))
+        stored = cache.get(_VERSION_KEY)
+        if not stored.isdecimal():
+            raise self.damaged("it has no version number")
+        if int(stored) > self._version:
+            raise StoreError(f"The store in {self.folder} comes from a newer Intergroup. Update Intergroup to open it.")
+        if int(stored) < self._version:
+            cache.set(_VERSION_KEY, str(self._version))
 
     def _locked(self) -> StoreError:
         return StoreError(f"Another program has locked the store in {self.folder}. Close it and try again.")
@@ -108,3 +156,9 @@ class TextCache:
             ) from None
         except sqlite3.DatabaseError as error:
             raise self.damaged(error) from None
+
+
+@atexit.register
+def close_all() -> None:
+    for cache in list(_caches):
+        cache.close()

@@ -342,7 +342,7 @@ def test_a_locked_store_is_called_locked(server, model, home, monkeypatch, alrea
     if already_open:
         open_store()
     else:
-        text_cache.TextCache(folder, 1)._cache.close()
+        text_cache.TextCache(folder, 1).close()
     with closing(sqlite3.connect(folder / "cache.db")) as other:
         other.execute("BEGIN EXCLUSIVE")
         with pytest.raises(StoreError, match="Another program has locked"):
