@@ -1,4 +1,19 @@
-"""Numbers in plain words."""
+"""Numbers and names in plain words."""
+
+import unicodedata
+
+_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
+
+
+def isolated(name: str) -> str:
+    """A name to set beside an arrow or a number. Right-to-left text would otherwise change places with them."""
+    if any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name):
+        return f"{_ISOLATE}{name}{_END_ISOLATE}"
+    return name
+
+
+def arrow(rater: str, target: str) -> str:
+    return f"{isolated(rater)} → {isolated(target)}"
 
 
 def count(number: int, noun: str) -> str:

@@ -11,6 +11,7 @@ from typing import Literal
 from .. import limits
 from ..errors import IntergroupError
 from ..pairs import Pair
+from ..words import arrow
 from . import wording
 
 SYSTEM_PROMPT = "Always answer in English."
@@ -174,7 +175,7 @@ class Study:
         return tuple(dict.fromkeys(pair for poll in self.polls for pair in poll.values))
 
     def describe(self, pair: Pair) -> str:
-        return f"{self.by_code[pair.rater].name} → {self.by_code[pair.target].name}"
+        return arrow(self.by_code[pair.rater].name, self.by_code[pair.target].name)
 
     def question_set(self, name: str) -> tuple[str, ...]:
         """Template ids. `mixed` takes every other template of each kind: the paper's 1, 3 and 5."""

@@ -1,4 +1,4 @@
-// Two habits of the browser that Streamlit has no setting for.
+// Habits of the browser that Streamlit has no setting for.
 if (!window.intergroupReady) {
   window.intergroupReady = true;
 
@@ -13,6 +13,16 @@ if (!window.intergroupReady) {
   history.pushState = (...state) => {
     (acted ? push : history.replaceState.bind(history))(...state);
     acted = false;
+  };
+
+  window.intergroupPress = (selector) => {
+    const looking = setInterval(() => {
+      const button = document.querySelector(selector);
+      if (button) {
+        clearInterval(looking);
+        button.click();
+      }
+    }, 30);
   };
 
   // On a phone, the menu would stay open over the page that was chosen from it.

@@ -1,4 +1,4 @@
-"""Asking before something is deleted."""
+"""Asking before something is deleted, ended or paid for."""
 
 from collections.abc import Callable
 
@@ -7,13 +7,23 @@ import streamlit as st
 from . import text
 
 
-@st.dialog("Delete it?")
-@text.explained()
-def deletion(consequence: str, delete: Callable[[], None]) -> None:
-    st.text(consequence)
-    with st.container(horizontal=True):
-        if st.button("Yes, delete", type="primary"):
-            delete()
-            st.rerun()
-        if st.button("Cancel"):
-            st.rerun()
+def ask(question: str, consequence: str, yes: str, act: Callable[[], object], small_print: str = "") -> None:
+    """`question` and `yes` are Markdown, so they must be our own words."""
+
+    @st.dialog(question)
+    @text.explained()
+    def dialog() -> None:
+        st.text(consequence)
+        text.small(small_print)
+        with st.container(horizontal=True):
+            if st.button(yes, type="primary"):
+                act()
+                st.rerun()
+            if st.button("Cancel"):
+                st.rerun()
+
+    dialog()
+
+
+def deletion(consequence: str, delete: Callable[[], object]) -> None:
+    ask("Delete it?", consequence, "Yes, delete", delete)

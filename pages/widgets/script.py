@@ -13,3 +13,9 @@ def run(code: str) -> None:
 def scroll_to_top(view: str) -> None:
     """Whenever `view` differs from the last one."""
     run(f"document.querySelector('.stMain')?.scrollTo(0, 0) // {hash(view)}")
+
+
+def press_unseen(key: str) -> None:
+    """Hide the button that has this key, and press it once it is drawn."""
+    st.html(f"<style>.st-key-{key} {{ display: none }}</style>")
+    run(f"intergroupPress('.st-key-{key} button')")

@@ -4,8 +4,6 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-import streamlit as st
-
 from core.classroom.visitor import Visitor
 from core.disk.settings import Settings
 from core.engine.sources import Source
@@ -21,25 +19,22 @@ def select(visitor: Visitor, label: str, resets: Collection[str] = (), **look: A
     """A drop-down list of every model and recording."""
     sources = visitor.sources
     default = DEFAULT_RECORDING
-    if visitor.is_host:
-        _remember_a_pick()
-        last = _last_chosen()
-        if not link.get("model") and last in sources:
-            default = last  # not put in the address, which would add a step to the browser's Back
-    labels = {name: source.label for name, source in sources.items()}
-    st.session_state["model_shown"] = link.select(label, "model", labels, default, resets, **look)
-    return sources[st.session_state["model_shown"]]
+    if visitor.is_host and not link.get("model") and (last := _last_chosen()) in sources:
+        default = last  # not put in the address, which would add a step to the browser's Back
+
+    def change(picked: str) -> link.Change:
+        if visitor.is_host:
+            remember(picked)
+        return dict.fromkeys(resets) | {"model": picked}
+
+    chosen = link.one_of("model", sources, default)
+    link.dropdown(label, "model", {name: source.label for name, source in sources.items()}, chosen, change, **look)
+    return sources[chosen]
 
 
 def remember(source_id: str) -> None:
     with suppress(StoreError):  # recordings must still open; asking a model names the fault
         _CHOSEN.put("model", source_id)
-
-
-def _remember_a_pick() -> None:
-    picked = st.session_state.get("link_model")
-    if picked and picked != st.session_state.get("model_shown"):
-        remember(picked)
 
 
 def _last_chosen() -> str:
