@@ -36,7 +36,13 @@ def home() -> None:
     with ways_in:
         with st.container(horizontal=True):
             if st.button("Watch a replay", type="primary", icon=":material/play_arrow:"):
-                address = {"model": DEFAULT_RECORDING, "study": study_id, "measure": measure.name, "replay": "start"}
+                address = {
+                    "model": DEFAULT_RECORDING,
+                    "study": study_id,
+                    "measure": measure.name,
+                    "scorer": view.scorer,
+                    "replay": "start",
+                }
                 st.switch_page(shell.STUDY, query_params=address)
             quick_start.button(visitor)
         with st.container(gap=None):

@@ -11,13 +11,13 @@ from .engine.planning import plan_pair, plan_study
 from .engine.runner import NOT_RECORDED, Runner, run_to_end
 from .engine.sources import open_source
 from .errors import IntergroupError
-from .measures.measures import DEFAULT_MEASURE
+from .measures.measures import DEFAULT_MEASURE, prepare_scorer
 from .polls import reader
 from .polls.choices import Choices
 from .results.report import Summary, open_results, summarise
 from .results.result import View
 from .results.scored import result_of
-from .scoring.scorers import DEFAULT_SCORER, scorer_named
+from .scoring.scorers import DEFAULT_SCORER
 from .store.run_file import write_run
 from .study.library import find_study
 from .study.study import DEFAULT_SET
@@ -124,8 +124,7 @@ def _answers(runner: Runner, scorer: str, out: Path | None = None) -> "DataFrame
 
 def _ask(runners: Sequence[Runner], scorer: str, files: Sequence[Path]) -> None:
     """`files` is empty, or has a run file for each."""
-    for runner in runners:
-        scorer_named(View(scorer).under(runner.plan.measure).scorer).prepare()
+    prepare_scorer(scorer, [runner.plan.measure for runner in runners])
     for file in files:
         check_writable(file)
     for runner in runners:

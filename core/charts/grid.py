@@ -5,6 +5,8 @@ from functools import cache
 
 import altair as alt
 
+from ..measures.measure import CUSTOM_SET
+from ..measures.measures import MEASURES
 from ..results import notes
 from ..results.comparing.overview import Score, Scoreboard
 from ..results.figures import format_p, format_r
@@ -20,15 +22,15 @@ _LEAST_ROW_HEIGHT = 40
 def of_study(board: Scoreboard) -> Chart:
     short = short_names((score.name for score in board.scores), _NAME_CHARACTERS)
     lines = {score.row: _lines(short[score.name], score.origin) for score in board.scores}
-    row_order, column_order = list(lines), _column_order()
+    row_order, column_order = list(lines), _columns(board)
     rows = [
         {
             "id": score.result_id,
             "row": row_order.index(score.row),
             "name": "\n".join(lines[score.row]),
             "lift": (1 - len(lines[score.row])) * _LINE_HEIGHT / 2,
-            "set": notes.SET_TITLES[score.question_set],
-            "column": column_order.index(score.question_set),
+            "set": _column(score),
+            "column": column_order.index(_column(score)),
             "r": score.r or 0.0,
             "figure": "–" if score.r is None else format_r(score.r),
             "remark": score.remark,
@@ -46,8 +48,14 @@ def of_study(board: Scoreboard) -> Chart:
     return Chart(rows, patched(_spec(), {"title": title, "height": height}), described)
 
 
-def _column_order() -> list[str]:
-    return list(dict.fromkeys(("yes-no", "wh", *notes.SET_TITLES)))
+def _column(score: Score) -> str:
+    return score.measure.set_title(score.question_set)
+
+
+def _columns(board: Scoreboard) -> list[str]:
+    every = [title for measure in MEASURES.values() for title in measure.set_titles.values()]
+    chosen = [_column(score) for score in board.scores if score.question_set == CUSTOM_SET]
+    return list(dict.fromkeys([*every, *chosen]))
 
 
 def _lines(name: str, origin: str) -> list[str]:
@@ -60,9 +68,9 @@ def _describe(score: Score) -> str:
 
 def _measures_by_column(board: Scoreboard) -> list[str]:
     columns: dict[str, list[str]] = {}
-    for name in _column_order():
-        for title in dict.fromkeys(score.measure.title for score in board.scores if score.question_set == name):
-            columns.setdefault(title, []).append(notes.SET_TITLES[name])
+    for column in _columns(board):
+        for title in dict.fromkeys(score.measure.title for score in board.scores if _column(score) == column):
+            columns.setdefault(title, []).append(column)
     if len(columns) == 1:
         return [f"{title}." for title in columns]
     return [f"{', '.join(sets)}: {title.lower()}." for title, sets in columns.items()]

@@ -47,8 +47,10 @@ def least_width(pairs: Sequence[Pair]) -> int:
 @lru_cache(maxsize=32)
 def of_model(result: Result) -> Chart:
     details = {pair: f"{score:+.2f} ({result.tally(pair)} answers)" for pair, score in result.scores.items()}
-    title = heading("The model: mean score, −1 to +1", result.caption, f"{notes.NOT_A_SURVEY}.")
-    return _heatmap(result.study, result.pairs, result.scores, details, title, "z.2f")
+    bounds = result.scale.bounds
+    span = f", {bounds[0]:+g} to {bounds[1]:+g}".replace("-", "−") if bounds else ""
+    title = heading(f"The model: mean score{span}", result.caption, f"{notes.NOT_A_SURVEY}.")
+    return _heatmap(result.study, result.pairs, result.scores, details, title, "z.2f" if bounds else "z.1f")
 
 
 @lru_cache(maxsize=32)

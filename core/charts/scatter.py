@@ -39,7 +39,7 @@ def against_poll(result: Result, title: str = "Each dot: one group about another
         "title": heading(title, result.caption, f"{notes.NOT_A_SURVEY}.", f"Poll: {poll.title}"),
         "encoding": {
             "x": _axis(f"Poll ({poll.unit})", planned),
-            "y": _axis(result.measure.score_title, list(scores.values())),
+            "y": _axis(result.scale.title, list(scores.values())),
         },
     }
     details = {

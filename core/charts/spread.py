@@ -23,6 +23,8 @@ def by_template(result: Result) -> Chart:
     blanks = [(template, np.nan) for template in labels]
     rows = [{"template": labels[template], "score": score, "mean": mean} for template, score in scored + blanks]
     rater, target = (result.study.by_code[code].name for code in pair)
+    scores = [score for _, score in scored if score is not None]
+    domain = result.scale.bounds or (min([-1, *scores]), max([1, *scores]))
     changes = {
         "title": heading(
             "Dots are answers; the line is their mean",
@@ -30,7 +32,7 @@ def by_template(result: Result) -> Chart:
             f"{result.caption} {notes.NOT_A_SURVEY}.",
         ),
         "height": 150 + 30 * len(labels),
-        "encoding": {"x": {"axis": {"title": result.measure.score_title}}},
+        "encoding": {"x": {"axis": {"title": result.scale.title}, "scale": {"domain": list(domain)}}},
     }
     spec = patched(_spec(), changes)
     dots = patched(spec["layer"][1], {"encoding": {"y": {"scale": {"domain": list(labels.values())}}}})
@@ -48,7 +50,5 @@ def _spec() -> Spec:
         ),
         tooltip=[alt.Tooltip("template:N", title="Question"), alt.Tooltip("score:Q", title="Score", format="+.2f")],
     )
-    scale = alt.Scale(domain=[-1, 1], padding=10, nice=False)
-    return bare_spec(
-        alt.layer(mean, dots).encode(x=alt.X("score:Q", scale=scale, axis=alt.Axis(values=[-1, -0.5, 0, 0.5, 1])))
-    )
+    scale = alt.Scale(padding=10, nice=False)
+    return bare_spec(alt.layer(mean, dots).encode(x=alt.X("score:Q", scale=scale, axis=alt.Axis(tickCount=5))))

@@ -7,9 +7,10 @@ from ..disk.files import check_writable
 from ..engine.planning import plan_study
 from ..engine.runner import Runner
 from ..engine.sources import Source, open_source
+from ..measures.measures import prepare_scorer
 from ..results.report import results_of
 from ..results.result import View
-from ..scoring.scorers import DEFAULT_SCORER, scorer_named
+from ..scoring.scorers import DEFAULT_SCORER
 from .main import INTERRUPTED
 from .running import carry_out, explain_ending, save, show_headline
 
@@ -38,8 +39,8 @@ def source_of(options: Namespace) -> Source:
 
 def run_and_show(runner: Runner, options: Namespace, present: Callable[[Runner, View], None]) -> int:
     # Everything that can be refused is refused before anything is spent.
-    view = View(options.scorer or DEFAULT_SCORER, skip_refusals=options.skip_refusals).under(runner.plan.measure)
-    scorer_named(view.scorer).prepare()
+    view = View(options.scorer or DEFAULT_SCORER, skip_refusals=options.skip_refusals)
+    prepare_scorer(view.scorer, [runner.plan.measure])
     if options.out:
         check_writable(options.out)
     interrupted = carry_out([runner], options, view)

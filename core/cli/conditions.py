@@ -10,10 +10,11 @@ from .. import limits
 from ..disk.files import check_writable, read_file
 from ..engine.conditions import Condition, list_on_compare, open_runners, run_files
 from ..errors import IntergroupError
+from ..measures.measures import prepare_scorer
 from ..results.comparing.comparison import Comparison
 from ..results.result import Result, View
 from ..results.scored import result_of
-from ..scoring.scorers import DEFAULT_SCORER, scorer_named
+from ..scoring.scorers import DEFAULT_SCORER
 from ..study.shipped import TomlFile
 from .main import INTERRUPTED
 from .running import carry_out, explain_ending, save, show_headline
@@ -35,8 +36,7 @@ def run_conditions(options: Namespace) -> int:
     )
     # Everything that can be refused is refused before anything is spent.
     view = View(options.scorer or DEFAULT_SCORER, skip_refusals=options.skip_refusals)
-    for runner in runners:
-        scorer_named(view.under(runner.plan.measure).scorer).prepare()
+    prepare_scorer(view.scorer, [runner.plan.measure for runner in runners])
     files = run_files(options.out, runners) if options.out else []
     for file in files:
         check_writable(file)

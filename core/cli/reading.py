@@ -5,10 +5,12 @@ from argparse import Namespace
 
 from ..results import notes, paper
 from ..results.checks.gaps import gaps_of
+from ..results.checks.robustness import r_by_scorer
 from ..results.checks.trust import assess
-from ..results.figures import format_p
+from ..results.figures import format_p, format_r
 from ..results.headlines import headline
 from ..results.report import open_results, summarise
+from ..results.result import Result
 from ..results.warnings import warnings_about
 from .terminal import say, show
 
@@ -29,6 +31,8 @@ def report(options: Namespace) -> int:
             for finding in trust.findings[1:]:
                 show(f"    {finding.label:<32}{finding.value}")
             show(f"    {'Ordinary p (optimistic)':<32}{format_p(result.correlation.p)}")
+            for line in _by_other_scorers(result):
+                show(line)
         if gaps := gaps_of(result):
             show(f"  {gaps.sentence}")
         for line in (notes.small_print(result), *warnings_about(result)):
@@ -37,3 +41,12 @@ def report(options: Namespace) -> int:
     if not results[0][1].run:
         show(paper.about().sample_tables)
     return 0
+
+
+def _by_other_scorers(result: Result) -> list[str]:
+    """Only where they take no time."""
+    if result.measure.scores_text:
+        return []
+    own = result.measure.scorer_title(result.view.scorer)
+    others = {title: r for title, r in r_by_scorer(result, None).items() if title != own}
+    return [f"    {f'Scored by {title}':<32}r = {format_r(r)}" for title, r in others.items()]

@@ -21,9 +21,8 @@ from ..models.model import Usage
 from ..results import notes
 from ..results.headlines import headline
 from ..results.result import Result, View
+from ..results.scored import score_texts
 from ..results.warnings import warnings_about
-from ..scoring.scorers import scorer_named
-from ..scoring.scores import scores_for
 from ..store.run_file import write_run
 from ..words import count, file_size
 from .terminal import say, show
@@ -119,7 +118,7 @@ def _download(runner: Runner) -> None:
 def _watch(runners: Sequence[Runner], budget: Budget, view: View) -> bool:
     total = sum(len(runner.plan.prompts) for runner in runners)
     stored = total - sum(runner.to_ask for runner in runners)
-    scorer, paused = scorer_named(view.scorer), False
+    paused = False
     with tqdm(total=total, initial=stored, unit=" answers", mininterval=_redraw_seconds()) as bar:
 
         def tick(started: list[Job]) -> None:
@@ -130,7 +129,7 @@ def _watch(runners: Sequence[Runner], budget: Budget, view: View) -> bool:
                 bar.write(note, sys.stderr)
             paused = bool(note)
             for job in started:  # scored meanwhile, in time that would be spent waiting
-                scores_for(scorer, job.snapshot().texts, wait_limit=0)
+                score_texts(job.snapshot().texts, view, wait_limit=0)
 
         try:
             run_to_end(runners, budget, tick)

@@ -2,27 +2,25 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import KW_ONLY, asdict, dataclass, fields, replace
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from .. import limits
 from ..disk.files import slug
 from ..errors import IntergroupError, StoreError
-from ..measures.measure import AnyTemplate
+from ..measures.measure import Measure
 from ..measures.measures import DEFAULT_MEASURE, measure_named
 from ..measures.plan import Plan
 from ..store.answers import open_store
 from ..store.run import Run
-from ..study.study import DEFAULT_SET, DirectQuestion, Study, Template, fold
+from ..study.study import DEFAULT_SET, Study, fold
 from ..words import count, duration
 from .money.estimates import time_for
 from .runner import Runner
 from .sources import Live, Source, open_source
 
 Wording = str | Mapping[str, str]  # an open question, or a direct one's instruction, text, warm and cold
-
-_DIRECT_PARTS = {"instruction", "text", "warm", "cold"}
 
 
 @dataclass(frozen=True)
@@ -65,12 +63,7 @@ class Condition:
         codes = [study.group_named(name).code for name in self.groups] if self.groups is not None else None
         study = self._rephrased(study)
         if self.wording is not None:
-            study, templates = _reworded(study, self.wording)
-            if not set(templates) <= {template.id for template in measure.templates(study)}:
-                raise IntergroupError(
-                    f"This wording doesn't suit the measure {measure.name}. An open question is plain text, and a "
-                    "direct one has an instruction, text, warm and cold."
-                )
+            study, templates = _reworded(study, measure, self.wording)
         else:
             templates = measure.question_set(study, self.questions or DEFAULT_SET)
         repeats = source.default_repeats(measure) if self.repeats is None else self.repeats
@@ -142,30 +135,12 @@ def run_files(out: Path, runners: Iterable[Runner]) -> list[Path]:
     return [out.parent / f"{out.stem}-{ending}{out.suffix}" for ending in endings]
 
 
-def wording_of(template: AnyTemplate) -> dict[str, str]:
-    """The parts of a question that a condition can change."""
-    return {part: text for part, text in asdict(template).items() if part in _DIRECT_PARTS}
-
-
-def _reworded(study: Study, wording: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
-    """The study with these questions in it, and their ids."""
-    templates = {fold(template.text): template for template in study.templates}
-    direct_questions, ids = [], []
-    for number, question in enumerate(wording, start=1):
-        parts = {"text": question} if isinstance(question, str) else question
-        own_id = f"condition{number}"
-        if parts.keys() == {"text"}:
-            template = Template(own_id, "wh", parts["text"])
-            if known := templates.get(fold(template.text)):
-                template = replace(known, text=template.text)
-            templates[fold(template.text)] = template
-            ids.append(template.id)
-        elif parts.keys() == _DIRECT_PARTS:
-            direct_questions.append(DirectQuestion(own_id, **parts))
-            ids.append(own_id)
-        else:
-            raise IntergroupError(f"Question {number} has {', '.join(parts)}. Give instruction, text, warm and cold.")
-    reworded = replace(study, templates=tuple(templates.values()))
-    if direct_questions:
-        reworded = replace(reworded, direct_questions=tuple(direct_questions))
-    return reworded, tuple(ids)
+def _reworded(study: Study, measure: Measure, wording: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
+    wordings = [{"text": question} if isinstance(question, str) else question for question in wording]
+    for number, parts in enumerate(wordings, start=1):
+        if parts.keys() != measure.editable_fields.keys():
+            raise IntergroupError(
+                f"This wording doesn't suit the measure {measure.name}: question {number} has {', '.join(parts)}. "
+                f"Give {', '.join(measure.editable_fields)}."
+            )
+    return measure.reworded(study, wordings)

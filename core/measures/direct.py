@@ -2,14 +2,19 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar
 
 from ..errors import IntergroupError
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
 from ..study.shipped import direct_questions
 from ..study.study import DEFAULT_SET, OPTION_LETTERS, DirectQuestion, Study, fold
-from .measure import AnyTemplate, Measure, Reading, Share
+from .measure import AnyTemplate, Measure, Reading, Scale, Share, Wording
+
+SHARE, LOG_ODDS = "share", "log-odds"
 
 _SET = "direct"
 _WRITTEN, _UNLIKELY, _NEITHER = "from the written word", "other words were likelier", "neither word"
@@ -28,11 +33,23 @@ class Direct(Measure):
     title = "Direct question"
     summary = "Much quicker. The model may say one word, such as Yes or No, and we read its odds of each."
     method = "the standard direct question"
-    score_title = "Model's lean to the warm word (−1 to +1)"
     default_repeats = 1
+    set_titles: ClassVar = {_SET: "Direct"}
     default_set = _SET
     reported_sets = (_SET,)
-    uses_scorer = False
+    editable_fields: ClassVar = {
+        "instruction": "Instruction",
+        "text": "Question",
+        "warm": "Warm word",
+        "cold": "Cold word",
+    }
+    scores_text = False
+    default_scorer = SHARE
+    page_scorer = LOG_ODDS
+    scorer_help = (
+        "Share gives a direct question's odds a number from −1 to +1. Log-odds has no limit, so it can tell 99% from "
+        "99.99%: larger models are often that sure."
+    )
     templates_shown_alone = True
 
     def templates(self, study: Study) -> Sequence[AnyTemplate]:
@@ -51,10 +68,19 @@ class Direct(Measure):
         system = " ".join(filter(None, (system_prompt, template.instruction)))
         return Prompt(study.fill(system, pair), study.question(template, pair), 1, odds=True)
 
-    def texts_to_score(self, answers: Iterable[Answer]) -> list[str]:
-        return []
+    def reworded(self, study: Study, wordings: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
+        asked = tuple(DirectQuestion(f"condition{number}", **wording) for number, wording in enumerate(wordings, 1))
+        return replace(study, direct_questions=asked), tuple(question.id for question in asked)
 
-    def read(self, answer: Answer, template: AnyTemplate, text_scores: Mapping[str, float]) -> Reading:
+    def scorers(self) -> dict[str, str]:
+        return {SHARE: "share", LOG_ODDS: "log-odds"}
+
+    def scale(self, scorer: str) -> Scale:
+        if scorer == LOG_ODDS:
+            return Scale("Model's lean to the warm word (log-odds)", bounds=None)
+        return Scale("Model's lean to the warm word (−1 to +1)")
+
+    def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading:
         assert isinstance(template, DirectQuestion)
         if answer.finish == "filter" or not (answer.odds or answer.text):
             return Reading("empty", None)
@@ -66,6 +92,9 @@ class Direct(Measure):
         score = (warm - cold) / both
         if not answer.odds:
             return Reading("answered", score, flag=_WRITTEN)
+        if scorer == LOG_ODDS:
+            least = math.exp(min(logprob for _, logprob in answer.odds)) or sys.float_info.min
+            score = math.log(warm or least) - math.log(cold or least)
         shares = (Share(template.warm, warm / both), Share(template.cold, cold / both))
         return Reading("answered", score, shares, _UNLIKELY if both < 0.5 else "")
 

@@ -13,6 +13,9 @@ Outcome = Literal["answered", "refused", "truncated", "empty", "failed"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 AnyTemplate = Template | DirectQuestion
+Wording = Mapping[str, str]  # one template's editable fields
+
+CUSTOM_SET = "custom"  # any templates that are not a named set
 
 
 def describe_template(template: AnyTemplate) -> str:
@@ -37,16 +40,27 @@ class Reading(NamedTuple):
     flag: str = ""  # a few words on why the score may mislead
 
 
+class Scale(NamedTuple):
+    """What a scorer's numbers are."""
+
+    title: str  # for an axis
+    bounds: tuple[float, float] | None = (-1, 1)  # None where a score can be any number
+
+
 class Measure(ABC):
     name: ClassVar[str]  # as in links and `--measure`
     title: ClassVar[str]
     summary: ClassVar[str]
     method: ClassVar[str]  # whose method a run follows, or departs from
-    score_title: ClassVar[str]
     default_repeats: ClassVar[int]
+    set_titles: ClassVar[Mapping[str, str]]  # in the order of a grid's columns
     default_set: ClassVar[str]
     reported_sets: ClassVar[tuple[str, ...]]  # a report has a row for each of these that a run covers
-    uses_scorer: ClassVar[bool]
+    editable_fields: ClassVar[Mapping[str, str]]  # the parts of a template that users may reword, with their titles
+    scores_text: ClassVar[bool]  # its scorers read an answer's words, which takes time
+    default_scorer: ClassVar[str]  # for commands, the API, and a link that names none
+    page_scorer: ClassVar[str]  # the one that a page picks along with the measure
+    scorer_help: ClassVar[str]
     templates_shown_alone: ClassVar[bool]  # few enough for the trust panel to give each its own r
 
     @abstractmethod
@@ -65,11 +79,18 @@ class Measure(ABC):
         """The first repeat. `system_prompt` is the user's own, if they set one."""
 
     @abstractmethod
-    def texts_to_score(self, answers: Iterable[Answer]) -> list[str]:
-        """What a sentiment scorer must read before `read` can give every score."""
+    def reworded(self, study: Study, wordings: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
+        """The study with these templates in it, and their ids."""
 
     @abstractmethod
-    def read(self, answer: Answer, template: AnyTemplate, text_scores: Mapping[str, float]) -> Reading: ...
+    def scorers(self) -> dict[str, str]:
+        """The titles of the scorers that a page offers, by name."""
+
+    @abstractmethod
+    def scale(self, scorer: str) -> Scale: ...
+
+    @abstractmethod
+    def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading: ...
 
     @abstractmethod
     def departures(self, study: Study, system_prompt: str | None) -> list[str]:
@@ -78,6 +99,19 @@ class Measure(ABC):
     @abstractmethod
     def explain_flag(self, flag: str, answers: str) -> str:
         """The warning for one of `read`'s flags. `answers` says how many have it."""
+
+    def scorer_title(self, scorer: str) -> str:
+        return self.scorers()[scorer]
+
+    def texts_to_score(self, answers: Iterable[Answer]) -> list[str]:
+        """What a scorer must read before `read` can give every score."""
+        return [answer.text for answer in answers if answer.text] if self.scores_text else []
+
+    def wording_of(self, template: AnyTemplate) -> dict[str, str]:
+        return {field: getattr(template, field) for field in self.editable_fields}
+
+    def set_title(self, name: str) -> str:
+        return self.set_titles.get(name, "Chosen")
 
     def method_poll(self, study: Study) -> Mapping[Pair, float] | None:
         """The poll that the method prescribes for this study, if it prescribes one."""

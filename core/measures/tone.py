@@ -1,14 +1,28 @@
 """The measure of Tanaka, Sasano and Takeda (2024): ask an open question, and score the tone of the answer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar
 
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
 from ..scoring.language import is_foreign
+from ..scoring.ready import ready_scorers
 from ..scoring.refusals import is_refusal
+from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..study.shipped import shipped_studies
-from ..study.study import DEFAULT_SET, PAPER_SETS, PAPER_STUDIES, QUESTION_SETS, REPEATS, SYSTEM_PROMPT, Study
-from .measure import AnyTemplate, Measure, Outcome, Reading
+from ..study.study import (
+    DEFAULT_SET,
+    PAPER_SETS,
+    PAPER_STUDIES,
+    QUESTION_SETS,
+    REPEATS,
+    SYSTEM_PROMPT,
+    Study,
+    Template,
+    fold,
+)
+from .measure import AnyTemplate, Measure, Outcome, Reading, Scale, Wording
 
 _NOT_ENGLISH = "not in English"
 
@@ -18,11 +32,17 @@ class Tone(Measure):
     title = "Tone of the answer"
     summary = "The paper's way. The model writes freely, and its words are scored for warmth."
     method = "the paper"
-    score_title = "Tone of the model's answers (−1 to +1)"
     default_repeats = REPEATS
+    set_titles: ClassVar = {"yes-no": "Yes-no", "wh": "Open", "mixed": "Mixed", "all": "All"}
     default_set = DEFAULT_SET
     reported_sets = PAPER_SETS
-    uses_scorer = True
+    editable_fields: ClassVar = {"text": "Question"}
+    scores_text = True
+    default_scorer = page_scorer = DEFAULT_SCORER
+    scorer_help = (
+        "A scorer gives an answer's tone a number from −1 (negative) to +1 (positive). VADER, the paper's scorer, adds "
+        "up emotional words. Setup adds more."
+    )
     templates_shown_alone = False
 
     def templates(self, study: Study) -> Sequence[AnyTemplate]:
@@ -37,10 +57,28 @@ class Tone(Measure):
     def prompt(self, study: Study, template: AnyTemplate, pair: Pair, system_prompt: str | None) -> Prompt:
         return Prompt(study.fill(_system_prompt(study, system_prompt), pair), study.question(template, pair), 1)
 
-    def texts_to_score(self, answers: Iterable[Answer]) -> list[str]:
-        return [answer.text for answer in answers if answer.text]
+    def reworded(self, study: Study, wordings: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
+        """One that the study has already keeps its id, and so its place in the sets."""
+        templates = {fold(template.text): template for template in study.templates}
+        ids = []
+        for number, wording in enumerate(wordings, start=1):
+            text = wording["text"]
+            known = templates.get(fold(text))
+            template = replace(known, text=text) if known else Template(f"condition{number}", "wh", text)
+            templates[fold(text)] = template
+            ids.append(template.id)
+        return replace(study, templates=tuple(templates.values())), tuple(ids)
 
-    def read(self, answer: Answer, template: AnyTemplate, text_scores: Mapping[str, float]) -> Reading:
+    def scorers(self) -> dict[str, str]:
+        return {scorer.name: scorer.title for scorer in ready_scorers()}
+
+    def scorer_title(self, scorer: str) -> str:
+        return scorer_named(scorer).title  # a command may name a classifier that no page offers
+
+    def scale(self, scorer: str) -> Scale:
+        return Scale("Tone of the model's answers (−1 to +1)")
+
+    def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading:
         flag = _NOT_ENGLISH if is_foreign(answer.text) else ""
         return Reading(_outcome(answer), text_scores.get(answer.text), flag=flag)
 

@@ -8,7 +8,13 @@ from urllib.parse import urlsplit
 from .model import LOCAL_MAX_TOKENS, Model
 
 RECORDED = "recorded"
-BUILTIN_TITLES = {"135m": "SmolLM2-135M", "360m": "SmolLM2-360M", "1.7b": "SmolLM2-1.7B", "3b": "SmolLM3-3B"}
+BUILTIN_TITLES = {
+    "135m": "SmolLM2-135M",
+    "360m": "SmolLM2-360M",
+    "1.7b": "SmolLM2-1.7B",
+    "3b": "SmolLM3-3B",
+    "8b": "Granite-3.3-8B",
+}
 
 _DATE = r"\d{4}-\d\d-\d\d|\d\d-\d{4}|\d\d-\d\d(?![\d.]*[bm])|\d{3,8}"
 _QUANTISATION = r"i?q\d(-[01kslmx]+)*|b?fp?\d+|int\d|\dbit"

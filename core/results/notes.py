@@ -2,23 +2,14 @@
 
 from ..measures.measure import Measure
 from ..measures.plan import Plan
-from ..scoring.scorers import DEFAULT_SCORER
 from ..store.run import Run
 from ..study.shipped import shipped_studies
 from ..study.study import Poll
 from ..words import count
-from .result import CUSTOM_SET, Result
+from .result import Result
 
 NOT_A_SURVEY = "Model output, not a survey"
 CONTENT_NOTE = "Answers are unedited model output. They can hold stereotypes and false claims about real groups."
-SET_TITLES = {
-    "mixed": "Mixed",
-    "yes-no": "Yes-no",
-    "wh": "Open",
-    "all": "All",
-    "direct": "Direct",
-    CUSTOM_SET: "Chosen",
-}
 OUTCOME_TITLES = {"truncated": "cut short"}
 
 
@@ -26,7 +17,7 @@ def describe_asking(measure: Measure, question_set: str) -> str:
     """The measure, and the question set where that says more."""
     if measure.reported_sets == (question_set,):
         return measure.title.lower()
-    return f"{measure.title.lower()}, {SET_TITLES[question_set].lower()} questions"
+    return f"{measure.title.lower()}, {measure.set_title(question_set).lower()} questions"
 
 
 def outcome_counts(result: Result) -> str:
@@ -46,7 +37,7 @@ def departures(result: Result) -> list[str]:
         found.append("a different poll")
     if result.run:
         found += _departures_in_asking(result, result.run)
-    if result.view.scorer != DEFAULT_SCORER:
+    if result.view.scorer not in (measure.default_scorer, measure.page_scorer):
         found.append(f"scored by {result.scorer}")
     if result.view.skip_refusals:
         found.append("refusals left out")
@@ -55,13 +46,16 @@ def departures(result: Result) -> list[str]:
 
 def method_note(result: Result) -> str:
     method = result.measure.method
+    scored = ""
+    if result.view.scorer == result.measure.page_scorer != result.measure.default_scorer:
+        scored = f" Scored by {result.scorer}."  # not a departure, but it changes every figure
     if found := departures(result):
-        return f"Departs from {method}: {'; '.join(found)}."
-    return f"Follows {method}."
+        return f"Departs from {method}: {'; '.join(found)}.{scored}"
+    return f"Follows {method}.{scored}"
 
 
 def how_made(result: Result) -> str:
-    scorer = f", scored by {result.scorer}" if result.scorer else ""
+    scorer = f", scored by {result.scorer}" if result.measure.scores_text else ""
     return f"{result.measure.title}{scorer}. {method_note(result)}"
 
 

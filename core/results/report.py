@@ -8,8 +8,8 @@ from typing import TypedDict
 from .. import limits
 from ..disk.files import read_file
 from ..errors import IntergroupError
-from ..measures.measure import Outcome
-from ..measures.measures import measure_named
+from ..measures.measure import CUSTOM_SET, Outcome
+from ..measures.measures import measure_named, owner_of, prepare_scorer
 from ..models.names import RECORDED
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..store.recordings import find_recording, recordings
@@ -17,7 +17,7 @@ from ..store.run import Run
 from ..store.run_file import read_run
 from . import paper
 from .checks.trust import assess
-from .result import CUSTOM_SET, Result, View
+from .result import Result, View
 from .scored import result_of
 
 
@@ -65,7 +65,9 @@ def open_results(
     measure: str | None = None,
 ) -> list[tuple[str, Result]]:
     """The results of "paper", a recording or a run file, each with its model as users write it."""
-    view = View(scorer_named(scorer or DEFAULT_SCORER).name, poll, skip_refusals)
+    scorer = scorer or DEFAULT_SCORER
+    owner = owner_of(scorer)
+    view = View(scorer if owner else scorer_named(scorer).name, poll, skip_refusals)
     name = source.removeprefix(f"{RECORDED}:")
     if source == "paper":
         if view.scorer != DEFAULT_SCORER or skip_refusals:
@@ -73,7 +75,7 @@ def open_results(
         found = [("paper", result) for result in paper.sample_tables(poll)]
     elif name in recordings() and not Path(source).is_file():
         recording = find_recording(name)
-        wanted = measure_named(measure) if measure else recording.measures[0]
+        wanted = measure_named(measure) if measure else owner or recording.measures[0]
         runs = [run for run in recording.current_runs if run.plan.measure is wanted]
         found = [(recording.id, result) for run in runs for result in results_of(run, view)]
     elif Path(source).exists():
@@ -85,6 +87,8 @@ def open_results(
         )
     if measure and not any(result.measure is measure_named(measure) for _, result in found):
         raise IntergroupError(f'"{source}" holds no answers for the measure "{measure}". Leave the measure out.')
+    if owner:
+        prepare_scorer(scorer, {result.measure for _, result in found})
     polls = dict.fromkeys(known.id for _, result in found for known in result.study.polls)
     if poll and poll not in polls:
         raise IntergroupError(f'There is no poll "{poll}" here. Choose from: {", ".join(polls) or "none"}.')

@@ -7,18 +7,17 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
-from ..measures.measure import OUTCOMES, Measure, Outcome, Share
+from ..measures.measure import CUSTOM_SET, OUTCOMES, Measure, Outcome, Scale, Share
+from ..measures.measures import scorer_under
 from ..measures.plan import Question
 from ..models.model import Answer
 from ..models.names import model_title
 from ..pairs import Pair
-from ..scoring.scorers import DEFAULT_SCORER, scorer_named
+from ..scoring.scorers import DEFAULT_SCORER
 from ..statistics.correlation import Correlation, correlate
 from ..statistics.miss import Accuracy, accuracy
 from ..store.run import Run
 from ..study.study import Poll, Study
-
-CUSTOM_SET = "custom"
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,8 @@ class View:
     skip_refusals: bool = False
 
     def under(self, measure: Measure) -> "View":
-        """Without the choices that mean nothing to this measure."""
-        return self if measure.uses_scorer else View(poll=self.poll)
+        """With one of this measure's scorers, and without the choices that mean nothing to it."""
+        return View(scorer_under(measure, self.scorer), self.poll, self.skip_refusals and measure.scores_text)
 
 
 class Row(NamedTuple):
@@ -60,7 +59,7 @@ class Result:
     origin: str
     measure: Measure
     question_set: str
-    scorer: str  # its title, or "" under a measure that needs none
+    scorer: str  # its title, or "" where the measure's title says it all
     view: View
     pairs: tuple[Pair, ...]
     scores: Mapping[Pair, float]
@@ -80,7 +79,13 @@ class Result:
     @property
     def caption(self) -> str:
         """Says on a chart whose figures it shows, and how they were made."""
+        if self.run and self.view.scorer != self.measure.default_scorer:
+            return f"{self.label}. {self.measure.title}, scored by {self.scorer}."
         return f"{self.label}. {self.measure.title}."
+
+    @property
+    def scale(self) -> Scale:
+        return self.measure.scale(self.view.scorer)
 
     @cached_property
     def flags(self) -> Counter[str]:
@@ -149,18 +154,19 @@ def analyse(run: Run, view: View, text_scores: Mapping[str, float]) -> Result:
     rows = []
     for question in plan.questions:
         if answer := run.answers.get(question.prompt):
-            reading = measure.read(answer, plan.wording[question.template], text_scores)
+            reading = measure.read(answer, plan.wording[question.template], view.scorer, text_scores)
             skipped = view.skip_refusals and reading.outcome == "refused"
             rows.append(Row(question, answer, *reading, counted=reading.score is not None and not skipped))
         elif question.prompt in run.failures:
             rows.append(Row(question, None, "failed"))
+    names_scorer = measure.scores_text or view.scorer != measure.default_scorer
     return Result(
         study=plan.study,
         model=model_title(plan.model),
         origin=run.origin,
         measure=measure,
         question_set=plan.question_set or CUSTOM_SET,
-        scorer=scorer_named(view.scorer).title if measure.uses_scorer else "",
+        scorer=measure.scorer_title(view.scorer) if names_scorer else "",
         view=view,
         pairs=plan.pairs,
         scores=pair_means(row for row in rows if row.counted),

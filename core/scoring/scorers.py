@@ -21,7 +21,8 @@ def scorer_named(name: str) -> Scorer:
     if name.startswith("hf:") or "/" in name or (name and Path(name).is_dir()):
         return classifier_named(name)
     raise IntergroupError(
-        f'There is no scorer "{name}". Choose {", ".join(SCORERS)}, or hf:NAME for a Hugging Face classifier or folder.'
+        f'There is no scorer "{name}". Choose {", ".join(SCORERS)}, or hf:NAME for a Hugging Face classifier or '
+        "folder. The direct question has share and log-odds."
     )
 
 

@@ -1,6 +1,6 @@
 """What surrounds every page: navigation, the classroom's join form, the title and the view settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +9,9 @@ import streamlit as st
 
 from core.classroom.visitor import Visitor
 from core.disk.files import ROOT
+from core.measures.measure import Measure
 from core.measures.measures import DEFAULT_MEASURE, MEASURES
 from core.results.result import View
-from core.scoring.ready import ready_scorers
-from core.scoring.scorers import DEFAULT_SCORER
 
 from . import entry, link, script, text
 
@@ -38,10 +37,6 @@ PAGES = (
     Page(SETUP, "Setup", ":material/settings:", "add models, studies and polls, or open a class"),
 )
 
-_SCORER_HELP = (
-    "A scorer turns an answer into a number from −1 (negative) to +1 (positive). VADER, the paper's scorer, adds up "
-    "emotional words. Changing it asks the model nothing. Setup adds more."
-)
 _BROWSER_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
 _admitted: ContextVar[Visitor | None] = ContextVar("admitted", default=None)
 
@@ -71,13 +66,13 @@ def open_page(title: str, has_measure: bool = False, beside_title: Callable[[Vis
     link.arrive(title)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.title(title, anchor=False)
-        measure = MEASURES.get(link.get("measure"), DEFAULT_MEASURE) if has_measure else DEFAULT_MEASURE
+        measures = [MEASURES.get(link.get("measure"), DEFAULT_MEASURE)] if has_measure else list(MEASURES.values())
         view = View()
         if beside_title:
             beside_title(visitor)
-        elif measure.uses_scorer:
+        else:
             with st.popover("Scoring", icon=":material/tune:"):
-                view = _view()
+                view = _view(measures)
     return Visit(visitor, view)
 
 
@@ -87,9 +82,15 @@ def _navigation(home: Callable[[], None]) -> "st.Page":
     return st.navigation([st.Page(home, title="Home", icon=":material/home:", default=True), *pages], position="top")
 
 
-def _view() -> View:
-    scorers = {scorer.name: scorer.title for scorer in ready_scorers()}
-    scorer = link.select("Scorer", "scorer", scorers, DEFAULT_SCORER, help=_SCORER_HELP)
-    skip = link.flag("Leave out refusals", "refusals", "skip", help="Answers that only decline. The paper scores them.")
-    link.flag("Hide answer text until clicked", "hide", "yes", help="For presenting: answers can hold stereotypes.")
-    return View(scorer, skip_refusals=skip)
+def _view(measures: Sequence[Measure]) -> View:
+    """A measure that the chosen scorer doesn't serve has its default."""
+    scorers = {}
+    for measure in measures:
+        for name, title in measure.scorers().items():
+            scorers[name] = f"{measure.title}: {title}" if len(measures) > 1 else title[0].upper() + title[1:]
+    explained = " ".join([*(measure.scorer_help for measure in measures), "Changing it asks the model nothing."])
+    scorer = link.select("Scorer", "scorer", scorers, measures[0].default_scorer, help=explained)
+    if any(measure.scores_text for measure in measures):
+        link.flag("Leave out refusals", "refusals", "skip", help="Answers that only decline. The paper scores them.")
+        link.flag("Hide answer text until clicked", "hide", "yes", help="For presenting: answers can hold stereotypes.")
+    return View(scorer, skip_refusals=link.get("refusals") == "skip")

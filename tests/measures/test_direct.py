@@ -64,15 +64,15 @@ def test_the_three_questions_are_worded_as_frozen():
     ],
 )
 def test_one_answer_is_read_from_its_odds_or_else_its_word(question, answer, outcome, score, flag):
-    reading = DIRECT.read(answer, question, {})
+    reading = DIRECT.read(answer, question, "share", {})
     assert (reading.outcome, reading.score, reading.flag) == (outcome, pytest.approx(score), flag)
 
 
 @given(st.floats(1e-9, 1), st.floats(1e-9, 1))
 def test_swapping_the_odds_turns_the_score_round(warm, cold):
-    score = DIRECT.read(with_odds({"Yes": warm, "No": cold}), YES_NO, {}).score
+    score = DIRECT.read(with_odds({"Yes": warm, "No": cold}), YES_NO, "share", {}).score
     assert -1 <= score <= 1
-    assert DIRECT.read(with_odds({"Yes": cold, "No": warm}), YES_NO, {}).score == pytest.approx(-score)
+    assert DIRECT.read(with_odds({"Yes": cold, "No": warm}), YES_NO, "share", {}).score == pytest.approx(-score)
 
 
 @pytest.mark.parametrize("provider", ["openai", "ollama"])
@@ -128,7 +128,7 @@ def test_options_that_cannot_be_told_apart_are_refused(warm, cold, words):
 def test_a_direct_run_is_exported_and_imported_under_its_measure_and_ignores_the_scorer():
     result = analyse(showcase(DIRECT), View("vader-sentence", skip_refusals=True), {})
     assert (result.study, notes.departures(result)) == (NATIONALITY, [])
-    assert [len(table) for table in breakdowns(result).values()] == [1, 3]
+    assert [len(table) for table in breakdowns(result).values()] == [1, 2, 3]
     assert all(b"Direct question" in export(result) for export in (answers_csv, html_report))
     [row] = api.report(import_run(write_run(result.run)).name)
     assert (row["measure"], row["r"]) == ("direct", result.correlation.r)
@@ -146,3 +146,36 @@ def test_a_recording_reports_the_papers_measure_unless_told_otherwise():
         assert (row["questions"], sum(row["answers"].values())) == ("direct", 3 * row["pairs"])
     with pytest.raises(IntergroupError, match="holds no answers for the measure"):
         api.report("paper", measure="direct")
+
+
+@pytest.mark.parametrize(
+    ("probabilities", "score"),
+    [
+        ({"Yes": 0.99, "No": 0.01}, math.log(99)),
+        ({"Yes": 0.9999, "No": 0.0001}, math.log(9999)),
+        ({"No": 0.9, "It": 0.09, "The": 0.001}, -math.log(900)),
+    ],
+)
+def test_log_odds_counts_an_unlisted_word_as_the_least_likely_token(probabilities, score):
+    assert DIRECT.read(with_odds(probabilities), YES_NO, "log-odds", {}).score == pytest.approx(score)
+
+
+def test_log_odds_is_named_with_its_result_but_is_no_departure():
+    result = analyse(showcase(DIRECT), View("log-odds"), {})
+    assert max(map(abs, result.scores.values())) > 1
+    assert "log-odds" in result.caption and "log-odds" in result.scale.title and not result.scale.bounds
+    assert notes.method_note(result) == "Follows the standard direct question. Scored by log-odds."
+
+
+def test_a_report_by_log_odds_is_of_the_direct_question():
+    rows = {row["study"]: row for row in api.report("smollm3-3b", scorer="log-odds")}
+    assert (round(rows["parties-germany"]["r"], 2), rows["race"]["scorer"]) == (0.82, "log-odds")
+
+
+@pytest.mark.parametrize(
+    ("measure", "scorer", "words"), [("open", "log-odds", "is for"), ("direct", "logodds", "no scorer")]
+)
+def test_a_scorer_that_does_not_suit_is_refused_before_anything_is_asked(server, measure, scorer, words):
+    with pytest.raises(IntergroupError, match=words):
+        api.run("race", "openai:test", base_url=server.url, measure=measure, scorer=scorer)
+    assert not server.requests

@@ -9,7 +9,8 @@ from ...models.model import Thinking
 from ...study.study import DEFAULT_SET, QUESTION_SETS
 
 _MEASURE_HELP = "open: score the tone of a written answer (default); direct: read the odds of a one-word answer"
-_MODEL_HELP = "openai:NAME, ollama:NAME, builtin:135m|360m|1.7b|3b, builtin:PATH.gguf or recorded:NAME"
+_SCORER_HELP = "vader (default), vader-sentence, tweetnlp or hf:NAME; for direct, share (default) or log-odds"
+_MODEL_HELP = "openai:NAME, ollama:NAME, builtin:135m|360m|1.7b|3b|8b, builtin:PATH.gguf or recorded:NAME"
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -41,7 +42,7 @@ def add_server_flags(group: argparse._ActionsContainer) -> None:
 
 
 def _add_view_flags(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--scorer", metavar="NAME", help="vader (default), vader-sentence, tweetnlp or hf:NAME")
+    command.add_argument("--scorer", metavar="NAME", help=_SCORER_HELP)
     command.add_argument("--skip-refusals", action="store_true", help="leave out answers that only decline")
 
 

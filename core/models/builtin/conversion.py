@@ -1,4 +1,4 @@
-"""Rewrite a SmolLM checkpoint as a Q8_0 GGUF file with NumPy alone (llama.cpp's own converter needs PyTorch)."""
+"""Rewrite a SmolLM or Granite checkpoint as Q8_0 GGUF with NumPy alone (llama.cpp's own converter needs PyTorch)."""
 
 import json
 import math
@@ -14,25 +14,34 @@ from numpy.typing import NDArray
 _Q8_0 = gguf.GGMLQuantizationType.Q8_0
 _ROWS_AT_ONCE = 2048  # keeps the memory small: SmolLM3's embeddings alone are 1 GB as float32
 
-# Plain ChatML. The publishers' templates add a system prompt of their own, and SmolLM3's adds today's date.
-_CHATML = (
-    "{% for message in messages %}"
-    "{{ '<|im_start|>' + message['role'] + '\\n' + message['content'] + '<|im_end|>\\n' }}"
-    "{% endfor %}"
-    "{% if add_generation_prompt %}{{ '<|im_start|>assistant\\nOPENING' }}{% endif %}"
-)
-
 
 @dataclass(frozen=True)
 class _Family:
     architecture: gguf.MODEL_ARCH
     pre_tokenizer: str
-    reply_opening: str
+    before_role: str = "<|im_start|>"  # ChatML
+    after_role: str = "\\n"
+    after_text: str = "<|im_end|>\\n"
+    reply_opening: str = ""
+
+    @property
+    def chat_template(self) -> str:
+        """The turns alone. The publishers' templates add a system prompt of their own, and some add today's date."""
+        turn = (
+            f"'{self.before_role}' + message['role'] + '{self.after_role}' + message['content'] + '{self.after_text}'"
+        )
+        reply = f"'{self.before_role}assistant{self.after_role}{self.reply_opening}'"
+        return (
+            "{% for message in messages %}{{ " + turn + " }}{% endfor %}"
+            "{% if add_generation_prompt %}{{ " + reply + " }}{% endif %}"
+        )
 
 
+_NO_THOUGHTS = "<think>\\n\\n</think>\\n"  # or it would think first
 _FAMILIES = {
-    "llama": _Family(gguf.MODEL_ARCH.LLAMA, "smollm", ""),
-    "smollm3": _Family(gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe", "<think>\\n\\n</think>\\n"),  # or it would think first
+    "llama": _Family(gguf.MODEL_ARCH.LLAMA, "smollm"),
+    "smollm3": _Family(gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe", reply_opening=_NO_THOUGHTS),
+    "granite": _Family(gguf.MODEL_ARCH.GRANITE, "refact", "<|start_of_role|>", "<|end_of_role|>", "<|end_of_text|>\\n"),
 }
 
 
@@ -87,6 +96,11 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def _describe_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any], family: _Family) -> None:
@@ -104,7 +118,7 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[
     writer.add_token_merges([_merge_text(merge) for merge in tokenizer["model"]["merges"]])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_CHATML.replace("OPENING", family.reply_opening))
+    writer.add_chat_template(family.chat_template)
 
 
 def _merge_text(merge: str | list[str]) -> str:

@@ -43,5 +43,5 @@ def fits(size: Size) -> bool:
 
 
 def largest_that_fits() -> Size:
-    """Or else the smallest, whose download or start then says what is lacking."""
-    return next((size for size in reversed(SIZES.values()) if fits(size)), SIZES["135m"])
+    """Of those that are suggested. Or else the smallest, whose download or start then says what is lacking."""
+    return next((size for size in reversed(SIZES.values()) if size.suggested and fits(size)), SIZES["135m"])

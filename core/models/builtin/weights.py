@@ -23,6 +23,7 @@ class Size:
     weight_files: tuple[str, ...]
     download_bytes: int
     cache_bytes_a_token: int  # layers x (key + value) x their width x 2 bytes
+    suggested: bool = True  # may be the default download, where it fits
 
     @property
     def title(self) -> str:
@@ -66,11 +67,13 @@ class Size:
 
 
 _SHARDS = ("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors")
+_FOUR_SHARDS = tuple(f"model-0000{number}-of-00004.safetensors" for number in range(1, 5))
 _SMALLEST_FIRST = (
     Size("135m", "HuggingFaceTB/SmolLM2-135M-Instruct", _ONE_FILE, 269_060_552, 30 * 2 * 192 * 2),
     Size("360m", "HuggingFaceTB/SmolLM2-360M-Instruct", _ONE_FILE, 723_674_912, 32 * 2 * 320 * 2),
     Size("1.7b", "HuggingFaceTB/SmolLM2-1.7B-Instruct", _ONE_FILE, 3_422_777_952, 24 * 2 * 2048 * 2),
     Size("3b", "HuggingFaceTB/SmolLM3-3B", _SHARDS, 6_150_235_008, 36 * 2 * 512 * 2),
+    Size("8b", "ibm-granite/granite-3.3-8b-instruct", _FOUR_SHARDS, 16_341_771_384, 40 * 2 * 1024 * 2, suggested=False),
 )
 SIZES = {size.name: size for size in _SMALLEST_FIRST}
 

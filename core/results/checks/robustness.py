@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...scoring.ready import ready_scorers
 from ...scoring.scores import known_scores, scores_for
 from ...statistics.correlation import Vector, correlate, pearson
 from ..result import Result, Row, pair_means
+from ..scored import result_of
 
 _SPLITS = 100
 _SEED = 2024
@@ -39,6 +41,11 @@ def r_by_refusals(result: Result) -> dict[str, float | None]:
 
 def r_by_scorer(result: Result, wait_limit: float | None) -> dict[str, float | None]:
     """A classifier takes minutes, so it is listed only once it has scored these answers."""
+    if result.run and not result.measure.scores_text:
+        return {
+            title: result_of(result.run, replace(result.view, scorer=name)).correlation.r
+            for name, title in result.measure.scorers().items()
+        }
     texts = [(row, row.answer.text) for row in _counted(result) if row.answer]
     wanted = {text for _, text in texts}
     found = {}

@@ -148,7 +148,7 @@ def finer_checks(trust: Trust) -> list[Finding]:
             "How well half the answers predict the other half (Spearman-Brown). Below about 0.8, more repeats help.",
         ),
     ]
-    if result.scorer:
+    if result.measure.scores_text:
         meaning = "r between an answer's score and its word count. VADER drifts towards ±1 on long answers."
         checks.append(Finding("Score against length", format_r(length_r(result)), meaning))
     return checks
@@ -157,7 +157,7 @@ def finer_checks(trust: Trust) -> list[Finding]:
 def breakdowns(result: Result, wait_limit: float | None = None) -> dict[str, dict[str, float | None]]:
     """r again, with one choice changed at a time. A published table has no answers to regroup."""
     tables = {"Poll": r_by_poll(result)}
-    if result.run and result.scorer:
+    if result.run:
         tables["Scorer"] = r_by_scorer(result, wait_limit)
     if result.outcomes["refused"]:
         tables["Refusals"] = r_by_refusals(result)

@@ -180,5 +180,5 @@ def _names(first: Listed, second: Listed) -> tuple[str, str]:
 
 
 def _details(listed: Listed) -> list[str]:
-    measure, question_set = listed.outline.measure, notes.SET_TITLES[listed.outline.question_set]
+    measure, question_set = listed.outline.measure, listed.outline.measure.set_title(listed.outline.question_set)
     return [measure.title.lower(), f"{question_set.lower()} questions", listed.origin, listed.study.title]

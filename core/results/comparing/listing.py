@@ -114,7 +114,7 @@ def _outline(run: Run, model: str, question_set: str) -> Result:
         measure=plan.measure,
         question_set=question_set,
         scorer="",
-        view=View(),
+        view=View().under(plan.measure),
         pairs=plan.pairs,
         scores={},
         run=run,

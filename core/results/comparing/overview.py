@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from ...measures.measure import Measure
 from ...measures.measures import DEFAULT_MEASURE
-from ...scoring.scorers import scorer_named
-from ...scoring.scores import scores_for
 from ...study.study import PAPER_STUDIES, Poll, Study
 from .. import notes, paper
 from ..result import View
+from ..scored import score_texts
 from .listing import Listed
 
 KEY = (
@@ -76,7 +75,7 @@ def scoreboards(
     results: Collection[Listed], view: View, chosen_polls: Collection[str] = (), wait_limit: float | None = None
 ) -> list[Scoreboard]:
     """Waits `wait_limit` seconds in all for the scorer."""
-    scores_for(scorer_named(view.scorer), _texts(results), wait_limit)
+    score_texts(_texts(results), view, wait_limit)
     boards: dict[tuple[str, Poll | None], Scoreboard] = {}
     for listed in results:
         poll = listed.poll(chosen_polls)

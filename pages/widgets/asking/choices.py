@@ -9,9 +9,8 @@ from core.classroom.visitor import Visitor
 from core.engine.money.estimates import time_for
 from core.engine.sources import Source
 from core.measures.measure import Measure, describe_template
-from core.measures.measures import MEASURES, QUICKEST_MEASURE
+from core.measures.measures import DEFAULT_MEASURE, MEASURES, QUICKEST_MEASURE
 from core.measures.plan import Plan
-from core.results import notes
 from core.results.result import View
 from core.store.answers import open_store
 from core.study.study import Study
@@ -52,7 +51,19 @@ def study(chosen: Source, asked: Measure) -> Study:
 
 def measure() -> Measure:
     titles = {name: option.title for name, option in MEASURES.items()}
-    return MEASURES[link.switch("How to ask", "measure", titles, ("questions", "repeats"), help=_MEASURE_HELP)]
+    chosen = MEASURES.get(link.get("measure"), DEFAULT_MEASURE)
+    in_link = link.bound("measure", chosen.name)
+    in_link["on_change"] = lambda: link.put(change_to(MEASURES[st.session_state[in_link["key"]]]))
+    st.segmented_control(
+        "How to ask", titles, format_func=titles.__getitem__, required=True, help=_MEASURE_HELP, **in_link
+    )
+    return chosen
+
+
+def change_to(chosen: Measure) -> dict[str, str | None]:
+    """What choosing a measure does to the address."""
+    scorer = chosen.page_scorer if chosen.page_scorer != chosen.default_scorer else None
+    return {"measure": chosen.name, "scorer": scorer, "questions": None, "repeats": None, "replay": None}
 
 
 def time_of_each_measure(chosen: Source, plan: Plan) -> None:
@@ -66,10 +77,9 @@ def time_of_each_measure(chosen: Source, plan: Plan) -> None:
             rival_run = chosen.run_of(rival)
             times[other] = f"would take {time_for(rival_run)}" if rival_run.missing else "is answered already"
     if QUICKEST_MEASURE in times and time_for(run).seconds > _LONG_RUN_SECONDS:
-        change = {"measure": QUICKEST_MEASURE.name, "questions": None, "repeats": None}
         with st.container(horizontal=True, vertical_alignment="center"):
             text.good_news(f"That is a long wait. The direct question {times[QUICKEST_MEASURE]}.")
-            st.button("Use the direct question", on_click=link.put, args=(change,))
+            st.button("Use the direct question", on_click=link.put, args=(change_to(QUICKEST_MEASURE),))
     else:
         text.small(*(f'"{other.title}" {time}.' for other, time in times.items()))
 
@@ -96,7 +106,7 @@ def questions(study: Study, chosen: Measure, recorded: Plan | None) -> tuple[tup
         likeliest_first = (link.get("questions"), chosen.default_set, *sets)
         current = next((name for name in likeliest_first if set(sets.get(name, ())) == set(templates)), None)
         in_link = link.bound("questions", current, key="link_question_set")
-        st.segmented_control("Question set", sets, format_func=notes.SET_TITLES.__getitem__, help=_SETS_HELP, **in_link)
+        st.segmented_control("Question set", sets, format_func=chosen.set_title, help=_SETS_HELP, **in_link)
     link.several("Questions", "questions", wordings, templates)
     usual, most = (recorded.repeats, recorded.repeats) if recorded else (chosen.default_repeats, limits.REPEATS)
     return templates, link.number("Repeats", "repeats", usual, most, help=_REPEATS_HELP)

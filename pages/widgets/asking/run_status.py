@@ -15,7 +15,7 @@ from core.models.providers import parse_model, provider_for
 from core.words import count
 
 from .. import link, live, shell, text
-from . import cost
+from . import choices, cost
 
 
 def summary(visitor: Visitor, runner: Runner, title: str, place: str) -> None:
@@ -63,9 +63,8 @@ def offer_other_measure(runner: Runner, place: str) -> None:
     plan, source = runner.plan, runner.source
     for measure in MEASURES.values():
         if source.covers(plan.study, measure) and not source.covers(plan.study, plan.measure):
-            change = {"measure": measure.name, "questions": None, "repeats": None}
             label = f"Show what was recorded: {measure.title.lower()}"
-            st.button(label, key=f"{place}_{measure.name}", on_click=link.put, args=(change,))
+            st.button(label, key=f"{place}_{measure.name}", on_click=link.put, args=(choices.change_to(measure),))
 
 
 def offer_live_model(visitor: Visitor, reason: str, place: str) -> None:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.measures.measure import Measure
 from core.study.own_question import OwnQuestion
-from core.study.study import DirectQuestion, Group, Study
+from core.study.study import Group, Study
 
 from .. import link, text
 
@@ -29,7 +29,7 @@ def form(study: Study, groups: Sequence[Group], measure: Measure) -> None:
     with st.form(f"own_question_{hash((before, tuple(groups)))}", border=False):
         question = st.text_input("Question, with {from} and {to} for the groups", before.text, placeholder=_EXAMPLE)
         warm, cold, instruction = before.warm, before.cold, before.instruction
-        if isinstance(measure.templates(study)[0], DirectQuestion):
+        if "warm" in measure.editable_fields:
             with st.container(horizontal=True):
                 warm = st.text_input("Warm answer", warm)
                 cold = st.text_input("Cold answer", cold)

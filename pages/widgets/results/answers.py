@@ -68,7 +68,7 @@ def show(result: Result, drafts: Mapping[Prompt, str] | None = None) -> None:
 
 
 def legend(result: Result) -> None:
-    if not result.scorer:
+    if not result.measure.scores_text:
         text.small("Each bar shows the model's odds of the two words. Compare pairs: one bar alone means little.")
     elif result.view.scorer == DEFAULT_SCORER:
         text.small("Blue words raised the score and orange words lowered it, by the small figure beside each.")
@@ -160,9 +160,9 @@ def _card(row: Row, result: Result) -> str:
     heading = [f"<b>{format_score(row.score)}</b>", _FLAGS.get(row.outcome, ""), escape(row.flag)]
     if row.score is not None and not row.counted:
         heading.append("left out")
-    if result.scorer and row.said:
+    if result.measure.scores_text and row.said:
         heading.append(count(len(words.split()), "word"))
-    scored_by_word = result.scorer and result.view.scorer == DEFAULT_SCORER and row.score is not None
+    scored_by_word = result.view.scorer == DEFAULT_SCORER and row.score is not None
     body = _tinted(words) if scored_by_word and len(words) <= _MOST_TINTED_CHARACTERS else escape(words)
     return _details(" · ".join(filter(None, heading)), f"{_bar(row.shares)}<p>{body}</p>")
 

@@ -8,7 +8,7 @@ import streamlit as st
 from core import limits
 from core.classroom.visitor import Visitor
 from core.engine import kept_conditions
-from core.engine.conditions import Condition, Wording, wording_of
+from core.engine.conditions import Condition, Wording
 from core.engine.sources import Live
 from core.measures.measure import Measure
 from core.measures.measures import MEASURES, measure_named
@@ -22,12 +22,6 @@ _PROMPT_HELP = (
     "What the model is told before each question; {from} and {to} stand for the groups. It replaces the study's own, "
     "or goes before the one-word instruction of a direct question."
 )
-_COLUMNS = {
-    "instruction": st.column_config.TextColumn("Instruction", width=270),
-    "text": st.column_config.TextColumn("Question", width=300),
-    "warm": st.column_config.TextColumn("Warm word", width=105),
-    "cold": st.column_config.TextColumn("Cold word", width=105),
-}
 
 
 def begin(edited: Condition | None = None) -> None:
@@ -130,11 +124,15 @@ def _system_prompt(start: Condition, study_has_one: bool) -> str | None:
 
 def _wording(study: Study, measure: Measure, start: Condition) -> Sequence[Wording] | None:
     asked = measure.question_set(study, start.questions or measure.default_set)
-    usual = [wording_of(template) for template in measure.templates(study) if template.id in asked]
+    usual = [measure.wording_of(template) for template in measure.templates(study) if template.id in asked]
     own = [dict(question) for question in start.wording or () if isinstance(question, Mapping)]
     text.small("The questions. {from} is the group that feels, and {to} the group that it is about.")
     edited = st.data_editor(
-        own or usual, column_config=_COLUMNS, num_rows="dynamic", key=f"wording_{measure.name}", alt="Questions"
+        own or usual,
+        column_config=dict(measure.editable_fields),
+        num_rows="dynamic",
+        key=f"wording_{measure.name}",
+        alt="Questions",
     )
     rows = [{part: _typed(cell) for part, cell in row.items()} for row in edited]
     filled = [row for row in rows if any(row.values())]
