@@ -41,7 +41,7 @@ def try_measure(model: Model, measure: Measure) -> Trial:
 
     doubts = _doubts(model, question.prompt, answer)
     scores = dict.fromkeys(measure.texts_to_score([answer]), 0.0)  # only whether it can be read matters here
-    reading = measure.read(answer, plan.wording[question.template], scores)
+    reading = measure.read(answer, plan.wording[question.template], plan.measure.default_scorer, scores)
     if reading.flag:
         doubts.append(measure.explain_flag(reading.flag, "this answer"))
     if reading.shares:

@@ -104,7 +104,7 @@ def beside_transformers(size: str) -> None:
             likeliest = network(**tokenizer(text, return_tensors="pt")).logits[0, -1].softmax(0).topk(5)
         odds = [(tokenizer.decode(token), float(chance)) for chance, token in zip(*likeliest, strict=True)]
         warm, cold = (sum(p for token, p in odds if counts_for(token, word)) for word in (template.warm, template.cold))
-        if shares := plan.measure.read(answers[prompt], template, {}).shares:
+        if shares := plan.measure.read(answers[prompt], template, "share", {}).shares:
             gaps.append(100 * abs(shares[0].share - warm / (warm + cold)))
     print(f"builtin:{size}, {len(gaps)} prompts: {statistics.fmean(gaps):.1f} points apart, {max(gaps):.1f} at most")
 

@@ -63,7 +63,10 @@ def test_one_budget_holds_for_all_and_a_second_run_asks_only_the_rest(run, serve
         ('[[conditions]]\nname = "A"\n[[conditions]]\nname = "B"\ntemperature = 9', 'condition "B": The temperature'),
         ('[[conditions]]\nname = "A"\nwording = ["Do {from} like them?"]', "lacks {to}"),
         ('[[conditions]]\nname = "A"\nmeasure = "direct"\nwording = ["{from} on {to}?"]', "doesn't suit the measure"),
-        ('[[conditions]]\nname = "A"\nwording = [{ text = "{from} on {to}?", warm = "Ja" }]', "warm and cold"),
+        (
+            '[[conditions]]\nname = "A"\nwording = [{ text = "{from} on {to}?", warm = "Ja" }]',
+            "has text, warm. Give text",
+        ),
         ('[[conditions]]\nname = "A"\nphrases = { Asain = "x" }', 'Did you mean "Asian"'),
         ('[[conditions]]\nname = "A"\nmodel = "recorded:smollm2-1.7b"\ntemperature = 1', "Use a live model"),
     ],
