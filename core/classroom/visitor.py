@@ -12,9 +12,8 @@ from ..engine.queue.job import Job
 from ..engine.runner import Runner
 from ..errors import IntergroupError, StoreError
 from ..measures.plan import Plan
-from ..models.builtin.weights import SIZES
 from ..models.model import Model
-from ..models.providers import parse_model
+from ..models.providers import ready_models
 from ..store.answers import open_store
 from ..store.recordings import recordings
 from ..store.run import Run
@@ -73,7 +72,7 @@ class Visitor:
             with suppress(StoreError):  # recordings must still open; asking a model names the fault
                 found += open_store().models()
             found += jobs.models()  # if the store has failed, a job may hold the only copy of its answers
-            found += [parse_model(f"builtin:{size}") for size in SIZES]
+            found += ready_models()
         return list(dict.fromkeys(found))
 
     @property

@@ -18,7 +18,7 @@ from ..engine.queue.endpoint import Endpoint
 from ..errors import IntergroupError
 from ..models.model import Model
 from ..models.names import RECORDED
-from ..models.providers import parse_model
+from ..models.providers import parse_model, takes_address
 from . import host_names
 from .terminal import say
 
@@ -88,7 +88,7 @@ def _class_models(options: Namespace) -> tuple[Model, ...]:
     models = []
     for spec in options.model:
         if not spec.startswith(f"{RECORDED}:"):  # guests always have those
-            models.append(parse_model(spec, "" if spec.startswith("builtin:") else options.base_url))
+            models.append(parse_model(spec, options.base_url if takes_address(spec) else ""))
     return tuple(models)
 
 

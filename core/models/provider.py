@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from ..errors import IntergroupError
 from . import keys
+from .form import Field, Form
 from .model import LOCAL_MAX_TOKENS, Answer, Model, Prompt
 
 Progress = Callable[[str, int, int], None]  # what is happening, bytes done, bytes in all. It may raise, to cancel.
@@ -39,7 +40,9 @@ class RequestError(IntergroupError):
 class Provider(ABC):
     """Subclasses import their client lazily, because importing them all takes seconds."""
 
-    title: ClassVar[str]
+    title: ClassVar[str]  # within a sentence
+    label: ClassVar[str]  # on its button in Setup
+    address_field: ClassVar[Field | None] = None  # None if it has no address
     caveat: ClassVar[str] = ""
     paid: ClassVar[bool] = False
     default_max_tokens: ClassVar[int | None] = LOCAL_MAX_TOKENS
@@ -58,6 +61,26 @@ class Provider(ABC):
     @classmethod
     def resolve_name(cls, typed: str) -> str:
         return typed
+
+    @classmethod
+    def setup_form(cls, address: str) -> Form:
+        """What Setup shows beneath the address."""
+        return Form()
+
+    @classmethod
+    def ready_names(cls) -> list[str]:
+        """Models that every page offers with no set-up."""
+        return []
+
+    @classmethod
+    def example_names(cls) -> list[str]:
+        """How its models are written, for help and errors."""
+        return ["NAME"]
+
+    @classmethod
+    def served_by(cls, answer: Answer) -> str:
+        """The name of the model that gave a stored answer, if its server said."""
+        return answer.served_by
 
     @abstractmethod
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:

@@ -1,6 +1,9 @@
 """The providers by name, and reading a model as users write it: `ollama:llama3.2:3b`."""
 
+from collections.abc import Sequence
+
 from ..errors import IntergroupError
+from .builtin import memory
 from .builtin.provider import Builtin
 from .model import Model, Thinking
 from .provider import Provider
@@ -12,6 +15,32 @@ PROVIDERS: dict[str, type[Provider]] = {"builtin": Builtin, "ollama": Ollama, "o
 
 def provider_for(model: Model) -> Provider:
     return PROVIDERS[model.provider](model)
+
+
+def provider_type(model: Model) -> type[Provider]:
+    """Also for a recording, or a run file from elsewhere, whose provider may not be here."""
+    return PROVIDERS.get(model.provider, Provider)  # type: ignore[type-abstract]
+
+
+def takes_address(spec: str) -> bool:
+    provider = PROVIDERS.get(spec.partition(":")[0].strip())
+    return bool(provider and provider.address_field)
+
+
+def spellings() -> str:
+    """Every way to write a model, for help and errors."""
+    live = (f"{name}:{'|'.join(provider.example_names())}" for name, provider in PROVIDERS.items())
+    return f"{', '.join(live)} or recorded:NAME"
+
+
+def ready_models() -> list[Model]:
+    return [parse_model(f"{name}:{ready}") for name, provider in PROVIDERS.items() for ready in provider.ready_names()]
+
+
+def suggested_among(models: Sequence[Model]) -> Model:
+    """The first that was set up, or else the built-in one that suits this computer."""
+    suits = parse_model(f"builtin:{memory.largest_that_fits().name}")
+    return suits if models[0].provider == suits.provider and suits in models else models[0]
 
 
 def parse_model(
@@ -26,10 +55,7 @@ def parse_model(
     """A live model with its address and defaults spelt out, so that equal models share their cached answers."""
     name_of_provider, _, name = (part.strip() for part in spec.partition(":"))
     if name_of_provider not in PROVIDERS or not name:
-        raise IntergroupError(
-            f'"{spec}" is not a model. Write openai:NAME, ollama:NAME, builtin:135m, builtin:360m, builtin:1.7b, '
-            "builtin:3b, builtin:PATH.gguf or recorded:NAME."
-        )
+        raise IntergroupError(f'"{spec}" is not a model. Write {spellings()}.')
     provider = PROVIDERS[name_of_provider]
     model = Model(
         name_of_provider,

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from ..models.names import same_model
+from ..models.providers import provider_type
 from ..store.run import Run
 from ..words import count
 from .result import Result
@@ -36,7 +37,6 @@ def _other_models(run: Run) -> str:
         return ""
     names: Counter[str] = Counter()
     for answer in run.answers.values():
-        # An API's answers in the first stored format hold the name as their revision.
-        names[answer.served_by or (answer.revision if model.provider == "openai" else "")] += 1
+        names[provider_type(model).served_by(answer)] += 1
     others = [(name, number) for name, number in names.most_common() if not same_model(model.name, name)]
     return " and ".join(f'{count(number, "answer")} came from "{name}"' for name, number in others[:3])

@@ -14,7 +14,7 @@ from tests.support import until
 @pytest.fixture
 def form(visit, server):
     tab = visit("setup", kind="openai").set("text_input", "Address", server.url)
-    return tab.press("List the server").set("selectbox", "Model", "test")
+    return tab.press("List the server").set("selectbox", "Or pick one", "test")
 
 
 def test_an_api_model_is_listed_tested_and_chosen_and_its_key_is_never_stored(form, server, model, tmp_path):
@@ -107,7 +107,7 @@ def test_ollama_is_detected_and_a_model_is_pulled(visit, server, monkeypatch):
     server.routes["/api/pull"] = json_lines({"status": "success"})
     tab = visit("setup", kind="ollama")
     assert "Use this model" in tab.buttons
-    tab.set("selectbox", "Model", "llama3.2:1b").press("Pull")
+    tab.set("text_input", "Model", "llama3.2:1b").press("Pull")
     until(lambda: not downloads.find("ollama:llama3.2:1b").running)
     assert downloads.find("ollama:llama3.2:1b").problem is None
 
@@ -123,12 +123,12 @@ def test_a_pull_stays_in_view_and_can_be_cancelled(visit, server, monkeypatch):
 
     monkeypatch.setenv("OLLAMA_HOST", server.address)
     server.routes["/api/pull"] = Stream(steps())
-    visit("setup", kind="ollama").set("selectbox", "Model", "llama3.2:3b").press("Pull")
+    visit("setup", kind="ollama").set("selectbox", "Or pick one", "llama3.2:3b").press("Pull")
     pull = downloads.find("ollama:llama3.2:3b")
     until(lambda: pull.done)
 
     elsewhere = visit("setup")
-    assert "Pulling llama3.2:3b" in elsewhere.text
+    assert "Downloading llama3.2:3b" in elsewhere.text
     elsewhere.press("Cancel")
     go_on.set()
     until(lambda: not pull.running)

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...errors import IntergroupError
+from ..form import Form
 from ..model import LIKELIEST_TOKENS, LOCAL_MAX_TOKENS, Answer, Finish, Model, Prompt, TokenOdds, Usage
 from ..names import model_title
 from ..provider import Listener, Progress, Provider, Remedy, RequestError
-from . import memory, weights
+from . import memory, setup_form, weights
 
 if TYPE_CHECKING:
     from .engine import Load
@@ -28,6 +29,7 @@ _USUAL_ANSWER_TOKENS = 200
 
 class Builtin(Provider):
     title = "the built-in engine"
+    label = "Built in"
     caveat = "So small a model is for trying the method. It often gets facts wrong, and says little about larger ones."
     concurrency = _SLOTS
     one_model_at_a_time = True
@@ -51,6 +53,18 @@ class Builtin(Provider):
     def resolve_name(cls, typed: str) -> str:
         """A file is known by its whole path, so that it finds its answers from any folder."""
         return str(Path(typed).expanduser().resolve()) if typed.lower().endswith(".gguf") else typed
+
+    @classmethod
+    def setup_form(cls, address: str) -> Form:
+        return setup_form.form(cls.caveat)
+
+    @classmethod
+    def ready_names(cls) -> list[str]:
+        return list(weights.SIZES)
+
+    @classmethod
+    def example_names(cls) -> list[str]:
+        return [*weights.SIZES, "PATH.gguf"]
 
     def list_models(self) -> list[str]:
         return list(weights.SIZES)

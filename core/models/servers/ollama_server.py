@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 from ... import limits
 from ...errors import IntergroupError
 from .. import keys
-from ..model import LIKELIEST_TOKENS, Answer, Prompt, Usage, storable
+from ..form import Field, Form, Pulling
+from ..model import LIKELIEST_TOKENS, Answer, Model, Prompt, Usage, storable
 from ..odds import first_token_odds
 from ..provider import Listener, Progress, Provider, Remedy, RequestError
 from . import dialect, faults, http
@@ -69,7 +70,8 @@ FAULTS = (
 
 
 class Ollama(Provider):
-    title = "Ollama"
+    title = label = "Ollama"
+    address_field = Field("Address", "This computer")
     concurrency = 2  # Ollama answers one at a time by default; the second keeps it busy
     one_model_at_a_time = True
 
@@ -83,6 +85,22 @@ class Ollama(Provider):
         if parts.port is None and parts.scheme == "http":
             host = f"{host}:{_PORT}"
         return parts._replace(netloc=host, path=parts.path.removesuffix("/v1").removesuffix("/api")).geturl()
+
+    @classmethod
+    def setup_form(cls, address: str) -> Form:
+        try:
+            installed = cls(Model("ollama", "", address)).list_models()
+        except IntergroupError as error:
+            return Form(problem=str(error), takes_key=isinstance(error, faults.RefusedError))
+        names = tuple(dict.fromkeys([*installed, *SUGGESTED]))
+        without_tags = [name.removesuffix(":latest") for name in installed]
+        return Form(
+            note="Ollama is running. The paper's two GPT models are retired; its three open ones are listed.",
+            takes_key=keys.is_typed(address) or not http.is_this_computer(address),
+            names=names,
+            opens_on=names[0],
+            pulling=Pulling(frozenset([*installed, *without_tags]), SUGGESTED),
+        )
 
     def list_models(self) -> list[str]:
         return sorted(self._digests())

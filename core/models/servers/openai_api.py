@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .. import keys
+from ..form import Field, Form
 from ..model import LIKELIEST_TOKENS, Answer, Model, Prompt, storable
 from ..provider import Listener, Provider, Remedy, RequestError
 from . import chat_replies, dialect, faults, http
@@ -22,6 +23,8 @@ OFFICIAL = "https://api.openai.com/v1"
 
 class OpenAICompatible(Provider):
     title = "an OpenAI-compatible API"
+    label = "OpenAI-compatible API"
+    address_field = Field("Address", OFFICIAL, "OpenAI, OpenRouter, LM Studio, vLLM and others.")
     paid = True
     default_max_tokens = None
     concurrency = 8
@@ -35,6 +38,15 @@ class OpenAICompatible(Provider):
     def resolve_address(cls, typed: str) -> str:
         parts = http.split_address(typed or os.environ.get("OPENAI_BASE_URL", "").strip() or OFFICIAL, OFFICIAL)
         return parts._replace(path=parts.path.removesuffix("/chat/completions")).geturl()
+
+    @classmethod
+    def setup_form(cls, address: str) -> Form:
+        retired = "The paper's two GPT models are retired, so no current OpenAI model repeats them exactly."
+        return Form(note=retired if address == OFFICIAL else "", takes_key=True, lists_on_request=True)
+
+    @classmethod
+    def served_by(cls, answer: Answer) -> str:
+        return answer.served_by or answer.revision  # where the first stored format has it
 
     def list_models(self) -> list[str]:
         with self._reply("/models", http.LISTING_SECONDS) as chunks:

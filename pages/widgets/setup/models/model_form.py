@@ -1,23 +1,24 @@
 """Setting up a model of the user's own. The form opens on the one in use, so its key is asked for beside it."""
 
 from collections.abc import Callable
-from typing import get_args
+from typing import Any, get_args
 
 import streamlit as st
 
 from core.classroom.visitor import Visitor
+from core.engine import downloads
 from core.engine.sources import Source
 from core.engine.trial import Trial, try_measure
 from core.measures.measures import MEASURES, QUICKEST_MEASURE
+from core.models.form import Pulling
 from core.models.model import Model, Thinking
 from core.models.providers import PROVIDERS, parse_model, provider_for
 from core.store.answers import open_store
 
 from ... import link, live, shell, text
 from ...asking import chosen_model
-from . import builtin_form, server_forms
+from . import provider_form
 
-_KINDS = {"builtin": "Built in", "ollama": "Ollama", "openai": "OpenAI-compatible API"}
 _VERDICTS: dict[str, Callable[[str], None]] = {"works": text.good_news, "doubtful": text.warning, "fails": text.problem}
 _THINKING_HELP = "Some models reason before they answer, which takes time and counts against the length cap."
 _SYSTEM_HELP = "Turn this off for a server that refuses system messages. The instructions then open each question."
@@ -28,17 +29,26 @@ def show(visitor: Visitor) -> None:
     with side:
         in_use = _in_use(visitor)
     with form:
-        server_forms.pulls()
-        kind = _kind(in_use)
-        saved = _saved_model(kind, in_use, visitor)
-        if kind == "builtin":
-            name, address = builtin_form.choose(), ""
-        elif kind == "ollama":
-            name, address = server_forms.ollama(saved)
+        _downloads_under_way()
+        saved = _saved_model(_kind(in_use), in_use, visitor)
+        filled = provider_form.show(saved)
+        if filled.form.problem:
+            return
+        spec, pulling = f"{saved.provider}:{filled.name}", filled.form.pulling
+        if filled.name and pulling and filled.name not in pulling.installed:
+            _offer_to_pull(parse_model(spec, filled.address), pulling)
         else:
-            name, address = server_forms.api(saved)
-        if name:
-            _test_and_use(_with_settings(f"{kind}:{name}", address, saved))
+            settings = _settings(saved, filled.address)
+            _test_and_use(parse_model(spec, filled.address, **settings) if filled.name else None)
+
+
+def _downloads_under_way() -> None:
+    """Every model's, whatever the form shows."""
+    for spec in downloads.running():
+        provider, _, name = spec.partition(":")
+        if provider in PROVIDERS:
+            text.small(f"Downloading {name}. You can leave this page meanwhile.")
+            live.download_progress(spec)
 
 
 def _in_use(visitor: Visitor) -> Source:
@@ -51,11 +61,12 @@ def _in_use(visitor: Visitor) -> Source:
 
 
 def _kind(in_use: Source) -> str:
+    labels = {name: provider.label for name, provider in PROVIDERS.items()}
     kind = link.get("kind")
-    if kind not in _KINDS:
-        kind = in_use.model.provider if in_use.can_ask and in_use.model.provider in _KINDS else "builtin"
+    if kind not in labels:
+        kind = in_use.model.provider if in_use.can_ask else next(iter(labels))
     st.segmented_control(
-        "Where the model runs", _KINDS, format_func=_KINDS.__getitem__, required=True, **link.bound("kind", kind)
+        "Where the model runs", labels, format_func=labels.__getitem__, required=True, **link.bound("kind", kind)
     )
     return kind
 
@@ -68,7 +79,7 @@ def _saved_model(kind: str, in_use: Source, visitor: Visitor) -> Model:
     return on_servers[-1] if on_servers else Model(kind, "")
 
 
-def _with_settings(spec: str, address: str, saved: Model) -> Model:
+def _settings(saved: Model, address: str) -> dict[str, Any]:
     """The fields hold the saved model's settings. Their keys name it, so they start afresh for another."""
     own_cap = None if saved.max_tokens == PROVIDERS[saved.provider].default_max_tokens else saved.max_tokens
     with st.expander("Optional settings"):
@@ -85,7 +96,7 @@ def _with_settings(spec: str, address: str, saved: Model) -> Model:
             "Length cap, in tokens", 1, value=own_cap, help="Local models get 1,024 by default.", key=f"cap_{saved.id}"
         )
         if not address:
-            return parse_model(spec, temperature=temperature, max_tokens=cap)
+            return {"temperature": temperature, "max_tokens": cap}
         levels: list[Thinking | None] = [None, *get_args(Thinking)]
         thinking = st.selectbox(
             "Thinking",
@@ -97,21 +108,37 @@ def _with_settings(spec: str, address: str, saved: Model) -> Model:
             key=f"thinking_{saved.id}",
         )
         system_role = st.toggle("Send a system message", saved.system_role, help=_SYSTEM_HELP, key=f"role_{saved.id}")
-    return parse_model(spec, address, None, temperature, cap, thinking, system_role)
+    return {"temperature": temperature, "max_tokens": cap, "thinking": thinking, "system_role": system_role}
 
 
-def _test_and_use(model: Model) -> None:
-    provider = provider_for(model)
-    if provider.download_size():
-        live.download_button(provider)
-        live.download_progress(model.spec)
+def _offer_to_pull(model: Model, pulling: Pulling) -> None:
+    text.table(("Not installed yet. Good choices:", "Size"), pulling.suggested.items())
+    download = downloads.find(model.spec)
+    if download and download.running:
+        return
+    if download and download.problem:
+        text.problem(download.problem)
+    if st.button("Pull this model", type="primary", icon=":material/download:"):
+        downloads.start(model.spec, provider_for(model).download)
+        st.rerun()
+
+
+def _test_and_use(model: Model | None) -> None:
+    """The buttons stand there before there is a name, since one that is still being typed arrives with the click."""
+    if model and provider_for(model).download_size():
+        live.download_button(provider_for(model))
+        if (download := downloads.find(model.spec)) and download.problem:
+            text.problem(download.problem)
         return
     with st.container(horizontal=True):
-        use = st.button("Use this model", type="primary")
-        test = st.button("Test it", help="Sends one question of each kind, just as a run would.")
-    if use:
+        use = st.button("Use this model", key="use_model", type="primary")
+        test = st.button("Test it", key="test_model", help="Sends one question of each kind, just as a run would.")
+    if not model:
+        if use or test:
+            text.problem("Name a model first.")
+    elif use:
         _check_and_use(model)
-    if test:
+    elif test:
         _test(model)
 
 
