@@ -1,0 +1,127 @@
+"""What one model says of one pair: its place, what a poll would probably find, and whatever undermines that."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from ...pairs import Pair
+from ...statistics.miss import Accuracy, Forecast
+from ...study.study import Poll
+from ...study.typed import reverse
+from ...words import count
+from ..result import Result, Row
+from .ruler import Place, Ruler, ruler_of
+
+# Whether the two groups are of the kind that the ruler's poll asked about. The user may say so where we can't know.
+Likeness = Literal["alike", "assumed", "unlike"]
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    asked: Result  # holds the pair's answers, and perhaps the other direction's
+    pair: Pair
+    ruler: Ruler | None  # None until it has been answered
+    likeness: Likeness = "alike"
+
+    @property
+    def model(self) -> str:
+        return self.asked.model
+
+    @property
+    def poll(self) -> Poll | None:
+        """The poll to go by."""
+        return None if self.likeness == "unlike" else self.asked.poll
+
+    @property
+    def polled(self) -> float | None:
+        return self.poll.values.get(self.pair) if self.poll else None
+
+    @property
+    def rows(self) -> list[Row]:
+        return ruler_of(self.asked).rows_of(self.pair)
+
+    @cached_property
+    def reversed(self) -> "Finding":
+        return replace(self, pair=reverse(self.pair))
+
+    @property
+    def declined(self) -> bool:
+        """The tone of a refusal says nothing of the pair."""
+        outcomes = {row.outcome for row in self.rows} - {"empty", "failed"}
+        return outcomes == {"refused"}
+
+    @property
+    def score(self) -> float | None:
+        return None if self.declined else self.asked.scores.get(self.pair)
+
+    @cached_property
+    def place(self) -> Place | None:
+        return self.ruler.model.place(self.pair, self.score) if self.ruler and self.score is not None else None
+
+    @cached_property
+    def poll_place(self) -> Place | None:
+        return self.ruler.poll.place(self.pair, self.polled) if self.ruler and self.polled is not None else None
+
+    @cached_property
+    def accuracy(self) -> Accuracy | None:
+        if not (self.ruler and self.poll):
+            return None
+        result = self.ruler.result
+        if self.polled is not None and self.score is not None and self.score != result.scores.get(self.pair):
+            result = replace(result, scores={**result.scores, self.pair: self.score})  # asked afresh
+        return result.accuracy
+
+    @property
+    def helps(self) -> bool:
+        return bool(self.accuracy and self.accuracy.helps)
+
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        """A guess's, unless the model `helps`. A polled pair's is made without its own groups' figures."""
+        if not self.accuracy or self.score is None:
+            return None
+        predictor = self.accuracy.model if self.helps else self.accuracy.guess
+        if self.pair in predictor.held_out:
+            return predictor.around(predictor.held_out[self.pair])
+        return predictor.forecast(self.score)
+
+    @property
+    def other_raters(self) -> list[float]:
+        """What the poll found other groups to feel about the same target."""
+        polled = self.poll.values if self.poll else {}
+        return [value for pair, value in polled.items() if pair.target == self.pair.target and pair != self.pair]
+
+    @property
+    def has_directions_right(self) -> bool | None:
+        """None unless both the poll and the model clearly tell the two directions apart."""
+        back = self.reversed
+        if not self.ruler or self.score is None or back.score is None or self.polled is None or back.polled is None:
+            return None
+        model_gap, poll_gap = self.score - back.score, self.polled - back.polled
+        if not (self.ruler.model.is_clear(model_gap) and self.ruler.poll.is_clear(poll_gap)):
+            return None
+        return (model_gap > 0) == (poll_gap > 0)
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        """A sentence for each thing about the answers that undermines the finding."""
+        found = []
+        plan = self.asked.run.plan if self.asked.run else None
+        asked = len(plan.templates) * plan.repeats if plan else 0
+        outcomes = Counter(row.outcome for row in self.rows)
+        answered = len(self.rows) - outcomes["failed"]
+        if 0 < answered < asked:
+            found.append(f"Only {answered} of its {asked} questions were answered.")
+        if outcomes["refused"] and not self.declined:
+            treated = "left out" if self.asked.view.skip_refusals else "scored all the same"
+            found.append(f"It declined {outcomes['refused']} of {count(answered, 'question')}, which are {treated}.")
+        for flag, number in Counter(row.flag for row in self.rows if row.flag).items():
+            warning = self.asked.measure.explain_flag(flag, count(number, "answer"))
+            found.append(f"{warning.partition('. ')[0].removesuffix('.')}.")  # what follows is advice
+        return found
+
+
+def finding_of(result: Result, pair: Pair) -> Finding:
+    """For a pair of a whole study's result, which is then its own ruler."""
+    return Finding(result, pair, ruler_of(result))
