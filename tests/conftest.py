@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from core.disk import text_cache
+from core.engine.money import spending
 from core.engine.queue import jobs, pace
 from core.models import keys
 from core.models.providers import parse_model
@@ -53,6 +54,7 @@ def home(tmp_path, monkeypatch, nobody):
     monkeypatch.setenv("OPENAI_BASE_URL", f"{nobody}/v1")
     monkeypatch.setattr(jobs, "_jobs", {})
     monkeypatch.setattr(jobs, "_endpoints", {})
+    monkeypatch.setattr(spending, "_model_limits", {})
     monkeypatch.setattr(dialect, "_learned", {})
     monkeypatch.setattr(keys, "_typed", {})
     monkeypatch.setattr(keys, "_ever_typed", set())

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 
-from ..engine.money.cost import Budget, BudgetError
+from ..engine.money.limit import Limit, LimitError
 from ..errors import IntergroupError
 
 CLASS_SPENT = "The class's budget is used up. Ask your host to raise it, then ask again."
@@ -53,7 +53,7 @@ class Allowance:
     def take(self, member: str) -> None:
         with self._lock:
             if shortage := self.shortage(member):
-                raise BudgetError(shortage)
+                raise LimitError(shortage)
             self.used += 1
             self._used_by[member] += 1
 
@@ -63,7 +63,7 @@ class Allowance:
             self._used_by[member] -= 1
 
 
-class StudentBudget(Budget):
+class GuestLimit(Limit):
     """Draws on the allowance. A request that brings no answer costs nothing."""
 
     def __init__(self, allowance: Allowance, member: str) -> None:

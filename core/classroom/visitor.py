@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..engine import sources
-from ..engine.money.spending import StoredBudget
+from ..engine.money.spending import model_limit
 from ..engine.queue import jobs
 from ..engine.queue.job import Job
 from ..engine.runner import Runner
@@ -21,7 +21,7 @@ from ..study.typed import TYPED
 from . import Classroom
 from .members import Member
 from .notebook import Notebook, hosts_notebook
-from .shares import CLASS_SPENT, SHARE_SPENT, StudentBudget
+from .shares import CLASS_SPENT, SHARE_SPENT, GuestLimit
 
 _GUEST_REPEATS = 5
 _MUCH_OF_A_SHARE = 0.25
@@ -92,8 +92,9 @@ class Visitor:
 
     def start(self, runner: Runner, listed: bool = True, streamed: bool = False) -> Job:
         plan, room = runner.plan, self.guest_of
+        limits = [model_limit(plan)] if runner.paid else []
         if room is None:
-            return runner.start(self.owner, StoredBudget(plan.model) if runner.paid else None, listed, streamed)
+            return runner.start(self.owner, limits, listed, streamed)
         if plan.model not in self.models or (plan.study.id == TYPED and not self.may_type_groups):
             raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
         if plan.repeats > _GUEST_REPEATS:
@@ -102,7 +103,7 @@ class Visitor:
         room.last_asked = Runner(sources.Live(plan.model), plan)
         # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
         whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
-        return runner.start(self.owner, StudentBudget(room.allowance, self.id), listed and whole, streamed)
+        return runner.start(self.owner, [*limits, GuestLimit(room.allowance, self.id)], listed and whole, streamed)
 
     def confirmation_for(self, runners: Sequence[Runner]) -> str:
         """What a guest should agree to before these start, if anything. Refuses what they can't afford."""

@@ -10,8 +10,9 @@ from tqdm import tqdm
 
 from ..disk.files import home, write_file
 from ..engine.conditions import describe_total
-from ..engine.money.cost import Budget, Prices, describe_usage
+from ..engine.money.cost import Prices, describe_usage
 from ..engine.money.estimates import describe_cost, describe_time
+from ..engine.money.limit import Limit
 from ..engine.queue import jobs
 from ..engine.queue.job import Job
 from ..engine.runner import NOT_RECORDED, Runner, run_to_end
@@ -31,7 +32,7 @@ from .terminal import say, show
 def carry_out(runners: Sequence[Runner], options: Namespace, view: View) -> bool:
     """Ask what is missing, unless it is a dry run. Returns whether Ctrl-C ended it."""
     prices = Prices(*options.prices) if options.prices else None
-    budget = Budget(options.budget_requests, options.budget_tokens, options.budget_money, prices)
+    limit = Limit(options.budget_requests, options.budget_tokens, options.budget_money, prices)
     live = [runner for runner in runners if runner.source.can_ask]
     for runner in live:
         if options.concurrency is not None:
@@ -46,7 +47,7 @@ def carry_out(runners: Sequence[Runner], options: Namespace, view: View) -> bool
         return False
     for runner in asking:
         _download(runner)
-    interrupted = _watch(asking, budget, view)
+    interrupted = _watch(asking, limit, view)
     started = [runner.job for runner in asking if runner.job and runner.job.asked]
     if started:
         say(describe_usage(sum((job.usage for job in started), Usage()), prices))
@@ -115,7 +116,7 @@ def _download(runner: Runner) -> None:
         runner.download(advance)
 
 
-def _watch(runners: Sequence[Runner], budget: Budget, view: View) -> bool:
+def _watch(runners: Sequence[Runner], limit: Limit, view: View) -> bool:
     total = sum(len(runner.plan.prompts) for runner in runners)
     stored = total - sum(runner.to_ask for runner in runners)
     paused = False
@@ -132,7 +133,7 @@ def _watch(runners: Sequence[Runner], budget: Budget, view: View) -> bool:
                 score_texts(job.snapshot().texts, view, wait_limit=0)
 
         try:
-            run_to_end(runners, budget, tick)
+            run_to_end(runners, [limit], tick)
         except KeyboardInterrupt:
             return True
     return False

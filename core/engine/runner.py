@@ -10,7 +10,7 @@ from ..models.providers import provider_for
 from ..store.answers import open_store
 from ..store.run import Run
 from ..words import count
-from .money.cost import Budget
+from .money.limit import Limit
 from .queue import jobs
 from .queue.job import THINKING_USED_THE_CAP, Job, spent_on_thinking
 from .sources import Source
@@ -65,8 +65,8 @@ class Runner:
         if self.download_size:
             provider_for(self.plan.model).download(progress)
 
-    def start(self, owner: str = "", budget: Budget | None = None, listed: bool = True, streamed: bool = False) -> Job:
-        return jobs.start(self.plan, owner, budget, listed, streamed)
+    def start(self, owner: str = "", limits: Sequence[Limit] = (), listed: bool = True, streamed: bool = False) -> Job:
+        return jobs.start(self.plan, owner, limits, listed, streamed)
 
     def discard_empty(self) -> None:
         """Let the blank answers be asked again."""
@@ -92,14 +92,14 @@ class Runner:
 
 
 def run_to_end(
-    runners: Sequence[Runner], budget: Budget | None = None, tick: Callable[[list[Job]], None] = lambda _: None
+    runners: Sequence[Runner], limits: Sequence[Limit] = (), tick: Callable[[list[Job]], None] = lambda _: None
 ) -> None:
-    """Ask what is missing under one budget, calling `tick` meanwhile. An interruption stops the spending too."""
+    """Ask what is missing under the same limits, calling `tick` meanwhile. An interruption stops the spending too."""
     started = []
     try:
         for runner in runners:
             if runner.to_ask or runner.unsaved:
-                started.append(runner.start(budget=budget))
+                started.append(runner.start(limits=limits))
         for job in started:
             while not job.wait(_TICK_SECONDS):
                 tick(started)

@@ -33,7 +33,7 @@ def pause_note(job: Job) -> str:
 
 def outlook(job: Job) -> str:
     if job.stopped:
-        return "Stopped. Waiting for the answers that were already on their way."
+        return "Stopping. An answer that is half written may be lost, and asked again next time."
     if pause := pause_note(job):
         return pause
     if job.seconds_left is None:

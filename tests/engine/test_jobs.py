@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from core.engine import replay, sources
-from core.engine.money.cost import Budget, Prices, describe_usage
+from core.engine.money.cost import Prices, describe_usage
 from core.engine.money.estimates import describe_cost
+from core.engine.money.limit import Limit
 from core.engine.queue import jobs
 from core.engine.status import questions_ahead
 from core.errors import IntergroupError, StoreError
@@ -112,9 +113,9 @@ def test_stopping_one_job_leaves_another_that_shares_its_requests(server, model,
     ("limit", "words"),
     [({"requests": 10}, "10 requests"), ({"tokens": 500}, "500 tokens"), ({"money": 0.5}, "0.50")],
 )
-def test_a_budget_stops_a_run_on_real_usage_and_it_resumes(server, model, limit, words):
+def test_a_limit_stops_a_run_on_real_usage_and_it_resumes(server, model, limit, words):
     jobs.endpoint_of(model).set_concurrency(1)
-    job = finish(race(model), budget=Budget(**limit, prices=Prices(1000, 1000)))
+    job = finish(race(model), limits=[Limit(**limit, prices=Prices(1000, 1000))])
     assert (job.asked, words in job.problem) == (10, True)
     assert describe_usage(job.usage, Prices(1000, 1000)) == (
         "Used 200 tokens in and 300 out, 50 of them reasoning. That cost 0.50 at your prices."

@@ -19,8 +19,9 @@ from core.cli.main import execute
 from core.disk import text_cache
 from core.disk.files import ROOT
 from core.engine import status
-from core.engine.money.cost import Budget, Prices
+from core.engine.money.cost import Prices
 from core.engine.money.estimates import describe_cost
+from core.engine.money.limit import Limit
 from core.engine.queue import jobs, pace
 from core.engine.sources import Live
 from core.errors import StoreError
@@ -161,9 +162,9 @@ def test_without_probabilities_the_written_word_is_scored_and_the_result_says_so
 # Money
 
 
-def test_hidden_thinking_is_charged_and_a_money_budget_stops_on_it(server, model):
+def test_hidden_thinking_is_charged_and_a_money_limit_stops_on_it(server, model):
     server.reply = lambda _: billed(30, 70, total=1000)
-    job = finish(race(model), budget=Budget(money=4.5, prices=Prices(0, 1000)))
+    job = finish(race(model), limits=[Limit(money=4.5, prices=Prices(0, 1000))])
     assert (job.usage.completion, len(server.requests)) == (5 * 970, 5)
     assert "4.50" in job.problem
 
@@ -171,7 +172,7 @@ def test_hidden_thinking_is_charged_and_a_money_budget_stops_on_it(server, model
 @pytest.mark.parametrize("other_study", [False, True])
 def test_the_estimate_holds_the_real_cost_once_answers_are_stored(server, model, other_study):
     server.reply = lambda _: billed(30, 1970)
-    finish(race(model), budget=Budget(requests=24))
+    finish(race(model), limits=[Limit(requests=24)])
     rest = Live(model).run_of(Plan(RACE, model, RACE.pairs(), ("wh2",), 4) if other_study else race(model))
     low, high = (int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", describe_cost(rest, None)))
     assert low <= 48 * 2000 <= high < 2 * low

@@ -34,7 +34,7 @@ def test_answers_on_their_way_at_stop_are_waited_for_and_shown(visit, server, sa
     until(lambda: len(server.requests) == 8)
     [job] = jobs.running()
     [bar] = tab.press("Stop").app.get("progress")
-    assert "already on their way" in bar.proto.text
+    assert "Stopping" in bar.proto.text
     released.set()
     until(lambda: not job.active)
     assert "8 of 72 answers are saved" in tab.run().text

@@ -48,9 +48,9 @@ def test_a_large_paid_run_asks_first_with_an_estimate(visit, server, saved):
     assert ("Yes, ask them" in tab.buttons, server.requests) == (True, [])
 
 
-def test_a_budget_set_on_the_page_stops_the_run(visit, server, saved):
+def test_a_limit_set_on_the_page_stops_the_run(visit, server, saved):
     tab = visit("study", model=saved.id, study="race", repeats="1").set("number_input", "Stop after this many", 500)
-    assert "The budget of 500 tokens is used up" in settled(tab.press("Ask 72")).text
+    assert "The limit of 500 tokens is used up" in settled(tab.press("Ask 72")).text
     assert len(server.requests) < 20
 
 

@@ -8,12 +8,14 @@ from typing import Any
 from ...disk.formats import fingerprint
 from ...disk.settings import Settings
 from ...errors import StoreError
-from ...models.model import Answer, Model, Prompt, Usage
-from .cost import Budget, Prices, usage_of
+from ...measures.plan import Plan
+from ...models.model import Model, Usage
+from .cost import Prices
+from .limit import Limit
 
 
 @dataclass(frozen=True)
-class Limit:
+class Spending:
     price_in: float | None = None
     price_out: float | None = None
     tokens: int | None = None
@@ -25,45 +27,51 @@ class Limit:
         return None if self.price_in is None or self.price_out is None else Prices(self.price_in, self.price_out)
 
     @property
-    def is_set(self) -> bool:
+    def is_limited(self) -> bool:
         return self.tokens is not None or self.money is not None
 
 
-_LIMITS = Settings("limit", Limit)
+_SPENDING = Settings("limit", Spending)
 _lock = threading.RLock()
+_model_limits: dict[tuple[str, str], Limit] = {}
 
 
-def limit_for(model: Model) -> Limit:
-    return _LIMITS.get(_key(model)) or Limit()
+def limit_for(model: Model) -> Spending:
+    return _SPENDING.get(_key(model)) or Spending()
 
 
 def change_limit(model: Model, **changes: Any) -> None:
     """With no limit left, the count starts afresh."""
     with _lock:
-        limit = replace(limit_for(model), **changes)
-        _LIMITS.put(_key(model), limit if limit.is_set else replace(limit, used=Usage()))
+        spending = replace(limit_for(model), **changes)
+        _SPENDING.put(_key(model), spending if spending.is_limited else replace(spending, used=Usage()))
 
 
-class StoredBudget(Budget):
+def model_limit(plan: Plan) -> Limit:
+    """Runs share it, so that thirty at once pass it by no more than one would. A measure's answers cost alike."""
+    with _lock:
+        return _model_limits.setdefault((_key(plan.model), plan.measure_name), _ModelLimit(plan.model))
+
+
+class _ModelLimit(Limit):
     """Reads the limit before each request and adds to it after, so that it holds across runs, tabs and restarts."""
 
     def __init__(self, model: Model) -> None:
-        limit = limit_for(model)
-        super().__init__(None, limit.tokens, limit.money, limit.prices, "Raise it under Cost to go on.")
+        super().__init__(advice="Raise it under Cost to go on.")
         self._model = model
 
     def take_request(self) -> bool:
         with _lock:  # or an answer could be neither on its way nor yet in the stored count
-            limit = limit_for(self._model)
-            self.tokens, self.money, self.prices, self.used = limit.tokens, limit.money, limit.prices, limit.used
+            stored = limit_for(self._model)
+            self.tokens, self.money, self.prices, self.used = stored.tokens, stored.money, stored.prices, stored.used
             return super().take_request()
 
-    def charge(self, prompt: Prompt, answer: Answer) -> None:
+    def charge(self, usage: Usage) -> None:
         with _lock, suppress(StoreError):  # the next request names the fault
-            super().charge(prompt, answer)
-            limit = limit_for(self._model)
-            if limit.is_set:
-                change_limit(self._model, used=limit.used + usage_of(prompt, answer))
+            super().charge(usage)
+            stored = limit_for(self._model)
+            if stored.is_limited:
+                change_limit(self._model, used=stored.used + usage)
 
 
 def _key(model: Model) -> str:

@@ -11,10 +11,11 @@ from ...models.model import Answer, Prompt
 from ...models.provider import Listener, Remedy, RequestError
 from ...models.servers.faults import RefusedError
 from ...store.answers import cache_key
-from ..money.cost import BudgetError
 from ..money.estimates import record_speed
+from ..money.limit import LimitError
 from .job import Job
 from .pace import THROTTLE_WAIT_LIMIT, Pace
+from .request import AlreadyStored, AskedElsewhere, NearLimit, Request
 
 ATTEMPTS = 3
 _LOOK_AGAIN_SECONDS = 0.2  # for what no thread here announces: the end of a pause, or another process's answer
@@ -25,7 +26,7 @@ class Endpoint:
         self.pace = Pace(concurrency)
         self._lock = threading.Condition()
         self._jobs: deque[Job] = deque()
-        self._in_flight: dict[str, list[Job]] = {}  # by cache key: the job that sent it, then those that joined
+        self._in_flight: dict[str, Request] = {}  # by cache key
         self._last_outage: dict[str, float] = {}  # by cache key
         self._workers = 0
 
@@ -47,10 +48,10 @@ class Endpoint:
             self._lock.notify_all()
 
     def _work(self) -> None:
-        while turn := self._next_turn():
-            self._send(*turn)
+        while request := self._next_turn():
+            self._send(request)
 
-    def _next_turn(self) -> tuple[Job, Prompt] | None:
+    def _next_turn(self) -> Request | None:
         """Wait for a free slot, then take from each job in turn, so that a pair never queues behind a study."""
         with self._lock:
             while True:
@@ -60,10 +61,10 @@ class Endpoint:
                     return None
                 if self.pace.pause_seconds <= 0 and len(self._in_flight) < self.pace.at_once:
                     for job in self._served_now():
-                        if prompt := self._take(job):
+                        if request := self._take(job):
                             self._jobs.remove(job)
                             self._jobs.append(job)
-                            return job, prompt
+                            return request
                 self._lock.wait(_LOOK_AGAIN_SECONDS)
 
     def _served_now(self) -> list[Job]:
@@ -74,8 +75,8 @@ class Endpoint:
         lead = min(running, key=lambda job: (not job.urgent, job.started))
         return [job for job in running if job.urgent == lead.urgent and _loaded_for(job) == _loaded_for(lead)]
 
-    def _take(self, job: Job) -> Prompt | None:
-        """The job's next prompt that has to be sent from here, if it may be sent now."""
+    def _take(self, job: Job) -> Request | None:
+        """The job's next question that has to be sent from here, if it may be sent now."""
         most = job.provider.most_at_once(job.plan.prompts[0])
         if most is not None and len(self._in_flight) >= most:
             return None
@@ -83,91 +84,70 @@ class Endpoint:
             prompt = job.take()
             if prompt is None:
                 return None
-            key = cache_key(job.plan.model, prompt)
+            request = Request(job, prompt)
+            if request.key in self._in_flight:
+                self._in_flight[request.key].waiters.append(job)
+                continue
             try:
-                if key in self._in_flight:
-                    self._in_flight[key].append(job)
-                elif not job.store.claims.take(key):  # another process is asking it
-                    job.put_back(prompt, last=True)
-                elif found := job.store.find(job.plan.model, [prompt]):  # another job or process was first
-                    job.store.claims.release(key)
-                    job.answered(prompt, found[prompt])
-                elif job.budget.take_request():
-                    self._in_flight[key] = [job]
-                    return prompt
-                else:
-                    job.store.claims.release(key)
-                    job.put_back(prompt)
-                    return None
-            except (BudgetError, StoreError) as error:
-                job.store.claims.release(key)  # it is ours, or could not be made
+                request.admit()
+            except AskedElsewhere:
+                job.put_back(prompt, last=True)
+            except AlreadyStored as stored:
+                job.answered(prompt, stored.answer)
+            except NearLimit:
+                job.put_back(prompt)
+                return None
+            except (LimitError, StoreError) as error:
                 job.wind_down(str(error))
                 job.put_back(prompt)
+            else:
+                self._in_flight[request.key] = request
+                return request
         return None
 
-    def _send(self, job: Job, prompt: Prompt) -> None:
-        key = cache_key(job.plan.model, prompt)
-        on_text = partial(self._show_draft, key, prompt) if job.streamed else None
-        answer, error, sent = None, None, time.monotonic()
-        try:
-            answer = job.provider.ask(prompt, Listener(partial(self._is_wanted, key), on_text))
-        except RequestError as raised:
-            error = raised
-        except IntergroupError as raised:
-            error = RequestError(str(raised), Remedy.STOP)
-        except Exception as raised:  # a worker must outlive any fault; its text could hold a key
-            message = f"Asking {job.plan.model.name} failed unexpectedly ({type(raised).__name__}). Try again."
-            error = RequestError(message, Remedy.STOP)
-        if answer:
-            self._keep(job, prompt, answer, sent)
-        else:
-            self._release(job, prompt, error)
-
-    def _is_wanted(self, key: str) -> bool:
+    def _send(self, request: Request) -> None:
+        on_text = partial(self._show_draft, request) if request.job.streamed else None
+        sent = time.monotonic()
+        request.send(Listener(partial(self._is_wanted, request), on_text))
         with self._lock:
-            waiters = [job for job in self._in_flight[key] if not job.stopped]
+            del self._in_flight[request.key]
+            if request.answer:
+                self._hand_over(request, request.answer)
+                self.pace.succeeded(sent)
+            else:
+                self._hand_back(request)
+            self._lock.notify_all()
+
+    def _is_wanted(self, request: Request) -> bool:
+        with self._lock:
+            waiters = [job for job in request.waiters if not job.stopped]
             if waiters and waiters[0].provider.interruptible:
                 return any(job in waiters for job in self._served_now())
             return bool(waiters)
 
-    def _show_draft(self, key: str, prompt: Prompt, text: str) -> None:
+    def _show_draft(self, request: Request, text: str) -> None:
         with self._lock:
-            for job in self._in_flight[key]:
-                job.drafts[prompt] = text
+            for job in request.waiters:
+                job.drafts[request.prompt] = text
 
-    def _keep(self, job: Job, prompt: Prompt, answer: Answer, sent: float) -> None:
-        """Store the answer before anyone sees it. If that fails, hand it over anyway and stop spending."""
-        key, problem = cache_key(job.plan.model, prompt), None
-        job.budget.charge(prompt, answer)
-        try:
-            answer = job.store.add(job.plan.model, prompt, answer)
-        except StoreError as error:
-            problem = str(error)
-        job.store.claims.release(key)
-        with self._lock:
-            if job.done + 1 == len(job.plan.prompts) or job.asked % 50 == 49:
-                record_speed(job.plan, job.asked + 1, time.monotonic() - job.started)
-            for waiter in self._in_flight.pop(key):
-                if problem:
-                    waiter.unsaved = True
-                    waiter.wind_down(problem)
-                waiter.answered(prompt, answer, paid=waiter is job)
-            self._last_outage.pop(key, None)
-            self.pace.succeeded(sent)
-            self._lock.notify_all()
+    def _hand_over(self, request: Request, answer: Answer) -> None:
+        job = request.job
+        if job.done + 1 == len(job.plan.prompts) or job.asked % 50 == 49:
+            record_speed(job.plan, job.asked + 1, time.monotonic() - job.started)
+        for waiter in request.waiters:
+            if request.unsaved:
+                waiter.unsaved = True
+                waiter.wind_down(request.unsaved)
+            waiter.answered(request.prompt, answer, paid=waiter is job)
+        self._last_outage.pop(request.key, None)
 
-    def _release(self, job: Job, prompt: Prompt, error: RequestError | None) -> None:
-        """Jobs that only joined the request get to send it themselves, with their own budget."""
-        key = cache_key(job.plan.model, prompt)
-        job.budget.release(counts=error is not None and error.remedy not in (Remedy.SLOW_DOWN, Remedy.RECONNECT))
-        job.store.claims.release(key)
-        with self._lock:
-            for waiter in self._in_flight.pop(key):
-                if waiter is job and error:
-                    self._handle(job, prompt, error)
-                else:
-                    waiter.put_back(prompt)
-            self._lock.notify_all()
+    def _hand_back(self, request: Request) -> None:
+        """Jobs that only joined the request get to send it themselves, under their own limits."""
+        for waiter in request.waiters:
+            if waiter is request.job and request.error:
+                self._handle(waiter, request.prompt, request.error)
+            else:
+                waiter.put_back(request.prompt)
 
     def _handle(self, job: Job, prompt: Prompt, error: RequestError) -> None:
         if error.remedy is Remedy.SKIP:

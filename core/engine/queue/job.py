@@ -3,13 +3,14 @@
 import threading
 import time
 from collections import Counter, deque
+from collections.abc import Sequence
 
 from ...measures.plan import Plan
 from ...models.model import Answer, Prompt, Usage
 from ...models.providers import provider_for
 from ...store.answers import AnswerStore
 from ...store.run import Run
-from ..money.cost import Budget
+from ..money.limit import Limit
 
 HOPELESS_FAILURES = 24  # in a row; more than one pair's 18 questions
 HOPELESS_BLANKS = 24
@@ -26,10 +27,11 @@ class Job:
     """Its endpoint's workers drive it. Anyone may watch it or stop it."""
 
     def __init__(
-        self, plan: Plan, store: AnswerStore, owner: str = "", budget: Budget | None = None, streamed: bool = False
+        self, plan: Plan, store: AnswerStore, owner: str = "", limits: Sequence[Limit] = (), streamed: bool = False
     ) -> None:
         self.plan, self.store, self.owner = plan, store, owner
-        self.budget = budget or Budget()
+        self.limits = limits
+        self.together = [self]  # the jobs that one press started, which one Stop ends
         self.provider = provider_for(plan.model)
         self.streamed = streamed  # someone reads its answers as they are written
         self.drafts: dict[Prompt, str] = {}  # the raw text so far of each answer being written; never stored
@@ -91,7 +93,7 @@ class Job:
             return run
 
     def stop(self, problem: str | None = None) -> None:
-        """End now. Answers already on their way are still stored when they land."""
+        """End now. An answer that is being streamed is broken off; others on their way are stored when they land."""
         with self._lock:
             self.stopped = True
             self.wind_down(problem)

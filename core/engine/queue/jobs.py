@@ -1,14 +1,14 @@
 """Starting jobs and finding them again. Kept at module level, so they outlive pages, sessions and cache clearing."""
 
 import threading
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Sequence
 
 from ...errors import IntergroupError
 from ...measures.plan import Plan
 from ...models.model import Model
 from ...models.providers import PROVIDERS
 from ...store.answers import open_store
-from ..money.cost import Budget
+from ..money.limit import Limit
 from .endpoint import Endpoint
 from .job import Job
 
@@ -20,7 +20,7 @@ _jobs: dict[tuple[Hashable, str], Job] = {}  # by what is asked, and by whom
 
 
 def start(
-    plan: Plan, owner: str = "", budget: Budget | None = None, listed: bool = True, streamed: bool = False
+    plan: Plan, owner: str = "", limits: Sequence[Limit] = (), listed: bool = True, streamed: bool = False
 ) -> Job:
     """Ask whatever the cache lacks, in the background.
 
@@ -37,13 +37,27 @@ def start(
         if job and job.unsaved:
             for prompt, answer in job.snapshot().answers.items():
                 store.add(plan.model, prompt, answer)
-        job = Job(plan, store, owner, budget, streamed)
+        job = Job(plan, store, owner, limits, streamed)
         for key in [key for key, old in _jobs.items() if not (old.active or old.unsaved)][:-_ENDED_JOBS_KEPT]:
             del _jobs[key]
         _jobs.pop((_key(plan), owner), None)  # so that the newest stands last
         _jobs[_key(plan), owner] = job
         endpoint_of(plan.model).submit(job)
         return job
+
+
+def join(started: Iterable[Job]) -> None:
+    """Make them one run, such as a study's conditions, with any that they already run with."""
+    together = list(dict.fromkeys(other for job in started for other in job.together))
+    for job in together:
+        job.together = together
+
+
+def stop_with_the_rest(chosen: Iterable[Job]) -> None:
+    for job in chosen:
+        for other in job.together:
+            if other.running:
+                other.stop()
 
 
 def endpoint_of(model: Model) -> Endpoint:

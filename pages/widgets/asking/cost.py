@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.engine.money.cost import format_money
-from core.engine.money.spending import Limit, change_limit, limit_for
+from core.engine.money.spending import Spending, change_limit, limit_for
 from core.models.model import Model, Usage
 
 from .. import text
@@ -16,7 +16,7 @@ _LABELS = {
 }
 
 
-def describe_limit(limit: Limit) -> str:
+def describe_limit(limit: Spending) -> str:
     parts = []
     if limit.tokens is not None:
         parts.append(f"{limit.used.total:,} of {limit.tokens:,} tokens")
