@@ -6,11 +6,12 @@ from typing import get_args
 
 from ...measures.measures import DEFAULT_MEASURE, MEASURES
 from ...models.model import Thinking
+from ...models.providers import spellings
 from ...study.study import DEFAULT_SET, QUESTION_SETS
 
 _MEASURE_HELP = "open: score the tone of a written answer (default); direct: read the odds of a one-word answer"
 _SCORER_HELP = "vader (default), vader-sentence, tweetnlp or hf:NAME; for direct, share (default) or log-odds"
-_MODEL_HELP = "openai:NAME, ollama:NAME, builtin:135m|360m|1.7b|3b|8b, builtin:PATH.gguf or recorded:NAME"
+_MODEL_HELP = spellings()
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:

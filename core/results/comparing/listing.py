@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 
 from ...disk.formats import fingerprint
 from ...measures.plan import Plan
-from ...models.model import LOCAL_MAX_TOKENS, Model
+from ...models.model import Model
 from ...models.names import model_label, model_title
+from ...models.providers import provider_type
 from ...store.run import Run
 from ...study.study import Poll, Study
 from .. import notes, paper
@@ -152,7 +153,7 @@ def _model_in_ids(model: Model) -> str:
         parts.append(host)
     if model.temperature is not None:
         parts.append(f"temperature {model.temperature:g}")
-    if model.max_tokens != (None if model.provider == "openai" else LOCAL_MAX_TOKENS):
+    if model.max_tokens != provider_type(model).default_max_tokens:
         parts.append(f"cap {model.max_tokens}")
     if model.system_prompt is not None:
         parts.append(f'"{shorten(model.system_prompt, 40, placeholder="…")}"')

@@ -9,9 +9,8 @@ from core.engine.money.spending import limit_for
 from core.engine.runner import Runner
 from core.engine.status import questions_ahead
 from core.measures.measures import MEASURES
-from core.models.builtin.memory import largest_that_fits
 from core.models.names import model_title
-from core.models.providers import parse_model, provider_for
+from core.models.providers import provider_for, suggested_among
 from core.words import count
 
 from .. import link, live, shell, text
@@ -72,8 +71,7 @@ def offer_live_model(visitor: Visitor, reason: str, place: str) -> None:
     if not models:
         text.warning(f"{reason} Your host allows recordings only.")
         return
-    suggested = parse_model(f"builtin:{largest_that_fits().name}")
-    model = suggested if models[0].provider == "builtin" and suggested in models else models[0]
+    model = suggested_among(models)
     text.warning(f"{reason} A live model, such as {model_title(model)}, can answer.")
     with st.container(horizontal=True, vertical_alignment="center"):
         change = {"model": model.id}
