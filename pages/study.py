@@ -10,7 +10,7 @@ from core.errors import IntergroupError
 from core.measures.plan import Plan
 from core.results.scored import result_of
 from pages.widgets import link, live, shell, text
-from pages.widgets.asking import choices, running
+from pages.widgets.asking import choices, chosen_model, running
 from pages.widgets.asking.running import Asker
 from pages.widgets.results import answers, listed_results, result_view, takeaways
 from pages.widgets.study import conditions, earlier_runs
@@ -26,17 +26,19 @@ if link.get("result"):
     text.warning(f"{listed_results.GONE} This is another.")
 
 with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
-    source = choices.source(visitor)
+    chosen = choices.source(visitor)
     study_slot = st.container(width="content")
     measure = choices.measure()
     with study_slot:
-        study = choices.study(source, measure)
+        study = choices.study(chosen, measure)
+    source = chosen_model.for_study(visitor, chosen, study, measure)
     view = choices.poll(study, view)
     with st.popover("Groups and questions"):
+        chosen_model.afresh_switch(visitor, source, study, measure)
         recorded = source.recorded_plan(study, measure)
         groups = choices.groups(study, recorded)
         templates, repeats = choices.questions(study, measure, recorded)
-choices.warn_of_stand_in(source)
+choices.warn_of_stand_in(chosen)
 if link.get("study", study.id) != study.id:
     text.warning("The study in this link is not available here, so this is another.")
 

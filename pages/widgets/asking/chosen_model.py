@@ -7,16 +7,20 @@ from typing import Any
 from core.classroom.visitor import Visitor
 from core.disk.settings import Settings
 from core.engine.sources import Source
+from core.engine.twins import Twins
 from core.errors import StoreError
+from core.measures.measure import Measure
 from core.store.recordings import DEFAULT_RECORDING
+from core.study.study import Study
 
 from .. import link
 
+AFRESH = "afresh"
 _CHOSEN = Settings("chosen", str)
 
 
 def select(visitor: Visitor, label: str, resets: Collection[str] = (), **look: Any) -> Source:
-    """A drop-down list of every model and recording."""
+    """A drop-down list of every model. A built-in one and its recording are one entry."""
     sources = visitor.sources
     default = DEFAULT_RECORDING
     if visitor.is_host and not link.get("model") and (last := _last_chosen()) in sources:
@@ -25,11 +29,41 @@ def select(visitor: Visitor, label: str, resets: Collection[str] = (), **look: A
     def change(picked: str) -> link.Change:
         if visitor.is_host:
             remember(picked)
-        return dict.fromkeys(resets) | {"model": picked}
+        return dict.fromkeys((*resets, AFRESH)) | {"model": picked}
 
-    chosen = link.one_of("model", sources, default)
-    link.dropdown(label, "model", {name: source.label for name, source in sources.items()}, chosen, change, **look)
-    return sources[chosen]
+    chosen = sources[link.one_of("model", sources, default)]
+    link.dropdown(label, "model", entries(visitor), twins(visitor, chosen).entry.id, change, **look)
+    return chosen
+
+
+def entries(visitor: Visitor) -> dict[str, str]:
+    """Labels, by their names in links."""
+    sources = visitor.sources.values()
+    every = (Twins.of(source, sources) for source in sources)
+    return {both.entry.id: both.label for both in every}
+
+
+def twins(visitor: Visitor, source: Source) -> Twins:
+    return Twins.of(source, visitor.sources.values())
+
+
+def for_study(visitor: Visitor, chosen: Source, study: Study, measure: Measure) -> Source:
+    """Whether the chosen model answers a study itself, or its recording does."""
+    both = twins(visitor, chosen)
+    return both.live if both.live and link.get(AFRESH) else both.for_study(study, measure)
+
+
+def afresh_switch(visitor: Visitor, answering: Source, study: Study, measure: Measure) -> None:
+    """Where the study was recorded, the model can still be asked it here."""
+    both = twins(visitor, answering)
+    if not (both.live and both.recorded and both.recorded.covers(study, measure)):
+        return
+    changes: dict[str, link.Change] = {
+        "recorded": {"model": both.recorded.id, AFRESH: None},
+        "live": {"model": both.live.id, AFRESH: "yes"},
+    }
+    titles = {"recorded": "Recorded", "live": "Asked here"}
+    link.buttons("Answers", AFRESH, titles, "live" if answering.can_ask else "recorded", changes.__getitem__)
 
 
 def remember(source_id: str) -> None:

@@ -17,6 +17,7 @@ from core.study.shipped import shipped_studies
 from core.words import count, file_size
 
 from .. import shell, text
+from ..asking.chosen_model import AFRESH
 
 _STUDY = "nationality"
 
@@ -44,7 +45,8 @@ def _dialog(visitor: Visitor) -> None:
     text.small("It needs no key, and your questions stay on this computer. Smaller models agree less with the polls.")
     if st.button("Download and run" if runner.download_size else "Run", type="primary"):
         _start(visitor, runner)
-        st.switch_page(shell.STUDY, query_params={"model": model.id, "study": _STUDY, "measure": measure.name})
+        address = {"model": model.id, "study": _STUDY, "measure": measure.name, AFRESH: "yes"}
+        st.switch_page(shell.STUDY, query_params=address)
 
 
 def _what_it_downloads(size: Size) -> str:

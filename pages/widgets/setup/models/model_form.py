@@ -54,7 +54,7 @@ def _downloads_under_way() -> None:
 def _in_use(visitor: Visitor) -> Source:
     source = chosen_model.select(visitor, "In use on every page", resets=("kind",))
     if not source.can_ask:
-        text.small("Recordings work with no set-up. Choose a model of your own here to ask new questions.")
+        text.small("Its recorded answers need no set-up. New questions need a model that is set up here.")
     st.page_link(shell.PAIR, label="Ask about one pair", icon=":material/forum:")
     st.page_link(shell.STUDY, label="Run a study", icon=":material/scatter_plot:")
     return source
