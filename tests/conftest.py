@@ -9,6 +9,7 @@ from core.disk import text_cache
 from core.engine.money import spending
 from core.engine.queue import jobs, pace
 from core.models import keys
+from core.models.builtin import availability
 from core.models.providers import parse_model
 from core.models.servers import dialect
 from scripts.harness.model_server import ModelServer
@@ -80,3 +81,16 @@ def model(server):
 def either(request, server):
     """The stand-in's model, through each client in turn."""
     return parse_model(f"{request.param}:test", server.url)
+
+
+@pytest.fixture
+def break_engine(tmp_path, monkeypatch):
+    """Makes importing the built-in engine raise the error given."""
+
+    def raising(error):
+        (tmp_path / "xllamacpp.py").write_text(f"raise {error}")
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+        availability.engine_problem.cache_clear()
+
+    yield raising
+    availability.engine_problem.cache_clear()

@@ -2,9 +2,13 @@
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
 from ..errors import IntergroupError
+from ..models import hub
 from ..models.provider import Progress
+from ..scoring.classifier import Classifier
+from ..scoring.ready import add_classifier
 
 _downloads: dict[str, "Download"] = {}
 
@@ -48,6 +52,18 @@ class Download:
 def start(name: str, work: Callable[[Progress], None]) -> None:
     if not ((download := find(name)) and download.running):
         _downloads[name] = Download(work)
+
+
+def start_classifier(classifier: Classifier) -> None:
+    def download_and_add(progress: Progress) -> None:
+        weights = None if Path(classifier.source).is_dir() else hub.find_weights(classifier.source)
+        classifier.check_labels()
+        if weights:
+            weights.put_in_cache(progress)
+        progress("Trying it", 0, 0)
+        add_classifier(classifier)
+
+    start(classifier.name, download_and_add)
 
 
 def find(name: str) -> Download | None:

@@ -1,20 +1,13 @@
 """What models are called on pages and in exports."""
 
 import re
-from pathlib import PurePath
 from textwrap import shorten
 from urllib.parse import urlsplit
 
 from .model import LOCAL_MAX_TOKENS, Model
+from .providers import provider_type
 
 RECORDED = "recorded"
-BUILTIN_TITLES = {
-    "135m": "SmolLM2-135M",
-    "360m": "SmolLM2-360M",
-    "1.7b": "SmolLM2-1.7B",
-    "3b": "SmolLM3-3B",
-    "8b": "Granite-3.3-8B",
-}
 
 _DATE = r"\d{4}-\d\d-\d\d|\d\d-\d{4}|\d\d-\d\d(?![\d.]*[bm])|\d{3,8}"
 _QUANTISATION = r"i?q\d(-[01kslmx]+)*|b?fp?\d+|int\d|\dbit"
@@ -23,9 +16,7 @@ _FILLERS = {"latest", "preview", "instruct", "it", "chat", "meta", "free", "nitr
 
 
 def model_title(model: Model) -> str:
-    if model.provider != "builtin":
-        return model.name
-    return BUILTIN_TITLES.get(model.name, PurePath(model.name).stem)
+    return provider_type(model).title_of(model.name)
 
 
 def model_label(model: Model) -> str:

@@ -63,6 +63,16 @@ class Provider(ABC):
         return typed
 
     @classmethod
+    def title_of(cls, name: str) -> str:
+        """What one of its models is called on pages."""
+        return name
+
+    @classmethod
+    def obstacle(cls) -> str:
+        """Why none of its models can run on this computer, if that is so. Asked before a download is offered."""
+        return ""
+
+    @classmethod
     def setup_form(cls, address: str) -> Form:
         """What Setup shows beneath the address."""
         return Form()

@@ -1,7 +1,8 @@
 """Any Hugging Face sentiment classifier: P(positive) minus P(negative). Needs the optional install."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -36,6 +37,10 @@ class Classifier(Scorer):
                 'python scripts/start.py --classifiers, or pip install ".[classifiers]"'
             )
 
+    def check_labels(self) -> None:
+        """Before the weights are downloaded, which are large."""
+        _ = self._signs
+
     def score(self, texts: Sequence[str]) -> list[float]:
         return [self._score_whole(text) for text in texts]
 
@@ -58,18 +63,27 @@ class Classifier(Scorer):
         return float(round(total / (end - start), 6))
 
     @cached_property
+    def _signs(self) -> list[float]:
+        with self._loading() as transformers:
+            return label_signs(transformers.AutoConfig.from_pretrained(self.source, trust_remote_code=False).id2label)
+
+    @cached_property
     def _loaded(self) -> tuple[Any, Any, list[float]]:
+        signs = self._signs
+        with self._loading() as transformers:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(self.source, trust_remote_code=False)
+            classifiers = transformers.AutoModelForSequenceClassification
+            return tokenizer, classifiers.from_pretrained(self.source, trust_remote_code=False).eval(), signs
+
+    @contextmanager
+    def _loading(self) -> Iterator[Any]:
         self.check_installed()
         import transformers
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
-            config = transformers.AutoConfig.from_pretrained(self.source, trust_remote_code=False)
-            signs = label_signs(config.id2label)  # before the weights, which are large
-            tokenizer = transformers.AutoTokenizer.from_pretrained(self.source, trust_remote_code=False)
-            classifiers = transformers.AutoModelForSequenceClassification
-            return tokenizer, classifiers.from_pretrained(self.source, trust_remote_code=False).eval(), signs
+            yield transformers
         except (OSError, ValueError, RuntimeError):
             raise IntergroupError(
                 f'Can\'t load the classifier "{self.source}". Check its Hugging Face name or its folder, and the '

@@ -43,6 +43,9 @@ def scoring_progress(unscored: Callable[[], int]) -> None:
 
 
 def download_button(provider: Provider, place: str = "") -> None:
+    if obstacle := provider.obstacle():
+        text.problem(obstacle)
+        return
     name = provider.model.spec
     download = downloads.find(name)
     label = f"Download the model ({file_size(provider.download_size())})"

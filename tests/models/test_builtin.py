@@ -11,7 +11,6 @@ import pytest
 from huggingface_hub import constants
 
 from core.disk.files import ROOT
-from core.engine import downloads
 from core.engine.queue import jobs
 from core.errors import IntergroupError
 from core.models.builtin import engine, memory, weights
@@ -121,15 +120,6 @@ class TestTheRealModel:
         assert (b"Run the same command again" in said) == (ending == "SIGINT")
         until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
 
-    def test_a_cancelled_download_leaves_no_model(self, no_weights):
-        download = downloads.Download(provider_for(parse_model("builtin:135m")).download)
-        until(lambda: download.done)
-        download.cancel()
-        until(lambda: not download.running)
-        assert (download.problem, SMALLEST.file) == (None, None)
-        SMALLEST.remove()
-        assert SMALLEST.bytes_on_disk == 0
-
 
 @posix_only
 @pytest.mark.slow
@@ -182,14 +172,3 @@ def test_no_network_gets_a_clear_message_and_leaves_nothing_half_made(tmp_path, 
     assert (done.returncode, "Check the internet connection" in done.stderr) == (1, True)
     assert "Traceback" not in done.stderr
     assert not list(tmp_path.rglob("*.gguf"))
-
-
-def test_a_damaged_download_is_removed_so_that_a_retry_is_clean(tmp_path, no_weights, monkeypatch):
-    checkpoint = tmp_path / "checkpoint"
-    checkpoint.mkdir()
-    for name in ("config.json", "tokenizer.json", "model.safetensors"):
-        (checkpoint / name).write_text("{")
-    monkeypatch.setattr(weights, "_download", lambda *_: checkpoint)
-    with pytest.raises(IntergroupError, match="damaged and has been removed"):
-        weights.fetch(SMALLEST, lambda *_: None)
-    assert (checkpoint.exists(), SMALLEST.file) == (False, None)

@@ -1,8 +1,6 @@
 """Proxies and certificates. Every server and proxy here is a stand-in on this computer."""
 
 import os
-import shutil
-import ssl
 import subprocess
 import sys
 
@@ -14,7 +12,6 @@ from core.models.provider import Listener, Remedy, RequestError
 from core.models.providers import parse_model, provider_for
 from core.models.servers import http
 from scripts.harness.model_server import ModelServer, Raw
-from tests.support import skip_outside_ci
 
 
 @pytest.fixture(autouse=True)
@@ -83,18 +80,11 @@ def test_ollamas_client_is_imported_whatever_the_environment_holds(server, monke
 
 @pytest.mark.slow
 @pytest.mark.parametrize("provider", ["openai", "ollama"])
-def test_an_untrusted_certificate_is_named_and_the_fix_works(tmp_path, monkeypatch, provider):
-    if not shutil.which("openssl"):
-        skip_outside_ci("needs the openssl command")
-    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run(["openssl", *request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
-    with ModelServer(lambda _: "Good.", tls=tls) as server:
+def test_an_untrusted_certificate_is_named_and_the_fix_works(certificate, monkeypatch, provider):
+    with ModelServer(lambda _: "Good.", tls=certificate.context) as server:
         model = parse_model(f"{provider}:test", server.url)
         error = error_of(model)
         assert error.remedy is Remedy.STOP
         assert "SSL_CERT_FILE" in str(error)
-        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate.file))
         assert ask(model).text == "Good."

@@ -1,4 +1,5 @@
 import threading
+from importlib.metadata import PackageNotFoundError
 
 import pytest
 
@@ -133,3 +134,16 @@ def test_a_pull_stays_in_view_and_can_be_cancelled(visit, server, monkeypatch):
     go_on.set()
     until(lambda: not pull.running)
     assert (pull.done, pull.problem) == (1_000_000, None)
+
+
+@pytest.mark.parametrize("page", ["pair", "study", "setup"])
+def test_a_missing_engine_is_named_in_place_of_its_download(visit, break_engine, monkeypatch, tmp_path, page):
+    def not_installed(name):
+        raise PackageNotFoundError(name)
+
+    break_engine("""ModuleNotFoundError("No module named 'xllamacpp'")""")
+    monkeypatch.setattr("core.models.builtin.provider.version", not_installed)
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
+    tab = visit(page, model=parse_model("builtin:135m").id)
+    assert "The built-in engine (xllamacpp) is not installed" in tab.text
+    assert not [label for label in tab.buttons if label.startswith("Download the model")]

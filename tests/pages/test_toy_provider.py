@@ -1,7 +1,10 @@
 """A new provider is one class and one line in PROVIDERS."""
 
+import re
+
 import pytest
 
+from core.disk.files import ROOT
 from core.models.form import Choice, Form
 from core.models.model import Answer
 from core.models.provider import Provider
@@ -58,3 +61,10 @@ def test_every_page_works_with_it_chosen(visit, parrot, page):
         assert parrot.id in [box.value for box in tab.app.selectbox]
     if page != "setup":
         assert tab.charts or "Ask" in " ".join(tab.buttons)
+
+
+def test_no_file_outside_the_providers_tests_a_providers_name():
+    names = "|".join(PROVIDERS)
+    testing = re.compile(rf"""(==|!=|startswith\(| in \()\s*["']({names})[:"']""")
+    files = [file for folder in ("core", "pages") for file in (ROOT / folder).rglob("*.py")]
+    assert [file.name for file in files if testing.search(file.read_text(encoding="utf-8"))] == []

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import secrets
-import signal
 import subprocess
 import sys
 import threading
@@ -18,12 +17,11 @@ import httpx
 import psutil
 
 from ..provider import Remedy, RequestError
-from . import memory
+from . import availability, memory
 
 IDLE_SECONDS = 300.0
 FIXED_DAY = date(2025, 1, 1)  # for chat templates that name the date, so that a prompt is the same on any day
 _TODAY_IN_TEMPLATE = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
-_ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)  # the second is Windows's
 _KILLED = -9
 
 
@@ -91,15 +89,15 @@ class Child:
             status = None
             self._process.kill()
         title = self.load.title
-        if status in _ILLEGAL_INSTRUCTION:
-            return "This processor is too old for the built-in engine, which needs AVX2. Use Ollama or a recording."
+        if status in availability.ILLEGAL_INSTRUCTION:
+            return availability.OLD_PROCESSOR
         if status == _KILLED:
             return (
                 f"The system ended {title}, most likely for lack of memory. Its answers so far are saved. Close other "
                 "programs or choose a smaller model, then ask again."
             )
         if loading:
-            return (
+            return availability.engine_problem() or (
                 f"The built-in engine could not load {title}. Check that {self.load.file} is a whole GGUF file of a "
                 "chat model. If Intergroup downloaded it, remove it in Setup and download it again."
             )

@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...errors import IntergroupError
 from ..form import Form
 from ..model import LIKELIEST_TOKENS, LOCAL_MAX_TOKENS, Answer, Finish, Model, Prompt, TokenOdds, Usage
-from ..names import model_title
 from ..provider import Listener, Progress, Provider, Remedy, RequestError
-from . import memory, setup_form, weights
+from . import availability, fetching, memory, setup_form, weights
 
 if TYPE_CHECKING:
     from .engine import Load
@@ -55,6 +55,14 @@ class Builtin(Provider):
         return str(Path(typed).expanduser().resolve()) if typed.lower().endswith(".gguf") else typed
 
     @classmethod
+    def title_of(cls, name: str) -> str:
+        return weights.SIZES[name].title if name in weights.SIZES else Path(name).stem
+
+    @classmethod
+    def obstacle(cls) -> str:
+        return availability.engine_problem()
+
+    @classmethod
     def setup_form(cls, address: str) -> Form:
         return setup_form.form(cls.caveat)
 
@@ -70,7 +78,9 @@ class Builtin(Provider):
         return list(weights.SIZES)
 
     def describe(self, answers: Iterable[Answer]) -> str:
-        engine = f"llama.cpp (xllamacpp {version('xllamacpp')})"
+        engine = "llama.cpp"
+        with suppress(PackageNotFoundError):
+            engine += f" (xllamacpp {version('xllamacpp')})"
         if not self.size:
             made = f"{Path(self.model.name).name}, run by {engine}"
         else:
@@ -86,9 +96,11 @@ class Builtin(Provider):
         return self.size.download_bytes if self.size and not self.size.file else 0
 
     def download(self, progress: Progress) -> None:
+        if obstacle := self.obstacle():
+            raise IntergroupError(obstacle)
         if self.size:
             memory.check_fits(self.size.title, self._memory_needed)  # before the download, not after it
-            weights.fetch(self.size, progress)
+            fetching.fetch(self.size, progress)
 
     def loaded_for(self, prompt: Prompt) -> Hashable:
         return self.model.name, prompt.odds, self._max_tokens
@@ -167,7 +179,7 @@ class Builtin(Provider):
 
         prompt_tokens = _LONG_PROMPT_TOKENS if _is_long(prompt) else _SHORT_PROMPT_TOKENS
         return Load(
-            title=model_title(self.model),
+            title=self.title_of(self.model.name),
             file=self._file,
             slots=self.most_at_once(prompt),
             context=prompt_tokens + (1 if prompt.odds else self._max_tokens),
@@ -187,7 +199,8 @@ class Builtin(Provider):
         if file and file.is_file():
             return file
         if self.size:
-            raise RequestError(f"{self.size.title} is not downloaded yet. Download it in Setup.", Remedy.STOP)
+            missing = f"{self.size.title} is not downloaded yet. Download it in Setup."
+            raise RequestError(self.obstacle() or missing, Remedy.STOP)
         raise RequestError(f"There is no file {self.model.name}. Check its name and folder.", Remedy.STOP)
 
     @property

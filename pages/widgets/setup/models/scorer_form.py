@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.engine import downloads
 from core.scoring.classifier import TWEETNLP
-from core.scoring.ready import add_classifier, ready_scorers
+from core.scoring.ready import ready_scorers
 from core.scoring.scorers import classifier_named
 
 from ... import live, text
@@ -21,5 +21,5 @@ def show() -> None:
         text.good_news(f"{classifier.title} is ready.")
     elif not live.download_progress(classifier.name) and st.button("Download and add it", type="primary"):
         classifier.check_installed()
-        downloads.start(classifier.name, lambda _: add_classifier(classifier))
+        downloads.start_classifier(classifier)
         st.rerun()
