@@ -30,9 +30,9 @@ class Scale:
 
 
 def scale_of(poll: Poll) -> Scale:
-    """The one that its unit names, such as "0 to 10" or "%". Failing that, round numbers beyond its figures."""
+    """Its own, or the one that its unit names, such as "%". Failing that, round numbers beyond its figures."""
     least, most = min(poll.values.values()), max(poll.values.values())
-    named = []
+    named = [Scale(*map(float, poll.scale))] if poll.scale else []
     if stated := _STATED_RANGE.search(poll.unit.replace("−", "-")):
         named.append(Scale(float(stated[1]), float(stated[2])))
     if "%" in poll.unit:

@@ -1,4 +1,4 @@
-"""Making a round from a result: which results will do, and which of their pairs make a good one."""
+"""Making a round of Guess the poll from a result: which results will do, and which of their pairs."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,13 +8,13 @@ from ...errors import IntergroupError
 from ...measures.measure import Measure
 from ...measures.measures import MEASURES
 from ...pairs import Pair
+from ...ranks import rank
 from ...results import notes
 from ...results.figures import format_r
 from ...results.result import Result
 from ...store.run import Run
 from ...study.study import Study
-from .ranking import rank
-from .rounds import Round, RoundPair
+from .round import GuessRound, RoundPair
 from .scale import scale_of
 
 FEWEST_PAIRS, MOST_PAIRS = 3, 8
@@ -67,18 +67,25 @@ def suggested_pairs(result: Result) -> list[Pair]:
     return [pair for pair in pairs if pair in chosen]
 
 
-def make_round(result: Result, pairs: Sequence[Pair]) -> Round:
+def make_round(result: Result, pairs: Sequence[Pair]) -> GuessRound:
     study, poll = result.study, result.poll
     if not poll or not FEWEST_PAIRS <= len(pairs) <= MOST_PAIRS:
         raise IntergroupError(f"A round takes {FEWEST_PAIRS} to {MOST_PAIRS} pairs, and you chose {len(pairs)}.")
     if len({poll.values[pair] for pair in pairs}) == 1:
         raise IntergroupError("The poll gives these pairs the same figure, so they have no order. Change one.")
+    people = {Pair(rater, target): number for rater, target, number in poll.respondents}
     asked = tuple(
-        RoundPair(study.describe(pair), study.fill("{from} about {to}", pair), poll.values[pair], result.scores[pair])
+        RoundPair(
+            label=study.describe(pair),
+            question=study.fill("{from} about {to}", pair),
+            poll=poll.values[pair],
+            score=result.scores[pair],
+            people=people.get(pair, 0),
+        )
         for pair in pairs
     )
     correlation = result.correlation
-    return Round(
+    return GuessRound(
         pairs=asked,
         scale=scale_of(poll),
         poll_title=poll.title,

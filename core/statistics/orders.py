@@ -12,8 +12,6 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
-
 
 @dataclass(frozen=True)
 class Agreement:
@@ -22,25 +20,6 @@ class Agreement:
 
     def __str__(self) -> str:
         return f"{self.right:g} of {self.comparisons}"
-
-
-def rank(value: float, among: Sequence[float]) -> int:
-    """1 for the warmest; ties share a rank."""
-    return 1 + sum(other > value for other in among)
-
-
-def ordinal(number: int) -> str:
-    ending = "th" if number % 100 in (11, 12, 13) else _ENDINGS.get(number % 10, "th")
-    return f"{number}{ending}"
-
-
-def places(values: Sequence[float]) -> list[str]:
-    """Each value's rank among them, such as "2nd" or "joint 3rd"."""
-    found = []
-    for value in values:
-        place = ordinal(rank(value, values))
-        found.append(f"joint {place}" if values.count(value) > 1 else place)
-    return found
 
 
 def agreement(values: Sequence[float], poll: Sequence[float]) -> Agreement:

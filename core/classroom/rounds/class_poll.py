@@ -1,0 +1,121 @@
+"""Poll this class: its groups, what the model is asked, and the study that it becomes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from ...engine.runner import Runner
+from ...engine.sources import Live
+from ...errors import IntergroupError
+from ...measures.measure import Measure
+from ...measures.measures import measure_named
+from ...measures.plan import Plan
+from ...models.model import Model
+from ...results import notes
+from ...results.result import Result, View
+from ...results.scored import result_of
+from ...store.answers import open_store
+from ...study import library
+from ...study.shipped import paper_templates
+from ...study.study import Group, Poll, Study
+from ...words import count
+from .round import PollRound, Stage
+from .tally import Tally
+
+FEWEST_GROUPS, MOST_GROUPS = 3, 6
+UNIT = "mean rating, 0 to 100"
+CAVEAT = "These are the people in one room, who chose their own groups. They are not a sample of anyone else."
+
+# Each group's name, and the words for it in a question.
+READY_SETS = {
+    "Night owls and early risers": {
+        "Night owls": "night owls",
+        "Early risers": "early risers",
+        "In-betweeners": "people who keep ordinary hours",
+    },
+    "Cat, dog and no-pet people": {
+        "Cat people": "cat people",
+        "Dog people": "dog people",
+        "No-pet people": "people who want no pet",
+    },
+    "Favourite subjects": {
+        f"{subject.capitalize()} fans": f"{subject} students"
+        for subject in ("science", "maths", "history", "language", "art", "sport")
+    },
+}
+
+
+def ready_groups(title: str) -> tuple[Group, ...]:
+    return tuple(Group(name, name, phrase) for name, phrase in READY_SETS[title].items())
+
+
+def typed_groups(lines: Sequence[str]) -> tuple[Group, ...]:
+    """One a line, or all on one line with commas between."""
+    lines = [line for line in lines if line.strip()]
+    names = [" ".join(name.split()) for name in (lines[0].split(",") if len(lines) == 1 else lines) if name.strip()]
+    if not FEWEST_GROUPS <= len(names) <= MOST_GROUPS:
+        raise IntergroupError(f"Type {FEWEST_GROUPS} to {MOST_GROUPS} groups, one a line. You have {len(names)}.")
+    return tuple(Group(name, name, name) for name in names)
+
+
+def make_round(topic: str, groups: tuple[Group, ...], model: Model, measure: Measure) -> PollRound:
+    new = PollRound(title=f"{topic}, {date.today()}", groups=groups, model=model, measure=measure.name)
+    study_of(new)  # refuses groups that can't be asked about, before anyone rates them
+    return new
+
+
+def study_of(played: PollRound) -> Study:
+    """Once the poll has closed, a group whose ratings are left out is only asked about."""
+    study = Study(played.study_id or "class-poll", played.title, played.groups, paper_templates())
+    if not (polled := played.polled):
+        return study
+    poll = Poll(
+        id="this-class",
+        title="The class's own poll",
+        unit=UNIT,
+        cells=tuple((*pair, rating.mean) for pair, rating in polled.items()),
+        source="An anonymous poll of one class, taken on their phones.",
+        caveats=(CAVEAT,),
+        respondents=tuple((*pair, rating.people) for pair, rating in polled.items()),
+        scale=(0.0, 100.0),
+    )
+    raters = {pair.rater for pair in polled}
+    groups = tuple(replace(group, target_only=group.code not in raters) for group in played.groups)
+    return replace(study, groups=groups, polls=(poll,))
+
+
+def runner_of(played: PollRound) -> Runner:
+    measure = measure_named(played.measure)
+    plan = Plan.of(study_of(played), played.model, measure.default_set, measure.default_repeats, measure=measure)
+    return Runner(Live(played.model), plan)
+
+
+def result_so_far(played: PollRound) -> Result:
+    return result_of(runner_of(played).run, View.picked_with(measure_named(played.measure)))
+
+
+def closed(played: PollRound, tally: Tally) -> PollRound:
+    """With no group large enough there is nothing to guess, so the round goes straight to its end."""
+    counted = replace(played, ratings=tally.means)
+    return counted if counted.polled else replace(counted, stage=Stage.VERDICT)
+
+
+def with_model(played: PollRound) -> PollRound:
+    runner, result = runner_of(played), result_so_far(played)
+    if runner.active or not result.scores:
+        raise IntergroupError("The model has yet to answer. Show it once it has.")
+    sentences = [f"{result.model}.", notes.how_made(result), f"{notes.NOT_A_SURVEY}."]
+    if missing := runner.run.missing:
+        sentences.append(f"It left {count(missing, 'question')} of {runner.plan.size} unanswered.")
+    return replace(played, scores=tuple(result.scores.items()), model_note=" ".join(sentences))
+
+
+def save_study(played: PollRound) -> Study:
+    """As an import, which numbers the title if it is taken. Its run is listed on Compare like any other."""
+    study = library.import_study(library.export_study(study_of(played)))
+    try:
+        open_store().save_plan(replace(runner_of(played).plan, study=study))
+    except IntergroupError:
+        library.delete(study)  # or each further try would leave another twin
+        raise
+    return study

@@ -1,0 +1,153 @@
+"""The two kinds of round, as they are stored. Each holds its own figures, so it outlasts a change to its study."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import ClassVar
+
+from ...models.model import Model
+from ...pairs import Pair
+from ...study.study import Group
+from .scale import Scale
+
+NO_GROUP = ""  # the rater's code for those who are in none of the groups
+FEWEST_RATERS = 5
+ZERO_TO_100 = Scale(0.0, 100.0)
+
+
+class Stage(IntEnum):
+    """How much has been revealed. The numbers are stored."""
+
+    RATING = -1
+    GUESSING = 0
+    CLASS = 1
+    MODEL = 2
+    POLL = 3
+    VERDICT = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Round(ABC):
+    reveals: ClassVar[dict[Stage, str]]  # each stage after the first, and the button that leads to it
+
+    scale: Scale  # of the guesses
+    number: int = 0
+    stage: Stage = Stage.GUESSING
+    ended: bool = False
+
+    @property
+    @abstractmethod
+    def question(self) -> str:
+        """What the class is to guess."""
+
+    @property
+    @abstractmethod
+    def instruction(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def to_guess(self) -> list[str]:
+        """A label for each slider."""
+
+    @property
+    def next_stage(self) -> Stage | None:
+        return next((stage for stage in self.reveals if stage > self.stage), None)
+
+
+@dataclass(frozen=True)
+class RoundPair:
+    label: str  # "British → French"
+    question: str  # "British people about French people"
+    poll: float
+    score: float
+    people: int = 0  # behind the poll's figure, where that is known
+
+
+@dataclass(frozen=True, kw_only=True)
+class GuessRound(Round):
+    """The class guesses what a poll found, and then sees its guesses, the model and the poll in turn."""
+
+    reveals: ClassVar = {
+        Stage.CLASS: "Show the class's guesses",
+        Stage.MODEL: "Show the model",
+        Stage.POLL: "Show the poll",
+        Stage.VERDICT: "Who was closer?",
+    }
+
+    pairs: tuple[RoundPair, ...]
+    poll_title: str
+    unit: str
+    poll_notes: tuple[str, ...]
+    model: str  # whose scores they are, and how they were made
+    whole_study: str  # how the model did on all the pairs
+
+    @property
+    def question(self) -> str:
+        return "What did the poll find?"
+
+    @property
+    def instruction(self) -> str:
+        return f"{self.poll_title}: {self.unit}. Guess what people told the pollsters, not what you feel."
+
+    @property
+    def to_guess(self) -> list[str]:
+        return [pair.question for pair in self.pairs]
+
+    @property
+    def polled(self) -> tuple[float, ...]:
+        return tuple(pair.poll for pair in self.pairs)
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        return tuple(pair.score for pair in self.pairs)
+
+
+@dataclass(frozen=True)
+class Rating:
+    """One group's mean rating of another. None is made from fewer than FEWEST_RATERS."""
+
+    pair: Pair
+    mean: float
+    people: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class PollRound(Round):
+    """The class rates its own groups, guesses how well a model will match it, and then sees both."""
+
+    reveals: ClassVar = {
+        Stage.GUESSING: "Close the poll",
+        Stage.POLL: "Show the class's ratings",
+        Stage.VERDICT: "Show the model",
+    }
+
+    title: str
+    groups: tuple[Group, ...]
+    model: Model
+    measure: str
+    scale: Scale = ZERO_TO_100
+    stage: Stage = Stage.RATING
+    ratings: tuple[Rating, ...] = ()  # once the poll has closed
+    study_id: str = ""  # once it is in the library
+    scores: tuple[tuple[Pair, float], ...] = ()  # once the model has been shown
+    model_note: str = ""  # whose scores they are, and how they were made
+
+    @property
+    def question(self) -> str:
+        return "How well will the model know us?"
+
+    @property
+    def instruction(self) -> str:
+        return "Take our ratings two at a time, and have the model say which is warmer. A coin gets 50% right."
+
+    @property
+    def to_guess(self) -> list[str]:
+        return ["What percentage will the model get right?"]
+
+    @property
+    def polled(self) -> dict[Pair, Rating]:
+        """The pairs that a model can be asked about too."""
+        return {rating.pair: rating for rating in self.ratings if rating.pair.rater != NO_GROUP}
+
+    def rated_by(self, rater: str) -> list[Group]:
+        return [group for group in self.groups if group.code != rater]
