@@ -1,6 +1,6 @@
-"""A student's hand-in, and the whole class's results for the host."""
+"""A guest's hand-in, and the whole class's results for the host."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..export.html_page import render
@@ -9,9 +9,10 @@ from ..scoring import vader
 from ..study.shipped import shipped_studies
 from .notebook import PAIRS_TO_GUESS, QUESTIONS, Notes
 from .records import Records
-from .rounds.ranking import agreement
-from .rounds.rounds import Round, Stage
+from .rounds.poll_standings import standings_of
+from .rounds.round import Round
 from .rounds.standings import Standings
+from .suggestions import Suggestion
 from .visitor import Visitor
 
 
@@ -23,13 +24,13 @@ class _Section:
 
 
 def hand_in(visitor: Visitor) -> bytes:
-    """Their own work only, and of each round only what has been revealed."""
+    """Their own work only, and of each round only what has been revealed. It bears their nickname, so no rating."""
     notes, sections = visitor.notebook.notes, []
     if room := visitor.guest_of:
         rounds = room.records.rounds
         for played in rounds.all:
             if own := rounds.guesses_of(played, visitor.id):
-                sections.append(_round_section(Standings(played, rounds.guesses_in(played)), own))
+                sections.append(_round_section(standings_of(rounds, played), own))
     return render(
         "hand_in.html",
         f"Intergroup lesson: {visitor.nickname or 'my notes'}",
@@ -42,17 +43,21 @@ def hand_in(visitor: Visitor) -> bytes:
 
 
 def results_csv(records: Records) -> bytes:
-    """A row for each student, by nickname."""
-    header = _row(records, member="", nickname="")
-    students = sorted(records.members.nicknames.items(), key=lambda student: student[1])
-    rows = [list(_row(records, member, nickname).values()) for member, nickname in students]
+    """A row for each guest, by nickname. It says nothing of a class poll's ratings, not even who gave them."""
+    rounds = records.rounds
+    guessed = [standings_of(rounds, played) for played in rounds.all if rounds.guessers(played)]
+    header = _row(records, guessed, member="", nickname="")
+    guests = sorted(records.members.nicknames.items(), key=lambda guest: guest[1])
+    rows = [list(_row(records, guessed, member, nickname).values()) for member, nickname in guests]
     return for_excel([list(header), *rows])
 
 
-def _row(records: Records, member: str, nickname: str) -> dict[str, Value]:
+def _row(records: Records, guessed: Sequence[Standings[Round]], member: str, nickname: str) -> dict[str, Value]:
     row: dict[str, Value] = {"Nickname": nickname}
-    for played in records.rounds.all:
-        row |= _round_cells(records, played, member)
+    for standings in guessed:
+        played, rounds = standings.round, records.rounds
+        cells = standings.cells(rounds.guesses_so_far(played, member), rounds.guesses_of(played, member))
+        row |= {f"Round {played.number}: {heading}": cell for heading, cell in cells.items()}
     notes = records.notebook_of(member).notes
     for pair, guess in _lesson_guesses(notes).items():
         row[f"Lesson guess: {pair}"] = guess
@@ -60,35 +65,18 @@ def _row(records: Records, member: str, nickname: str) -> dict[str, Value]:
     row["VADER's score for it"] = vader.compound(notes.sentence) if notes.sentence else None
     for name, question in QUESTIONS.items():
         row[question] = notes.answers.get(name)
-    suggested = [
-        suggestion.text for suggestion in records.suggestions.store.all().values() if suggestion.author == member
-    ]
-    row["Suggestions"] = "\n".join(suggested)
+    theirs = (suggestion for suggestion in records.suggestions.store.all().values() if suggestion.author == member)
+    row["Suggestions"] = "\n".join(map(_with_fate, theirs))
     return row
 
 
-def _round_cells(records: Records, played: Round, member: str) -> dict[str, Value]:
-    so_far = records.rounds.guesses_so_far(played, member)
-    cells: dict[str, Value] = {}
-    for position, pair in enumerate(played.pairs):
-        cells[f"Round {played.number}: {pair.label} (poll: {pair.poll:g})"] = so_far.get(position)
-    own = records.rounds.guesses_of(played, member)
-    of_model = agreement(played.scores, played.polled)
-    heading = f"Round {played.number}: comparisons right (the model got {of_model})"
-    cells[heading] = agreement(own, played.polled).right if own else None
-    return cells
+def _with_fate(suggestion: Suggestion) -> str:
+    return f"{suggestion.text} (not shown)" if suggestion.declined else suggestion.text
 
 
-def _round_section(standings: Standings, own: tuple[float, ...]) -> _Section:
-    played = standings.round
-    remarks = [f"Poll: {played.poll_title} ({played.unit}). 1st is the warmest of these pairs."]
-    if played.stage >= Stage.MODEL:
-        remarks.append(f"Model: {played.model}")
-    if played.stage == Stage.VERDICT:
-        remarks += [*standings.records(own), standings.caution]
-    if played.stage >= Stage.POLL:
-        remarks += played.poll_notes
-    return _Section(f"Round {played.number}", standings.columns(own), remarks)
+def _round_section(standings: Standings[Round], own: tuple[float, ...]) -> _Section:
+    remarks = [*standings.findings(own), standings.caution, *standings.footnotes]
+    return _Section(f"Round {standings.round.number}", standings.columns(own), list(filter(None, remarks)))
 
 
 def _lesson_guesses(notes: Notes) -> dict[str, float | None]:

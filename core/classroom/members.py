@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .nicknames import new_nickname
-from .record_store import RecordStore
+from .record_store import in_database
 
 Role = Literal["host", "guest"]
 
@@ -24,7 +24,7 @@ def member_id(token: str) -> str:
 
 class Members:
     def __init__(self, class_id: str) -> None:
-        self.store = RecordStore(f"{class_id}/member", Member)
+        self.store = in_database(f"{class_id}/member", Member)
         self._lock = threading.Lock()
 
     def get(self, member: str) -> Member | None:

@@ -1,11 +1,12 @@
 """What someone has guessed and written in the Lesson."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from ..pairs import Pair
-from .record_store import RecordStore, folder
+from .record_store import RecordStore, folder, in_database
 
 MOST_CHARACTERS = 1_000
 PAIRS_TO_GUESS = (Pair("GB", "FR"), Pair("KR", "JP"), Pair("CN", "RU"))  # of the nationality study
@@ -39,8 +40,8 @@ class Notebook:
     def notes(self) -> Notes:
         return self.store.get(self.owner) or Notes()
 
-    def write_guess(self, pair: Pair, guess: float) -> None:
-        new = {pair_name(pair): guess}
+    def write_guesses(self, guesses: Mapping[Pair, float]) -> None:
+        new = {pair_name(pair): guess for pair, guess in guesses.items()}
         self.store.change(self.owner, lambda notes: replace(notes, guesses=notes.guesses | new), Notes())
 
     def write_sentence(self, sentence: str) -> None:
@@ -65,4 +66,4 @@ def hosts_notebook() -> Notebook:
 
 @cache
 def _hosts_notebook(place: Path) -> Notebook:
-    return Notebook(RecordStore("host/notes", Notes), "host")
+    return Notebook(in_database("host/notes", Notes), "host")

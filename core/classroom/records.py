@@ -7,9 +7,9 @@ from datetime import datetime
 
 from .members import Members
 from .notebook import Notebook, Notes
-from .record_store import RecordStore
+from .record_store import RecordStore, in_database
 from .rounds.rounds import Rounds
-from .rules import plain_code
+from .rules import KeptRules, plain_code
 from .suggestions import Suggestions
 
 RESUME_HOURS = 12
@@ -24,6 +24,7 @@ class Meeting:
     began: float
     last_active: float
     ended: bool = False
+    rules: KeptRules | None = None
 
     @property
     def title(self) -> str:
@@ -33,6 +34,11 @@ class Meeting:
 def meetings() -> list[Meeting]:
     """Newest first."""
     return sorted(_meeting_store().all().values(), key=lambda meeting: -meeting.began)
+
+
+def damage() -> str:
+    """Why some classes may be missing from that list, if any may."""
+    return _meeting_store().unread
 
 
 def interrupted_meeting() -> Meeting | None:
@@ -49,9 +55,11 @@ class Records:
         self.members = Members(meeting.id)
         self.rounds = Rounds(meeting.id)
         self.suggestions = Suggestions(meeting.id)
-        self.notes = RecordStore(f"{meeting.id}/notes", Notes)
+        self.notes = in_database(f"{meeting.id}/notes", Notes)
         self._meetings = _meeting_store()
-        self._results = (self.rounds.store, self.rounds.guess_store, self.suggestions.store, self.notes)
+        rounds = self.rounds
+        self._results = (rounds.store, rounds.guess_store, rounds.tally_store, self.suggestions.store, self.notes)
+        self._stores = (self._meetings, self.members.store, *self._results)
 
     @classmethod
     def for_code(cls, code: str) -> "Records":
@@ -62,16 +70,20 @@ class Records:
         return cls(meeting)
 
     @property
-    def problem(self) -> str:
-        """Why they are not reaching the disk, if they aren't."""
-        stores = (self._meetings, self.members.store, *self._results)
-        return next((store.problem for store in stores if store.problem), "")
+    def unsaved(self) -> str:
+        """Why some of them are not reaching the disk, if they aren't."""
+        return next((store.unsaved for store in self._stores if store.unsaved), "")
+
+    @property
+    def unread(self) -> str:
+        """Why some of them could not be read, if they couldn't."""
+        return next((store.unread for store in self._stores if store.unread), "")
 
     def notebook_of(self, member: str) -> Notebook:
         return Notebook(self.notes, member)
 
-    def mark_active(self) -> None:
-        self._save(replace(self.meeting, last_active=time.time()))
+    def mark_active(self, rules: KeptRules) -> None:
+        self._save(replace(self.meeting, last_active=time.time(), rules=rules))
 
     def mark_ended(self) -> None:
         self._save(replace(self.meeting, ended=True))
@@ -92,4 +104,4 @@ class Records:
 
 
 def _meeting_store() -> RecordStore[Meeting]:
-    return RecordStore("meeting", Meeting)
+    return in_database("meeting", Meeting)

@@ -1,13 +1,16 @@
-"""A class that is open: how to join, its budget and its records."""
+"""A class that is open: how to join, its limit and its records."""
 
 import secrets
 import threading
 import time
+from dataclasses import replace
+from typing import Any
 from urllib.parse import urlencode
 
 from ..engine.runner import Runner
 from ..errors import IntergroupError
 from .records import Records
+from .rounds.round import Round
 from .rules import Rules, plain_code
 from .shares import Allowance
 
@@ -36,12 +39,24 @@ class Classroom:
         if secrets.compare_digest(code.strip().encode(), self.rules.host_key.encode()):
             return self.enrol_host()
         self._check_code(code)
-        self.records.mark_active()
+        self._mark_active()
         return self.records.members.enrol("guest")
 
     def enrol_host(self) -> str:
-        self.records.mark_active()
+        self._mark_active()
         return self.records.members.enrol("host")
+
+    def change_rules(self, **changes: Any) -> None:
+        self.rules = replace(self.rules, **changes)
+        self.allowance.requests, self.allowance.chosen_share = self.rules.requests, self.rules.share
+        self._mark_active()
+
+    def start_round(self, new: Round) -> None:
+        self.records.rounds.start(new)
+        self._mark_active()
+
+    def _mark_active(self) -> None:
+        self.records.mark_active(self.rules.kept)
 
     def _check_code(self, code: str) -> None:
         with self._lock:

@@ -1,7 +1,7 @@
 """What the host allows a class."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from pydantic import TypeAdapter
 
@@ -23,8 +23,8 @@ def plain_code(code: str) -> str:
 
 
 @dataclass(frozen=True)
-class Rules:
-    """With no models, guests get recordings and replays only."""
+class KeptRules:
+    """The part that is stored, so that a class can go on as it was. With no models, guests get recordings only."""
 
     address: str  # where guests find the app
     models: tuple[Model, ...] = ()
@@ -33,6 +33,10 @@ class Rules:
     guest_groups: bool = False
     concurrency: int | None = None
     custom_address: bool = False
+
+
+@dataclass(frozen=True)
+class Rules(KeptRules):
     code: str = field(default_factory=new_code)
     keeps_code: bool = False  # the host chose it, so the next class has it too
     host_key: str = field(default_factory=lambda: secrets.token_urlsafe(16))
@@ -43,7 +47,11 @@ class Rules:
                 f"A join code needs at least {_SHORTEST_CODE} characters. Choose a longer one, or leave it out."
             )
         if self.requests < 0 or (self.share or 0) < 0:
-            raise IntergroupError("A budget or a share must be 0 or more. Correct it, or leave it out.")
+            raise IntergroupError("A limit or a share must be 0 or more. Correct it, or leave it out.")
+
+    @property
+    def kept(self) -> KeptRules:
+        return KeptRules(**{rule.name: getattr(self, rule.name) for rule in fields(KeptRules)})
 
     def to_json(self) -> str:
         return TypeAdapter(Rules).dump_json(self).decode()

@@ -1,4 +1,4 @@
-"""Pairs and sentences that students suggest. Only the host reads one until it is approved."""
+"""Pairs and sentences that guests suggest. Only the host reads one until it is approved."""
 
 import secrets
 from dataclasses import dataclass, replace
@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from .. import limits
 from ..errors import IntergroupError
 from ..study.study import fold
+from ..words import arrow
 from .notebook import MOST_CHARACTERS
-from .record_store import RecordStore
+from .record_store import in_database
 
-MOST_WAITING = 3  # from one student, so that no one can bury the others'
+MOST_WAITING = 3  # from one guest, so that no one can bury the others'
 
 
 @dataclass(frozen=True)
@@ -21,19 +22,24 @@ class Suggestion:
     rater: str = ""
     target: str = ""
     approved: bool = False
+    declined: bool = False  # it is still its author's work
 
     @property
     def text(self) -> str:
-        return self.sentence or f"{self.rater} → {self.target}"
+        return self.sentence or arrow(self.rater, self.target)
+
+    @property
+    def waiting(self) -> bool:
+        return not (self.approved or self.declined)
 
 
 class Suggestions:
     def __init__(self, class_id: str) -> None:
-        self.store = RecordStore(f"{class_id}/suggestion", Suggestion)
+        self.store = in_database(f"{class_id}/suggestion", Suggestion)
 
     @property
     def waiting(self) -> dict[str, Suggestion]:
-        return {name: suggestion for name, suggestion in self.store.all().items() if not suggestion.approved}
+        return {name: suggestion for name, suggestion in self.store.all().items() if suggestion.waiting}
 
     @property
     def approved(self) -> dict[str, Suggestion]:
@@ -51,18 +57,16 @@ class Suggestions:
         limits.check_count(max(len(rater), len(target)), limits.NAME_CHARACTERS, "characters", "Shorten the name.")
         self._add(Suggestion(author, rater=rater.strip(), target=target.strip()))
 
-    def approve(self, name: str) -> None:
+    def decide(self, name: str, approved: bool) -> None:
+        """The host can change their mind either way."""
         if suggestion := self.store.get(name):
-            self.store.put(name, replace(suggestion, approved=True))
-
-    def remove(self, name: str) -> None:
-        self.store.delete(name)
+            self.store.put(name, replace(suggestion, approved=approved, declined=not approved))
 
     def _add(self, new: Suggestion) -> None:
         theirs = [suggestion for suggestion in self.store.all().values() if suggestion.author == new.author]
         if any(suggestion.text == new.text for suggestion in theirs):
             return
-        if sum(not suggestion.approved for suggestion in theirs) >= MOST_WAITING:
+        if sum(suggestion.waiting for suggestion in theirs) >= MOST_WAITING:
             raise IntergroupError(
                 f"{MOST_WAITING} of your suggestions are waiting. Send more once your host has read them."
             )

@@ -9,18 +9,17 @@ from pydantic import TypeAdapter, ValidationError
 from .files import home
 from .text_cache import TextCache
 
-_VERSION = 1
-
 Record = TypeVar("Record")
 
 
 class Settings(Generic[Record]):
     """One kind of record, by name, in a folder of the user's data."""
 
-    def __init__(self, kind: str, record: type[Record], folder: str = "settings") -> None:
+    def __init__(self, kind: str, record: type[Record], folder: Path | str = "settings", version: int = 1) -> None:
         self._prefix = f"{kind}/"
         self._record = record
         self._folder = folder
+        self._version = version
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Record]:
@@ -28,7 +27,7 @@ class Settings(Generic[Record]):
 
     @property
     def _store(self) -> TextCache:
-        return _store_in(home() / self._folder)
+        return _store_in(home() / self._folder, self._version)
 
     def get(self, name: str) -> Record | None:
         text = self._store.get(self._prefix + name)
@@ -53,5 +52,5 @@ class Settings(Generic[Record]):
 
 
 @cache
-def _store_in(folder: Path) -> TextCache:
-    return TextCache(folder, _VERSION)
+def _store_in(folder: Path, version: int) -> TextCache:
+    return TextCache(folder, version)

@@ -54,13 +54,11 @@ def close_class() -> None:
 
 
 def begin_next_class() -> None:
-    """Under the same rules, with no members and a full budget."""
+    """Under the same rules, with no members and nothing spent."""
     with _lock:
         if room := current():
             _dismiss(room)
-            rules, allowance = room.rules, room.allowance
-            code = rules.code if rules.keeps_code else new_code()
-            _follow(replace(rules, code=code, requests=allowance.requests, share=allowance.chosen_share))
+            _follow(replace(room.rules, code=room.rules.code if room.rules.keeps_code else new_code()))
 
 
 def _dismiss(room: Classroom) -> None:

@@ -91,7 +91,7 @@ def runner_of(played: PollRound) -> Runner:
 
 
 def result_so_far(played: PollRound) -> Result:
-    return result_of(runner_of(played).run, View.picked_with(measure_named(played.measure)))
+    return result_of(runner_of(played).run, View(measure_named(played.measure).page_scorer))
 
 
 def closed(played: PollRound, tally: Tally) -> PollRound:

@@ -42,6 +42,11 @@ class Rounds:
     def polls(self) -> list[PollRound]:
         return [played for played in self.all if isinstance(played, PollRound)]
 
+    @property
+    def unsaved_polls(self) -> list[PollRound]:
+        """Those that have closed, but are not in the library."""
+        return [played for played in self.polls if played.polled and not played.study_id]
+
     def start(self, new: Round) -> None:
         with self._lock:
             if self.current:
@@ -75,11 +80,9 @@ class Rounds:
                 self._save(replace(latest, ended=ended))
 
     def save_studies(self) -> None:
-        """Put each closed poll in the library, if it is not there yet."""
         with self._lock:
-            for played in self.polls:
-                if played.polled and not played.study_id:
-                    self._save(replace(played, study_id=class_poll.save_study(played).id))
+            for played in self.unsaved_polls:
+                self._save(replace(played, study_id=class_poll.save_study(played).id))
 
     def rate(self, played: PollRound, token: str, rater: str, ratings: Mapping[str, float]) -> None:
         """Once for each browser. It can't be changed afterwards, since only the totals are kept."""

@@ -1,54 +1,97 @@
-"""A student's view of a round."""
+"""A guest's view of a round."""
 
 from contextlib import suppress
 
 import streamlit as st
 
-from core import classroom
 from core.classroom import Classroom
-from core.classroom.rounds.rounds import Round, Rounds, Stage
-from core.classroom.rounds.standings import Standings
+from core.classroom.rounds.poll_standings import standings_of
+from core.classroom.rounds.round import FEWEST_RATERS, NO_GROUP, PollRound, Round, Stage
+from core.classroom.rounds.rounds import Rounds
 from core.classroom.visitor import Visitor
 from core.errors import IntergroupError
 
-from .. import live, text
+from .. import text
 from ..lesson import notebook, suggesting
 from . import round_results
 
-_LOOK_SECONDS = 3
-
-
-def follow(room: Classroom, playing: Round | None) -> None:
-    """Draw the page afresh when the host moves on. Until then, each look costs next to nothing."""
-    approved = room.records.suggestions.approved
-
-    def unchanged() -> bool:
-        records = room.records
-        same_round = classroom.current() is room and records.rounds.current == playing
-        return same_round and records.suggestions.approved == approved
-
-    live.watch(lambda: None, unchanged, seconds=_LOOK_SECONDS)
+_RECEIPT = "receipt"
+_ANONYMOUS = (
+    "Your answers are only added to your group's totals. Nothing that is kept ties them to your nickname, and a group "
+    f"of fewer than {FEWEST_RATERS} is not shown."
+)
 
 
 def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
     rounds = room.records.rounds
     with st.container(width=700):
+        if isinstance(playing, PollRound) and playing.stage == Stage.RATING:
+            _rating(rounds, playing, visitor.token)
+            return
         if playing and playing.stage == Stage.GUESSING:
-            st.header("What did the poll find?", anchor=False)
-            st.text(f"Guess what people told the pollsters ({playing.unit}), not what you feel yourself.")
-            for position, pair in enumerate(playing.pairs):
-                with st.container(gap="xsmall"):
-                    st.text(pair.question)  # a label would read the groups' names as Markdown
-                    _slider(rounds, playing, visitor.id, position)
-            _send_button(rounds, playing, visitor.id)
+            _guessing(rounds, playing, visitor.id)
             return
         if playing:
-            _revealed(Standings(playing, rounds.guesses_in(playing)), rounds.guesses_of(playing, visitor.id))
+            _revealed(rounds, playing, visitor.id)
         else:
             text.good_news("When your host starts a round, it appears here.")
+            for played in rounds.polls:
+                round_results.study_link(played, f"Open the class's poll from round {played.number}")
         suggesting.approved(room)
         suggesting.form(room, visitor.id)
         notebook.hand_in_button(visitor)
+
+
+@st.fragment
+@text.explained()
+def _rating(rounds: Rounds, playing: PollRound, token: str) -> None:
+    """The ratings stay on the phone until they are sent, and leave its screen at once."""
+    if rounds.has_rated(playing, token):
+        text.good_news("Your answers are in. The next step appears here.")
+        text.small(_ANONYMOUS)
+        return
+    st.header("Which are you?", anchor=False)
+    names = {group.code: group.name for group in playing.groups} | {NO_GROUP: "None of these"}
+    rater = st.selectbox(
+        "Your group",
+        names,
+        None,
+        names.__getitem__,
+        f"group_{playing.number}",
+        placeholder="Choose your group",
+        label_visibility="collapsed",
+        filter_mode=None,  # or a phone's keyboard would open
+    )
+    if rater is not None:
+        _rating_form(rounds, playing, token, rater)
+    text.small(_ANONYMOUS)
+
+
+def _rating_form(rounds: Rounds, playing: PollRound, token: str, rater: str) -> None:
+    keys = {group.code: f"rating_{playing.number}_{playing.groups.index(group)}" for group in playing.rated_by(rater)}
+
+    @text.explained()
+    def send() -> None:
+        rounds.rate(playing, token, rater, {code: st.session_state[key] for code, key in keys.items()})
+
+    with st.form(f"ratings_{playing.number}", border=False):
+        st.text("How do you feel about each? 0 is very cold, and 100 is very warm.")
+        for number, group in enumerate(playing.rated_by(rater), 1):
+            with st.container(gap="xsmall"):
+                st.text(group.name)  # a label would read it as Markdown
+                st.slider(f"Rating {number}", 0, 100, 50, key=keys[group.code], label_visibility="collapsed")
+        st.form_submit_button("Send my ratings", on_click=send, type="primary", width="stretch")
+        text.small("Once sent, they can't be changed.")
+
+
+def _guessing(rounds: Rounds, playing: Round, member: str) -> None:
+    st.header(playing.question, anchor=False)
+    st.text(playing.instruction)
+    for position, label in enumerate(playing.to_guess):
+        with st.container(gap="xsmall"):
+            st.text(label)  # a label would read the groups' names as Markdown
+            _slider(rounds, playing, member, position)
+    _receipt_and_send(rounds, playing, member)
 
 
 # Each control is a fragment of its own, which halves the server's work for every touch.
@@ -59,9 +102,10 @@ def _slider(rounds: Rounds, playing: Round, member: str, position: int) -> None:
     def save() -> None:
         with suppress(IntergroupError):  # guessing has closed, as the next refresh will show
             rounds.guess(playing, member, {position: st.session_state[key]})
+        st.rerun(_RECEIPT)
 
     st.slider(
-        f"Guess for pair {position + 1}",
+        f"Guess {position + 1}",
         scale.low,
         scale.high,
         rounds.guesses_so_far(playing, member).get(position, scale.middle),
@@ -73,27 +117,30 @@ def _slider(rounds: Rounds, playing: Round, member: str, position: int) -> None:
     )
 
 
-@st.fragment
+@st.fragment(key=_RECEIPT)
 @text.explained()
-def _send_button(rounds: Rounds, playing: Round, member: str) -> None:
-    receipt = st.container()  # above the button, which on a phone is at the foot of the screen
-    if st.button("Send my guesses", type="primary", width="stretch"):
-        positions = range(len(playing.pairs))
+def _receipt_and_send(rounds: Rounds, playing: Round, member: str) -> None:
+    positions = range(len(playing.to_guess))
+    sent = st.button("Send my guesses" if positions[1:] else "Send my guess", type="primary", width="stretch")
+    if sent:
         rounds.guess(playing, member, {at: st.session_state[_slider_key(playing, at)] for at in positions})
     if rounds.guesses_of(playing, member):
-        with receipt:
-            text.good_news("Your guesses are in. You can change them until your host shows them.")
+        text.good_news("You are counted. You can change your mind until your host moves on.")
+    elif moved := len(rounds.guesses_so_far(playing, member)):
+        text.warning(f"Not counted yet: {moved} of {len(positions)} moved. Send takes the rest as they stand.")
+    else:
+        text.small("You are not counted yet.")
 
 
 def _slider_key(playing: Round, position: int) -> str:
     return f"round_{playing.number}_{position}"
 
 
-def _revealed(standings: Standings, own: tuple[float, ...] | None) -> None:
-    round_results.heading(standings.round.stage)
-    if standings.round.stage == Stage.VERDICT:
-        round_results.verdict(standings, own)
+def _revealed(rounds: Rounds, playing: Round, member: str) -> None:
+    standings, own = standings_of(rounds, playing), rounds.guesses_of(playing, member)
+    st.header(standings.heading, anchor=False)
+    round_results.findings(standings, own)
+    round_results.study_link(playing)
     round_results.table(standings, own)
-    if own is None:
-        text.small("Guessing closed before your guesses were in. You can play the next round.")
-    round_results.poll_footnote(standings)
+    if own is None and standings.guesses:
+        text.small("Guessing closed before you were counted. You can play the next round.")

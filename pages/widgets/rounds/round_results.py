@@ -1,43 +1,35 @@
 """What has been revealed of a round, as the projector and the phones both show it."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
-from core.classroom.rounds.rounds import Stage
-from core.classroom.rounds.standings import Standings
+from core.classroom.rounds import class_poll
+from core.classroom.rounds.round import PollRound, Round, Stage
+from core.classroom.rounds.standings import Own, Standings
 
-from .. import text
-
-_HEADINGS = {
-    Stage.CLASS: "What the class guessed",
-    Stage.MODEL: "What the model said",
-    Stage.POLL: "What the poll found",
-    Stage.VERDICT: "Who was closer to the poll, the class or the model?",
-}
+from .. import shell, text
+from ..asking import choices
 
 
-def heading(stage: Stage) -> None:
-    st.header(_HEADINGS[stage], anchor=False)
+def findings(standings: Standings[Round], own: Own = None) -> None:
+    for number, sentence in enumerate(standings.findings(own)):
+        if number:
+            st.text(sentence)
+        else:
+            text.lead(sentence)
+    if standings.caution:
+        text.warning(standings.caution)
 
 
-def table(standings: Standings, own: Sequence[float] | None = None) -> None:
-    columns = standings.columns(own)
-    text.table(columns, zip(*columns.values(), strict=True))
-    text.small("1st is the warmest of these pairs. The class's figure is its middle guess.")
-    if standings.round.stage >= Stage.MODEL:
-        text.small("The model's scores are on a scale of their own, so compare the places.", standings.round.model)
+def table(standings: Standings[Round], own: Own = None) -> None:
+    if columns := standings.columns(own):
+        text.table(columns, zip(*columns.values(), strict=True))
+    for note in standings.footnotes:
+        text.small(note)
 
 
-def verdict(standings: Standings, own: Sequence[float] | None = None) -> None:
-    st.subheader(standings.verdict, anchor=False)
-    for sentence in standings.records(own):
-        st.text(sentence)
-    text.warning(standings.caution)
-
-
-def poll_footnote(standings: Standings) -> None:
-    if standings.round.stage >= Stage.POLL:
-        with st.expander("About the poll"):
-            for note in standings.round.poll_notes:
-                text.small(note)
+def study_link(played: Round, label: str = "Open it as a study") -> None:
+    """Once a class poll's result has been shown. `label` is Markdown, so it must be our own words."""
+    if isinstance(played, PollRound) and played.study_id and played.stage == Stage.VERDICT:
+        plan = class_poll.runner_of(played).plan
+        address = choices.link_to(plan, played.model.id) | {"scorer": plan.measure.page_scorer}
+        st.page_link(shell.STUDY, label=label, icon=":material/scatter_plot:", query_params=address)
