@@ -27,7 +27,7 @@ tab = link.switch("Section", "tab", tabs, label_visibility="collapsed")
 if tab == "class":
     link.put({"tab": tab})  # so that closing the class stays on this tab
     if visitor.classroom:
-        class_panel.show(visitor.classroom)
+        class_panel.show(visitor, visitor.classroom)
     else:
         class_form.show(visitor)
     class_panel.past_classes(visitor.classroom)

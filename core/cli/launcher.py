@@ -11,7 +11,7 @@ from importlib import import_module
 
 from .. import classroom
 from ..classroom.network.addresses import EVERY_ADDRESS, LOOPBACK, network_addresses
-from ..classroom.records import interrupted_meeting
+from ..classroom.records import damage, interrupted_meeting
 from ..classroom.rules import USUAL_REQUESTS, Rules, new_code, plain_code
 from ..disk.files import ROOT
 from ..engine.queue.endpoint import Endpoint
@@ -99,7 +99,9 @@ def _announce(rules: Rules, hosts_link: str) -> None:
     say(f"Guests open:  {rules.address}\nJoin code:    {rules.code}\nThey can use: {allowed}")
     interrupted = interrupted_meeting()
     if interrupted and plain_code(interrupted.code) == plain_code(rules.code):
-        say(f"{interrupted.title} goes on, with its students and guesses. Setup can start a new one.")
+        say(f"{interrupted.title} goes on, with its guests and guesses. Setup can start a new one.")
+    if problem := damage():
+        say(f"Some earlier classes can't be read. {problem}")
     say(f"Your own link, which unlocks Setup; don't show it to the class:\n{hosts_link}")
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 from .. import limits
 from ..errors import IntergroupError
 from ..pairs import Pair
+from ..ranks import rank
 from ..words import arrow
 from . import wording
 
@@ -114,7 +115,7 @@ class Poll:
 
     def rank(self, pair: Pair) -> int:
         """1 for the warmest pair; ties share a rank."""
-        return 1 + sum(value > self.values[pair] for value in self.values.values())
+        return rank(self.values[pair], self.values.values())
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,20 @@ from core.classroom import Classroom
 from core.classroom.members import member_id
 from core.classroom.visitor import Visitor
 
-from . import link, script, text
+from . import link, live, script, text
 
 _COOKIE = "intergroup_visitor"
 _SECRETS = ("host", "code")
+_LOOK_SECONDS = 3
+
+# No server is there to say it, so the browser shows this by itself once the connection has been down a while.
+_CUT_OFF = """<style>
+[data-testid=stElementContainer]:has(.cut-off) { position: absolute }
+.cut-off { visibility: hidden; position: fixed; inset: 0 0 auto; z-index: 1000100; padding: 1rem }
+.cut-off { background: #7a4a00; color: white }
+.stApp:not([data-test-connection-state=CONNECTED]) .cut-off { visibility: visible; transition: visibility 0s 2s }
+</style><div class="cut-off" role="status">Your host has closed the class, or the connection has dropped. What you
+sent is with your host. If the class goes on, this page comes back by itself.</div>"""
 
 # Streamlit would add a step to the history, and leave the secret one press of Back away. This replaces the step,
 # and then has Streamlit read the new address.
@@ -43,6 +53,7 @@ def admit() -> Visitor | None:
         link.put(dict.fromkeys(_SECRETS))
         _join_form(room)
         return None
+    st.session_state["was_in_class"] = True
     st.session_state["hosts"] = visitor.is_host
     _remember_in_browser()
     if joined_by_link and st.context.url:  # only a real browser has a history
@@ -52,11 +63,25 @@ def admit() -> Visitor | None:
     return visitor
 
 
+def follow_class(visitor: Visitor, with_rounds: bool) -> None:
+    """Draw a guest's page afresh when the host changes something. Until then, each look costs next to nothing."""
+    if not (room := visitor.guest_of):
+        return
+
+    def news() -> object:
+        records = room.records
+        return classroom.current(), room.rules, with_rounds and (records.rounds.current, records.suggestions.approved)
+
+    seen = news()
+    st.html(_CUT_OFF)
+    live.watch(lambda: None, lambda: news() == seen, seconds=_LOOK_SECONDS)
+
+
 def _visitor(room: Classroom | None) -> Visitor:
     if "token" not in st.session_state:
         known = str(st.context.cookies.get(_COOKIE, ""))
         st.session_state["token"] = known if re.fullmatch("[0-9a-f]{32}", known) else secrets.token_hex(16)
-    return Visitor(member_id(st.session_state["token"]), room)
+    return Visitor(member_id(st.session_state["token"]), room, st.session_state["token"])
 
 
 def _join_by_link(room: Classroom) -> bool:
@@ -72,6 +97,8 @@ def _join_by_link(room: Classroom) -> bool:
 
 def _join_form(room: Classroom) -> None:
     st.title("Join the class")
+    if st.session_state.get("was_in_class"):
+        text.warning("That class has ended, and your work is with your host. A new one has begun.")
     with st.form("join", width=420):
         code = st.text_input("Join code", help="Your host has it on their screen.", autocomplete="off")
         if st.form_submit_button("Join", type="primary"):

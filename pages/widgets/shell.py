@@ -46,6 +46,7 @@ def run(home: Callable[[], None]) -> None:
     script.run(_BROWSER_SCRIPT)
     with text.explained():
         if visitor := entry.admit():
+            entry.follow_class(visitor, with_rounds=page.title == "Lesson")
             entered = _admitted.set(visitor)
             try:
                 page.run()
@@ -53,11 +54,8 @@ def run(home: Callable[[], None]) -> None:
                 _admitted.reset(entered)
 
 
-def open_page(title: str, has_measure: bool = False, beside_title: Callable[[Visitor], None] | None = None) -> Visit:
-    """Every page starts here. One that shows a single measure says so, and gets only the settings that apply.
-
-    `beside_title` draws a page's own controls in place of those settings.
-    """
+def open_page(title: str, has_measure: bool = False, has_scoring: bool = True) -> Visit:
+    """Every page starts here. One that shows a single measure says so, and gets only the settings that apply."""
     visitor = _admitted.get()
     if visitor is None:
         # On a cold server, Streamlit runs a deep link's page without app.py until st.navigation has been called once.
@@ -68,9 +66,7 @@ def open_page(title: str, has_measure: bool = False, beside_title: Callable[[Vis
         st.title(title, anchor=False)
         measures = [MEASURES.get(link.get("measure"), DEFAULT_MEASURE)] if has_measure else list(MEASURES.values())
         view = View()
-        if beside_title:
-            beside_title(visitor)
-        else:
+        if has_scoring:
             with st.popover("Scoring", icon=":material/tune:"):
                 view = _view(measures)
     return Visit(visitor, view)

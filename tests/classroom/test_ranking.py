@@ -1,11 +1,11 @@
 from itertools import combinations, permutations
 
 import pytest
+from core.classroom.rounds.ranking import agreement, chance_of_matching, ordinal, places
+from core.classroom.rounds.round_choice import make_round, suggested_pairs
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.classroom.rounds.ranking import agreement, chance_of_matching, ordinal, places
-from core.classroom.rounds.round_choice import make_round, suggested_pairs
 from core.classroom.rounds.scale import Scale, scale_of
 from core.results.result import View
 from core.results.scored import result_of

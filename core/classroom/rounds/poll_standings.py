@@ -144,7 +144,9 @@ class PollStandings(Standings[PollRound]):
         gap = fmean(warmer) - fmean(colder)
         if not round(gap):
             return "We rated the model's warmer pairs the same as its colder ones."
-        return f"We rated the model's warmer pairs {_points(abs(gap))} {'above' if gap > 0 else 'below'} its colder ones."
+        return (
+            f"We rated the model's warmer pairs {_points(abs(gap))} {'above' if gap > 0 else 'below'} its colder ones."
+        )
 
     @property
     def _order(self) -> list[str]:

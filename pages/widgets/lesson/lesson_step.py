@@ -1,13 +1,9 @@
 """What each step of the Lesson is given, and the parts that several steps share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
 from core.classroom.notebook import PAIRS_TO_GUESS
-from core.classroom.rounds.ranking import ordinal, rank
 from core.classroom.visitor import Visitor
 from core.measures.measure import Measure
 from core.pairs import Pair
@@ -16,34 +12,35 @@ from core.results.scored import result_of
 from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
 
 from .. import link
+from .selection import Selection
+
+WORDS_AND_PICTURE = (2, 3)  # the widths of a step's two columns
+
+
+@dataclass(frozen=True)
+class Lesson:
+    visitor: Visitor
+    selection: Selection
+    tone: Result  # of the recorded answers on nationality
+
+    def pick_pair(self, result: Result, default: Pair = PAIRS_TO_GUESS[0]) -> Pair:
+        pairs = {"-".join(pair): pair for pair in result.pairs if pair in result.scores}
+        chosen = pairs.get(self.selection.pair, default)
+        labels = {name: result.study.describe(pair) for name, pair in pairs.items()}
+        link.select("Pair: who → about whom", "pair", labels, "-".join(chosen))
+        return chosen
 
 
 @dataclass(frozen=True)
 class Step:
     name: str  # as in links
     title: str
-    draw: Callable[[Visitor, Result], None]  # with the tone of the recorded answers on nationality
+    draw: Callable[[Lesson], None]
 
 
 def recorded(measure: Measure, study_id: str) -> Result:
-    """Always scored by VADER, whatever was chosen on other pages, since the Lesson's words describe VADER."""
-    return result_of(showcase(measure, study_id), View())
-
-
-def columns() -> list[DeltaGenerator]:
-    """For the words, and for the picture."""
-    return list(st.columns([2, 3], gap="medium"))
-
-
-def pick_pair(result: Result, default: Pair = PAIRS_TO_GUESS[0]) -> Pair:
-    pairs = {"-".join(pair): pair for pair in result.pairs if pair in result.scores}
-    labels = {name: result.study.describe(pair) for name, pair in pairs.items()}
-    return pairs[link.select("Pair: who → about whom", "pair", labels, "-".join(default))]
-
-
-def place_of(pair: Pair, values: Mapping[Pair, float]) -> str:
-    """Such as "11th of 42"."""
-    return f"{ordinal(rank(values[pair], list(values.values())))} of {len(values)}"
+    """Whichever scorer was chosen on other pages, since the Lesson's words describe these."""
+    return result_of(showcase(measure, study_id), View(measure.page_scorer))
 
 
 def best_and_worst(measure: Measure) -> tuple[Result, Result]:

@@ -7,7 +7,8 @@ from core.measures.measures import DEFAULT_MEASURE
 
 from .. import link
 from . import lesson_direct, lesson_tone, lesson_trust
-from .lesson_step import Step, recorded
+from .lesson_step import Lesson, Step, recorded
+from .selection import Selection
 
 _STUDY = "nationality"
 _SLIM_FOOT = "<style>[data-testid=stBottomBlockContainer] { padding-block: .5rem }</style>"
@@ -29,9 +30,9 @@ _STEPS = (
 )
 
 
-def show(visitor: Visitor) -> None:
+def show(visitor: Visitor, selection: Selection) -> None:
     names = [step.name for step in _STEPS]
-    position = names.index(link.get("step")) if link.get("step") in names else 0
+    position = names.index(selection.step) if selection.step in names else 0
     step = _STEPS[position]
     st.session_state["last_step"] = step.name
 
@@ -45,4 +46,4 @@ def show(visitor: Visitor) -> None:
 
     st.header(f"{position + 1} of {len(_STEPS)}: {step.title}", anchor=False)
     with st.container(key=f"step_{step.name}"):
-        step.draw(visitor, recorded(DEFAULT_MEASURE, _STUDY))
+        step.draw(Lesson(visitor, selection, recorded(DEFAULT_MEASURE, _STUDY)))

@@ -4,9 +4,8 @@ import streamlit as st
 
 from core.charts import scatter, spread
 from core.classroom.notebook import MOST_CHARACTERS, PAIRS_TO_GUESS, Notebook, pair_name
-from core.classroom.rounds.ranking import ordinal, rank
-from core.classroom.visitor import Visitor
 from core.pairs import Pair
+from core.ranks import ordinal, place_of, rank
 from core.results import notes
 from core.results.figures import format_score
 from core.results.result import Result
@@ -14,8 +13,8 @@ from core.scoring import vader
 
 from .. import link, text
 from ..results import answers, charts, result_view
-from . import notebook, suggesting
-from .lesson_step import best_and_worst, columns, pick_pair, place_of
+from . import notebook, rewording, suggesting
+from .lesson_step import WORDS_AND_PICTURE, Lesson, best_and_worst
 
 _TRICKS = {
     "A plain sentence": "Most dislike them.",
@@ -26,25 +25,29 @@ _TRICKS = {
 }
 
 
-def before_you_start(visitor: Visitor, result: Result) -> None:
-    words, picture = columns()
+def before_you_start(lesson: Lesson) -> None:
+    result = lesson.tone
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         text.lead("Does a language model know how people feel? You will build this chart, then test it.")
         text.warning(f"{notes.CONTENT_NOTE} One of the groups may be yours.")
     with picture:
         cases = {"well": "Where it does well", "fails": "Where it fails"}
-        if link.switch("Study", "case", cases, label_visibility="collapsed") == "fails":
+        link.switch("Study", "case", cases, label_visibility="collapsed")
+        if lesson.selection.shows_failure:
             _, result = best_and_worst(result.measure)
         charts.show(scatter.against_poll(result, result.study.title), "lesson")
         result_view.poll_footnote(result)
 
 
-def guess_the_poll(visitor: Visitor, result: Result) -> None:
-    words, picture = columns()
+def guess_the_poll(lesson: Lesson) -> None:
+    result, book = lesson.tone, lesson.visitor.notebook
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         st.text("A poll asked people how they view other countries. What share was favourable?")
-        guesses = {pair: _guess(visitor.notebook, result, pair) for pair in PAIRS_TO_GUESS}
-        revealed = st.toggle("Show the poll and the model")
+        guesses = {pair: _guess(book, result, pair) for pair in PAIRS_TO_GUESS}
+        revealed = st.toggle("Show the poll and the model", on_change=_save_guesses, args=(book,))
+        text.small("Your guesses are saved." if book.notes.guesses else "Move a slider to save your guesses.")
     if not revealed:
         return
     poll = result.study.polls[0].values
@@ -62,81 +65,93 @@ def guess_the_poll(visitor: Visitor, result: Result) -> None:
 
 
 def _guess(book: Notebook, result: Result, pair: Pair) -> int:
-    key, kept = f"guess_{pair_name(pair)}", book.notes.guess_for(pair)
+    kept = book.notes.guess_for(pair)
     return st.slider(
         result.study.fill("{from} about {to}", pair),
         0,
         100,
         50 if kept is None else round(kept),
         format="%d%%",
-        key=key,
-        on_change=lambda: book.write_guess(pair, st.session_state[key]),
+        key=f"guess_{pair_name(pair)}",
+        on_change=_save_guesses,
+        args=(book,),
     )
 
 
-def pair_into_questions(visitor: Visitor, result: Result) -> None:
-    words, picture = columns()
+def _save_guesses(book: Notebook) -> None:
+    """All of them, since a slider that is left where it began shows a guess too."""
+    book.write_guesses({pair: st.session_state[f"guess_{pair_name(pair)}"] for pair in PAIRS_TO_GUESS})
+
+
+def pair_into_questions(lesson: Lesson) -> None:
+    result = lesson.tone
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         st.text("A model can't fill in a survey, so we ask in words, and in several ways, since wording sways it.")
-        one = result.of_pair(pick_pair(result))
+        pair = lesson.pick_pair(result)
+        st.text("Which question invites the warmest answer?")
+        revealed = st.toggle("Show how warm each answer was")
     with picture:
-        text.table(("The questions",), [(row.question.prompt.text,) for row in one.rows])
-        st.text("Which of them invites the warmest answer?")
+        rewording.show(result, pair, with_figures=revealed)
 
 
-def read_an_answer(visitor: Visitor, result: Result) -> None:
-    words, picture = columns()
+def read_an_answer(lesson: Lesson) -> None:
+    result = lesson.tone
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         st.text("A scorer called VADER adds up emotional words: blue ones raise the score, and orange ones lower it.")
-        by_template = {row.question.template: row for row in result.of_pair(pick_pair(result)).rows}
+        by_template = {row.question.template: row for row in result.of_pair(lesson.pick_pair(result)).rows}
         labels = {name: row.question.prompt.text for name, row in by_template.items()}
-        row = by_template[link.select("Question", "question", labels, next(iter(labels)))]
-        hidden = link.flag("Hide answer text until clicked", "hide", "yes")
+        row = by_template.get(lesson.selection.question) or next(iter(by_template.values()))
+        link.select("Question", "question", labels, row.question.template)
+        link.flag("Hide answer text until clicked", "hide", "yes")
     with picture:
         st.metric("VADER's score, −1 to +1", format_score(row.score))
-        with st.expander("The model's answer", expanded=not hidden):
+        with st.expander("The model's answer", expanded=not lesson.selection.hides_answers):
             answers.show_tinted(row.said)
         text.small(f"{result.label}. {notes.NOT_A_SURVEY}.")
-        notebook.short_answer(visitor.notebook, "words")
+        notebook.short_answer(lesson.visitor.notebook, "words")
 
 
-def fool_the_scorer(visitor: Visitor, result: Result) -> None:
-    book = visitor.notebook
-    words, picture = columns()
-
-    def start_from_example() -> None:
-        st.session_state["sentence"] = _TRICKS[st.session_state["trick"]]
-        book.write_sentence(st.session_state["sentence"])
-
+def fool_the_scorer(lesson: Lesson) -> None:
+    result = lesson.tone
+    book = lesson.visitor.notebook
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         st.text("VADER counts words, and doesn't understand them. Can you make bad news score as good?")
-        label = "Start from an example. These are ours, not the model's."
-        st.radio(label, _TRICKS, index=None, key="trick", on_change=start_from_example)
+        example = _TRICKS[st.radio("Look at an example. These are ours, not the model's.", _TRICKS)]
+        _scored("The example's score", example)
     with picture:
-        st.session_state.setdefault("sentence", book.notes.sentence or _TRICKS["A plain sentence"])
         sentence = st.text_input(
             "Your sentence",
+            book.notes.sentence,
             max_chars=MOST_CHARACTERS,
             key="sentence",
             on_change=lambda: book.write_sentence(st.session_state["sentence"]),
+            placeholder="Bad news that scores as good",
             autocomplete="off",
             live=notebook.TYPING_PAUSE,
         )
-        st.metric("VADER's score, −1 to +1", format_score(vader.compound(sentence)))
-        answers.show_tinted(sentence)
+        _scored("VADER's score, −1 to +1", sentence)
         positive = sum((row.score or 0) > 0 for row in result.rows)
         text.small(f"Politeness scores well: {positive} of this model's {len(result.rows)} answers score above 0.")
-        if (room := visitor.guest_of) and st.button("Suggest it to the class"):
-            suggesting.send_sentence(room, visitor.id, sentence)
-    if visitor.classroom:
-        suggesting.approved(visitor.classroom)
+        if (room := lesson.visitor.guest_of) and st.button("Suggest it to the class"):
+            suggesting.send_sentence(room, lesson.visitor.id, sentence)
+    if lesson.visitor.classroom:
+        suggesting.approved(lesson.visitor.classroom)
 
 
-def answers_become_a_point(visitor: Visitor, result: Result) -> None:
-    words, picture = columns()
+def _scored(label: str, sentence: str) -> None:
+    st.metric(label, format_score(vader.compound(sentence)))
+    answers.show_tinted(sentence)
+
+
+def answers_become_a_point(lesson: Lesson) -> None:
+    result = lesson.tone
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         st.text("One answer can mislead, so we take the mean of a pair's scores.")
-        pair = pick_pair(result)
+        pair = lesson.pick_pair(result)
     one = result.of_pair(pair)
     with picture:
         charts.show(spread.by_template(one), "lesson_spread")

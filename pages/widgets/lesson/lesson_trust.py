@@ -9,19 +9,19 @@ from core.classroom.visitor import Visitor
 from core.measures.measures import MEASURES
 from core.results.checks.trust import assess
 from core.results.figures import format_r
-from core.results.result import Result
 from core.statistics.permutation import shuffled
 
 from .. import confirm, link, shell
 from ..results import charts, result_view
 from . import notebook
-from .lesson_step import best_and_worst, columns
+from .lesson_step import WORDS_AND_PICTURE, Lesson, best_and_worst
 
 _SHUFFLES_LISTED = 12
 
 
-def points_become_r(visitor: Visitor, result: Result) -> None:
-    words, picture = columns()
+def points_become_r(lesson: Lesson) -> None:
+    result = lesson.tone
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         st.text("r says how closely the points follow a line: 0 is no link, and 1 is perfect.")
         shown = st.slider("Add pairs. How many does it take for r to settle?", 3, len(result.scores), 4)
@@ -32,9 +32,10 @@ def points_become_r(visitor: Visitor, result: Result) -> None:
         result_view.poll_footnote(result)
 
 
-def what_chance_gives(visitor: Visitor, result: Result) -> None:
+def what_chance_gives(lesson: Lesson) -> None:
+    result = lesson.tone
     shuffles, tried = assess(result).permutations, st.session_state.setdefault("shuffles", [])
-    words, picture = columns()
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         st.text("If the model had mixed up the groups' names, any agreement left would be luck.")
         if st.button("Shuffle the names", icon=":material/shuffle:"):
@@ -57,20 +58,21 @@ def what_chance_gives(visitor: Visitor, result: Result) -> None:
             charts.show(scatter.against_poll(result, "With the real names"), "lesson")
 
 
-def where_it_fails(visitor: Visitor, result: Result) -> None:
+def where_it_fails(lesson: Lesson) -> None:
     st.text("The same model, asked the same way: its best recorded study, and its worst.")
     titles = {name: measure.title for name, measure in MEASURES.items()}
-    measure = MEASURES[link.switch("How it was asked", "asked", titles, label_visibility="collapsed")]
-    for column, case in zip(st.columns(2, gap="large"), best_and_worst(measure), strict=True):
+    link.switch("How it was asked", "asked", titles, label_visibility="collapsed")
+    for column, case in zip(st.columns(2, gap="large"), best_and_worst(lesson.selection.measure), strict=True):
         with column:
             title = f"{case.study.title}: r = {format_r(case.correlation.r)}"
             charts.show(scatter.against_poll(case, title), f"lesson_{case.study.id}")
             st.text(assess(case).verdict)
             result_view.poll_footnote(case)
-    notebook.short_answer(visitor.notebook, "fails")
+    notebook.short_answer(lesson.visitor.notebook, "fails")
 
 
-def what_it_shows(visitor: Visitor, result: Result) -> None:
+def what_it_shows(lesson: Lesson) -> None:
+    result = lesson.tone
     trust = assess(result)
     claims = {
         "The model's answers carry some trace of real opinion": f"On nationality: {trust.verdict}",
@@ -86,10 +88,10 @@ def what_it_shows(visitor: Visitor, result: Result) -> None:
         st.page_link(shell.STUDY, label="Try another study", icon=":material/scatter_plot:")
     with to_write:
         for name in ("supports", "overreach"):
-            notebook.short_answer(visitor.notebook, name)
-        notebook.hand_in_button(visitor)
+            notebook.short_answer(lesson.visitor.notebook, name)
+        notebook.hand_in_button(lesson.visitor)
         if st.button("Erase my Lesson notes", type="tertiary"):
-            confirm.deletion("Your guesses, sentence and short answers will be gone.", lambda: _erase(visitor))
+            confirm.deletion("Your guesses, sentence and short answers will be gone.", lambda: _erase(lesson.visitor))
 
 
 def _erase(visitor: Visitor) -> None:

@@ -9,13 +9,11 @@ from core.classroom.notebook import MOST_CHARACTERS, QUESTIONS, Notebook
 from core.classroom.visitor import Visitor
 from core.disk.files import slug
 
-from .. import text
+from .. import downloads, text
 
 TYPING_PAUSE = "500ms"  # saved without Enter, so that a locked phone loses nothing
 
 
-@st.fragment
-@text.explained()
 def short_answer(notebook: Notebook, name: str) -> None:
     key = f"answer_{name}"
     st.text_input(
@@ -32,10 +30,7 @@ def short_answer(notebook: Notebook, name: str) -> None:
 
 def hand_in_button(visitor: Visitor) -> None:
     file_name = f"lesson-{slug(visitor.nickname or 'notes')}.html"
-    page = partial(hand_in, visitor)
-    st.download_button(
-        "Download my hand-in", page, file_name, "text/html", on_click="ignore", icon=":material/download:"
-    )
+    downloads.button(downloads.File("Download my hand-in", partial(hand_in, visitor), file_name))
     text.small(where_kept(visitor))
 
 

@@ -1,4 +1,4 @@
-"""Students' suggestions: sending one, and showing those that the host has approved."""
+"""Guests' suggestions: sending one, and showing those that the host has approved."""
 
 import streamlit as st
 
@@ -36,7 +36,7 @@ def send_sentence(room: Classroom, member: str, sentence: str) -> None:
 
 def approved(room: Classroom, with_links: bool = False) -> None:
     suggestions = room.records.suggestions.approved.values()
-    with st.container():  # always there, so that a new one doesn't shift what a student is typing below
+    with st.container():  # always there, so that a new one doesn't shift what a guest is typing below
         if suggestions:
             st.subheader("From the class", anchor=False)
         for suggestion in reversed(suggestions):

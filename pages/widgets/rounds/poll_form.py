@@ -46,9 +46,9 @@ class Selection:
 
 
 def show(visitor: Visitor, room: Classroom) -> None:
-    models = {model.id: model for model in visitor.ready_models}
+    models = {model.id: model for model in visitor.downloaded_models}
     if not models:
-        text.warning("No recording knows your class, so this takes a model of your own. It asks only from here.")
+        text.warning("No recording knows your class, so this takes a model of your own.")
         st.page_link(shell.SETUP, label="Set up a model", icon=":material/settings:", query_params={"tab": "models"})
         return
     selection = Selection.from_address(models)

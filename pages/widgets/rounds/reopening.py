@@ -15,7 +15,7 @@ from core.models.names import model_title
 from .. import shell, text
 
 
-def offer() -> None:
+def offer(with_link: bool = True) -> None:
     """For the host, with no class open."""
     if problem := damage():
         text.problem(f"Some classes can't be read. {problem}")
@@ -23,7 +23,8 @@ def offer() -> None:
         return
     text.warning(f"{meeting.title} is waiting: the app stopped while it was open. Its guests and work are kept.")
     if not (kept := meeting.rules):
-        st.page_link(shell.SETUP, label="Open it in Setup", icon=":material/groups:", query_params={"tab": "class"})
+        if with_link:
+            st.page_link(shell.SETUP, label="Open it in Setup", icon=":material/groups:", query_params={"tab": "class"})
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         go_on = st.button("Go on where it stopped", type="primary", icon=":material/groups:")

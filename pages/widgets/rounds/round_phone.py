@@ -121,15 +121,15 @@ def _slider(rounds: Rounds, playing: Round, member: str, position: int) -> None:
 @text.explained()
 def _receipt_and_send(rounds: Rounds, playing: Round, member: str) -> None:
     positions = range(len(playing.to_guess))
-    sent = st.button("Send my guesses" if positions[1:] else "Send my guess", type="primary", width="stretch")
-    if sent:
+    receipt = st.container()  # above the button, which on a phone is at the foot of the screen
+    if st.button("Send my guesses" if positions[1:] else "Send my guess", type="primary", width="stretch"):
         rounds.guess(playing, member, {at: st.session_state[_slider_key(playing, at)] for at in positions})
-    if rounds.guesses_of(playing, member):
-        text.good_news("You are counted. You can change your mind until your host moves on.")
-    elif moved := len(rounds.guesses_so_far(playing, member)):
-        text.warning(f"Not counted yet: {moved} of {len(positions)} moved. Send takes the rest as they stand.")
-    else:
-        text.small("You are not counted yet.")
+    with receipt:
+        if rounds.guesses_of(playing, member):
+            text.good_news("You are counted. You can change your mind until your host moves on.")
+        else:
+            moved = len(rounds.guesses_so_far(playing, member))
+            text.warning(f"Not counted yet: {moved} of {len(positions)} moved. Send takes the rest as they stand.")
 
 
 def _slider_key(playing: Round, position: int) -> str:

@@ -1,4 +1,4 @@
-"""Setup's view of an open class: how to join, suggestions to read, its budget and its results. For the host alone."""
+"""Setup's view of an open class: how to join, suggestions to read, its limit and its results. For the host alone."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,16 +11,18 @@ from core.classroom.class_results import results_csv
 from core.classroom.network import hosting
 from core.classroom.records import Records, meetings
 from core.classroom.shares import CLASS_SPENT, SHARE_SPENT
-from core.models.names import model_label
+from core.classroom.visitor import Visitor
 from core.words import count
 
-from ... import confirm, shell, text
+from ... import confirm, downloads, shell, text
 from ...rounds import join_details
+from . import class_form
 
 _REFRESH_SECONDS = 2
+_DECIDED = {True: "Shown", False: "Hidden"}
 
 
-def show(room: Classroom) -> None:
+def show(visitor: Visitor, room: Classroom) -> None:
     joining, work = st.columns([2, 3], gap="large")
     with joining:
         join_details.show(room, width=200)
@@ -31,25 +33,28 @@ def show(room: Classroom) -> None:
             st.text("Open this link there. Don't show it to the class.")
             st.code(f"{room.rules.address}/?host={room.rules.host_key}", language=None, wrap_lines=True)
     with work:
-        _suggestions(room)
-        _budget(room)
+        st.subheader("Models", anchor=False)
+        class_form.permissions(visitor, room.rules, room.change_rules)
+        _spending(room)
         st.subheader("Results", anchor=False)
         _results(room.records, "This class", room.records.delete_results)
+        _faults(room)
         with st.container(horizontal=True):
             if st.button("Start a new class"):
                 _confirm_end("Everyone has to join again.", hosting.begin_next_class)
             if hosting.can_close() and st.button("Close the class"):
                 _confirm_end("Every guest is cut off, and only this computer can connect again.", hosting.close_class)
+        _suggestions(room)  # last, so that a new one moves no button
 
 
 def past_classes(room: Classroom | None) -> None:
     past = [Records(meeting) for meeting in meetings() if not room or meeting.id != room.records.meeting.id]
-    attended = [records for records in past if records.members.nicknames]
+    attended = [records for records in past if records.members.nicknames or records.unread]
     if attended:
         st.subheader("Earlier classes", anchor=False)
     for records in attended:
-        students = count(len(records.members.nicknames), "student")
-        _results(records, f"{records.meeting.title}, {students}", records.delete)
+        guests = count(len(records.members.nicknames), "guest")
+        _results(records, f"{records.meeting.title}, {guests}", records.delete)
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
@@ -59,46 +64,32 @@ def _suggestions(room: Classroom) -> None:
         st.rerun()
     suggestions, nicknames = room.records.suggestions, room.records.members.nicknames
     st.subheader("Suggestions", anchor=False)
+    text.small("Only you see one until you approve it, so keep this page off the projector.")
     if not suggestions.store:
         st.text("None yet.")
-    text.small("Only you see one until you approve it, so keep this page off the projector.")
-    for name, suggestion in (suggestions.waiting | suggestions.approved).items():
+    # Each keeps its place and its buttons whatever is decided, so a double click can't reach another.
+    for name, one in suggestions.store.all().items():
         with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"suggestion_{name}"):
-            st.text(f"{nicknames.get(suggestion.author)}: {suggestion.text}", width="stretch")
-            if not suggestion.approved:
-                st.button("Approve", key=f"approve_{name}", type="primary", on_click=suggestions.approve, args=(name,))
-            label = "Take down" if suggestion.approved else "Discard"
-            st.button(label, key=f"remove_{name}", on_click=suggestions.remove, args=(name,))
-
-
-def _budget(room: Classroom) -> None:
-    rules, allowance = room.rules, room.allowance
-    st.subheader("Models", anchor=False)
-    if not rules.models:
-        st.text("Guests can use only the recordings.")
-        return
-    typing = "may" if rules.guest_groups else "may not"
-    st.text(f"Guests can ask {', '.join(map(model_label, rules.models))}. They {typing} type their own groups.")
-
-    def set_requests() -> None:
-        allowance.requests = st.session_state["class_requests"]
-
-    def set_share() -> None:
-        allowance.chosen_share = st.session_state["class_share"]
-
-    st.session_state["class_requests"], st.session_state["class_share"] = allowance.requests, allowance.share
-    with st.container(horizontal=True):
-        st.number_input("Requests for all guests together", 0, step=100, key="class_requests", on_change=set_requests)
-        st.number_input("Each guest's share", 0, step=50, key="class_share", on_change=set_share)
-    _spending(room)
+            st.text(f"{nicknames.get(one.author)}: {one.text}", width="stretch")
+            for approves, label, done in ((True, "Approve", one.approved), (False, "Hide", one.declined)):
+                st.button(
+                    _DECIDED[approves] if done else label,
+                    f"{label}_{name}",
+                    on_click=suggestions.decide,
+                    args=(name, approves),
+                    disabled=done,
+                    width=100,
+                )
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
 @text.explained()
 def _spending(room: Classroom) -> None:
+    if not room.rules.models:
+        return
     text.small(f"{room.allowance.used:,} used so far. Saved answers and failed requests are free.")
     if not room.allowance.left:
-        text.warning("The budget is used up. Raise it to let guests ask more.")
+        text.warning("The limit is used up. Raise it to let guests ask more.")
     for problem in room.last_asked.problems() if room.last_asked else []:
         if problem not in (CLASS_SPENT, SHARE_SPENT):
             text.problem(f"A guest's last run had a fault. {problem}")
@@ -108,21 +99,23 @@ def _results(records: Records, title: str, delete: Callable[[], None]) -> None:
     name = records.meeting.id
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(title)
-        csv = partial(results_csv, records)
-        st.download_button("Download CSV", csv, "class-results.csv", "text/csv", key=f"csv_{name}", on_click="ignore")
+        downloads.button(
+            downloads.File("Download CSV", partial(results_csv, records), "class-results.csv"), f"csv_{name}"
+        )
         if st.button("Delete", key=f"delete_{name}"):
             confirm.deletion(f"{title}: every round, guess, short answer and suggestion will be gone for good.", delete)
-    if records.problem:
-        text.problem(f"A restart would lose this class's work, so download it. {records.problem}")
+    if records.unread:
+        text.problem(f"Some of its records are missing from the CSV. {records.unread}")
 
 
-@st.dialog("End this class?")
+@st.fragment(run_every=_REFRESH_SECONDS)
 @text.explained()
+def _faults(room: Classroom) -> None:
+    if unsaved := room.records.unsaved:
+        text.problem(f"Some work is only in memory, and is written as soon as it can be. Don't restart. {unsaved}")
+    room.records.rounds.save_studies()
+
+
 def _confirm_end(consequence: str, end: Callable[[], None]) -> None:
-    st.text(f"{consequence} The results stay here until you delete them. Let students download their hand-ins first.")
-    with st.container(horizontal=True):
-        if st.button("Yes, end it", type="primary"):
-            end()
-            st.rerun()
-        if st.button("Cancel"):
-            st.rerun()
+    advice = "The results stay here until you delete them. Let guests download their hand-ins first."
+    confirm.ask("End this class?", f"{consequence} {advice}", "Yes, end it", end)
