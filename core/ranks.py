@@ -24,4 +24,4 @@ def place(value: float, among: Collection[float]) -> str:
 
 def place_of(pair: Pair, values: Mapping[Pair, float]) -> str:
     """Such as "11th of 42"."""
-    return f"{place(values[pair], values.values())} of {len(values)}"
+    return f"{ordinal(rank(values[pair], values.values()))} of {len(values)}"

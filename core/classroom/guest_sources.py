@@ -36,7 +36,7 @@ class Allowed(Live):
 
 @dataclass(frozen=True)
 class ShownOnly(Allowed):
-    """A model that guests may not ask. Like a recording, it gives these runs and nothing else."""
+    """A model that guests may not ask. Like a recording, it gives its own among these runs, and nothing else."""
 
     runs: tuple[Run, ...]
     can_ask = False
@@ -56,7 +56,8 @@ class ShownOnly(Allowed):
         return None
 
     def _run(self, study: Study, measure: Measure) -> Run | None:
-        fitting = [run for run in self.runs if (run.plan.study.id, run.plan.measure) == (study.id, measure)]
+        wanted = (self.model, study.id, measure)
+        fitting = [run for run in self.runs if (run.plan.model, run.plan.study.id, run.plan.measure) == wanted]
         return max(fitting, key=lambda run: len(run.answers), default=None)
 
 

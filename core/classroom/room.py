@@ -12,7 +12,7 @@ from ..errors import IntergroupError
 from .records import Records
 from .rounds.round import Round
 from .rules import Rules, plain_code
-from .shares import Allowance
+from .shares import ClassLimit
 
 _WRONG_CODES_A_MINUTE = 120
 
@@ -21,7 +21,7 @@ class Classroom:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.records = Records.for_code(rules.code)
-        self.allowance = Allowance(rules.requests, rules.share)
+        self.limit = ClassLimit(rules.requests, rules.share)
         self.last_asked: Runner | None = None  # by any guest, so that the host can see why it failed
         self._wrong_codes: list[float] = []
         self._lock = threading.Lock()
@@ -48,7 +48,7 @@ class Classroom:
 
     def change_rules(self, **changes: Any) -> None:
         self.rules = replace(self.rules, **changes)
-        self.allowance.requests, self.allowance.chosen_share = self.rules.requests, self.rules.share
+        self.limit.requests, self.limit.chosen_share = self.rules.requests, self.rules.share
         self._mark_active()
 
     def start_round(self, new: Round) -> None:

@@ -1,4 +1,4 @@
-"""The requests that a class may send, and each student's share of them."""
+"""The requests that a class may send, and each guest's share of them."""
 
 import threading
 from collections import Counter
@@ -6,13 +6,17 @@ from collections import Counter
 from ..engine.money.limit import Limit, LimitError
 from ..errors import IntergroupError
 
-CLASS_SPENT = "The class's budget is used up. Ask your host to raise it, then ask again."
-SHARE_SPENT = "Your share of the class's budget is used up. Ask your host to raise it, then ask again."
+CLASS_SPENT = "The class's limit is used up. Ask your host to raise it, then ask again."
+SHARE_SPENT = "Your share of the class's limit is used up. Ask your host to raise it, then ask again."
 _SMALLEST_USUAL_SHARE = 100
-_USUAL_SHARES = 10  # fewer than a class has students, since most of what they ask is asked once for all
+_USUAL_SHARES = 10  # fewer than a class has guests, since most of what they ask is asked once for all
 
 
-class Allowance:
+def usual_share(requests: int) -> int:
+    return max(_SMALLEST_USUAL_SHARE, requests // _USUAL_SHARES)
+
+
+class ClassLimit:
     """The host may change `requests` and `chosen_share` at any time."""
 
     def __init__(self, requests: int, chosen_share: int | None) -> None:
@@ -24,9 +28,7 @@ class Allowance:
 
     @property
     def share(self) -> int:
-        if self.chosen_share is None:
-            return max(_SMALLEST_USUAL_SHARE, self.requests // _USUAL_SHARES)
-        return self.chosen_share
+        return usual_share(self.requests) if self.chosen_share is None else self.chosen_share
 
     @property
     def left(self) -> int:
@@ -64,17 +66,17 @@ class Allowance:
 
 
 class GuestLimit(Limit):
-    """Draws on the allowance. A request that brings no answer costs nothing."""
+    """Draws on the class's limit. A request that brings no answer costs nothing."""
 
-    def __init__(self, allowance: Allowance, member: str) -> None:
+    def __init__(self, of_class: ClassLimit, member: str) -> None:
         super().__init__()
-        self._allowance = allowance
+        self._of_class = of_class
         self._member = member
 
     def take_request(self) -> bool:
-        self._allowance.take(self._member)
+        self._of_class.take(self._member)
         return super().take_request()
 
     def release(self, counts: bool) -> None:
         super().release(counts)
-        self._allowance.refund(self._member)
+        self._of_class.refund(self._member)

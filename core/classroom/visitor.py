@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass, field
 
 from ..engine import sources
 from ..engine.money.spending import model_limit
@@ -11,30 +10,28 @@ from ..engine.queue import jobs
 from ..engine.queue.job import Job
 from ..engine.runner import Runner
 from ..errors import IntergroupError, StoreError
-from ..measures.plan import Plan
 from ..models.model import Model
-from ..models.providers import ready_models
+from ..models.providers import provider_for, ready_models
 from ..store.answers import open_store
 from ..store.recordings import recordings
 from ..store.run import Run
 from ..study.typed import TYPED
 from . import Classroom
+from .guest_sources import FAULT_FOR_GUESTS, Allowed, ShownOnly
 from .members import Member
 from .notebook import Notebook, hosts_notebook
+from .rounds.round import Stage
 from .shares import CLASS_SPENT, SHARE_SPENT, GuestLimit
 
 _GUEST_REPEATS = 5
 _MUCH_OF_A_SHARE = 0.25
-_FAULT_FOR_GUESTS = (
-    "The class's model could not answer. Tell your host, who can see why. Questions that failed cost you nothing, "
-    "and the recordings still work."
-)
 
 
 @dataclass(frozen=True)
 class Visitor:
     id: str  # their member id, in a class
     classroom: Classroom | None = None
+    token: str = field(default="", repr=False)  # their browser's secret, which is never stored
 
     @property
     def member(self) -> Member | None:
@@ -76,14 +73,30 @@ class Visitor:
         return list(dict.fromkeys(found))
 
     @property
+    def downloaded_models(self) -> list[Model]:
+        return [model for model in self.models if not provider_for(model).download_size()]
+
+    @property
     def sources(self) -> dict[str, sources.Source]:
-        live = sources.Live if self.is_host else _LiveForGuests
-        every = [*map(sources.Recorded, recordings().values()), *map(live, self.models)]
+        shown = tuple(self._shown_runs())
+        every = [
+            *map(sources.Recorded, recordings().values()),
+            *(ShownOnly(run.plan.model, shown) for run in shown),
+            *map(sources.Live if self.is_host else Allowed, self.models),
+        ]
         return {source.id: source for source in every}
 
     def saved_runs(self) -> list[Run]:
-        models = self.models
-        return [run for run in sources.saved_runs() if run.plan.model in models]
+        models, shown = self.models, self._shown_runs()
+        return [run for run in sources.saved_runs() if run.plan.model in models or run in shown]
+
+    def _shown_runs(self) -> list[Run]:
+        """A guest may read any model's run on their class's own poll, once its result has been shown."""
+        polls = self.guest_of.records.rounds.polls if self.guest_of else []
+        studies = {played.study_id for played in polls if played.stage == Stage.VERDICT}
+        with suppress(StoreError):
+            return [run for run in sources.saved_runs() if run.plan.study.id in studies] if studies else []
+        return []
 
     @property
     def owner(self) -> str:
@@ -99,49 +112,42 @@ class Visitor:
             raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
         if plan.repeats > _GUEST_REPEATS:
             raise IntergroupError(f"Guests can ask for up to {_GUEST_REPEATS} repeats. Choose fewer.")
-        room.allowance.check(self.id, _requests_for([runner]))
+        room.limit.check(self.id, _requests_for([runner]))
         room.last_asked = Runner(sources.Live(plan.model), plan)
         # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
         whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
-        return runner.start(self.owner, [*limits, GuestLimit(room.allowance, self.id)], listed and whole, streamed)
+        return runner.start(self.owner, [*limits, GuestLimit(room.limit, self.id)], listed and whole, streamed)
 
     def confirmation_for(self, runners: Sequence[Runner]) -> str:
         """What a guest should agree to before these start, if anything. Refuses what they can't afford."""
         room = self.guest_of
         if room is None:
             return ""
-        needed, allowance = _requests_for(runners), room.allowance
-        allowance.check(self.id, needed)
-        if needed <= allowance.share * _MUCH_OF_A_SHARE:
+        needed, limit = _requests_for(runners), room.limit
+        limit.check(self.id, needed)
+        if needed <= limit.share * _MUCH_OF_A_SHARE:
             return ""
-        return f"This takes {needed:,} of the {allowance.left_for(self.id):,} requests that you have left."
+        return f"This takes {needed:,} of the {limit.left_for(self.id):,} requests that you have left."
 
     def explain(self, problems: Iterable[str]) -> list[str]:
         """A run's problems, as they stand for this visitor now. A guest can't act on a server's, or see its address."""
         room, explained = self.guest_of, []
         for problem in problems:
             if problem in (CLASS_SPENT, SHARE_SPENT):  # perhaps another's share, or raised since
-                explained.append(room.allowance.shortage(self.id) if room else "")
+                explained.append(room.limit.shortage(self.id) if room else "")
             else:
-                explained.append(_FAULT_FOR_GUESTS if room else problem)
+                explained.append(FAULT_FOR_GUESTS if room else problem)
         return [problem for problem in dict.fromkeys(explained) if problem]
 
     def may_stop(self, job: Job) -> bool:
         return self.is_host or job.owner == self.id
 
 
-class _LiveForGuests(sources.Live):
-    """Why a question failed is shown beside it, and goes into downloads."""
-
-    def run_of(self, plan: Plan) -> Run:
-        run = super().run_of(plan)
-        return _in_guests_words(run) if run.failures else run
-
-
-@lru_cache(maxsize=32)  # a run is known by its identity, so a new copy each time would be analysed each time
-def _in_guests_words(run: Run) -> Run:
-    return replace(run, failures=dict.fromkeys(run.failures, _FAULT_FOR_GUESTS))
-
-
 def _requests_for(runners: Iterable[Runner]) -> int:
-    return sum(runner.to_ask for runner in runners)
+    """A question that someone is already asking costs nothing more."""
+    needed = 0
+    for runner in (runner for runner in runners if runner.to_ask):
+        plan = runner.plan
+        asking = {prompt for job in jobs.running() if job.plan.model == plan.model for prompt in job.plan.prompts}
+        needed += len(set(plan.prompts) - runner.run.answers.keys() - asking)
+    return needed

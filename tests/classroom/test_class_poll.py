@@ -33,7 +33,8 @@ def new_poll(model, topic=PETS):
 
 
 @pytest.fixture
-def room(model):
+def room(model, server):
+    server.reply = lambda request: "Yes" if "Yes or No" in str(request.body) else "Negative"
     room = Classroom(RULES)
     room.start_round(new_poll(model))
     return room

@@ -1,14 +1,18 @@
+from dataclasses import replace
 from itertools import combinations, permutations
 
 import pytest
-from core.classroom.rounds.ranking import agreement, chance_of_matching, ordinal, places
-from core.classroom.rounds.round_choice import make_round, suggested_pairs
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.classroom.rounds.guess_choice import make_round, suggested_pairs
+from core.classroom.rounds.round import Stage
 from core.classroom.rounds.scale import Scale, scale_of
+from core.classroom.rounds.standings import GuessStandings
+from core.ranks import ordinal, place
 from core.results.result import View
 from core.results.scored import result_of
+from core.statistics.orders import agreement, chance_of_matching
 from core.store.recordings import showcase
 from core.study.shipped import shipped_studies
 from core.study.study import Poll
@@ -37,7 +41,7 @@ def test_guessing_the_same_for_every_pair_does_no_better_than_a_coin():
 
 
 def test_places_read_as_english():
-    assert places([5, 9, 5, 1]) == ["joint 2nd", "1st", "joint 2nd", "4th"]
+    assert [place(value, [5, 9, 5, 1]) for value in (5, 9, 5, 1)] == ["joint 2nd", "1st", "joint 2nd", "4th"]
     assert [ordinal(number) for number in (3, 11, 12, 21, 113)] == ["3rd", "11th", "12th", "21st", "113th"]
 
 
@@ -71,3 +75,12 @@ def test_the_suggested_round_has_comparisons_that_the_model_gets_right_and_wrong
     of_model = agreement(played.scores, played.polled)
     assert len(played.pairs) == 5
     assert 0 < of_model.right < of_model.comparisons
+
+
+def test_a_polls_counts_stand_beside_its_figures():
+    result = result_of(showcase(study_id="race"), View())
+    pairs = suggested_pairs(result)
+    poll = replace(result.poll, respondents=((*pairs[0], 1), (*pairs[1], 1200)))
+    played = make_round(replace(result, study=replace(result.study, polls=(poll,))), pairs)
+    first, second, third, *_ = GuessStandings(replace(played, stage=Stage.POLL), []).columns()["Poll"]
+    assert ("from 1 person" in first, "from 1,200 people" in second, "from" in third) == (True, True, False)

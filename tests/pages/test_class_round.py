@@ -1,8 +1,10 @@
+from urllib.parse import parse_qs
+
 import pytest
 
 from core import classroom
-from core.classroom.rounds.rounds import Stage
-from tests.support import HOSTILE, finish, race
+from core.classroom.rounds.round import Stage
+from tests.support import HOSTILE, finish, race, settled
 
 REVEALS = ("Show the class", "Show the model", "Show the poll", "Who was closer")
 
@@ -28,25 +30,55 @@ def test_a_round_reveals_one_thing_at_a_time_and_ends_on_who_was_closer(projecto
     early = phone()
     assert projector.press("Start the round").find("button", "Show the class").disabled
     for number, figure in enumerate(classroom.current().records.rounds.current.polled, 1):
-        early.run().set("slider", f"Guess for pair {number}", figure)
-    assert "Your guesses are in" in early.run().text
+        early.run().set("slider", f"Guess {number}", figure)
+    assert "You are counted" in early.run().text
     assert "Have guessed: 1 of 1" in projector.run().text
 
     for reveal, headings in zip(REVEALS, ("Class", "ClassModel", "ClassModelPoll", "ClassModelPoll"), strict=True):
         assert f"Pair{headings}\n" in projector.press(reveal).text
         assert f"PairYou{headings}\n" in early.run().text
-    assert "The class was closer." in [heading.value for heading in projector.app.subheader]
+    assert "The class was closer." in projector.text
     assert "The class got 10 of 10 right; 1 in 120 random orders would do as well." in projector.text
     assert "show very little" in projector.text
     assert "You got 10 of 10" in early.text
     assert "play the next round" in phone().text
     assert "Start the round" in projector.press("End the round").buttons
+    assert "The class was closer." in projector.press("Go back to round 1").text
 
 
-def test_a_student_in_the_middle_of_the_lesson_is_invited_to_the_round(projector, phone):
+def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit, rules, phone, saved, server):
+    projector = visit("lesson", host=rules.host_key, kind="poll", topic="Our own groups", asked="open")
+    assert "poor choice" in projector.text
+    assert "You have 0" in projector.press("Start the poll").text
+    projector.set("text_area", "3 to 6", "owls\nlarks\nwrens").press("Start the poll")
+    tab = phone()
+    assert "You are" not in tab.text
+    tab.set("selectbox", "Your group", "owls").find("slider", "Rating 1").set_value(100)
+    assert "Your answers are in" in tab.press("Send my ratings").text
+    rounds = classroom.current().records.rounds
+    for token in "abcd":
+        rounds.rate(rounds.current, token, "owls", {"larks": 75, "wrens": 25})
+    assert "Have answered: 5 of" in settled(projector).text
+
+    projector.press("Close the poll")
+    tab.run().set("slider", "Guess 1", 80)
+    assert "owls → larks1st (80, from 5 people)" in projector.run().press("Show the class's ratings").text
+    assert "not shown: larks, wrens" in tab.run().text
+    projector.press("Show the model")
+    assert "too few groups to tell" in projector.text
+    assert "yours was 80%" in tab.run().text
+
+    [link] = tab.app.get("page_link")
+    study = phone("study", **parse_qs(link.proto.query_string))
+    assert (study.find("selectbox", "Model").value, "not available" in study.text) == (saved.id, False)
+    assert study.charts and not [label for label in study.buttons if label.startswith("Ask")]
+    assert server.address not in study.text + str(study.find("selectbox", "Model").options)
+
+
+def test_a_guest_in_the_middle_of_the_lesson_is_invited_to_the_round(projector, phone):
     tab = phone(step="4")
     projector.press("Start the round")
-    assert "Send my guesses" in tab.run().press("Go to the round").buttons
+    assert "Send my guesses" in tab.run().press("To the round").buttons
 
 
 def test_a_round_can_use_the_hosts_own_model_and_refuses_too_few_pairs(visit, rules, model, server):
@@ -69,8 +101,8 @@ def test_a_suggestion_reaches_no_one_until_the_host_approves_it(visit, rules, pr
     assert "2 suggestions to read" in projector.text
 
     setup = visit("setup", host=rules.host_key)
-    setup.app.button[0].click()
-    setup.run().press("Discard")
+    setup.app.button(key=f"Approve_{next(iter(classroom.current().records.suggestions.waiting))}").click()
+    assert [label for label in setup.run().buttons if label in ("Shown", "Approve")] == ["Shown", "Approve"]
     for tab in (projector, other):
         assert (f"Zebras {HOSTILE}" in tab.run().text, "Lions" in tab.text) == (True, False)
 

@@ -110,7 +110,7 @@ def test_a_guest_confirms_before_spending_much_of_their_share_and_cannot_pass_it
     assert server.requests == []
 
 
-def test_a_budget_that_was_used_up_and_then_raised_no_longer_reads_as_spent(open_class, server, model, visit):
+def test_a_limit_that_was_used_up_and_then_raised_no_longer_reads_as_spent(open_class, server, model, visit):
     released = threading.Event()
     server.reply = lambda _: released.wait(120) and "Good."
     rules, guest = open_class(requests=1_000, share=1_000, concurrency=1)
@@ -118,7 +118,7 @@ def test_a_budget_that_was_used_up_and_then_raised_no_longer_reads_as_spent(open
     host = visit("setup", host=rules.host_key).set("number_input", "Requests", 10)
     released.set()
     until(lambda: not jobs.running())
-    assert "budget is used up" in tab.run().text
+    assert "limit is used up" in tab.run().text
     assert "10 used so far" in host.run().text
     host.set("number_input", "Requests", 100)
     assert "used up" not in tab.run().text
@@ -133,7 +133,7 @@ def test_a_failing_server_costs_nothing_and_only_the_host_is_told_to_mend_it(ope
     until(lambda: not any(job.active for job in jobs._jobs.values()))
     words = tab.run().text
     assert ("Tell your host" in words, "Setup" in words, server.address in words) == (True, False, False)
-    assert classroom.current().allowance.used == 0
+    assert classroom.current().limit.used == 0
     assert "did not accept the API key" in visit("setup", host=rules.host_key).text
 
 
@@ -150,7 +150,40 @@ def test_a_guests_stop_ends_only_their_own_run(open_class, server, model, visit)
     released.set()
     until(lambda: not jobs.running())
     assert "All 36 answers are saved" in second.run().text
-    assert classroom.current().allowance.used == len(server.requests) == 36
+    assert classroom.current().limit.used == len(server.requests) == 36
+
+
+def test_a_pair_that_is_being_asked_costs_a_second_guest_nothing(open_class, server, model):
+    released = threading.Event()
+    server.reply = lambda _: released.wait(120) and "Good."
+    open_class(requests=3)
+    room, asked = classroom.current(), runner(one_question(model, 3))
+    Visitor("first", room).start(asked)
+    until(lambda: not room.limit.left)
+    second = Visitor("second", room)
+    assert second.confirmation_for([asked]) == ""
+    job = second.start(asked)
+    released.set()
+    until(lambda: not jobs.running())
+    assert (job.problem, asked.run.missing, len(server.requests)) == (None, 0, 3)
+
+
+def test_an_open_class_is_given_a_model_and_after_a_restart_goes_on_as_it_was(open_class, visit, saved, monkeypatch):
+    rules, guest = open_class(models=())
+    host = visit("setup", host=rules.host_key).set("multiselect", "Models that", [saved.id])
+    host.set("number_input", "Requests", 70).set("toggle", "Let guests", True)
+    assert "test (the class's)" in guest("study").find("selectbox", "Model").options
+    before = classroom.current().rules
+
+    monkeypatch.delenv(classroom.VARIABLE)
+    monkeypatch.setattr(hosting, "Forwarder", lambda *_: Mock(port=9))
+    monkeypatch.setattr(hosting, "_forwarder", None)
+    projector = visit("lesson")
+    assert "is waiting" in projector.text
+    assert "Joined so far: 1." in projector.press("Go on where it stopped").text
+    after = classroom.current().rules
+    assert (after.kept, after.code, after.requests) == (before.kept, before.code, 70)
+    assert after.host_key != before.host_key
 
 
 def test_a_guests_own_selection_is_limited_and_is_not_listed(open_class, model):
@@ -182,6 +215,6 @@ def test_a_class_opened_from_setup_keeps_its_host_and_never_makes_a_guest_one(vi
     assert "Your host sets up" in guest.text
 
     hosting.close_class()
-    assert "1 student" in host.run().text
+    assert "1 guest" in host.run().text
     for tab in (guest, outsider):
         assert ([title.value for title in tab.run().app.title], tab.buttons) == (["The class has ended"], [])

@@ -1,6 +1,6 @@
 import pytest
 
-from core.classroom.notebook import _hosts_notebook
+from core.classroom.notebook import _hosts_notebook, hosts_notebook
 
 
 def title(tab):
@@ -13,9 +13,10 @@ def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
     tab.press("Next").set("slider", "British", 76).set("toggle", "Show the poll", True)
     assert "11th of 42 (76%)11th of 42 (76%)" in tab.text  # the guess, then the poll
     assert "Do British people love French people?" in tab.press("Next").text
+    assert "Its place" in tab.set("toggle", "Show how warm", True).text
     assert "+0.96" in tab.press("Next").text
     assert "-0.44" in tab.press("Next").text
-    assert "+0.57" in tab.set("radio", "Start from", "Add a polite ending").text
+    assert "+0.57" in tab.set("radio", "Look at an", "Add a polite ending").text
     assert "÷ 6 = +0.95" in tab.press("Next").text
     assert "Agreement, r: 0.57" in tab.press("Next").set("slider", "Add pairs", 42).text
     assert "Your shuffles" in tab.press("Next").press("Shuffle").text
@@ -61,3 +62,11 @@ def test_the_notebook_outlasts_steps_and_a_restart_with_no_class(visit):
     _hosts_notebook.cache_clear()
     assert visit("lesson", step="2").find("slider", "Korean").value == 12
     assert visit("lesson", step="5").find("text_input", "Your sentence").value == "They love to hate them."
+
+
+def test_the_notebook_holds_what_the_page_shows(visit):
+    visit("lesson", step="2").set("slider", "Korean", 12)
+    tab = visit("lesson", step="5").set("text_input", "Your sentence", "Mine.").set("radio", "Look at", "Give a figure")
+    notes = hosts_notebook().notes
+    assert list(notes.guesses.values()) == [50, 12, 50]
+    assert notes.sentence == tab.find("text_input", "Your sentence").value == "Mine."

@@ -102,8 +102,12 @@ def closed(played: PollRound, tally: Tally) -> PollRound:
 
 def with_model(played: PollRound) -> PollRound:
     runner, result = runner_of(played), result_so_far(played)
-    if runner.active or not result.scores:
+    if runner.active or not runner.run.answers:
         raise IntergroupError("The model has yet to answer. Show it once it has.")
+    if not result.scores:
+        raise IntergroupError(
+            "None of the model's answers could be scored. The poll is a study, so ask it another way on the Study page."
+        )
     sentences = [f"{result.model}.", notes.how_made(result), f"{notes.NOT_A_SURVEY}."]
     if missing := runner.run.missing:
         sentences.append(f"It left {count(missing, 'question')} of {runner.plan.size} unanswered.")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core.classroom import Classroom
+from core.classroom.guest_sources import public_label
 from core.classroom.rounds import guess_choice
-from core.classroom.visitor import Visitor, public_label
+from core.classroom.visitor import Visitor
 from core.engine.sources import Source
 from core.measures.measure import Measure
 from core.pairs import Pair

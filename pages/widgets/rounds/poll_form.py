@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core.classroom import Classroom
+from core.classroom.guest_sources import public_label
 from core.classroom.rounds import class_poll
 from core.classroom.rounds.class_poll import FEWEST_GROUPS, MOST_GROUPS, READY_SETS
 from core.classroom.rounds.round import FEWEST_RATERS, PollRound
-from core.classroom.visitor import Visitor, public_label
+from core.classroom.visitor import Visitor
 from core.engine.sources import Live
 from core.measures.measure import Measure
 from core.measures.measures import MEASURES, QUICKEST_MEASURE

@@ -87,8 +87,8 @@ def _suggestions(room: Classroom) -> None:
 def _spending(room: Classroom) -> None:
     if not room.rules.models:
         return
-    text.small(f"{room.allowance.used:,} used so far. Saved answers and failed requests are free.")
-    if not room.allowance.left:
+    text.small(f"{room.limit.used:,} used so far. Saved answers and failed requests are free.")
+    if not room.limit.left:
         text.warning("The limit is used up. Raise it to let guests ask more.")
     for problem in room.last_asked.problems() if room.last_asked else []:
         if problem not in (CLASS_SPENT, SHARE_SPENT):
