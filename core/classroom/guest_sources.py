@@ -22,6 +22,10 @@ def public_label(source: Source) -> str:
     return model_label(replace(source.model, address="")) if isinstance(source, Live) else source.label
 
 
+def without_address(run: Run) -> Run:
+    return replace(run, plan=replace(run.plan, model=replace(run.plan.model, address="")))
+
+
 class Allowed(Live):
     """A model that guests may ask."""
 

@@ -15,6 +15,17 @@ if (!window.intergroupReady) {
     acted = false;
   };
 
+  // The second half of a double click must not land on another button that has slid under the pointer.
+  let last = null;
+  addEventListener("click", (event) => {
+    const button = event.target.closest("button");
+    if (!button || !event.detail) return;
+    const name = `${button.closest("[class*=st-key-]")?.className.match(/st-key-\S+/)} ${button.textContent}`;
+    const twice = last && event.timeStamp - last.at < 500 && Math.hypot(event.x - last.x, event.y - last.y) < 5;
+    if (twice && name !== last.name) event.stopPropagation();
+    else last = { name, at: event.timeStamp, x: event.x, y: event.y };
+  }, true);
+
   window.intergroupPress = (selector) => {
     const looking = setInterval(() => {
       const button = document.querySelector(selector);

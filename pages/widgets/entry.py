@@ -63,6 +63,11 @@ def admit() -> Visitor | None:
     return visitor
 
 
+def is_guest() -> bool:
+    """For a part of a page that is given no visitor."""
+    return not st.session_state["hosts"]
+
+
 def follow_class(visitor: Visitor, with_rounds: bool) -> None:
     """Draw a guest's page afresh when the host changes something. Until then, each look costs next to nothing."""
     if not (room := visitor.guest_of):

@@ -1,12 +1,14 @@
-"""A hundred phones send their guesses within ten seconds. How soon does the projector count each, and is any lost?
+"""A hundred phones answer within ten seconds, in each kind of round. How soon is each counted, and is any lost?
 
 The phones speak Streamlit's protocol and keep its timers, as browsers do, so that the server alone is measured.
 """
 
+import argparse
 import asyncio
 import os
 import random
 import time
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,14 +20,17 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from core.classroom.records import Records
+from core.classroom.rounds.class_poll import READY_SETS
+from core.classroom.rounds.tally import Tally
 from scripts.benchmarks.pages import spread
 from scripts.harness.app import App, running_app
+from scripts.harness.model_server import ModelServer, odds
 
-_PHONES = 100
 _CODE = "OTTER"
 _THINKING_SECONDS = 30  # in which each phone moves every slider but the last
 _SENDING_SECONDS = 10  # in which each moves the last, and presses Send
 _WAIT_LIMIT = 120
+_GROUPS = list(next(iter(READY_SETS.values())))
 
 
 class Widget(NamedTuple):
@@ -45,6 +50,7 @@ class Tab:
         self.counts: list[Count] = []
         self._socket, self._query = socket, query
         self._sliders: dict[str, float] = {}
+        self._choices: dict[str, str] = {}
         self._intervals: dict[str, float] = {}  # by fragment
         self._timers: list[asyncio.Task[None]] = []
         self._changed = asyncio.Condition()
@@ -79,10 +85,16 @@ class Tab:
         button = await self.find(label)
         await self._rerun(button.fragment, pressed=button.id)
 
-    async def slide(self, position: int, value: float) -> None:
-        slider = await self.find(f"Guess for pair {position + 1}")
+    async def slide(self, label: str, value: float, in_form: bool = False) -> None:
+        slider = await self.find(label)
         self._sliders[slider.id] = value
-        await self._rerun(slider.fragment)
+        if not in_form:
+            await self._rerun(slider.fragment)
+
+    async def choose(self, label: str, option: str) -> None:
+        box = await self.find(label)
+        self._choices[box.id] = option
+        await self._rerun(box.fragment)
 
     async def _rerun(self, fragment: str = "", pressed: str = "", by_timer: bool = False) -> None:
         message = BackMsg()
@@ -91,6 +103,8 @@ class Tab:
         request.fragment_id, request.is_auto_rerun = fragment, by_timer
         for slider, value in self._sliders.items():
             request.widget_states.widgets.add(id=slider).double_array_value.data.append(value)
+        for box, option in self._choices.items():
+            request.widget_states.widgets.add(id=box, string_value=option)
         if pressed:
             request.widget_states.widgets.add(id=pressed, trigger_value=True)
         await self._socket.send(message.SerializeToString())
@@ -121,55 +135,100 @@ class Tab:
             self._restart_timers()  # after a whole page only
         elif reply.HasField("page_info_changed"):
             self._query = reply.page_info_changed.query_string
-        elif element.HasField("button") or element.HasField("slider"):
-            widget = element.button if element.HasField("button") else element.slider
+        elif (kind := element.WhichOneof("type")) in ("button", "slider", "selectbox"):
+            widget = getattr(element, kind)
             self.widgets[widget.label] = Widget(widget.id, reply.delta.fragment_id)
-        elif element.metric.label == "Have guessed":
+        elif element.metric.label in ("Have guessed", "Have answered"):
             self.counts.append(Count(int(element.metric.body.split()[0]), time.perf_counter()))
 
 
+class Ballot(NamedTuple):
+    group: str
+    ratings: dict[str, int]
+
+
 async def think(phone: Tab, guesses: tuple[float, ...]) -> None:
-    for position, guess in enumerate(guesses[:-1]):
+    for number, guess in enumerate(guesses[:-1], 1):
         await asyncio.sleep(random.uniform(0, 2 * _THINKING_SECONDS / len(guesses)))
-        await phone.slide(position, guess)
+        await phone.slide(f"Guess {number}", guess)
 
 
-async def send(phone: Tab, guesses: tuple[float, ...]) -> float:
-    await asyncio.sleep(random.uniform(0, _SENDING_SECONDS))
-    sent = time.perf_counter()
-    await phone.slide(len(guesses) - 1, guesses[-1])
+async def send_guesses(phone: Tab, guesses: tuple[float, ...]) -> None:
+    await phone.slide(f"Guess {len(guesses)}", guesses[-1])
     await phone.press("Send my guesses")
-    return sent
 
 
-async def play(app: App, guesses: list[tuple[float, ...]]) -> None:
+async def fill_in(phone: Tab, ballot: Ballot) -> None:
+    await asyncio.sleep(random.uniform(0, _SENDING_SECONDS))
+    await phone.choose("Your group", ballot.group)
+    for number, rating in enumerate(ballot.ratings.values(), 1):
+        await phone.slide(f"Rating {number}", rating, in_form=True)
+
+
+async def time_the_sending(app: App, projector: Tab, sendings: Sequence[Awaitable[None]]) -> None:
+    async def at_any_moment(sending: Awaitable[None]) -> float:
+        await asyncio.sleep(random.uniform(0, _SENDING_SECONDS))
+        sent = time.perf_counter()
+        await sending
+        return sent
+
+    server = psutil.Process(app.pid)
+    server.cpu_percent()
+    sent = sorted(await asyncio.gather(*map(at_any_moment, sendings)))
+    # The projector shows only a count, so the nth answer is on it once the count reaches n.
+    delays = [await projector.time_of_count(number) - at for number, at in enumerate(sent, 1)]
+    print(f"  From a phone to the projector: {spread(delays)}")
+    used = f"{server.cpu_percent():.0f}% of a core, {server.memory_info().rss / 1e6:.0f} MB"
+    print(f"  The server used {used} and {server.num_fds()} open files.")
+
+
+async def play(app: App, guesses: list[tuple[float, ...]], ballots: list[Ballot]) -> None:
+    print("Guess the poll")
     projector = await Tab.open(app, f"host={app.host_key}", "Start the round")
     await projector.press("Start the round")
     await projector.find("End the round")
     phones = [await Tab.open(app, f"code={_CODE}", "Send my guesses") for _ in guesses]
     await asyncio.gather(*map(think, phones, guesses))
+    await time_the_sending(app, projector, list(map(send_guesses, phones, guesses)))
+    await projector.press("End the round")
+    await projector.find("Go back to round 1")
+    await projector.close()
 
-    server = psutil.Process(app.pid)
-    server.cpu_percent()
-    sent = sorted(await asyncio.gather(*map(send, phones, guesses)))
-    # The projector shows only a count, so the nth guess is on it once the count reaches n.
-    delays = [await projector.time_of_count(number) - at for number, at in enumerate(sent, 1)]
-    print(f"From a phone to the projector: {spread(delays)}")
-    print(f"The server used {server.cpu_percent():.0f}% of a core, and {server.memory_info().rss / 1e6:.0f} MB.")
+    print("Poll this class")
+    projector = await Tab.open(app, f"host={app.host_key}&kind=poll", "Start the poll")
+    await projector.press("Start the poll")
+    await asyncio.gather(*map(fill_in, phones, ballots))
+    await time_the_sending(app, projector, [phone.press("Send my ratings") for phone in phones])
     await asyncio.gather(*(tab.close() for tab in (projector, *phones)))
 
 
-def main(home: Path) -> None:
+def any_ballot() -> Ballot:
+    group = random.choice(_GROUPS)
+    return Ballot(group, {other: random.randint(0, 100) for other in _GROUPS if other != group})
+
+
+def main(home: Path, phones: int) -> None:
     random.seed(0)
-    guesses = [tuple(float(random.randint(0, 100)) for _ in range(5)) for _ in range(_PHONES)]
-    with running_app(home, "--classroom", "--listen", "127.0.0.1", "--code", _CODE) as app:
-        asyncio.run(play(app, guesses))
+    guesses = [tuple(float(random.randint(0, 100)) for _ in range(5)) for _ in range(phones)]
+    ballots = [any_ballot() for _ in range(phones)]
+    with ModelServer(lambda _: odds({"Yes": 0.4, "No": 0.1, "Positive": 0.3, "Negative": 0.2})) as server:
+        flags = f"--classroom --listen 127.0.0.1 --code {_CODE} --model openai:test --base-url {server.url}"
+        with running_app(home, *flags.split()) as app:
+            asyncio.run(play(app, guesses, ballots))
+
     os.environ["INTERGROUP_HOME"] = str(home)
     rounds = Records.for_code(_CODE).rounds
-    kept = rounds.guesses_in(rounds.all[0])
-    print(f"Lost or changed, read from disk after the app was killed: {len(set(guesses) - set(kept))} of {_PHONES}")
+    kept, [tally], expected = rounds.guesses_in(rounds.all[0]), rounds.tally_store.all().values(), Tally()
+    for ballot in ballots:
+        expected = expected.adding("", *ballot)
+    exact = (tally.raters, tally.sums) == (expected.raters, expected.sums)
+    print("Read from disk after the app was killed")
+    print(f"  Guesses lost or changed: {len(set(guesses) - set(kept))} of {phones}")
+    print(f"  Ratings lost: {phones - len(tally.receipts)} of {phones}; the totals are {'exact' if exact else 'WRONG'}")
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--phones", type=int, default=100)
     with TemporaryDirectory() as folder:
-        main(Path(folder) / "home")
+        main(Path(folder) / "home", parser.parse_args().phones)

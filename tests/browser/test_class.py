@@ -12,7 +12,7 @@ from scripts.harness.app import free_port, running_app
 from tests.browser.support import download, press
 
 CLASS = ("--classroom", "--listen", "127.0.0.1")
-PHONE = {"width": 390, "height": 780}
+PHONE = {"width": 320, "height": 640}
 
 
 def shows(tab, words):
@@ -38,7 +38,7 @@ def history_of(tab):
 
 
 def slide(phone, pair, key):
-    phone.get_by_role("slider", name=f"Guess for pair {pair}").press(key)
+    phone.get_by_role("slider", name=f"Guess {pair}").press(key)
 
 
 def downloaded(tab, label):
@@ -74,8 +74,8 @@ def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload
         press(first, "Send my guesses")
         shows(projector, "1 of 2")
         first.reload()
-        shows(first, "Your guesses are in")
-        expect(first.get_by_role("slider", name="Guess for pair 1")).to_have_value("100")
+        shows(first, "You are counted")
+        expect(first.get_by_role("slider", name="Guess 1")).to_have_value("100")
 
     with running_app(home, *CLASS, port=port) as app:
         late = scan(link)
@@ -141,7 +141,7 @@ def test_the_host_opens_a_class_from_setup_and_closing_it_cuts_guests_off(serve,
 
     press(host, "Close the class")
     press(host, "Yes, end it")
-    shows(host, "1 student")
+    shows(host, "1 guest")
     sockets = psutil.Process(app.pid).net_connections()
     assert [one for one in sockets if one.laddr.port == urlsplit(link).port] == []
-    shows(phone, "Your host sets up")
+    shows(phone, "Your host has closed the class")

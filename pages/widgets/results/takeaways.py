@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from core.classroom.guest_sources import without_address
 from core.export import comparisons, images
 from core.export.html_report import html_report
 from core.export.naming import file_stem
@@ -12,7 +13,7 @@ from core.results.comparing.overview import Scoreboard
 from core.results.result import Result
 from core.store.run_file import write_run
 
-from .. import downloads
+from .. import downloads, entry
 from ..downloads import File
 
 _SHARING = "A run file opens in another Intergroup, under Setup. To share this view, copy the address bar."
@@ -25,6 +26,7 @@ def of_result(result: Result) -> None:
         File("Pair scores (CSV)", partial(pairs_csv, result), f"{stem}-pairs.csv"),
     ]
     if run := result.run_to_share:
+        run = without_address(run) if entry.is_guest() else run
         files.append(File("Answers (CSV)", partial(answers_csv, result), f"{stem}-answers.csv"))
         files.append(File("Run file", partial(write_run, run), f"{stem}-run.json"))
     downloads.menu(files, partial(images.charts_of, result), stem, _SHARING)
