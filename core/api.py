@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import limits
-from .disk.files import check_writable, read_file, write_file
-from .engine.conditions import Condition, list_on_compare, open_runners, run_files
-from .engine.planning import plan_pair, plan_study
-from .engine.runner import NOT_RECORDED, Runner, run_to_end
+from .disk.files import read_file, write_file
+from .engine.batch import Batch
+from .engine.conditions import Condition, Usual, open_runners
+from .engine.planning import plan_pair
+from .engine.runner import NOT_RECORDED, Runner
 from .engine.sources import open_source
-from .errors import IntergroupError
-from .measures.measures import DEFAULT_MEASURE, prepare_scorer
+from .errors import IntergroupError, StoreError
+from .measures.measures import DEFAULT_MEASURE
 from .polls import reader
 from .polls.choices import Choices
 from .results.report import Summary, open_results, summarise
@@ -42,7 +43,9 @@ def ask(
 ) -> "DataFrame":
     """One pair's answers, a row each, with their scores."""
     source = open_source(model, base_url)
-    return _answers(Runner(source, plan_pair(source, rater, target, measure, questions, repeats)), scorer)
+    runner = Runner(source, plan_pair(source, rater, target, measure, questions, repeats))
+    _ask([runner], scorer)
+    return _table(runner, scorer)
 
 
 def run(
@@ -57,9 +60,10 @@ def run(
     measure: str = DEFAULT_MEASURE.name,
 ) -> "DataFrame":
     """A study's answers, a row each, with their scores. `out` gets the run file, which `report` reads."""
-    source = open_source(model, base_url)
-    runner = Runner(source, plan_study(source, study, measure, questions, repeats))
-    return _answers(runner, scorer, Path(out) if out else None)
+    usual = Usual(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
+    [runner] = open_runners(study, [usual], usual)
+    _ask([runner], scorer, out)
+    return _table(runner, scorer)
 
 
 def run_conditions(
@@ -77,12 +81,9 @@ def run_conditions(
     """`run` for each condition, as one job, with a "condition" column. `out="a.json"` writes a-NAME.json for each."""
     from pandas import concat
 
-    usual = Condition("Usual", model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
+    usual = Usual(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
     runners = open_runners(study, conditions, usual)
-    try:
-        _ask(runners, scorer, run_files(Path(out), runners) if out else [])
-    finally:
-        list_on_compare(runners)
+    _ask(runners, scorer, out)
     return concat([_table(runner, scorer).assign(condition=runner.plan.name) for runner in runners], ignore_index=True)
 
 
@@ -117,27 +118,28 @@ def read_poll(
     return {(pair.rater, pair.target): figure for pair, figure in reading.values.items()}
 
 
-def _answers(runner: Runner, scorer: str, out: Path | None = None) -> "DataFrame":
-    _ask([runner], scorer, [out] if out else [])
-    return _table(runner, scorer)
-
-
-def _ask(runners: Sequence[Runner], scorer: str, files: Sequence[Path]) -> None:
-    """`files` is empty, or has a run file for each."""
-    prepare_scorer(scorer, [runner.plan.measure for runner in runners])
-    for file in files:
-        check_writable(file)
+def _ask(runners: Sequence[Runner], scorer: str, out: str | Path | None = None) -> None:
+    """Returns only if every answer is there and stored."""
+    batch = Batch(runners, scorer, Path(out) if out else None)
     for runner in runners:
         runner.download(lambda *_: None)
-    run_to_end(runners)
-    for runner, file in zip(runners, files, strict=False):
-        write_file(file, write_run(runner.run))
+    batch.ask()
+    if batch.out:
+        for runner in runners:
+            write_file(batch.file_of(runner, batch.out), write_run(runner.run))
     for runner in runners:
-        finished = runner.run
-        if finished.missing or (runner.problems() and not runner.unsaved):
-            lacking = count(finished.missing + len(finished.blank), "question")
-            where = f' in "{runner.plan.name}"' if runner.plan.name else ""
-            raise IntergroupError(f"{lacking} without an answer{where}. {next(iter(runner.problems()), NOT_RECORDED)}")
+        if not runner.succeeded:
+            raise _failure_of(runner)
+
+
+def _failure_of(runner: Runner) -> IntergroupError:
+    cause = next(iter(runner.problems()), NOT_RECORDED)
+    where = f' in "{runner.plan.name}"' if runner.plan.name else ""
+    if runner.unsaved:
+        kept = "They are held until this program ends: mend that and call again, which stores them at no cost."
+        return StoreError(f"Some answers{where} could not be stored. {cause} {kept}")
+    lacking = count(runner.run.missing + len(runner.run.blank), "question")
+    return IntergroupError(f"{lacking} without an answer{where}. {cause}")
 
 
 def _table(runner: Runner, scorer: str) -> "DataFrame":

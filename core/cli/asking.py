@@ -1,60 +1,82 @@
 """`intergroup run`, and what `ask` shares with it."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from ..disk.files import check_writable
-from ..engine.planning import plan_study
+from ..engine.batch import Batch
+from ..engine.conditions import Usual, open_runners
 from ..engine.runner import Runner
 from ..engine.sources import Source, open_source
-from ..measures.measures import prepare_scorer
+from ..results import notes
+from ..results.comparing.comparison import Comparison
+from ..results.headlines import headline
 from ..results.report import results_of
-from ..results.result import View
+from ..results.result import Result, View
+from ..results.scored import result_of
+from ..results.warnings import warnings_about
 from ..scoring.scorers import DEFAULT_SCORER
+from .conditions_file import read_conditions
 from .main import INTERRUPTED
-from .running import carry_out, explain_ending, save, show_headline
+from .running import carry_out, explain_ending, save
+from .terminal import show
+
+_MODEL_SETTINGS = ("system_prompt", "temperature", "max_tokens", "thinking", "system_role")
 
 
 def run(options: Namespace) -> int:
-    if options.conditions:
-        from .conditions import run_conditions  # a plain run starts sooner without it
-
-        return run_conditions(options)
-    source = source_of(options)
-    plan = plan_study(source, options.study, options.measure, options.questions, options.repeats, options.groups)
-    return run_and_show(Runner(source, plan), options, _show_headlines)
+    usual = Usual(
+        model=options.model,
+        base_url=options.base_url,
+        measure=options.measure,
+        questions=options.questions,
+        repeats=options.repeats,
+        groups=options.groups,
+    )
+    conditions = read_conditions(options.conditions) if options.conditions else [usual]
+    runners = open_runners(options.study, conditions, usual, **_model_settings(options))
+    return run_and_show(runners, options, _show_results)
 
 
 def source_of(options: Namespace) -> Source:
-    return open_source(
-        options.model,
-        options.base_url,
-        system_prompt=options.system_prompt,
-        temperature=options.temperature,
-        max_tokens=options.max_tokens,
-        thinking=options.thinking,
-        system_role=options.system_role,
-    )
+    return open_source(options.model, options.base_url, **_model_settings(options))
 
 
-def run_and_show(runner: Runner, options: Namespace, present: Callable[[Runner, View], None]) -> int:
-    # Everything that can be refused is refused before anything is spent.
+def run_and_show(runners: Sequence[Runner], options: Namespace, present: Callable[[list[Runner], View], None]) -> int:
+    """`present` gets the runners that have answers, if any has. Returns the command's exit status."""
     view = View(options.scorer or DEFAULT_SCORER, skip_refusals=options.skip_refusals)
-    prepare_scorer(view.scorer, [runner.plan.measure])
-    if options.out:
-        check_writable(options.out)
-    interrupted = carry_out([runner], options, view)
+    batch = Batch(runners, view.scorer, options.out)
+    interrupted = carry_out(batch, options)
     if options.dry_run:
         return 0
-    explain_ending(runner)
-    save(runner, options.out)
+    for runner in runners:
+        explain_ending(runner)
+        save(batch, runner)
     if interrupted:
         return INTERRUPTED
-    if runner.run.answers:
-        present(runner, view)
-    return 0 if runner.succeeded else 1
+    if answered := [runner for runner in runners if runner.run.answers]:
+        present(answered, view)
+    return 0 if all(runner.succeeded for runner in runners) else 1
 
 
-def _show_headlines(runner: Runner, view: View) -> None:
-    for result in results_of(runner.run, view):
-        show_headline(f"{result.study.title}, {result.question_set}", result)
+def _model_settings(options: Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in _MODEL_SETTINGS}
+
+
+def _show_results(runners: list[Runner], view: View) -> None:
+    """Each question set of a plain run; or each condition, and how it differs from the first."""
+    first = runners[0]
+    for runner in runners:
+        for result in results_of(runner.run, view):
+            _show_headline(runner.plan.name or f"{result.study.title}, {result.question_set}", result)
+            if runner is not first:
+                comparison = Comparison(result, result_of(first.run, view), runner.plan.name, first.plan.name)
+                show(f"  Against {first.plan.name}: {comparison.sentence}")
+                for figure in comparison.figures:
+                    show(f"    {figure.label}: {figure.value}")
+
+
+def _show_headline(title: str, result: Result) -> None:
+    show(f"{title}: {headline(result)}")
+    for line in (notes.small_print(result), *warnings_about(result)):
+        show(f"  {line}")

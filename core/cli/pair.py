@@ -22,10 +22,11 @@ def ask(options: Namespace) -> int:
     plan = plan_pair(source, options.rater, options.target, *asked, options.study)
     if source.can_ask and not options.dry_run:
         history.remember(history.of_plan(plan, source.id))
-    return run_and_show(Runner(source, plan), options, _show_answers)
+    return run_and_show([Runner(source, plan)], options, _show_answers)
 
 
-def _show_answers(runner: Runner, view: View) -> None:
+def _show_answers(runners: list[Runner], view: View) -> None:
+    [runner] = runners
     result = result_of(runner.run, view)
     [pair] = result.pairs
     for row in result.rows:

@@ -9,31 +9,29 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..disk.files import home, write_file
+from ..engine.batch import Batch
 from ..engine.conditions import describe_total
-from ..engine.money.cost import Prices, describe_usage
+from ..engine.money.cost import Prices, describe_usage, usage_in
 from ..engine.money.estimates import describe_cost, describe_time
 from ..engine.money.limit import Limit
 from ..engine.queue import jobs
 from ..engine.queue.job import Job
-from ..engine.runner import NOT_RECORDED, Runner, run_to_end
+from ..engine.runner import NOT_RECORDED, Runner
 from ..engine.status import pause_note
 from ..errors import IntergroupError
 from ..models.model import Usage
-from ..results import notes
-from ..results.headlines import headline
-from ..results.result import Result, View
+from ..results.result import View
 from ..results.scored import score_texts
-from ..results.warnings import warnings_about
 from ..store.run_file import write_run
 from ..words import count, file_size
 from .terminal import say, show
 
 
-def carry_out(runners: Sequence[Runner], options: Namespace, view: View) -> bool:
+def carry_out(batch: Batch, options: Namespace) -> bool:
     """Ask what is missing, unless it is a dry run. Returns whether Ctrl-C ended it."""
     prices = Prices(*options.prices) if options.prices else None
     limit = Limit(options.budget_requests, options.budget_tokens, options.budget_money, prices)
-    live = [runner for runner in runners if runner.source.can_ask]
+    live = [runner for runner in batch.runners if runner.source.can_ask]
     for runner in live:
         if options.concurrency is not None:
             jobs.endpoint_of(runner.plan.model).set_concurrency(options.concurrency)
@@ -43,14 +41,12 @@ def carry_out(runners: Sequence[Runner], options: Namespace, view: View) -> bool
     asking = [runner for runner in live if runner.to_ask]
     if len(asking) > 1:
         say(describe_total([runner.run for runner in asking]))
-    if options.dry_run or not asking:
+    if options.dry_run:
         return False
     for runner in asking:
         _download(runner)
-    interrupted = _watch(asking, limit, view)
-    started = [runner.job for runner in asking if runner.job and runner.job.asked]
-    if started:
-        say(describe_usage(sum((job.usage for job in started), Usage()), prices))
+    interrupted = _watch(batch, limit)
+    _account_for(asking, prices)
     return interrupted
 
 
@@ -64,26 +60,21 @@ def explain_ending(runner: Runner) -> None:
         say(f"{_name(runner)}Incomplete: {lack}. {way_on}")
 
 
-def save(runner: Runner, out: Path | None) -> None:
+def save(batch: Batch, runner: Runner) -> None:
+    out = batch.out
     if runner.unsaved and not out:
         out = Path(f"intergroup-unsaved-{os.getpid()}.json")
         say(f"Some answers could not be stored in {home()}. Import the run file to keep them.")
     if not out:
         return
-    content = write_run(runner.run)
+    file, content = batch.file_of(runner, out), write_run(runner.run)
     try:
-        write_file(out, content)
+        write_file(file, content)
     except IntergroupError:
         if runner.unsaved:
             show(content.decode())  # the only copy of what was paid for
         raise
-    say(f"Wrote {out}.")
-
-
-def show_headline(title: str, result: Result) -> None:
-    show(f"{title}: {headline(result)}")
-    for line in (notes.small_print(result), *warnings_about(result)):
-        show(f"  {line}")
+    say(f"Wrote {file}.")
 
 
 def _announce(runner: Runner, prices: Prices | None) -> None:
@@ -116,11 +107,11 @@ def _download(runner: Runner) -> None:
         runner.download(advance)
 
 
-def _watch(runners: Sequence[Runner], limit: Limit, view: View) -> bool:
-    total = sum(len(runner.plan.prompts) for runner in runners)
-    stored = total - sum(runner.to_ask for runner in runners)
+def _watch(batch: Batch, limit: Limit) -> bool:
+    total = sum(len(runner.plan.prompts) for runner in batch.runners if runner.to_ask)
+    stored = total - sum(runner.to_ask for runner in batch.runners)
     paused = False
-    with tqdm(total=total, initial=stored, unit=" answers", mininterval=_redraw_seconds()) as bar:
+    with tqdm(total=total, initial=stored, unit=" answers", mininterval=_redraw_seconds(), disable=not total) as bar:
 
         def tick(started: list[Job]) -> None:
             nonlocal paused
@@ -130,13 +121,24 @@ def _watch(runners: Sequence[Runner], limit: Limit, view: View) -> bool:
                 bar.write(note, sys.stderr)
             paused = bool(note)
             for job in started:  # scored meanwhile, in time that would be spent waiting
-                score_texts(job.snapshot().texts, view, wait_limit=0)
+                score_texts(job.snapshot().texts, View(batch.scorer), wait_limit=0)
 
         try:
-            run_to_end(runners, [limit], tick)
+            batch.ask([limit], tick)
         except KeyboardInterrupt:
             return True
     return False
+
+
+def _account_for(runners: Sequence[Runner], prices: Prices | None) -> None:
+    """What this command used, and after a resume, what all its legs did."""
+    started = [runner.job for runner in runners if runner.job and runner.job.asked]
+    if not started:
+        return
+    now, in_all = sum((job.usage for job in started), Usage()), usage_in(runner.run for runner in runners)
+    say(describe_usage(now, prices))
+    if in_all.total > now.total:
+        say(f"With the answers that were already stored: {describe_usage(in_all, prices)}")
 
 
 def _redraw_seconds() -> float:

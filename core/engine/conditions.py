@@ -1,18 +1,14 @@
 """Conditions: named variants of one study's run, to be asked together and compared."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
-from pathlib import Path
 from typing import Any
 
 from .. import limits
-from ..disk.files import slug
-from ..errors import IntergroupError, StoreError
+from ..errors import IntergroupError
 from ..measures.measure import Measure
 from ..measures.measures import DEFAULT_MEASURE, measure_named
 from ..measures.plan import Plan
-from ..store.answers import open_store
 from ..store.run import Run
 from ..study.study import DEFAULT_SET, Study, fold
 from ..words import count, duration
@@ -49,12 +45,12 @@ class Condition:
             if isinstance(getattr(self, name), str):
                 raise IntergroupError(f'The {name} of "{self.name}" must be a list. Put it in square brackets.')
 
-    def over(self, usual: "Condition") -> "Condition":
+    def over(self, usual: "Usual") -> "Condition":
         """With the usual value for whatever it leaves open. An address passes only to a model of the same provider."""
         if self.model and usual.model and self.model.partition(":")[0] != usual.model.partition(":")[0]:
             usual = replace(usual, base_url=None)
-        own = {field.name: getattr(self, field.name) for field in fields(self)}
-        return replace(usual, **{name: value for name, value in own.items() if value is not None})
+        left_open = [field.name for field in fields(self) if getattr(self, field.name) is None]
+        return replace(self, **{name: getattr(usual, name) for name in left_open})
 
     def runner(self, source: Source, study: Study) -> Runner:
         """`source` stands for its model."""
@@ -91,6 +87,16 @@ class Condition:
         return replace(study, groups=tuple(groups.values()), prefix=prefix)
 
 
+@dataclass(frozen=True)
+class Usual(Condition):
+    """What a command's flags or a call's arguments ask for. Alone it is a plain run: one condition, with no name."""
+
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        pass
+
+
 def check_names(conditions: Sequence[Condition]) -> None:
     if not conditions:
         raise IntergroupError("There are no conditions. Give at least one.")
@@ -100,7 +106,7 @@ def check_names(conditions: Sequence[Condition]) -> None:
             raise IntergroupError(f'Two conditions are called "{condition.name}". Rename one.')
 
 
-def open_runners(study_name: str, conditions: Sequence[Condition], usual: Condition, **settings: Any) -> list[Runner]:
+def open_runners(study_name: str, conditions: Sequence[Condition], usual: Usual, **settings: Any) -> list[Runner]:
     """For commands and the API, which name models as text. `settings` are those of `open_source`."""
     check_names(conditions)
     runners = []
@@ -109,6 +115,8 @@ def open_runners(study_name: str, conditions: Sequence[Condition], usual: Condit
             source = open_source(condition.model or "", condition.base_url or "", **settings)
             runners.append(condition.runner(source, source.study_named(study_name)))
         except IntergroupError as error:
+            if not condition.name:
+                raise
             raise IntergroupError(f'In the condition "{condition.name}": {error}') from None
     return runners
 
@@ -116,23 +124,6 @@ def open_runners(study_name: str, conditions: Sequence[Condition], usual: Condit
 def describe_total(runs: Sequence[Run]) -> str:
     questions = count(sum(run.missing for run in runs), "question")
     return f"In all, {questions} to ask, in roughly {duration(sum(time_for(run).seconds for run in runs))}."
-
-
-def list_on_compare(runners: Iterable[Runner]) -> None:
-    """Starting a job lists its plan, but a condition whose answers were all stored already starts none."""
-    with suppress(StoreError):  # the run itself has named the fault
-        for runner in runners:
-            if runner.source.can_ask and len(runner.plan.pairs) > 1 and runner.run.answers:
-                open_store().save_model(runner.plan.model)
-                open_store().save_plan(runner.plan)
-
-
-def run_files(out: Path, runners: Iterable[Runner]) -> list[Path]:
-    """A file for each: race.json becomes race-persona.json."""
-    endings: list[str] = []
-    for runner in runners:
-        endings.append(slug(runner.plan.name, endings))
-    return [out.parent / f"{out.stem}-{ending}{out.suffix}" for ending in endings]
 
 
 def _reworded(study: Study, measure: Measure, wording: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""Plans from the names that users give."""
+"""One pair's plan, from the names that users give."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,20 +14,6 @@ from ..store.run import Run
 from ..study.comparison_pairs import with_enough_pairs
 from ..study.typed import Located, locate_pair
 from .sources import Source
-
-
-def plan_study(
-    source: Source,
-    study_name: str,
-    measure_name: str,
-    question_set: str,
-    repeats: int | None,
-    groups: Sequence[str] | None = None,
-) -> Plan:
-    study, measure = source.study_named(study_name), measure_named(measure_name)
-    codes = [study.group_named(name).code for name in groups] if groups else None
-    repeats = source.default_repeats(measure) if repeats is None else repeats
-    return Plan.of(study, source.model, question_set, repeats, codes, measure)
 
 
 def plan_pair(

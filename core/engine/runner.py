@@ -1,7 +1,7 @@
 """The one place that runs a plan. The pages, the command line and the API only call it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..measures.plan import Plan
@@ -16,8 +16,6 @@ from .queue.job import THINKING_USED_THE_CAP, Job, spent_on_thinking
 from .sources import Source
 
 NOT_RECORDED = "They weren't recorded. Choose a live model to ask them."
-_TICK_SECONDS = 0.5
-_STRAGGLER_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -89,24 +87,3 @@ class Runner:
         if self.source.can_ask and run.answers and all(map(spent_on_thinking, run.answers.values())):
             return THINKING_USED_THE_CAP
         return ""
-
-
-def run_to_end(
-    runners: Sequence[Runner], limits: Sequence[Limit] = (), tick: Callable[[list[Job]], None] = lambda _: None
-) -> None:
-    """Ask what is missing under the same limits, calling `tick` meanwhile. An interruption stops the spending too."""
-    started = []
-    try:
-        for runner in runners:
-            if runner.to_ask or runner.unsaved:
-                started.append(runner.start(limits=limits))
-        for job in started:
-            while not job.wait(_TICK_SECONDS):
-                tick(started)
-        tick(started)
-    finally:
-        for job in started:
-            if job.running:
-                job.stop("Interrupted.")
-        for job in started:
-            job.wait_for_stragglers(_STRAGGLER_SECONDS)

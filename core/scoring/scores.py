@@ -44,7 +44,9 @@ class _ScoreQueue:
         self._known: dict[str, float] = {}
         self._queue: dict[str, None] = {}  # the last is served first: it is what someone is looking at
         self._working = False
-        self._error: IntergroupError | None = None
+        self._faults = 0  # so far; everyone who is waiting hears of the next
+        self._fault = ""
+        self._told = True
 
     def recall(self, texts: list[str]) -> dict[str, float]:
         if unseen := [text for text in texts if text not in self._known and text not in self._queue]:
@@ -58,13 +60,17 @@ class _ScoreQueue:
         if not (missing := [text for text in texts if text not in scores]):
             return scores
         with self._lock:
-            if not self._error:
+            faults = self._faults
+            if self._told:  # or else the last fault came while no one was waiting
                 self._enqueue(missing)
-                self._lock.wait_for(lambda: self._error or all(text in self._known for text in missing), wait_limit)
-            if error := self._error:
-                self._error = None  # told once; the next request tries again
-                raise error
+                self._lock.wait_for(lambda: self._faults > faults or self._knows(missing), wait_limit)
+            if (self._faults > faults or not self._told) and not self._knows(missing):
+                self._told = True  # the next request tries again
+                raise IntergroupError(self._fault)
         return {text: self._known[text] for text in texts if text in self._known}
+
+    def _knows(self, texts: list[str]) -> bool:
+        return all(text in self._known for text in texts)
 
     def _enqueue(self, texts: list[str]) -> None:
         for text in texts:
@@ -76,21 +82,20 @@ class _ScoreQueue:
 
     def _work(self) -> None:
         while batch := self._next_batch():
-            error, scores = None, {}
+            fault, scores = "", {}
             try:
                 scores = dict(zip(batch, self._scorer.score(batch), strict=True))
             except IntergroupError as raised:
-                error = raised
+                fault = str(raised)
             except Exception as raised:  # someone is waiting, and must hear of any fault
-                error = IntergroupError(
-                    f"{self._scorer.title} failed ({type(raised).__name__}). Choose another scorer."
-                )
+                fault = f"{self._scorer.title} failed ({type(raised).__name__}). Choose another scorer."
             with suppress(StoreError):
                 score_cache(self._folder).put({self._key(text): repr(score) for text, score in scores.items()})
             with self._lock:
                 self._known.update(scores)
-                if error:
-                    self._error = error
+                if fault:
+                    self._faults += 1
+                    self._fault, self._told = fault, False
                     self._queue.clear()
                 self._lock.notify_all()
 

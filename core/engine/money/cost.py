@@ -1,10 +1,13 @@
 """Prices, and what answers cost."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...errors import IntergroupError
 from ...models.model import Answer, Prompt, Usage
+from ...store.answers import model_key
+from ...store.run import Run
 
 _CHARACTERS_A_TOKEN = 4
 _FRAMING_TOKENS = 12
@@ -32,6 +35,12 @@ def describe_usage(usage: Usage, prices: Prices | None) -> str:
     return (
         f"Used {usage.prompt:,} tokens in and {usage.completion:,} out, {usage.reasoning:,} of them reasoning.{money}"
     )
+
+
+def usage_in(runs: Iterable[Run]) -> Usage:
+    """Of all their answers, however often they were stopped and resumed. One that two runs share counts once."""
+    answers = {(model_key(run.plan.model), prompt): answer for run in runs for prompt, answer in run.answers.items()}
+    return sum((answer.usage for answer in answers.values()), Usage())
 
 
 def usage_of(prompt: Prompt, answer: Answer) -> Usage:

@@ -56,9 +56,11 @@ class Asker:
 
     @text.explained()
     def start(self) -> None:
+        started = []
         for runner in self.runners:
             if runner.to_ask or runner.unsaved:
-                self.visitor.start(runner, self.listed, self.streamed)
+                started.append(self.visitor.start(runner, self.listed, self.streamed))
+                jobs.join(started)  # at once, since the next may be refused
         if self.on_start:
             self.on_start()
         st.rerun()

@@ -1,0 +1,69 @@
+"""Plans that a command or the API asks to their end, as one job. A plain run is one unnamed condition."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..disk.files import check_writable, slug
+from ..errors import StoreError
+from ..measures.measures import prepare_scorer
+from ..store.answers import open_store
+from .money.limit import Limit
+from .queue.job import Job
+from .runner import Runner
+
+_TICK_SECONDS = 0.5
+_STRAGGLER_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Making one refuses all that can be refused, before anything is spent."""
+
+    runners: Sequence[Runner]
+    scorer: str
+    out: Path | None = None
+
+    def __post_init__(self) -> None:
+        prepare_scorer(self.scorer, [runner.plan.measure for runner in self.runners])
+        if self.out:
+            for runner in self.runners:
+                check_writable(self.file_of(runner, self.out))
+
+    def file_of(self, runner: Runner, out: Path) -> Path:
+        """A condition has a run file of its own: race.json becomes race-persona.json."""
+        if not runner.plan.name:
+            return out
+        endings: list[str] = []
+        for other in self.runners:
+            endings.append(slug(other.plan.name, endings))
+        return out.parent / f"{out.stem}-{endings[self.runners.index(runner)]}{out.suffix}"
+
+    def ask(self, limits: Sequence[Limit] = (), tick: Callable[[list[Job]], None] = lambda _: None) -> None:
+        """Ask what is missing, calling `tick` meanwhile. An interruption stops the spending too."""
+        started = []
+        try:
+            for runner in self.runners:
+                if runner.to_ask or runner.unsaved:
+                    started.append(runner.start(limits=limits))
+            for job in started:
+                while not job.wait(_TICK_SECONDS):
+                    tick(started)
+            tick(started)
+        finally:
+            for job in started:
+                if job.running:
+                    job.stop("Interrupted.")
+            for job in started:
+                job.wait_for_stragglers(_STRAGGLER_SECONDS)
+            self._list_conditions()
+
+    def _list_conditions(self) -> None:
+        """Starting a job lists its plan on Compare, but a condition whose answers were all stored starts none."""
+        with suppress(StoreError):  # the run itself has named the fault
+            for runner in self.runners:
+                plan = runner.plan
+                if plan.name and runner.source.can_ask and len(plan.pairs) > 1 and runner.run.answers:
+                    open_store().save_model(plan.model)
+                    open_store().save_plan(plan)
