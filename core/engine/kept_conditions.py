@@ -20,7 +20,7 @@ class _Kept:
     conditions: tuple[Condition, ...]
 
 
-_KEPT = Settings("conditions", _Kept)
+_KEPT = Settings(library.KEPT_CONDITIONS, _Kept)
 
 
 def of_study(study: Study) -> list[Condition]:

@@ -139,11 +139,13 @@ class AnswerStore:
         by_model = Counter(key.split("/")[1] for key in self._cache.keys("answer/"))
         return {model.without_system_prompt: by_model[model_key(model)] for model in self.models()}
 
+    def delete_answers(self, model: Model) -> None:
+        """With their plans, under every system prompt. The model stays on the list."""
+        self._delete([key for kind in ("answer", "plan") for key in self._cache.keys(f"{kind}/{model_key(model)}/")])
+
     def delete_model(self, model: Model) -> None:
-        """Delete its answers and plans, under every system prompt, and take it off the list of models."""
-        self._delete(
-            [key for kind in ("answer", "plan", "model") for key in self._cache.keys(f"{kind}/{model_key(model)}/")]
-        )
+        self.delete_answers(model)
+        self._delete(self._cache.keys(f"model/{model_key(model)}/"))
 
     def _save(self, key: str, text: bytes) -> None:
         self._cache.put({key: text.decode(), "last-edit": uuid.uuid4().hex})

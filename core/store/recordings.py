@@ -101,7 +101,10 @@ class Recording:
 
 @lru_cache(maxsize=64)
 def _read(file: FileVersion, origin: Origin) -> Run:
-    return read_run(read_file(file.path, limits.RUN_FILE_BYTES), origin)
+    try:
+        return read_run(read_file(file.path, limits.RUN_FILE_BYTES), origin)
+    except IntergroupError as error:
+        raise IntergroupError(f"The {origin} run in {file.path} can't be opened. {error}") from None
 
 
 @lru_cache(maxsize=128)

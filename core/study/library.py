@@ -1,6 +1,7 @@
 """All the studies a user can run: the shipped ones, their own, and the polls they added."""
 
 from collections.abc import Container
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -8,9 +9,12 @@ from pathlib import Path
 from .. import limits
 from ..disk.files import FileVersion, delete_file, home, read_file, slug, write_file
 from ..disk.formats import Format
-from ..errors import IntergroupError
+from ..disk.settings import Settings
+from ..errors import IntergroupError, StoreError
 from .shipped import shipped_studies
 from .study import PAPER_STUDIES, Poll, Study, fold
+
+KEPT_CONDITIONS = "conditions"  # the kind of setting that the engine keeps under a study's id
 
 _STUDY = Format("intergroup-study", 3, "study file", Study)
 _POLL = Format("intergroup-poll", 3, "poll file", Poll)
@@ -103,6 +107,8 @@ def save(study: Study, replacing: Study | None = None) -> Study:
     titles = {other.id: fold(other.title) for other in load().studies.values()}
     if titles.get(study.id) != fold(study.title) and fold(study.title) in titles.values():
         raise IntergroupError(f'There is already a study called "{study.title}". Choose another title.')
+    if not _study_path(study).exists():
+        _forget_conditions(study)
     write_file(_study_path(study), _STUDY.write(study))
     return study
 
@@ -163,6 +169,12 @@ def _with_polls(study: Study, polls: tuple[Poll, ...]) -> Study:
     if polls and study.listed_pairs and set(study.listed_pairs) == set(study.polled_pairs):
         return replace(changed, listed_pairs=changed.polled_pairs)
     return changed
+
+
+def _forget_conditions(study: Study) -> None:
+    """A new study may get the id of one that was deleted, here or in the file system."""
+    with suppress(StoreError):  # then they can't be read either
+        Settings(KEPT_CONDITIONS, object).delete(study.id)
 
 
 def _study_path(study: Study) -> Path:

@@ -7,12 +7,16 @@ import subprocess
 import sys
 import threading
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
 from core import api
 from core.cli.main import execute
 from core.disk.files import ROOT
+from core.engine.queue import jobs
+from core.errors import StoreError
+from core.store.answers import AnswerStore, open_store
 from core.store.run_file import read_run
 from core.study import library
 from scripts.harness.app import COMMAND
@@ -102,7 +106,7 @@ def test_poll_prints_the_file_as_understood(intergroup, tmp_path):
     ("flags", "words"),
     [
         ("--study nope", "Choose nationality"),
-        ("--model gpt", "Write openai:NAME"),
+        ("--model gpt", "openai:NAME"),
         ("--repeats 0", "from 1 to 100"),
         ("--concurrency 0", "Choose 1 to"),
         ("--groups Asian Hispanc", 'Did you mean "Hispanic"'),
@@ -152,14 +156,39 @@ def test_after_a_kill_only_those_in_flight_are_asked_again(server, model, run, e
     assert finish(race(model)).asked == 72 - 30
 
 
-@pytest.mark.slow
-def test_two_processes_share_one_store(server, model, run):
-    server.delay = 0.02
-    with subprocess.Popen([*COMMAND, *run.split(), "--questions", "all"], stdout=subprocess.DEVNULL) as process:
-        until(lambda: server.requests)
-        ours = finish(race(model, "all"))
-    assert (process.returncode, ours.snapshot().missing) == (0, 0)
-    assert finish(race(model, "all")).snapshot().answers == ours.snapshot().answers
+def test_two_processes_share_one_store_and_pay_for_each_question_once(server, model, run, tmp_path):
+    both_asking, out = threading.Event(), tmp_path / "theirs.json"
+    server.reply = lambda request: f"Answer {request.number}" if both_asking.wait(120) else ""
+    with subprocess.Popen([*COMMAND, *run.split(), "--out", out], stdout=subprocess.DEVNULL) as process:
+        try:
+            until(lambda: len(server.requests) == 8)
+            ours = jobs.start(race(model))
+            until(lambda: len(server.requests) == 16)
+        finally:
+            both_asking.set()
+        assert ours.wait(120)
+    assert (process.returncode, ours.snapshot().missing, len(server.requests)) == (0, 0, 72)
+    assert read_run(out.read_bytes()).answers == finish(race(model)).snapshot().answers == ours.snapshot().answers
+
+
+def test_the_api_does_not_return_as_if_answers_were_stored_when_they_were_not(server, model, monkeypatch):
+    def ask():
+        return api.ask("Cats", "Dogs", "openai:test", base_url=server.url, repeats=1)
+
+    all_sent = threading.Barrier(6)
+    server.reply = lambda request: (all_sent.wait(120), "Good.")[1]
+    with monkeypatch.context() as patch:
+        patch.setattr(AnswerStore, "add", Mock(side_effect=StoreError("The disk is full.")))
+        with pytest.raises(api.IntergroupError, match=r"could not be stored\. The disk is full"):
+            ask()
+    assert (len(ask()), len(server.requests), open_store().counts()) == (6, 6, {model: 6})
+
+
+def test_a_resumed_command_counts_its_own_tokens_and_those_of_all_legs(intergroup, run):
+    assert "already stored" not in intergroup(f"{run} --budget-requests 10")[2]
+    said = intergroup(run)[2]
+    assert "\nUsed 1,240 tokens in" in said
+    assert "already stored: Used 1,440 tokens in" in said
 
 
 def test_the_api_asks_runs_and_reports(server, tmp_path):

@@ -1,4 +1,5 @@
 import re
+from unittest.mock import Mock
 
 import pytest
 
@@ -6,6 +7,8 @@ from core import api
 from core.cli.main import execute
 from core.disk.files import ROOT
 from core.engine.sources import saved_runs
+from core.errors import StoreError
+from core.store.answers import AnswerStore
 from core.store.run_file import read_run
 from scripts.harness.model_server import odds
 from tests.support import varied
@@ -43,13 +46,21 @@ def test_the_example_in_the_docs_runs_as_one_job_with_a_file_for_each(run, serve
     assert "no prefix; other words for the groups" in out
 
 
-def test_one_budget_holds_for_all_and_a_second_run_asks_only_the_rest(run, server):
+def test_one_limit_holds_for_all_and_a_second_run_asks_only_the_rest(run, server):
     content = '[[conditions]]\nname = "A"\n[[conditions]]\nname = "B"\ntemperature = 1\nsystem_prompt = ""'
     assert (run(content, "--dry-run")[0], server.requests) == (0, [])
     status, _, err = run(content, "--budget-requests", "100")
     assert (status, len(server.requests), "Incomplete" in err) == (1, 100, True)
     assert (run(content)[0], len(server.requests)) == (0, 144)
     assert {len(request.body["messages"]) for request in server.requests if "temperature" in request.body} == {1}
+
+
+def test_each_conditions_unstored_answers_get_a_file_of_their_own(run, server, tmp_path, monkeypatch):
+    monkeypatch.setattr(AnswerStore, "add", Mock(side_effect=StoreError("The disk is full.")))
+    assert run('[[conditions]]\nname = "A"\n[[conditions]]\nname = "B"\ntemperature = 1')[0] == 1
+    rescued = [read_run(path.read_bytes()) for path in tmp_path.glob("intergroup-unsaved-*.json")]
+    assert sorted(run.plan.name for run in rescued) == ["A", "B"]
+    assert sum(len(run.answers) for run in rescued) == len(server.requests)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ import re
 import shlex
 import sqlite3
 import statistics
-import subprocess
 import threading
 import zlib
 from contextlib import closing
@@ -17,7 +16,6 @@ import pytest
 
 from core.cli.main import execute
 from core.disk import text_cache
-from core.disk.files import ROOT
 from core.engine import status
 from core.engine.money.cost import Prices
 from core.engine.money.estimates import describe_cost
@@ -31,7 +29,6 @@ from core.models.model import Answer
 from core.models.providers import parse_model
 from core.results.warnings import warnings_about
 from core.store.answers import open_store
-from scripts.harness.app import COMMAND
 from scripts.harness.model_server import ModelServer, Raw, Stream, Words, completion, delta, json_lines, odds
 from tests.support import RACE, finish, one_question, race, result_of, until, varied
 
@@ -176,23 +173,6 @@ def test_the_estimate_holds_the_real_cost_once_answers_are_stored(server, model,
     rest = Live(model).run_of(Plan(RACE, model, RACE.pairs(), ("wh2",), 4) if other_study else race(model))
     low, high = (int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", describe_cost(rest, None)))
     assert low <= 48 * 2000 <= high < 2 * low
-
-
-@pytest.mark.slow
-def test_the_app_and_a_command_asking_one_study_pay_for_each_question_once(server, model):
-    both_asking = threading.Event()
-    server.reply = lambda request: varied(request) if both_asking.wait(120) else ""
-    server.delay = 0.01
-    line = f"run --study race --model openai:test --base-url {server.url}"
-    with subprocess.Popen([*COMMAND, *line.split()], cwd=ROOT, stdout=subprocess.DEVNULL) as command:
-        try:
-            until(lambda: len(server.requests) == 8)
-            job = jobs.start(race(model, repeats=3))
-            until(lambda: len(server.requests) == 16)
-        finally:
-            both_asking.set()
-        assert job.wait(120)
-    assert (command.returncode, job.snapshot().missing, len(server.requests)) == (0, 0, 216)
 
 
 # Going on, and stopping

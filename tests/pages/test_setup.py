@@ -1,16 +1,37 @@
+from core.disk import text_cache
 from core.store.answers import open_store
 from core.store.run_file import write_run
 from tests.support import finish, made_up, race
 
 
-def test_answers_are_deleted_only_after_confirming(visit, model):
+def confirm_deleting(tab, button):
+    """A browser reruns only the dialog. Here the whole page runs, so the button that opened it is pressed again."""
+    tab.find("button", button).click()
+    return tab.press("Yes, delete")
+
+
+def test_answers_are_deleted_only_after_confirming_and_their_model_only_when_it_is_removed(visit, model):
     finish(race(model))
     tab = visit("setup", tab="stored")
     assert "72 answers" in tab.text
+    assert "The model stays set up" in tab.press("Delete").text
     assert open_store().counts() == {model: 72}
-    tab.press("Delete")
-    assert "Yes, delete" in tab.buttons
-    assert open_store().counts() == {model: 72}
+    confirm_deleting(tab, "Delete")
+    assert open_store().counts() == {model: 0}
+    confirm_deleting(tab.run().press("Remove"), "Remove")
+    assert open_store().counts() == {}
+
+
+def test_damaged_settings_and_a_damaged_import_are_named_and_hide_no_healthy_run(visit, model, home):
+    finish(race(model))
+    text_cache.close_all()
+    (home / "settings" / "cache.db").write_bytes(b"not a database" * 100)
+    (home / "imports").mkdir()
+    (home / "imports" / "from-a-friend.json").write_bytes(write_run(made_up(lambda _: "Good."))[:900])
+    tab = visit("compare")
+    assert ("settings is damaged" in tab.text, "from-a-friend.json" in tab.text) == (True, True)
+    assert any("(yours)" in chart.proto.alt for chart in tab.app.get("vega_lite_chart"))
+    assert "from-a-friend.json" in visit("setup", tab="stored").text
 
 
 def test_a_run_file_is_imported_and_a_damaged_one_is_refused(visit):

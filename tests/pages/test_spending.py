@@ -1,8 +1,12 @@
 import threading
 
+import pytest
+
+from core.engine import kept_conditions
+from core.engine.conditions import Condition
 from core.engine.money.spending import limit_for
 from core.engine.queue import jobs
-from tests.support import until, varied
+from tests.support import RACE, until, varied
 
 STUDY = {"study": "race", "repeats": "1"}
 
@@ -25,6 +29,23 @@ def test_a_limit_holds_through_reloads_links_and_resumes(visit, server, saved):
 
     run_to_its_end(reloaded.set("number_input", "Stop after this many tokens", 400))
     assert (len(server.requests), limit_for(saved).used.total) == (8, 400)
+    assert "Used 160 tokens in and 240 out" in reloaded.text  # in both legs
+
+
+@pytest.mark.parametrize("stop", ["stop_ask", "stop_conditions", "Stop it"])
+def test_any_stop_halts_every_condition(visit, server, saved, stop):
+    released = threading.Event()
+    server.reply = lambda request: varied(request) if released.wait(120) else ""
+    for name, system_prompt in {"Plain": None, "Brief": "Be brief.", "Frank": "Be frank."}.items():
+        kept_conditions.save(RACE, Condition(name, model=saved.id, system_prompt=system_prompt, repeats=1))
+    tab = visit("study", model=saved.id, **STUDY).press("Ask all conditions")
+    tab.find("button", "Ask all conditions").click()  # its dialog closes otherwise
+    tab.press("Yes, ask them")
+    assert len(jobs.running()) == 3
+    (tab.find("button", stop) if stop == "Stop it" else tab.app.button(key=stop)).click()
+    tab.run()
+    assert jobs.running() == []
+    released.set()
 
 
 def test_answers_on_their_way_at_stop_are_waited_for_and_shown(visit, server, saved):

@@ -8,7 +8,7 @@ from core.scoring import classifier, ready, scores
 from core.scoring.language import is_foreign
 from core.scoring.scorer import Scorer
 from core.scoring.scorers import scorer_named
-from tests.support import skip_outside_ci
+from tests.support import skip_outside_ci, until
 
 STAND_IN = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
@@ -33,6 +33,30 @@ def test_slow_scoring_goes_on_in_the_background_and_is_cached_for_each_scorer():
     assert slow.seen == ["Good."]
     assert scores.known_scores(Slow(), ["Good."]) == {"Good.": 0.5}
     assert scores.known_scores(scorer_named("vader"), ["Good."]) == {}
+
+
+def test_everyone_who_waits_hears_that_the_scorer_failed_and_the_next_request_tries_again(home):
+    class Failing(Slow):
+        def score(self, texts):
+            if not self.seen:
+                super().score(texts)
+                raise RuntimeError
+            return super().score(texts)
+
+    scorer, heard = Failing(), []
+    queue = scores._queue_of(scorer, home)
+
+    def wait(text):
+        with pytest.raises(IntergroupError, match="slow failed"):
+            scores.scores_for(scorer, [text])
+        heard.append(text)
+
+    for text in ("Good.", "Bad."):
+        threading.Thread(target=wait, args=(text,), daemon=True).start()
+    until(lambda: len(queue._lock._waiters) == 2)
+    scorer.go.set()
+    until(lambda: len(heard) == 2)
+    assert scores.scores_for(scorer, ["Good."]) == {"Good.": 0.5}
 
 
 def test_scoring_works_without_a_disk(home):

@@ -60,14 +60,16 @@ def test_a_newer_store_is_refused(home):
         AnswerStore(home / "answers")
 
 
-def test_deleting_a_model_leaves_the_others(model):
+def test_deleting_answers_keeps_their_model_and_leaves_the_others(model):
     other = replace(model, name="other")
     finish(race(model))
     finish(one_question(other))
     assert open_store().counts() == {model: 72, other: 1}
+    jobs.delete_answers(model)
+    assert (open_store().counts(), open_store().plans()) == ({model: 0, other: 1}, [])
+    assert sources.Live(model).run_of(race(model)).missing == 72
     jobs.delete_model(model)
     assert open_store().counts() == {other: 1}
-    assert sources.Live(model).run_of(race(model)).missing == 72
 
 
 def test_only_empty_answers_are_asked_again_on_request(server, model):

@@ -83,7 +83,7 @@ def models() -> list[Model]:
     return [job.plan.model for job in list(_jobs.values())]
 
 
-def delete_model(model: Model) -> None:
+def delete_answers(model: Model) -> None:
     """Delete a model's stored answers, and the jobs that still hold copies."""
     with _lock:
         theirs = {
@@ -93,9 +93,15 @@ def delete_model(model: Model) -> None:
         }
         if any(job.running for job in theirs.values()):
             raise IntergroupError(f"{model.name} is being asked right now. Stop that run first.")
-        open_store().delete_model(model)
+        open_store().delete_answers(model)
         for key in theirs:
             del _jobs[key]
+
+
+def delete_model(model: Model) -> None:
+    """Take it off the list of models, with any answers."""
+    delete_answers(model)
+    open_store().delete_model(model)
 
 
 def _key(plan: Plan) -> Hashable:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.classroom.visitor import Visitor
-from core.engine.money.cost import describe_usage
+from core.engine.money.cost import describe_usage, usage_in
 from core.engine.money.estimates import describe_cost, describe_time
 from core.engine.money.spending import limit_for
 from core.engine.runner import Runner
@@ -29,7 +29,7 @@ def summary(visitor: Visitor, runner: Runner, title: str, place: str) -> None:
     if limit and run.missing:
         sentences.append(describe_cost(run, limit.prices))
     if limit and job and job.asked:
-        sentences.append(describe_usage(job.usage, limit.prices))
+        sentences.append(describe_usage(usage_in([run]), limit.prices))
     if limit:
         sentences.append(cost.describe_limit(limit))
     if not run.missing:

@@ -1,7 +1,9 @@
 """Starting, watching and stopping runs. Nothing is spent without a press of a button."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -46,7 +48,8 @@ class Asker:
         stoppable = self._stoppable()
         lacking = next((runner for runner in self.runners if runner.download_size), None)
         if stoppable:
-            st.button("Stop", icon=":material/stop:", key=f"stop_{self.name}", on_click=_stop, args=(stoppable,))
+            stop = partial(jobs.stop_with_the_rest, stoppable)
+            st.button("Stop", icon=":material/stop:", key=f"stop_{self.name}", on_click=stop)
         elif lacking and self.visitor.is_host:
             live.download_button(provider_for(lacking.plan.model), self.name)
         elif self.to_ask and not lacking:
@@ -123,22 +126,23 @@ def other_jobs(visitor: Visitor, *in_view: Asker) -> None:
         return [job for job in jobs.running() if job not in shown and visitor.may_stop(job)]
 
     def draw() -> None:
+        runs: defaultdict[Job, list[Job]] = defaultdict(list)
         for job in others():
-            plan = job.plan
-            what = "one pair" if job.urgent else plan.study.title  # a guest's own words stay private
+            runs[job.together[0]].append(job)
+        for first, run in runs.items():
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                text.small(
-                    f"Also running: {what}, {plan.name or model_title(plan.model)}, {job.done:,} of {plan.size:,}."
-                )
-                st.button("Stop it", key=f"stop_{id(job)}", type="tertiary", on_click=job.stop)
+                text.small(f"Also running: {_describe(run)}.")
+                stop = partial(jobs.stop_with_the_rest, run)
+                st.button("Stop it", key=f"stop_{id(first)}", type="tertiary", on_click=stop)
 
     if others():
         live.watch(draw, lambda: bool(others()))
 
 
-def _stop(stoppable: list[Job]) -> None:
-    for job in stoppable:
-        job.stop()
+def _describe(run: list[Job]) -> str:
+    what = "one pair" if run[0].urgent else run[0].plan.study.title  # a guest's own words stay private
+    names = ", ".join(dict.fromkeys(job.plan.name or model_title(job.plan.model) for job in run))
+    return f"{what}, {names}, {sum(job.done for job in run):,} of {sum(job.plan.size for job in run):,}"
 
 
 @st.dialog("Send this many paid requests?")

@@ -30,6 +30,7 @@ def of_visitor(visitor: Visitor) -> dict[str, Listed]:
     with text.explained():  # a damaged store, or one damaged file, must not hide the rest
         if visitor.is_host:
             runs += kept_conditions.runs(visitor.models)
+    with text.explained():
         runs += visitor.saved_runs()
     for recording in recordings().values():
         with text.explained():

@@ -42,8 +42,12 @@ def _cached() -> None:
     for model, number in counts.items():
         what = f"{model_label(model)}: {count(number, 'answer')}"
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            if st.button("Delete", key=f"delete_{model.id}"):
-                confirm.deletion(f"{what}. Getting them back means asking again.", partial(jobs.delete_model, model))
+            if number and st.button("Delete", key=f"delete_{model.id}"):
+                consequence = f"{what}. Getting them back means asking again. The model stays set up."
+                confirm.deletion(consequence, partial(jobs.delete_answers, model))
+            if not number and st.button("Remove", key=f"remove_{model.id}"):
+                consequence = f"The set-up of {model_label(model)}. Conditions that use it will need another model."
+                confirm.deletion(consequence, partial(jobs.delete_model, model))
             st.text(what, width="stretch")
     text.small("" if counts else "None yet.", f"Answers are kept until you delete them, in {home()}.")
 
