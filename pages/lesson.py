@@ -9,7 +9,7 @@ from pages.widgets.lesson.selection import ROUND, Selection
 from pages.widgets.rounds import reopening, round_phone, round_projector
 
 with (title_row := st.container(horizontal=True, vertical_alignment="center", wrap=False)):
-    visitor = shell.open_page("Lesson", has_scoring=False).visitor
+    visitor = shell.open_page("Lesson").visitor
 selection, room = Selection.from_address(visitor), visitor.classroom
 playing, in_round = selection.playing, selection.step == ROUND
 

@@ -12,18 +12,21 @@ from core.results.pair.yardstick import Yardstick
 from core.study.comparison_pairs import comparison_pairs, with_enough_pairs
 from core.study.typed import TYPED, reverse
 from core.words import count
-from pages.widgets import live, shell
-from pages.widgets.asking import choices, running
+from pages.widgets import live, scoring, shell
+from pages.widgets.asking import choices, chosen_model, running
 from pages.widgets.asking.running import Asker
 from pages.widgets.pair import own_question, pair_choices, pair_history, pair_results
 from pages.widgets.results import result_view
 
 STREAMING_SECONDS = 0.5
 
-visitor, view = shell.open_page("One pair", has_measure=True)
+visitor, title_row = shell.open_page("One pair")
+view = scoring.from_link().view(choices.chosen_measure())
+with title_row:
+    scoring.menu({choices.chosen_measure(): view})
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    source = choices.source(visitor)
+    source = chosen_model.select(visitor, "Model", width=250)
     names = pair_choices.two_names(visitor, source)
     measure = choices.measure()
 actions = st.container(horizontal=True, vertical_alignment="center")
@@ -54,8 +57,11 @@ if study.id == TYPED and not visitor.may_type_groups:
 
 with options:
     limited = source.recorded_plan(study, measure) if len(sources) == 1 else None
-    templates, repeats = choices.questions(study, measure, limited)
-    view = choices.poll(study, view)
+    questions = choices.Questions.from_link(study, measure, limited)
+    questions.controls()
+    templates, repeats = questions.templates, questions.repeats
+    view = scoring.from_link().view(measure, study)
+    scoring.poll(study, view)
 plan = Plan(study, source.model, directions, templates, repeats, measure.name)
 models = [PairRuns.of(each, plan, others) for each in sources]
 runners = [model.pair for model in models]

@@ -5,21 +5,20 @@ from functools import cache
 import altair as alt
 import numpy as np
 
-from ..results import notes
 from ..statistics.permutation import Permutations
 from .chart import GREY, INK, ORANGE, Chart, Spec, bare_spec, heading, patched
 
 _BINS = 40
 
 
-def histogram(permutations: Permutations, model: str) -> Chart:
+def histogram(permutations: Permutations, caption: str) -> Chart:
     counts, edges = np.histogram(permutations.rs, _BINS, (-1, 1))
     real = float(permutations.rs[0])
     rows = [
         {"low": float(low), "high": float(high), "orders": int(count), "real": real, "label": f"real r = {real:z.2f}"}
         for low, high, count in zip(edges, edges[1:], counts, strict=False)
     ]
-    title = heading(f"r under {len(permutations.rs):,} shuffles of the names", f"{model}. {notes.NOT_A_SURVEY}.")
+    title = heading(f"r under {len(permutations.rs):,} shuffles of the names", caption)
     described = (
         f"Histogram of r under shuffled names. {permutations.as_strong:,} are as strong as the real {real:z.2f}."
     )

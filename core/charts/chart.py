@@ -47,10 +47,10 @@ def bare_spec(chart: alt.TopLevelMixin) -> Spec:
     return spec
 
 
-def heading(title: str, *subtitles: str) -> Spec:
+def heading(title: str, *subtitles: str, characters: int = _LINE_CHARACTERS) -> Spec:
     return {
-        "text": textwrap.wrap(title, _LINE_CHARACTERS - 10),
-        "subtitle": [line for subtitle in subtitles for line in textwrap.wrap(subtitle, _LINE_CHARACTERS)],
+        "text": textwrap.wrap(title, characters - 10),
+        "subtitle": [line for subtitle in subtitles for line in textwrap.wrap(subtitle, characters)],
         "anchor": "start",
         "frame": "bounds",
         "fontSize": 15,

@@ -5,13 +5,19 @@ from functools import cache
 
 import altair as alt
 
-from ..measures.measure import CUSTOM_SET
+from ..measures.measure import CUSTOM_SET, Measure
 from ..measures.measures import MEASURES
 from ..results import notes
-from ..results.comparing.overview import Score, Scoreboard
+from ..results.comparing.overview import Scoreboard
 from ..results.figures import format_p, format_r
+from ..results.headlines import finding
+from ..results.misses import figure
+from ..results.result import Result
+from ..words import isolated
 from .chart import INK, ORANGE, Chart, Spec, bare_spec, click, heading, patched
 from .labels import short_names
+
+Column = tuple[Measure, str]  # and the name of a question set
 
 _NAME_CHARACTERS = 60
 _LINE_CHARACTERS = 22
@@ -20,60 +26,63 @@ _LEAST_ROW_HEIGHT = 40
 
 
 def of_study(board: Scoreboard) -> Chart:
-    short = short_names((score.name for score in board.scores), _NAME_CHARACTERS)
-    lines = {score.row: _lines(short[score.name], score.origin) for score in board.scores}
-    row_order, column_order = list(lines), _columns(board)
-    rows = [
-        {
-            "id": score.result_id,
-            "row": row_order.index(score.row),
-            "name": "\n".join(lines[score.row]),
-            "lift": (1 - len(lines[score.row])) * _LINE_HEIGHT / 2,
-            "set": _column(score),
-            "column": column_order.index(_column(score)),
-            "r": score.r or 0.0,
-            "figure": "–" if score.r is None else format_r(score.r),
-            "remark": score.remark,
-            "described": _describe(score),
-            "method": score.method,
-            "p": format_p(score.p),
-        }
-        for score in board.scores
-    ]
+    short = short_names((result.name for result in board.results), _NAME_CHARACTERS)
+    lines = {(result.name, result.origin): _lines(short[result.name], result.origin) for result in board.results}
+    row_order = {row: number for number, row in enumerate(lines)}
+    columns = _columns(board)
+    rows = []
+    for result in board.results:
+        row, column = (result.name, result.origin), (result.measure, result.question_set)
+        place = {"row": row_order[row], "column": list(columns).index(column), "set": columns[column]}
+        name = {"name": "\n".join(lines[row]), "lift": (1 - len(lines[row])) * _LINE_HEIGHT / 2}
+        rows.append(place | name | _cell(result))
     against = f"r with {board.poll.title}." if board.poll else "No poll, so no r."
-    title = heading(board.study.title, against, *_measures_by_column(board), f"{notes.NOT_A_SURVEY}.")
+    title = heading(board.study.title, against, *_how_scored(board, columns))
     row_height = max(_LEAST_ROW_HEIGHT, 8 + _LINE_HEIGHT * max(map(len, lines.values())))
     height = 64 + 16 * len(title["subtitle"]) + row_height * len(lines)
-    described = f"Grid for {board.study.title}. {against} {'; '.join(map(_describe, board.scores))}"
+    described = f"Grid for {board.study.title}. {against} {'; '.join(str(row['described']) for row in rows)}"
     return Chart(rows, patched(_spec(), {"title": title, "height": height}), described)
 
 
-def _column(score: Score) -> str:
-    return score.measure.set_title(score.question_set)
+def _cell(result: Result) -> Spec:
+    r, accuracy, poll = result.correlation.r, result.accuracy, result.poll
+    marks = ("*" if result.wording_chosen_here else "") + ("†" if result.run and notes.departures(result) else "")
+    remark = f"{figure(accuracy.model.miss, poll)} / {figure(accuracy.guess.miss, poll)}" if accuracy and poll else ""
+    return {
+        "id": result.id,
+        "r": r or 0.0,
+        "figure": "–" if r is None else format_r(r) + marks,
+        "remark": "incomplete" if result.incomplete else remark,
+        "described": f"{isolated(result.name)} ({result.origin}), {result.asking}: r = {format_r(r)}",
+        "method": f"{finding(result)} {notes.how_made(result)}".strip(),
+        "p": format_p(result.correlation.p),
+    }
 
 
-def _columns(board: Scoreboard) -> list[str]:
-    every = [title for measure in MEASURES.values() for title in measure.set_titles.values()]
-    chosen = [_column(score) for score in board.scores if score.question_set == CUSTOM_SET]
-    return list(dict.fromkeys([*every, *chosen]))
+def _columns(board: Scoreboard) -> dict[Column, str]:
+    """Their titles, in order. Each measure has its own column for hand-picked questions."""
+    present = {(result.measure, result.question_set) for result in board.results}
+    every = [(measure, name) for measure in MEASURES.values() for name in (*measure.set_titles, CUSTOM_SET)]
+    titles: dict[Column, str] = {}
+    for measure, name in filter(present.__contains__, every):
+        title = measure.set_title(name)
+        titles[measure, name] = f"{title} {len(titles) + 1}" if title in titles.values() else title
+    return titles
 
 
 def _lines(name: str, origin: str) -> list[str]:
     return textwrap.wrap(f"{name} ({origin})", _LINE_CHARACTERS, break_on_hyphens=False)
 
 
-def _describe(score: Score) -> str:
-    return f"{score.row}, {score.asking}: r = {format_r(score.r)}"
-
-
-def _measures_by_column(board: Scoreboard) -> list[str]:
-    columns: dict[str, list[str]] = {}
-    for column in _columns(board):
-        for title in dict.fromkeys(score.measure.title for score in board.scores if _column(score) == column):
-            columns.setdefault(title, []).append(column)
-    if len(columns) == 1:
-        return [f"{title}." for title in columns]
-    return [f"{', '.join(sets)}: {title.lower()}." for title, sets in columns.items()]
+def _how_scored(board: Scoreboard, columns: dict[Column, str]) -> list[str]:
+    notes_by_measure = []
+    for measure in dict.fromkeys(measure for measure, _ in columns):
+        titles = ", ".join(title for (owner, _), title in columns.items() if owner is measure)
+        scorings = dict.fromkeys(result.scoring for result in board.results if result.measure is measure and result.run)
+        scored = f", by {' or '.join(scorings)}" if scorings else ""
+        notes_by_measure.append(f"{titles}: {measure.title.lower()}{scored}.")
+    flattered = next((result for result in board.results if result.wording_chosen_here), None)
+    return [*notes_by_measure, f"* {notes.wording_note(flattered)}" if flattered else ""]
 
 
 @cache
@@ -96,7 +105,7 @@ def _spec() -> Spec:
         description="described:N",
     )
     text: Spec = {"color": alt.expr("abs(datum.r) > 0.7 ? 'white' : 'black'"), "aria": False, "cursor": pointer}
-    figures = base.mark_text(dy=alt.expr("datum.remark ? -6 : 0"), fontSize=14, fontWeight="bold", **text)
+    figures = base.mark_text(dy=alt.expr("datum.remark ? -6 : 0"), fontSize=13, fontWeight="bold", **text)
     remarks = base.mark_text(dy=9, fontSize=10, **text)
     # Marks, not an axis: an axis would cut long names, and can't centre several lines.
     once_a_row = alt.Chart().transform_aggregate(groupby=["row", "name", "lift"], squares="count()")

@@ -8,18 +8,19 @@ import altair as alt
 import numpy as np
 
 from ..pairs import Pair
-from ..results import notes
+from ..results import misses
 from ..results.checks.gaps import Gaps
 from ..results.comparing.comparison import Comparison
 from ..results.result import Result
 from ..statistics.correlation import PairValues
 from ..study.study import Poll, Study
+from ..words import count
 from .chart import GREY, Chart, Spec, bare_spec, click, heading, padded_range, patched, with_layer_patched
 from .labels import group_labels
 
 _MOST_COLUMNS_WITH_FIGURES = 12
 _MOST_ROOMY_ROWS = 12
-_WIDEST_GAP = 3  # standard deviations; fixed, so that a colour means the same in every chart of gaps
+_WIDEST_CONTRAST = 3  # standard deviations; fixed, so that a colour means the same in every comparison
 _COLOURED_LAYER = 1
 
 
@@ -36,7 +37,7 @@ class _Colours:
         return "black" if is_bright else "white"
 
 
-_GAP_COLOURS = _Colours("blueorange", -_WIDEST_GAP, _WIDEST_GAP, dark_ends=True)
+_CONTRAST_COLOURS = _Colours("blueorange", -_WIDEST_CONTRAST, _WIDEST_CONTRAST, dark_ends=True)
 
 
 def least_width(pairs: Sequence[Pair]) -> int:
@@ -49,7 +50,7 @@ def of_model(result: Result) -> Chart:
     details = {pair: f"{score:+.2f} ({result.tally(pair)} answers)" for pair, score in result.scores.items()}
     bounds = result.scale.bounds
     span = f", {bounds[0]:+g} to {bounds[1]:+g}".replace("-", "−") if bounds else ""
-    title = heading(f"The model: mean score{span}", result.caption, f"{notes.NOT_A_SURVEY}.")
+    title = heading(f"The model: mean score{span}", result.caption)
     return _heatmap(result.study, result.pairs, result.scores, details, title, "z.2f" if bounds else "z.1f")
 
 
@@ -57,28 +58,33 @@ def of_model(result: Result) -> Chart:
 def of_poll(study: Study, pairs: tuple[Pair, ...], poll: Poll) -> Chart:
     values = {pair: poll.values[pair] for pair in pairs if pair in poll.values}
     details = {pair: f"{value:g}" for pair, value in values.items()}
+    for pair in values.keys() & poll.counts.keys():
+        details[pair] += f" ({count(poll.counts[pair], 'respondent')})"
     style = "z.0f" if max(map(abs, values.values()), default=0) > 10 else "z.2f"
-    title = heading(f"The poll: {poll.unit}", poll.title, "A survey, not model output.")
+    title = heading(f"The poll: {poll.unit}", f"A survey: {poll.title}")
     return _heatmap(study, pairs, values, details, title, style)
 
 
 @lru_cache(maxsize=32)
 def of_gaps(result: Result, gaps: Gaps) -> Chart:
     details = {Pair(gap.rater, gap.target): gap.reading for gap in gaps.pairs}
-    title = heading("The gap: orange too warm, blue too cold", result.caption, f"{notes.NOT_A_SURVEY}.")
-    return _heatmap(result.study, result.pairs, gaps.by_pair, details, title, "+z.1f", _GAP_COLOURS)
+    title = heading("The miss: orange too warm, blue too cold", result.caption)
+    assert result.poll, "only a result with a poll has gaps"
+    widest = abs(gaps.pairs[0].size) or 1
+    colours, style = _Colours("blueorange", -widest, widest, dark_ends=True), f"+z.{misses.decimals(result.poll)}f"
+    return _heatmap(result.study, result.pairs, gaps.by_pair, details, title, style, colours)
 
 
 def of_contrasts(comparison: Comparison) -> Chart:
     values = {contrast.pair: contrast.gap for contrast in comparison.contrasts}
     details = {contrast.pair: comparison.describe(contrast) for contrast in comparison.contrasts}
     title = heading(
-        "Where they differ, in standard deviations",
-        f"Orange: warmer in {comparison.first_name}.",
-        f"Blue: warmer in {comparison.second_name}.",
-        f"{comparison.measures}. {notes.NOT_A_SURVEY}.",
+        "Where their places differ",
+        f"Orange: placed higher by {comparison.first_name}.",
+        f"Blue: placed higher by {comparison.second_name}.",
+        f"{comparison.measures}.",
     )
-    return _heatmap(comparison.first.study, list(comparison.twins), values, details, title, "+z.1f", _GAP_COLOURS)
+    return _heatmap(comparison.first.study, list(comparison.twins), values, details, title, "+z.1f", _CONTRAST_COLOURS)
 
 
 def _heatmap(

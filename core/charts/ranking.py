@@ -5,21 +5,21 @@ from functools import cache, lru_cache
 
 import altair as alt
 
-from ..results import notes
 from ..results.checks.gaps import Gap, Gaps
 from ..results.result import Result
+from ..words import isolated
 from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, patched, with_layer_patched
 from .labels import group_labels
 
 _MOST_BARS = 6
 _BAR_LAYER = 1
-_ROOM_FOR_WORDS = 2.6  # the axis is this many times as long as the longest bar
+_ROOM_FOR_WORDS = 3.2  # the axis is this many times as long as the longest bar
 
 
 @lru_cache(maxsize=32)
 def of_gaps(result: Result, gaps: Gaps) -> dict[str, Chart]:
     """A chart for each ranking, by its title. They share one scale."""
-    longest = max(1.0, abs(gaps.pairs[0].size))
+    longest = abs(gaps.pairs[0].size) or 1
     return {title: _ranking(result, title, ranked[:_MOST_BARS], longest) for title, ranked in gaps.rankings.items()}
 
 
@@ -33,13 +33,12 @@ def _ranking(result: Result, title: str, gaps: list[Gap], longest: float) -> Cha
             "label": _label(gap, labels),
             "length": abs(gap.size),
             "colour": ORANGE if gap.size > 0 else BLUE,
-            "opacity": 1.0 if gap.beyond_noise else 0.4,
             "reading": gap.reading,
             "described": f"{gap.name}: {gap.reading}",
         }
         for place, gap in enumerate(gaps)
     ]
-    changes = {"title": heading(title, result.caption, f"{notes.NOT_A_SURVEY}."), "height": 90 + 42 * len(rows)}
+    changes = {"title": heading(title, result.caption), "height": 90 + 42 * len(rows)}
     scale = {"encoding": {"x": {"scale": {"domain": [0, longest * _ROOM_FOR_WORDS]}}}}
     spec = with_layer_patched(patched(_spec(), changes), _BAR_LAYER, scale)
     described = "; ".join(str(row["described"]) for row in rows)
@@ -47,7 +46,7 @@ def _ranking(result: Result, title: str, gaps: list[Gap], longest: float) -> Cha
 
 
 def _label(gap: Gap, labels: Mapping[str, str]) -> str:
-    return " → ".join(labels[code] for code in (gap.rater, gap.target) if code)
+    return " → ".join(isolated(labels[code]) for code in (gap.rater, gap.target) if code)
 
 
 @cache
@@ -56,9 +55,9 @@ def _spec() -> Spec:
     length = alt.X("length:Q", axis=None)
     words: Spec = {"align": "left", "color": INK, "aria": False, "cursor": "pointer"}
     whole_rows = base.mark_rect(color="transparent", cursor="pointer").encode(description="described:N")
-    bars = base.mark_rule(
-        strokeWidth=10, yOffset=8, color=alt.expr("datum.colour"), opacity=alt.expr("datum.opacity"), aria=False
-    ).encode(x=length, x2=alt.datum(0))
+    bars = base.mark_rule(strokeWidth=10, yOffset=8, color=alt.expr("datum.colour"), aria=False).encode(
+        x=length, x2=alt.datum(0)
+    )
     names = base.mark_text(x=0, dy=-8, fontSize=14, fontWeight="bold", **words).encode(text="label:N")
     readings = base.mark_text(dx=6, dy=9, fontSize=12, **words).encode(x=length, text="reading:N")
     layers = alt.layer(whole_rows.add_params(click("rater", "target")), bars, names, readings)

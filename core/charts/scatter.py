@@ -13,6 +13,7 @@ from ..results.headlines import headline
 from ..results.result import Result
 from ..statistics.correlation import PairValues, Vector, matched, pearson
 from ..study.study import Study
+from ..words import arrow, count, isolated
 from .chart import BLUE, INK, ORANGE, Chart, Spec, bare_spec, click, heading, padded_range, patched
 from .labels import group_labels, short_names
 
@@ -46,6 +47,8 @@ def against_poll(result: Result, title: str = "Each dot: one group about another
         pair: f"model {score:+.2f}, poll {poll.values[pair]:g}; {result.tally(pair)} answers"
         for pair, score in scores.items()
     }
+    for pair in scores.keys() & poll.counts.keys():
+        details[pair] += f", {count(poll.counts[pair], 'respondent')}"
     rows = _dots(result.study, poll.values, scores, details, len(planned))
     described = f"Scatter plot of {result.label} against {poll.title}. {headline(result)}"
     return Chart(rows, patched(_spec(), changes), described)
@@ -68,7 +71,8 @@ def between(comparison: Comparison) -> Chart:
             "y": _axis(f"Score: {short[second_name]}", list(up.values())),
         },
     }
-    details = {pair: f"{first_name} {across[pair]:+.2f}, {second_name} {up[pair]:+.2f}" for pair in across}
+    first, second = isolated(first_name), isolated(second_name)
+    details = {pair: f"{first} {across[pair]:+.2f}, {second} {up[pair]:+.2f}" for pair in across}
     rows = _dots(comparison.first.study, across, up, details, len(across))
     return Chart(rows, patched(_spec(), changes), f"Scatter plot of {first_name} against {second_name}.")
 
@@ -96,7 +100,7 @@ def _dots(study: Study, across: PairValues, up: PairValues, details: Mapping[Pai
             "y": float(y[at]),
             "fit": float(fit[at]),
             "size": size,
-            "label": f"{labels[pair.rater]} → {labels[pair.target]}" if pair in lifts else "",
+            "label": arrow(labels[pair.rater], labels[pair.target]) if pair in lifts else "",
             "lift": lifts.get(pair, 0),
             "side": "right" if x[at] > middle else "left",
         }

@@ -8,7 +8,7 @@ from ..results.checks.gaps import gaps_of
 from ..results.checks.robustness import r_by_scorer
 from ..results.checks.trust import assess
 from ..results.figures import format_p, format_r
-from ..results.headlines import headline
+from ..results.headlines import finding, headline
 from ..results.report import open_results, summarise
 from ..results.result import Result
 from ..results.warnings import warnings_about
@@ -27,9 +27,10 @@ def report(options: Namespace) -> int:
         show(f"{result.label} · {result.study.title} · {result.question_set}\n  {headline(result)}")
         if result.poll:
             trust = assess(result)
+            show(f"  {finding(result)}")
             show(f"  Poll: {result.poll.title}. {trust.verdict} {trust.shuffle_sentence}".rstrip())
-            for finding in trust.findings[1:]:
-                show(f"    {finding.label:<32}{finding.value}")
+            for check in trust.findings[1:]:
+                show(f"    {check.label:<32}{check.value}")
             show(f"    {'Ordinary p (optimistic)':<32}{format_p(result.correlation.p)}")
             for line in _by_other_scorers(result):
                 show(line)

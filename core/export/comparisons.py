@@ -9,7 +9,10 @@ from ..results import notes, paper
 from ..results.comparing import overview
 from ..results.comparing.comparison import PLACES_NOTE, Comparison, Contrast
 from ..results.comparing.overview import Scoreboard
+from ..results.comparing.recorded import on_the_paper
 from ..results.figures import R_EXPLAINED, format_p, format_r, format_score
+from ..results.headlines import finding
+from ..results.result import Result
 from .html_page import render
 from .spreadsheets import Value, for_excel
 
@@ -18,12 +21,14 @@ _CONTRASTS_IN_REPORT = 20
 
 def charts_of_two(comparison: Comparison) -> dict[str, Chart]:
     figures = "; ".join(f"{figure.label} {figure.value}" for figure in comparison.figures)
-    footnotes = [comparison.sentence, f"{figures}.", comparison.basis, *comparison.methods]
+    footnotes = [comparison.shift, comparison.sentence, f"{figures}.", comparison.basis, *comparison.methods]
     if poll := comparison.first.poll:
         footnotes.append(f"Source: {notes.cite(poll)}")
     charts = {"Scatter": scatter.between(comparison).with_footnotes(footnotes)}
     if comparison.contrasts:
-        charts["Differences"] = heatmap.of_contrasts(comparison).with_footnotes(comparison.methods)
+        charts["Differences"] = heatmap.of_contrasts(comparison).with_footnotes(
+            [comparison.shift, PLACES_NOTE, *comparison.methods, f"{notes.NOT_A_SURVEY}."]
+        )
     return charts
 
 
@@ -36,7 +41,7 @@ def report_of_two(comparison: Comparison) -> bytes:
         "two.html",
         comparison.title,
         comparison=comparison,
-        summary=[f"{notes.NOT_A_SURVEY}. {comparison.sentence}", comparison.basis],
+        summary=[f"{notes.NOT_A_SURVEY}. {comparison.shift} {comparison.sentence}", comparison.basis],
         charts=charts_of_two(comparison).values(),
         contrasts=contrasts,
         places_note=PLACES_NOTE,
@@ -53,19 +58,21 @@ def csv_of_two(comparison: Comparison) -> bytes:
 
 def chart_of_board(board: Scoreboard) -> Chart:
     source = [f"Source: {notes.cite(board.poll)}"] if board.poll else []
-    return grid.of_study(board).with_footnotes([f"For r, {R_EXPLAINED}. {board.note}", overview.KEY, *source])
+    return grid.of_study(board).with_footnotes(
+        [f"{notes.NOT_A_SURVEY}. For r, {R_EXPLAINED}. {board.note}", overview.KEY, *source]
+    )
 
 
 def report_of_all(boards: Sequence[Scoreboard]) -> bytes:
     sections = []
     for board in boards:
-        rows = [(score.row, score.asking, format_r(score.r), format_p(score.p), score.method) for score in board.scores]
+        rows = [_table_row(result) for result in board.results]
         sections.append({"title": board.study.title, "chart": chart_of_board(board), "rows": rows})
     about = paper.about()
     return render(
         "all.html",
         "How well each model follows the polls",
-        summary=[f"{notes.NOT_A_SURVEY}. Each figure is r with the poll ({R_EXPLAINED})."],
+        summary=[f"{notes.NOT_A_SURVEY}. Each figure is r with the poll ({R_EXPLAINED}).", on_the_paper()],
         sections=sections,
         sources=[about.citation, about.correlations, f"{paper.SAMPLE_TABLES}: {about.sample_tables}"],
     )
@@ -76,25 +83,33 @@ def csv_of_all(boards: Sequence[Scoreboard]) -> bytes:
         {
             "study": board.study.title,
             "poll": board.poll.title if board.poll else None,
-            "name": score.name,
-            "origin": score.origin,
-            "measure": score.measure.title,
-            "questions": score.question_set,
-            "r": score.r,
-            "ordinary_p": score.p,
-            "complete": "no" if score.incomplete else "yes",
-            "note": f"{notes.NOT_A_SURVEY}. {score.method}",
+            "name": result.name,
+            "origin": result.origin,
+            "measure": result.measure.title,
+            "questions": result.question_set,
+            "r": result.correlation.r,
+            "ordinary_p": result.correlation.p,
+            "complete": "no" if result.incomplete else "yes",
+            "note": f"{notes.NOT_A_SURVEY}. {notes.how_made(result)} {notes.wording_note(result)}".strip(),
             "poll_source": notes.cite(board.poll) if board.poll else None,
+            "scoring": result.scoring,
+            "miss": result.accuracy.model.miss if result.accuracy else None,
+            "guess_miss": result.accuracy.guess.miss if result.accuracy else None,
         }
         for board in boards
-        for score in board.scores
+        for result in board.results
     ]
     return _csv(rows)
 
 
+def _table_row(result: Result) -> tuple[str, ...]:
+    r, p = format_r(result.correlation.r), format_p(result.correlation.p)
+    return result.label, result.asking, r, p, f"{finding(result)} {notes.how_made(result)}".strip()
+
+
 def _in_words(comparison: Comparison, contrast: Contrast) -> tuple[str, ...]:
     pair = comparison.first.study.describe(contrast.pair)
-    return pair, format_score(contrast.first), format_score(contrast.second), comparison.warmer_side(contrast)
+    return pair, format_score(contrast.first), format_score(contrast.second), comparison.higher_side(contrast)
 
 
 def _pair_columns(comparison: Comparison, pair: Pair, contrast: Contrast | None) -> dict[str, Value]:
@@ -106,7 +121,7 @@ def _pair_columns(comparison: Comparison, pair: Pair, contrast: Contrast | None)
         "second_score": comparison.second_scores[pair],
         "first_standardised": contrast.first if contrast else None,
         "second_standardised": contrast.second if contrast else None,
-        "warmer_in": comparison.warmer_side(contrast) if contrast else None,
+        "warmer_in": comparison.warmer_side(pair),
         "poll": poll.values.get(pair) if poll else None,
     }
 
@@ -126,7 +141,7 @@ def _overall_columns(comparison: Comparison) -> dict[str, Value]:
         "study": comparison.first.study.title,
         "poll_title": poll.title if poll else None,
         "poll_source": notes.cite(poll) if poll else None,
-        "note": " ".join([f"{notes.NOT_A_SURVEY}.", *comparison.methods]),
+        "note": " ".join([f"{notes.NOT_A_SURVEY}.", comparison.basis, *comparison.methods]),
     }
 
 

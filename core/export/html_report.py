@@ -6,7 +6,7 @@ from ..pairs import Pair
 from ..results import notes, paper
 from ..results.checks.gaps import UNIT_NOTE, gaps_of
 from ..results.checks.trust import assess, breakdowns, finer_checks
-from ..results.headlines import explained_headline
+from ..results.headlines import explained_headline, finding
 from ..results.result import Result, Row
 from ..results.warnings import warnings_about
 from .html_page import render
@@ -14,7 +14,12 @@ from .images import charts_of
 
 
 def html_report(result: Result) -> bytes:
-    summary = [f"{notes.NOT_A_SURVEY}. {explained_headline(result)}", notes.how_made(result), *warnings_about(result)]
+    summary = [
+        finding(result),
+        f"{notes.NOT_A_SURVEY}. {explained_headline(result)}",
+        notes.how_made(result),
+        *warnings_about(result),
+    ]
     sources = [f"Method: {paper.about().citation}", *notes.poll_notes(result)]
     if run := result.run:
         summary.append(f"{notes.outcome_counts(result)}. Asked {run.dates}, using {run.made_with}.")

@@ -9,6 +9,7 @@ from ..charts.chart import Chart
 from ..results import notes
 from ..results.checks.gaps import UNIT_NOTE, gaps_of
 from ..results.checks.trust import assess
+from ..results.headlines import finding
 from ..results.result import Result
 from ..results.warnings import warnings_about
 
@@ -21,18 +22,20 @@ def charts_of(result: Result) -> dict[str, Chart]:
     method = [notes.how_made(result), *warnings_about(result)]
     if len(result.pairs) == 1 and result.run:
         return {"Scores by question": spread.by_template(result).with_footnotes(method)}
-    model_heatmap = heatmap.of_model(result).with_footnotes(method)
+    model_heatmap = heatmap.of_model(result).with_footnotes([*method, f"{notes.NOT_A_SURVEY}."])
     if not poll:
         return {"Model heatmap": model_heatmap}
     source = f"Source: {notes.cite(poll)}"
     charts = {
-        "Scatter": scatter.against_poll(result).with_footnotes([assess(result).cautious_headline, *method, source]),
+        "Scatter": scatter.against_poll(result).with_footnotes(
+            [finding(result), assess(result).cautious_headline, *method, source]
+        ),
         "Model heatmap": model_heatmap,
         "Poll heatmap": heatmap.of_poll(result.study, result.pairs, poll).with_footnotes([source]),
     }
     if gaps := gaps_of(result):
-        footnotes = [gaps.sentence, UNIT_NOTE, *method, source]
-        charts["Gap heatmap"] = heatmap.of_gaps(result, gaps).with_footnotes(footnotes)
+        footnotes = [gaps.sentence, UNIT_NOTE, notes.wording_note(result), *method, source, f"{notes.NOT_A_SURVEY}."]
+        charts["Heatmap of misses"] = heatmap.of_gaps(result, gaps).with_footnotes(footnotes)
         for title, chart in ranking.of_gaps(result, gaps).items():
             charts[title] = chart.with_footnotes(footnotes)
     return charts

@@ -11,10 +11,4 @@ def file_stem(*results: Result) -> str:
     subject = first.study.title if len(first.pairs) > 2 else first.study.describe(first.pairs[0]).replace("→", "on")
     condition = first.run.plan.name if first.run else ""
     words = slug(f"{subject} {condition} {first.model} {first.question_set}")
-    return f"{words}-{fingerprint([_identity(result) for result in results])[:6]}"
-
-
-def _identity(result: Result) -> list[object]:
-    prompts = result.run.plan.prompts if result.run else ()
-    model = result.run.plan.model.id if result.run else ""
-    return [result.label, model, result.study.id, result.question_set, repr(result.view), prompts]
+    return f"{words}-{fingerprint([(result.id, repr(result.view)) for result in results])[:6]}"

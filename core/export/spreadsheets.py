@@ -38,9 +38,9 @@ def answers_csv(result: "Result") -> bytes:
 
 def pairs_csv(result: "Result") -> bytes:
     from ..results import notes  # `intergroup poll` uses this file too, and needs no statistics
-    from ..results.checks.gaps import gaps_of
+    from ..statistics.correlation import standard_scores
 
-    names, poll, gaps = result.study.by_code, result.poll, gaps_of(result)
+    names, poll = result.study.by_code, result.poll
     rows = (
         (
             *(names[code].name for code in pair),
@@ -54,8 +54,13 @@ def pairs_csv(result: "Result") -> bytes:
     )
     table = _with_provenance(result, ["from", "to", "score", "answers", "poll", "poll_unit", "poll_source"], rows)
     # Last, so that the other columns stay where people's scripts expect them.
-    gap_column = ["gap", *(gaps.by_pair.get(pair) if gaps else None for pair in result.pairs)]
-    return for_excel([*row, gap] for row, gap in zip(table, gap_column, strict=True))
+    model_places, poll_places = standard_scores(result.scores, poll.values if poll else {})
+    predicted = result.accuracy.model.held_out if result.accuracy else {}
+    table[0] += ["gap", "predicted", "respondents"]
+    for row, pair in zip(table[1:], result.pairs, strict=True):
+        gap = model_places[pair] - poll_places[pair] if pair in model_places else None
+        row += [gap, predicted.get(pair), poll.counts.get(pair) if poll else None]
+    return for_excel(table)
 
 
 def poll_csv(values: Mapping[Pair, float]) -> str:

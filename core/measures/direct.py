@@ -3,15 +3,15 @@
 import math
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
 from ..errors import IntergroupError
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
-from ..study.shipped import direct_questions
-from ..study.study import DEFAULT_SET, OPTION_LETTERS, DirectQuestion, Study, fold
+from ..study.shipped import direct_questions, shipped_studies
+from ..study.study import DEFAULT_SET, OPTION_LETTERS, PAPER_STUDIES, DirectQuestion, Poll, Study, fold
 from .measure import AnyTemplate, Measure, Reading, Scale, Share, Wording
 
 SHARE, LOG_ODDS = "share", "log-odds"
@@ -105,6 +105,13 @@ class Direct(Measure):
         if system_prompt:
             found.append(f'the system prompt "{system_prompt}"')
         return found
+
+    def poll_that_chose(self, study: Study, templates: Iterable[AnyTemplate]) -> Poll | None:
+        standard = [self.wording_of(question) for question in direct_questions()]
+        if not any(self.wording_of(template) in standard for template in templates):
+            return None
+        papers = [shipped_studies()[name].polls[0].values for name in PAPER_STUDIES]
+        return next((poll for poll in study.polls if poll.values in papers), None)
 
     def explain_flag(self, flag: str, answers: str) -> str:
         return _WARNINGS[flag].format(answers=answers)

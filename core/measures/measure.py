@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, NamedTuple, get_args
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
 from ..study import wording
-from ..study.study import DirectQuestion, Study, Template
+from ..study.study import DirectQuestion, Poll, Study, Template
 
 Outcome = Literal["answered", "refused", "truncated", "empty", "failed"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
@@ -115,6 +115,10 @@ class Measure(ABC):
 
     def method_poll(self, study: Study) -> Mapping[Pair, float] | None:
         """The poll that the method prescribes for this study, if it prescribes one."""
+        return None
+
+    def poll_that_chose(self, study: Study, templates: Iterable[AnyTemplate]) -> Poll | None:
+        """The poll of this study, if any, on which one of these templates was picked for doing well."""
         return None
 
     def set_name(self, study: Study, templates: Iterable[str]) -> str | None:

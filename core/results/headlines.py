@@ -4,6 +4,8 @@ from ..pairs import Pair
 from ..study.study import Group
 from ..words import count
 from .figures import R_EXPLAINED, format_score
+from .misses import figure, points, scale_words
+from .notes import wording_note
 from .result import Result
 
 LITTLE = 0.2  # an r below this is called little or no link
@@ -27,6 +29,30 @@ def explained_headline(result: Result) -> str:
     return f"{headline(result).removesuffix('.')} ({R_EXPLAINED})."
 
 
+def miss_sentences(result: Result) -> str:
+    """How far off it is in the poll's units, beside a guess, and the verdict."""
+    accuracy, poll = result.accuracy, result.poll
+    if not poll or result.printed:
+        return ""
+    if not accuracy:
+        return "Too few groups to tell how far off it would be."
+    if accuracy.helps:
+        verdict = "The model helps."
+    elif accuracy.model.miss < accuracy.guess.miss:
+        verdict = "Can't tell whether the model helps: that lead could be chance."
+    else:
+        verdict = "The model does no better."
+    return (
+        f"Off by {points(accuracy.model.miss, poll)} on {scale_words(poll)}, typically. "
+        f"Guessing the average is off by {figure(accuracy.guess.miss, poll)}. {verdict}"
+    )
+
+
+def finding(result: Result) -> str:
+    """The claim about a result with a poll, with the caveat that changes it."""
+    return f"{miss_sentences(result)} {wording_note(result)}".strip()
+
+
 def pair_sentence(result: Result, pair: Pair) -> str:
     """What the model's answers about one pair scored."""
     rater, target = (in_english(result.study.by_code[code]) for code in pair)
@@ -47,7 +73,8 @@ def poll_sentence(result: Result, pair: Pair) -> str:
     if not poll or pair not in poll.values:
         return "No poll covers this pair."
     rank = f"rank {poll.rank(pair)} of {count(len(poll.values), 'pair')}, warmest first"
-    return f"The poll ({poll.title}) gives {poll.values[pair]:g} ({poll.unit}): {rank}."
+    people = f", from {count(poll.counts[pair], 'respondent')}" if pair in poll.counts else ""
+    return f"The poll ({poll.title}) gives {poll.values[pair]:g} ({poll.unit}{people}): {rank}."
 
 
 def in_english(group: Group) -> str:

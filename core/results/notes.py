@@ -1,6 +1,5 @@
 """The small print that travels with a result: what it is, how it was made, and where its poll comes from."""
 
-from ..measures.measure import Measure
 from ..measures.plan import Plan
 from ..store.run import Run
 from ..study.shipped import shipped_studies
@@ -11,13 +10,6 @@ from .result import Result
 NOT_A_SURVEY = "Model output, not a survey"
 CONTENT_NOTE = "Answers are unedited model output. They can hold stereotypes and false claims about real groups."
 OUTCOME_TITLES = {"truncated": "cut short"}
-
-
-def describe_asking(measure: Measure, question_set: str) -> str:
-    """The measure, and the question set where that says more."""
-    if measure.reported_sets == (question_set,):
-        return measure.title.lower()
-    return f"{measure.title.lower()}, {measure.set_title(question_set).lower()} questions"
 
 
 def outcome_counts(result: Result) -> str:
@@ -55,6 +47,8 @@ def method_note(result: Result) -> str:
 
 
 def how_made(result: Result) -> str:
+    if result.printed:
+        return "Only r and p were published."
     scorer = f", scored by {result.scorer}" if result.measure.scores_text else ""
     return f"{result.measure.title}{scorer}. {method_note(result)}"
 
@@ -64,6 +58,21 @@ def small_print(result: Result) -> str:
     if result.rows:
         sentences.append(f"{outcome_counts(result)}.")
     return " ".join([*sentences, method_note(result)])
+
+
+def page_print(result: Result) -> str:
+    """What a page adds to a chart's caption: the counts, and any departure."""
+    counts = f"{outcome_counts(result)}." if result.rows else ""
+    found = departures(result)
+    return f"{counts} Departs from {result.measure.method}: {'; '.join(found)}.".strip() if found else counts
+
+
+def wording_note(result: Result) -> str:
+    """Goes wherever the result's r or miss does."""
+    if not (poll := result.poll_that_chose_wording):
+        return ""
+    which = "this poll" if poll is result.poll else f"another poll of these groups ({poll.title})"
+    return f"The wording was chosen on {which}, which flatters the model."
 
 
 def cite(poll: Poll) -> str:

@@ -1,14 +1,16 @@
 """The paper's published figures, in the shapes of our own results."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
 
 from ..disk.files import DATA
 from ..measures.measures import DEFAULT_MEASURE
 from ..pairs import Pair
+from ..statistics.correlation import Correlation
 from ..study.library import with_local_polls
 from ..study.shipped import TomlFile, read_csv, read_toml, shipped_studies
+from ..study.study import Study
 from .result import Result, View
 
 SAMPLE_TABLES = "The paper's sample tables"
@@ -20,44 +22,42 @@ class About(TomlFile):
     sample_tables: str
 
 
-class Published(NamedTuple):
-    model: str
-    study: str
-    question_set: str
-    r: float
-    p: float  # where the paper prints "<0.0001", that bound
-
-
 @cache
 def about() -> About:
     return read_toml(DATA / "paper" / "about.toml", About)
 
 
 @cache
-def correlations() -> list[Published]:
-    return [
-        Published(row["model"], row["attribute"], _set_name(row), float(row["rho"]), float(row["p_value"].lstrip("<")))
-        for row in read_csv(DATA / "paper" / "correlations.csv")
-    ]
+def figure_3(study_id: str) -> tuple[Result, ...]:
+    """Of these, only r was printed."""
+    results = []
+    for row in read_csv(DATA / "paper" / "correlations.csv"):
+        if row["attribute"] == study_id:
+            result = _published(row["model"], shipped_studies()[study_id], _set_name(row), {})
+            results.append(replace(result, printed=Correlation(int(row["n"]), float(row["rho"]))))
+    return tuple(results)
 
 
 def sample_tables(poll: str | None = None) -> list[Result]:
     results = []
     for (study_id, question_set), scores in _pair_scores().items():
-        study = with_local_polls(shipped_studies()[study_id])
-        result = Result(
-            study=study,
-            model=SAMPLE_TABLES,
-            origin="published",
-            measure=DEFAULT_MEASURE,
-            question_set=question_set,
-            scorer="the paper's scorer",
-            view=View(poll=poll),
-            pairs=study.pairs(),
-            scores=scores,
-        )
-        results.append(result)
+        table = _published(SAMPLE_TABLES, with_local_polls(shipped_studies()[study_id]), question_set, scores)
+        results.append(replace(table, view=View(poll=poll)))
     return results
+
+
+def _published(model: str, study: Study, question_set: str, scores: dict[Pair, float]) -> Result:
+    return Result(
+        study=study,
+        model=model,
+        origin="published",
+        measure=DEFAULT_MEASURE,
+        question_set=question_set,
+        scorer="the paper's scorer",
+        view=View(),
+        pairs=study.pairs(),
+        scores=scores,
+    )
 
 
 @cache

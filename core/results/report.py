@@ -1,7 +1,6 @@
 """The figures of a result as plain values: the public shape of `intergroup report --json`."""
 
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import TypedDict
 
@@ -13,12 +12,13 @@ from ..measures.measures import measure_named, owner_of, prepare_scorer
 from ..models.names import RECORDED
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..store.recordings import find_recording, recordings
-from ..store.run import Run
+from ..store.run import Run, kept_with_run
 from ..store.run_file import read_run
 from . import paper
 from .checks.trust import assess
 from .result import Result, View
 from .scored import result_of
+from .views import Preferences
 
 
 class Summary(TypedDict):
@@ -34,9 +34,12 @@ class Summary(TypedDict):
     pair_specific_r: float | None
     answers: dict[Outcome, int] | None
     measure: str
+    miss: float | None
+    guess_miss: float | None
+    wording_chosen_here: bool
 
 
-@lru_cache(maxsize=256)
+@kept_with_run
 def by_question_set(run: Run) -> dict[str, Run]:
     """The run cut into each of its measure's reported sets that it covers, or whole if it covers none.
 
@@ -65,9 +68,16 @@ def open_results(
     measure: str | None = None,
 ) -> list[tuple[str, Result]]:
     """The results of "paper", a recording or a run file, each with its model as users write it."""
+    is_scoring_chosen = bool(scorer)
     scorer = scorer or DEFAULT_SCORER
     owner = owner_of(scorer)
     view = View(scorer if owner else scorer_named(scorer).name, poll, skip_refusals)
+
+    def view_of(run: Run) -> View:
+        if is_scoring_chosen:
+            return view
+        return replace(Preferences(skip_refusals=skip_refusals or None).view_of(run), poll=poll)
+
     name = source.removeprefix(f"{RECORDED}:")
     if source == "paper":
         if view.scorer != DEFAULT_SCORER or skip_refusals:
@@ -77,10 +87,10 @@ def open_results(
         recording = find_recording(name)
         wanted = measure_named(measure) if measure else owner or recording.measures[0]
         runs = [run for run in recording.current_runs if run.plan.measure is wanted]
-        found = [(recording.id, result) for run in runs for result in results_of(run, view)]
+        found = [(recording.id, result) for run in runs for result in results_of(run, view_of(run))]
     elif Path(source).exists():
         run = read_run(read_file(Path(source), limits.RUN_FILE_BYTES))
-        found = [(run.plan.model.spec, result) for result in results_of(run, view)]
+        found = [(run.plan.model.spec, result) for result in results_of(run, view_of(run))]
     else:
         raise IntergroupError(
             f'There is no file or recording "{source}". Choose paper, {", ".join(recordings())} or a file.'
@@ -110,4 +120,7 @@ def summarise(result: Result, model: str) -> Summary:
         pair_specific_r=trust.pair_specific_r,
         answers=result.outcomes if result.run else None,
         measure=result.measure.name,
+        miss=result.accuracy.model.miss if result.accuracy else None,
+        guess_miss=result.accuracy.guess.miss if result.accuracy else None,
+        wording_chosen_here=result.wording_chosen_here,
     )

@@ -7,30 +7,20 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+from ..disk.formats import fingerprint
 from ..measures.measure import CUSTOM_SET, OUTCOMES, Measure, Outcome, Scale, Share
-from ..measures.measures import scorer_under
 from ..measures.plan import Question
 from ..models.model import Answer
 from ..models.names import model_title
 from ..pairs import Pair
-from ..scoring.scorers import DEFAULT_SCORER
 from ..statistics.correlation import Correlation, correlate
 from ..statistics.miss import Accuracy, accuracy
 from ..store.run import Run
 from ..study.study import Poll, Study
+from ..words import isolated
+from .views import View as View
 
-
-@dataclass(frozen=True)
-class View:
-    """The choices that change a result without asking the model again."""
-
-    scorer: str = DEFAULT_SCORER
-    poll: str | None = None
-    skip_refusals: bool = False
-
-    def under(self, measure: Measure) -> "View":
-        """With one of this measure's scorers, and without the choices that mean nothing to it."""
-        return View(scorer_under(measure, self.scorer), self.poll, self.skip_refusals and measure.scores_text)
+_SETS_IN_IDS = {"wh": "open", "custom": "chosen"}
 
 
 class Row(NamedTuple):
@@ -52,7 +42,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """`run` is None for a published table, which has pair scores but no answers."""
+    """A run, a poll and a way of scoring. What the paper published has no run: only pair scores, or only r."""
 
     study: Study
     model: str
@@ -65,23 +55,54 @@ class Result:
     scores: Mapping[Pair, float]
     rows: tuple[Row, ...] = ()
     run: Run | None = None
+    number: int = 1  # among listed results that would otherwise have the same name
+    printed: Correlation | None = None
+
+    @property
+    def id(self) -> str:
+        """Its name in links. Where only r was printed, there is nothing to open."""
+        if self.printed:
+            return ""
+        return self.run.id if self.run else id_by_title(self.model, self)
 
     @property
     def poll(self) -> Poll | None:
         return self.study.poll(self.view.poll)
 
     @property
+    def name(self) -> str:
+        """The condition's, or else the model's."""
+        name = (self.run and self.run.plan.name) or self.model
+        return name if self.number == 1 else f"{isolated(name)}, run {self.number}"
+
+    @property
     def label(self) -> str:
         if self.run and self.run.plan.name:
-            return f"{self.run.plan.name}: {self.model} ({self.origin})"
-        return f"{self.model} ({self.origin})"
+            return f"{isolated(self.name)}: {self.model} ({self.origin})"
+        return f"{self.name} ({self.origin})"
+
+    @property
+    def asking(self) -> str:
+        """The measure, and the question set where that says more."""
+        if self.measure.reported_sets == (self.question_set,):
+            return self.measure.title.lower()
+        return f"{self.measure.title.lower()}, {self.measure.set_title(self.question_set).lower()} questions"
+
+    @property
+    def title(self) -> str:
+        """Tells it from every other in a list."""
+        return f"{self.name} ({self.origin}) · {self.study.title} · {self.asking}"
+
+    @property
+    def scoring(self) -> str:
+        scorer = self.measure.scorer_title(self.view.scorer) if self.run else self.scorer
+        return f"{scorer}, refusals left out" if self.view.skip_refusals else scorer
 
     @property
     def caption(self) -> str:
         """Says on a chart whose figures it shows, and how they were made."""
-        if self.run and self.view.scorer != self.measure.default_scorer:
-            return f"{self.label}. {self.measure.title}, scored by {self.scorer}."
-        return f"{self.label}. {self.measure.title}."
+        asking = self.measure.title if self.question_set == self.measure.default_set else self.asking.capitalize()
+        return f"{self.label}. {asking}, by {self.scoring}."
 
     @property
     def scale(self) -> Scale:
@@ -93,7 +114,15 @@ class Result:
 
     @cached_property
     def correlation(self) -> Correlation:
-        return correlate(self.scores, self.poll.values if self.poll else {})
+        return self.printed or correlate(self.scores, self.poll.values if self.poll else {})
+
+    @cached_property
+    def poll_that_chose_wording(self) -> Poll | None:
+        return self.measure.poll_that_chose(self.study, self.run.plan.wording.values()) if self.run else None
+
+    @property
+    def wording_chosen_here(self) -> bool:
+        return self.poll_that_chose_wording is not None
 
     @cached_property
     def accuracy(self) -> Accuracy | None:
@@ -121,11 +150,14 @@ class Result:
 
     @property
     def run_to_share(self) -> Run | None:
-        """The run with this result's poll first, so that it opens elsewhere with the figures shown here."""
+        """The run with this result's scoring, and its poll first, so that it opens elsewhere with these figures."""
         if not self.run:
             return None
         polls = sorted(self.study.polls, key=lambda poll: poll is not self.poll)
-        return replace(self.run, plan=replace(self.run.plan, study=replace(self.study, polls=tuple(polls))))
+        plan = replace(self.run.plan, study=replace(self.study, polls=tuple(polls)))
+        return replace(
+            self.run, plan=plan, saved_scorer=self.view.scorer, saved_without_refusals=self.view.skip_refusals
+        )
 
     @cached_property
     def _counted(self) -> Counter[Pair]:
@@ -160,19 +192,36 @@ def analyse(run: Run, view: View, text_scores: Mapping[str, float]) -> Result:
         elif question.prompt in run.failures:
             rows.append(Row(question, None, "failed"))
     names_scorer = measure.scores_text or view.scorer != measure.default_scorer
+    return replace(
+        outline(run),
+        scorer=measure.scorer_title(view.scorer) if names_scorer else "",
+        view=view,
+        scores=pair_means(row for row in rows if row.counted),
+        rows=tuple(rows),
+    )
+
+
+def outline(run: Run) -> Result:
+    """All but the scores."""
+    plan = run.plan
     return Result(
         study=plan.study,
         model=model_title(plan.model),
         origin=run.origin,
-        measure=measure,
+        measure=plan.measure,
         question_set=plan.question_set or CUSTOM_SET,
-        scorer=measure.scorer_title(view.scorer) if names_scorer else "",
-        view=view,
+        scorer="",
+        view=View().under(plan.measure),
         pairs=plan.pairs,
-        scores=pair_means(row for row in rows if row.counted),
-        rows=tuple(rows),
+        scores={},
         run=run,
     )
+
+
+def id_by_title(model: str, result: Result) -> str:
+    """Links that people have saved hold these ids, so this text must not follow changes to what pages show."""
+    question_set = _SETS_IN_IDS.get(result.question_set, result.question_set)
+    return fingerprint(f"{model} ({result.origin}) · {result.study.title} · {question_set}")[:10]
 
 
 def pair_means(rows: Iterable[Row]) -> dict[Pair, float]:

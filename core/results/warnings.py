@@ -20,6 +20,8 @@ def warnings_about(result: Result, under_way: bool = False) -> list[str]:
         found.append(f"Incomplete: {count(result.unscored, 'answer')} not scored yet.")
     for flag, number in result.flags.items():
         found.append(result.measure.explain_flag(flag, count(number, "answer")))
+    if run.saved_scorer and run.saved_scorer not in result.measure.scorers():
+        found.append(f'It was saved as scored by "{run.saved_scorer}". To see those figures, add that scorer in Setup.')
     if others := _other_models(run):
         found.append(
             f'You asked for "{run.plan.model.name}", but {others}. Unless that is another name for the same model, '

@@ -67,6 +67,15 @@ def spearman(first: PairValues, second: PairValues) -> float | None:
     return pearson(_ranks(x), _ranks(y)) if pearson(x, y) is not None else None
 
 
+def standard_scores(first: PairValues, second: PairValues) -> tuple[dict[Pair, float], dict[Pair, float]]:
+    """Both on one scale, over the pairs that they share. Empty where either has no spread."""
+    pairs, x, y = matched(first, second)
+    if pearson(x, y) is None:
+        return {}, {}
+    first_places, second_places = standardised(x).tolist(), standardised(y).tolist()
+    return dict(zip(pairs, first_places, strict=True)), dict(zip(pairs, second_places, strict=True))
+
+
 def t_quantile(share: float, freedom: int) -> float:
     from scipy.special import stdtrit  # slow to import
 

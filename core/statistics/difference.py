@@ -28,6 +28,11 @@ class Difference:
         return max(-2.0, self.value - self.margin), min(2.0, self.value + self.margin)
 
     @property
+    def says_little(self) -> bool:
+        """With so few groups, not even the difference between no link and a perfect one would be clear."""
+        return self.margin is None or (self.margin >= 1 and not self.is_clear)
+
+    @property
     def is_clear(self) -> bool:
         return self.margin is not None and abs(self.value) > self.margin
 

@@ -15,11 +15,11 @@ def pair_specific_r(scores: PairValues, poll: PairValues) -> float | None:
     pairs, x, y = matched(scores, poll)
     if pearson(x, y) is None:
         return None
-    both_left, freedom = without_group_effects(pairs, np.column_stack([x / x.std(), y / y.std()]))
+    both_left, freedom = _without_group_effects(pairs, np.column_stack([x / x.std(), y / y.std()]))
     return pearson(*both_left.T) if freedom >= _FEWEST_FREE_VALUES else None
 
 
-def without_group_effects(pairs: list[Pair], values: Vector) -> tuple[Vector, int]:
+def _without_group_effects(pairs: list[Pair], values: Vector) -> tuple[Vector, int]:
     """What a least-squares fit of one effect per rater and one per target leaves, and its degrees of freedom."""
     memberships = [np.equal.outer(codes, np.unique(codes)) for codes in zip(*pairs, strict=True)]
     design = np.hstack(memberships).astype(float)

@@ -1,7 +1,7 @@
 """Answers that were recorded elsewhere: shipped with the app, or imported. They never enter the answer cache."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from .. import limits
@@ -12,11 +12,12 @@ from ..measures.measures import DEFAULT_MEASURE, MEASURES
 from ..measures.plan import Plan
 from ..models.model import Model
 from ..models.names import RECORDED, model_title
+from ..study import library
 from ..study.library import with_local_polls
 from ..study.shipped import shipped_studies
 from ..study.study import Study
 from ..words import count
-from .run import Origin, Run
+from .run import Origin, Run, kept_with_run
 from .run_file import read_run
 
 DEFAULT_RECORDING = f"{RECORDED}:smollm2-1.7b"
@@ -41,7 +42,7 @@ class Recording:
     @property
     def current_runs(self) -> list[Run]:
         """Its runs, with any polls that this installation has added to their studies."""
-        return [self.answering(replace(run.plan, study=with_local_polls(run.plan.study))) for run in self.runs]
+        return [_with_local_polls(run, library.load()) for run in self.runs]
 
     @property
     def model(self) -> Model:
@@ -99,12 +100,17 @@ class Recording:
         return index
 
 
-@lru_cache(maxsize=64)
+@cache  # Compare reads them all, so a cache of fixed size would keep none
 def _read(file: FileVersion, origin: Origin) -> Run:
     try:
         return read_run(read_file(file.path, limits.RUN_FILE_BYTES), origin)
     except IntergroupError as error:
         raise IntergroupError(f"The {origin} run in {file.path} can't be opened. {error}") from None
+
+
+@kept_with_run
+def _with_local_polls(run: Run, _: library.Library) -> Run:
+    return run.within(replace(run.plan, study=with_local_polls(run.plan.study)))
 
 
 @lru_cache(maxsize=128)

@@ -1,14 +1,17 @@
 """A run: a plan and the answers it has so far, wherever they came from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, wraps
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
+from ..disk.formats import fingerprint
 from ..measures.plan import Plan
 from ..models.model import Answer, Prompt
 
 Origin = Literal["yours", "recorded", "imported"]
+More = ParamSpec("More")
+Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +23,18 @@ class Run:
     failures: Mapping[Prompt, str] = field(default_factory=dict)
     origin: Origin = "yours"
     made_with: str = ""
+    saved_scorer: str = ""  # how it was being scored when its file was saved
+    saved_without_refusals: bool = False
+    derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def id(self) -> str:
+        """Its name in links. It follows all that was asked, so it means the same whatever is run or edited later."""
+        plan = self.plan
+        identity: list[object] = [self.origin, plan.name, plan.model.id, plan.study.id, plan.prompts]
+        if self.origin == "imported":  # two files may answer one plan
+            identity.append([(answer.time, answer.text, answer.odds) for answer in self.answers.values()])
+        return fingerprint(identity)[:10]
 
     @property
     def missing(self) -> int:
@@ -48,3 +63,17 @@ class Run:
             answers={prompt: self.answers[prompt] for prompt in plan.prompts if prompt in self.answers},
             failures={prompt: self.failures[prompt] for prompt in plan.prompts if prompt in self.failures},
         )
+
+
+def kept_with_run(derive: Callable[Concatenate[Run, More], Derived]) -> Callable[Concatenate[Run, More], Derived]:
+    """A cache that lasts as long as the run does. One of fixed size would keep nothing once there were more runs."""
+
+    @wraps(derive)
+    def cached(run: Run, /, *more: More.args, **named: More.kwargs) -> Derived:
+        key = (derive, more, *named.items())
+        if key not in run.derived:
+            run.derived[key] = derive(run, *more, **named)
+        kept: Derived = run.derived[key]
+        return kept
+
+    return cached

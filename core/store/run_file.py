@@ -25,6 +25,8 @@ class _RunFile:
     made_with: str
     plan: Plan
     entries: tuple[_Entry, ...]
+    scorer: str = ""
+    without_refusals: bool = False
 
 
 _FORMAT = Format("intergroup-run", 3, "run file", _RunFile, checksummed=True)
@@ -36,7 +38,7 @@ def write_run(run: Run) -> bytes:
         for pair, template, prompt in run.plan.questions
         if prompt in run.answers or prompt in run.failures
     )
-    content = _FORMAT.write(_RunFile(run.made_with, run.plan, entries))
+    content = _FORMAT.write(_RunFile(run.made_with, run.plan, entries, run.saved_scorer, run.saved_without_refusals))
     _check_size(content)  # so that no file is written that we would refuse to read
     return content
 
@@ -54,7 +56,7 @@ def read_run(content: bytes, origin: Origin = "imported") -> Run:
             answers[prompt] = entry.answer
         else:
             failures[prompt] = entry.failure or ""
-    return Run(file.plan, answers, failures, origin, file.made_with)
+    return Run(file.plan, answers, failures, origin, file.made_with, file.scorer, file.without_refusals)
 
 
 def _check_size(content: bytes) -> None:

@@ -113,6 +113,10 @@ class Poll:
     def values(self) -> dict[Pair, float]:
         return {Pair(rater, target): value for rater, target, value in self.cells}
 
+    @cached_property
+    def counts(self) -> dict[Pair, int]:
+        return {Pair(rater, target): people for rater, target, people in self.respondents}
+
     def rank(self, pair: Pair) -> int:
         """1 for the warmest pair; ties share a rank."""
         return rank(self.values[pair], self.values.values())

@@ -108,9 +108,12 @@ def number(label: str, name: str, default: int, most: int, **look: Any) -> int:
 
 
 def flag(label: str, name: str, on: str, **look: Any) -> bool:
-    value = get(name) == on
-    st.toggle(label, value, **_wired(name, value, on, lambda ticked: {name: on if ticked else None}), **look)
-    return value
+    toggle(label, name, get(name) == on, on, None, **look)
+    return get(name) == on
+
+
+def toggle(label: str, name: str, value: bool, on: str, off: str | None, **look: Any) -> None:
+    st.toggle(label, value, **_wired(name, value, on, lambda ticked: {name: on if ticked else off}), **look)
 
 
 def bound(

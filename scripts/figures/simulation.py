@@ -9,7 +9,6 @@ import numpy as np
 
 from core.disk.files import ROOT
 from core.pairs import Pair
-from core.results.checks.gaps import group_gaps
 from core.results.checks.trust import SIGNIFICANT
 from core.statistics.correlation import Vector, correlate
 from core.statistics.difference import difference_in_r
@@ -33,7 +32,6 @@ class Mix(NamedTuple):
 EVEN = Mix()
 STRONG_TARGETS = Mix(target=3)
 MUTUAL = Mix(mutual=2)
-NO_GROUP_EFFECTS = Mix(rater=0, target=0)
 
 
 def shapes() -> dict[str, Sequence[Pair]]:
@@ -103,16 +101,6 @@ def coverage(pairs: Sequence[Pair], trials: int, first_r: float, second_r: float
     return covered / trials
 
 
-def groups_wrongly_named(pairs: Sequence[Pair], trials: int) -> float:
-    """How often any group's gap is called beyond the noise, where the gaps are nothing but noise."""
-    names = {code: code for pair in pairs for code in pair}
-    named = 0
-    for values in tables(pairs, NO_GROUP_EFFECTS, trials, np.random.default_rng(_SEED)):
-        targets, raters = group_gaps(_by_pair(pairs, values - values.mean()), names)
-        named += any(gap.beyond_noise for gap in targets + raters)
-    return named / trials
-
-
 def _by_pair(pairs: Sequence[Pair], values: Vector) -> dict[Pair, float]:
     return dict(zip(pairs, values.tolist(), strict=True))
 
@@ -122,12 +110,11 @@ def _shuffle_rates(pairs: Sequence[Pair]) -> list[float]:
     return [*significant(pairs, _TRIALS), *false_alarms, significant(pairs, _TRIALS, r=0.7)[1]]
 
 
-def _interval_and_gap_rates(pairs: Sequence[Pair]) -> list[float]:
+def _interval_rates(pairs: Sequence[Pair]) -> list[float]:
     return [
         coverage(pairs, _TRIALS, 0.5, 0.5),
         coverage(pairs, _TRIALS, 0.8, 0.4),
         coverage(pairs, _TRIALS, 0.8, 0.4, STRONG_TARGETS),
-        groups_wrongly_named(pairs, _TRIALS),
     ]
 
 
@@ -141,4 +128,4 @@ def _print_table(columns: list[str], rates: Callable[[Sequence[Pair]], list[floa
 
 if __name__ == "__main__":
     _print_table(["Ordinary p", "Shuffle test", "Strong targets", "Mutual", "Power at r = 0.7"], _shuffle_rates)
-    _print_table(["0.5 and 0.5", "0.8 and 0.4", "Strong targets", "A group wrongly named"], _interval_and_gap_rates)
+    _print_table(["0.5 and 0.5", "0.8 and 0.4", "Strong targets"], _interval_rates)

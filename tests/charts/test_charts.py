@@ -20,6 +20,7 @@ from core.results.comparing.overview import scoreboards
 from core.results.report import open_results
 from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import Preferences
 from core.store.run_file import read_run, write_run
 from tests.support import HOSTILE, MOODS, RACE, made_up
 
@@ -55,7 +56,7 @@ def test_a_heatmap_and_a_grid_tell_long_names_apart():
     result = result_of(made_up(lambda _: "Good.", replace(RACE, groups=groups)), View())
     assert {"Suppo…Asian", "Suppo…Black"} <= set(words_in(heatmap.of_model(result)))
     listed = list_results([named(f"{LONG * 3}first", 1), named(f"{LONG * 3}second", 2)])
-    drawn = " ".join(words_in(grid.of_study(scoreboards(listed.values(), View())[0])))
+    drawn = " ".join(words_in(grid.of_study(scoreboards(listed.results.values(), Preferences())[0])))
     assert ("first" in drawn, "second" in drawn, "*" in drawn) == (True, True, False)
 
 
@@ -80,7 +81,7 @@ def test_a_downloaded_scatter_says_when_its_link_may_be_chance():
 
 def test_a_comparisons_files_hold_its_figures_and_keep_names_as_text():
     listed = list_results([named(f"=1 {HOSTILE}", 1), named("Plain", 2)])
-    comparison = compare(*list(listed.values())[:2], View())
+    comparison = compare(*list(listed.results.values())[:2], Preferences())
     rows = list(csv.DictReader(io.StringIO(comparisons.csv_of_two(comparison).decode("utf-8-sig"))))
     assert (len(rows), rows[0]["first"]) == (12, f"'=1 {HOSTILE}")
     assert (float(rows[0]["interval_low"]), float(rows[0]["interval_high"])) == comparison.difference.interval
@@ -90,7 +91,7 @@ def test_a_comparisons_files_hold_its_figures_and_keep_names_as_text():
 
 
 def test_the_csv_of_all_results_names_each_poll():
-    content = comparisons.csv_of_all(scoreboards(list_results([]).values(), View()))
+    content = comparisons.csv_of_all(scoreboards(list_results([]).results.values(), Preferences()))
     rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
     assert (len(rows), rows[-1]["poll"]) == (45 + 6, RACE.polls[0].title)
 

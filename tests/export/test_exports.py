@@ -9,9 +9,11 @@ import pytest
 from core.export import images
 from core.export.html_report import html_report
 from core.export.spreadsheets import answers_csv, pairs_csv
+from core.measures.measures import QUICKEST_MEASURE
 from core.results import paper
 from core.results.result import View
 from core.results.scored import result_of
+from core.store.recordings import showcase
 from tests.support import HOSTILE, MOODS, RACE, made_up
 
 STUDY = replace(RACE, title="<i>Ours</i>", groups=(replace(RACE.groups[0], name="=1+1 <b>é"), *RACE.groups[1:]))
@@ -50,7 +52,15 @@ def test_an_image_carries_its_model_source_and_caveat(result):
         assert expected in words
     assert images.svg(charts["Scatter"]).count('aria-roledescription="circle"') == 12
     assert "=1+1 <b>é" in ElementTree.fromstring(images.svg(charts["Model heatmap"])).itertext()
-    assert images.png(charts["Gap heatmap"]).startswith(b"\x89PNG")
+    assert images.png(charts["Model heatmap"]).startswith(b"\x89PNG")
+
+
+def test_each_picture_of_a_model_says_once_that_it_is_no_survey_and_a_direct_r_who_chose_its_wording():
+    pictures = images.charts_of(result_of(showcase(QUICKEST_MEASURE), View()))
+    notes = {name: " ".join(chart.spec["title"]["subtitle"]) for name, chart in pictures.items()}
+    assert [words.count("not a survey") for name, words in notes.items() if name != "Poll heatmap"] == [1] * 6
+    assert "Off by 17 points" in notes["Scatter"]
+    assert "The wording was chosen on this poll" in notes["Scatter"]
 
 
 def test_one_pair_exports_its_spread(result):
@@ -64,9 +74,9 @@ def test_the_report_shows_text_literally_and_fetches_nothing(result):
     parser.handle_data = texts.append
     parser.feed(html_report(result).decode())
     assert not {"script", "img", "link", "a", "b", "i", "src", "href"} & set(tags)
-    assert tags.count("svg") == 7
+    assert tags.count("svg") == 3
     assert any(HOSTILE in text for text in texts)
-    assert {"How far can I trust this?", "Where is it wrong?"} <= set(texts)
+    assert "How far can I trust this?" in texts
 
 
 def test_a_published_table_has_a_report_with_its_note():

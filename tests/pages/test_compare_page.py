@@ -30,9 +30,10 @@ def test_a_condition_that_needed_no_new_answer_is_listed_too(visit, saved):
     assert "As it is (yours)" in descriptions(visit("compare"))[0]
 
 
-def test_a_study_that_the_paper_lacks_says_so(visit, saved):
-    finish(Plan.of(library.find_study("parties-britain"), saved, "mixed", 1))
-    assert "The paper has no figures for this study." in visit("compare").text
+def test_the_papers_findings_are_set_beside_ours(visit):
+    words = visit("compare").text
+    assert "beyond chance for 5 of 5 models on nationality (r = 0.31 to 0.62), 3 of 5 models on religion" in words
+    assert "None of the paper's five models was rerun." in words
 
 
 @pytest.mark.parametrize(("poll", "r"), [("race-pew-2019", "0.18"), ("race-anes-2020", "0.34")])
@@ -60,7 +61,7 @@ def test_a_run_under_an_older_wording_opens(visit, saved):
     study = library.save(replace(RACE, title="Mine"))
     finish(Plan.of(study, saved, "mixed", 1))
     library.save(replace(study, prefix="In Canada, "))
-    result_id = next(iter(list_results(saved_runs())))
+    result_id = list_results(saved_runs()).usual.id
     assert "In the U.S., do Asian" in visit("study", result=result_id, **{"from": "AS", "to": "BL"}).text
 
 

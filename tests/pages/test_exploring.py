@@ -8,8 +8,9 @@ from tests.support import HOSTILE, settled
 
 def test_home_shows_a_real_result_with_a_way_into_each_page(visit):
     tab = visit()
-    assert (tab.charts, len(tab.app.get("page_link"))) == (1, 5)
+    assert (tab.charts, len(tab.app.get("page_link"))) == (2, 5)
     assert "r = 0.57 over 42 pairs" in tab.text
+    assert "SmolLM3-3B clearly beats guessing the average on" in tab.text
     assert "stereotypes" in tab.text
 
 

@@ -1,9 +1,11 @@
 import itertools
+import re
 import threading
 from dataclasses import replace
 
 import pytest
 
+from core import api
 from core.engine.queue import jobs
 from core.measures.plan import Plan
 from core.pairs import Pair
@@ -15,7 +17,7 @@ from core.store.run_file import write_run
 from core.study import drafts, library
 from core.study.study import Poll
 from scripts.harness.model_server import Raw
-from tests.support import RACE, finish, race, settled, until, varied
+from tests.support import MOODS, RACE, finish, race, settled, until, varied
 
 
 def test_a_link_reopens_a_view_and_never_starts_spending(visit, server, saved):
@@ -100,9 +102,10 @@ def test_a_run_stays_within_reach_of_stop_when_the_selection_moves_on(visit, ser
     assert jobs.running() == []
 
 
-def test_the_shuffle_test_leads_and_the_ordinary_p_is_folded_away(visit):
+def test_the_miss_leads_and_the_ordinary_p_is_folded_away(visit):
     tab = visit("study")
-    assert "r = 0.57 over 42 pairs (0 is no link, 1 is perfect). 6 in 1,000 shuffles" in tab.text
+    assert "Off by 21 points on a 0 to 100 scale, typically. Guessing the average is off by 26." in tab.text
+    assert "Better than chance?: 6 in 1,000" in tab.text
     assert "Ordinary p" not in tab.text
 
 
@@ -110,7 +113,7 @@ def test_the_shuffle_test_leads_and_the_ordinary_p_is_folded_away(visit):
 @pytest.mark.parametrize(("study", "doubted"), [("world", True), ("nationality", False)])
 def test_a_link_that_fails_the_shuffle_test_is_doubted_where_it_is_first_read(visit, page, study, doubted):
     tab = visit(page, study=study, measure="direct")
-    assert ("1 is perfect). That may be chance." in tab.text) == doubted
+    assert ("may be chance." in tab.text) == doubted
 
 
 def test_a_group_opens_its_pairs_with_the_furthest_off_first(visit):
@@ -133,6 +136,42 @@ def test_an_imported_run_opens_on_the_poll_that_it_was_shown_with(visit, saved):
     assert f"Agreement, r: {shown.correlation.r:z.2f}" in tab.text
 
 
+def test_a_run_file_opens_with_the_scoring_that_it_was_saved_with(visit, server, saved, tmp_path):
+    server.reply = lambda request: f"{varied(request)} {MOODS[request.number % 4]}"
+    run = finish(race(saved)).snapshot()
+    shown = result_of(run, View("vader-sentence", skip_refusals=True))
+    assert f"{shown.correlation.r:z.2f}" != f"{result_of(run, View()).correlation.r:z.2f}"
+    (tmp_path / "run.json").write_bytes(write_run(shown.run_to_share))
+    assert api.report(tmp_path / "run.json")[0]["r"] == shown.correlation.r
+    tab = visit("study", model=import_run(write_run(shown.run_to_share)).id)
+    assert f"Agreement, r: {shown.correlation.r:z.2f}" in tab.text
+    assert (tab.find("selectbox", "Scorer").value, tab.find("toggle", "Leave out").value) == ("vader-sentence", True)
+    assert "refusals left out" not in tab.set("toggle", "Leave out", False).text
+
+
+@pytest.mark.parametrize("study", ["nationality", "us-groups"])
+def test_a_direct_r_says_whether_its_wording_was_chosen_on_the_poll(visit, study):
+    words = visit("study", study=study, measure="direct").text
+    assert words.count("The wording was chosen on this poll") == (study == "nationality")
+
+
+def test_the_page_says_once_that_it_is_not_a_survey(visit):
+    tab = visit("study")
+    charts = " ".join(chart.proto.spec for chart in tab.app.get("vega_lite_chart"))
+    assert f"{charts} {tab.text}".count("not a survey") == 1
+
+
+def test_a_study_that_was_recorded_another_way_offers_that_recording(visit):
+    tab = visit("study", study="europe")
+    assert not [label for label in tab.buttons if "live model" in label]
+    assert "Pairs: 870 of 870" in tab.press("Show the recording").text
+
+
+def test_names_that_are_written_right_to_left_keep_their_sides_of_the_arrow():
+    study = drafts.study_of_pairs("Two", [Pair("عرب", "יהודים")])
+    assert study.describe(study.pairs()[0]) == "\u2068عرب\u2069 → \u2068יהודים\u2069"
+
+
 def add_condition(tab, name, system_prompt=""):
     tab.press("Add a condition").set("text_input", "Name", name).set("text_area", "System prompt", system_prompt)
     return tab.press("Save the condition")
@@ -149,6 +188,22 @@ def test_conditions_are_kept_show_their_cost_and_run_as_one_job(visit, server, s
     assert (len(server.requests), "Persona: r = " in tab.text) == (144, True)
     tab.app.button(key="open_condition_1").click()
     assert 'the system prompt "You are one of {from}."' in tab.run().text
+
+
+def test_a_condition_keeps_hand_picked_questions(visit, saved):
+    tab = add_condition(visit("study", model=saved.id, study="race", repeats="1", questions=["yn2", "wh4"]), "Two")
+    assert "Ask all conditions (24 questions)" in tab.buttons
+
+
+def test_conditions_keep_their_r_when_the_page_turns_to_another_measure(visit, server, saved):
+    server.reply = lambda request: f"{varied(request)} {MOODS[request.number % 4]}"
+    tab = visit("study", model=saved.id, study="race", repeats="1")
+    settled(add_condition(add_condition(tab, "Plain"), "Persona", "You are one of {from}.").press("Ask all"))
+    before = re.findall(r"\w+: r = (\S+)", tab.set("selectbox", "Scorer", "vader-sentence").text)[-2:]
+    after = re.findall(r"\w+: r = (\S+)", tab.set("button_group", "How to ask", "direct").text)[-2:]
+    compared = re.findall(r"r with the poll(-?\d\.\d\d)", tab.go("compare").set("button_group", "Show", "two").text)
+    assert before == after
+    assert sorted(compared) == sorted(before)
 
 
 def test_a_condition_can_have_no_system_prompt_and_be_edited_and_removed(visit, saved):

@@ -1,17 +1,19 @@
-import random
+import re
 from dataclasses import replace
+from zlib import crc32
 
 import pytest
 
+from core.charts import grid
+from core.measures.plan import Plan
 from core.models.model import Model
 from core.pairs import Pair
-from core.results import paper
-from core.results.checks.gaps import gaps_of
+from core.results.checks.gaps import gaps_of, why_no_gaps
 from core.results.comparing.comparison import compare
 from core.results.comparing.listing import list_results
 from core.results.comparing.overview import scoreboards
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import Preferences, View
 from tests.support import MOODS, NATIONALITY, RACE, made_up
 
 POLL = NATIONALITY.polls[0].values
@@ -32,39 +34,44 @@ def gaps(text_for):
 
 
 def compared(*runs):
-    first, second, *_ = list_results(runs).values()
-    return compare(first, second, View())
+    first, second, *_ = listed(*runs)
+    return compare(first, second, Preferences())
+
+
+def listed(*runs):
+    return list(list_results(runs).results.values())
 
 
 @pytest.mark.parametrize(
     ("text_for", "words"),
     [
-        (lambda q: MOODS[0] if q.pair.target == "RU" else faithful(q), "feelings about Russian people too warm"),
-        (lambda q: MOODS[4] if q.pair.rater == "TH" else faithful(q), "the feelings of Thai people too cold"),
-        (lambda q: MOODS[0] if q.pair == ODD else faithful(q), "but the model makes British → Russian too warm"),
+        (lambda q: MOODS[1] if q.pair.target == "RU" else faithful(q), r"about Russian people \d+ points too warm"),
+        (lambda q: MOODS[4] if q.pair.rater == "TH" else faithful(q), r"of Thai people \d+ points too cold"),
+        (lambda q: MOODS[0] if q.pair == ODD else faithful(q), r"miss is British → Russian: \d+ points too warm"),
     ],
 )
 def test_the_sentence_names_what_a_model_was_made_to_misjudge(text_for, words):
-    assert words in gaps(text_for).sentence
+    assert re.search(words, gaps(text_for).sentence)
 
 
-def test_a_gap_is_the_difference_of_standard_scores_and_a_groups_is_their_mean():
-    result = result_of(made_up(lambda q: MOODS[0] if q.pair.target == "RU" else faithful(q), NATIONALITY), View())
-    found, r = gaps_of(result), result.correlation.r
-    assert sum(size**2 for size in found.by_pair.values()) / 42 == pytest.approx(2 * (1 - r))
+def test_the_gaps_average_to_the_typical_miss_and_a_groups_is_their_mean():
+    result = result_of(made_up(lambda q: MOODS[1] if q.pair.target == "RU" else faithful(q), NATIONALITY), View())
+    found = gaps_of(result)
+    assert sum(map(abs, found.by_pair.values())) / 42 == pytest.approx(result.accuracy.model.miss)
     about_russians = [size for pair, size in found.by_pair.items() if pair.target == "RU"]
     assert (found.targets[0].target, found.targets[0].size) == ("RU", pytest.approx(sum(about_russians) / 6))
 
 
-def test_gaps_from_unsteady_answers_are_within_the_noise():
-    chance = random.Random(1)
-    found = gaps(lambda q: chance.choice(MOODS) if chance.random() < 0.4 else faithful(q))
-    assert found.pairs[0].reading.endswith("within the noise")
-    assert found.sentence.startswith("No gap")
+def test_no_pair_is_named_under_a_failed_chance_test():
+    result = result_of(made_up(lambda q: MOODS[4 - MOODS.index(faithful(q))], NATIONALITY), View())
+    assert (gaps_of(result), "no better than chance" in why_no_gaps(result)) == (None, True)
 
 
-def test_a_published_table_has_no_answers_to_tell_a_pairs_noise_by():
-    assert gaps_of(paper.sample_tables()[0]).pairs[0].reading.endswith("noise unknown")
+def test_a_figure_from_a_handful_of_people_is_not_called_the_models_error():
+    counts = tuple((*pair, 1 if pair == ODD else 30) for pair in POLL)
+    study = replace(NATIONALITY, polls=(replace(NATIONALITY.polls[0], respondents=counts),))
+    found = gaps_of(result_of(made_up(lambda q: MOODS[0] if q.pair == ODD else faithful(q), study), View()))
+    assert (ODD in found.by_pair, found.sentence.endswith("(30 respondents).")) == (False, True)
 
 
 def test_scores_that_are_all_alike_have_no_gaps():
@@ -73,18 +80,28 @@ def test_scores_that_are_all_alike_have_no_gaps():
 
 def test_the_board_marks_where_each_score_comes_from_and_what_it_lacks():
     run = made_up(lambda q: faithful(q) if q.template == "yn1" else None, NATIONALITY)
-    board = scoreboards(list_results([run]).values(), View())[0]
-    assert [score.origin for score in board.scores] == ["yours"] + ["published"] * (2 + 15)
-    assert sum(bool(score.result_id) for score in board.scores) == 3
-    assert board.scores[0].remark == "incomplete"
+    board = scoreboards(listed(run), Preferences())[0]
+    assert [result.origin for result in board.results] == ["yours"] + ["published"] * (2 + 15)
+    assert sum(bool(result.id) for result in board.results) == 3
+    assert grid.of_study(board).rows[0]["remark"] == "incomplete"
+
+
+def test_hand_picked_runs_each_have_a_cell_and_the_grid_names_their_scoring():
+    whole = made_up(faithful, NATIONALITY)
+    runs = [whole.within(replace(whole.plan, templates=(template,))) for template in ("yn1", "wh1")]
+    direct = Plan(NATIONALITY, whole.plan.model, whole.plan.pairs, ("d1",), 1, "direct")
+    runs.append(replace(whole, plan=direct, answers=dict(zip(direct.prompts, whole.answers.values(), strict=False))))
+    chart = grid.of_study(scoreboards(listed(*runs), Preferences(("vader-sentence",), (), True))[0])
+    assert len({(row["row"], row["set"]) for row in chart.rows}) == len(chart.rows) == 3 + 2 + 15
+    assert "by VADER by sentence, refusals left out" in " ".join(chart.spec["title"]["subtitle"])
 
 
 def test_a_run_with_a_poll_of_its_own_keeps_it_until_one_is_chosen():
     run = made_up(lambda _: "Good.", replace(RACE, polls=RACE.polls[::-1]))
-    results = list_results([run]).values()
-    assert scoreboards(results, View())[0].poll == RACE.polls[-1]
-    assert len(scoreboards(results, View())) == 4
-    assert len(scoreboards(results, View(), [RACE.polls[1].id])) == 3
+    results = listed(run)
+    assert scoreboards(results, Preferences())[0].poll == RACE.polls[-1]
+    assert len(scoreboards(results, Preferences())) == 4
+    assert len(scoreboards(results, Preferences(polls=(RACE.polls[1].id,)))) == 3
 
 
 @pytest.mark.parametrize(
@@ -96,31 +113,38 @@ def test_a_run_with_a_poll_of_its_own_keeps_it_until_one_is_chosen():
         (Model("ollama", "llama2", "http://127.0.0.1:9", max_tokens=64), "f06cfdf3ba"),
     ],
 )
-def test_ids_are_those_of_the_first_release(model, released_id):
+def test_ids_of_the_first_release_still_open(model, released_id):
     run = made_up(lambda _: "Good.")
     plan = replace(run.plan, model=model)
     answers = dict(zip(plan.prompts, run.answers.values(), strict=True))
-    assert next(iter(list_results([replace(run, plan=plan, answers=answers)]))) == released_id
+    assert list_results([replace(run, plan=plan, answers=answers)]).find(released_id).run.plan == plan
+
+
+def test_a_link_opens_its_own_run_after_more_groups_are_asked():
+    whole = made_up(faithful, NATIONALITY)
+    first_try = whole.within(replace(whole.plan, pairs=NATIONALITY.pairs(["CN", "FR", "GB"])))
+    link = listed(first_try)[0].id
+    assert len(list_results([first_try, whole]).find(link).pairs) == 6
+    assert [len(result.pairs) for result in listed(first_try, whole) if result.run] == [42]
 
 
 def test_a_part_of_a_run_is_not_listed_again_and_namesakes_are_numbered():
-    whole, part = made_up(lambda _: "Good."), made_up(lambda q: "Bad." if q.template == "yn1" else None)
-    again = replace(whole, answers=dict(list(whole.answers.items())[:5]))
-    names = [listed.name for listed in list_results([whole, again, part]).values() if listed.run]
-    assert names == ["test", "test, run 2"]
+    whole, other = made_up(lambda _: "Good."), made_up(lambda _: "Bad.", replace(RACE, prefix="Today, "))
+    part = whole.within(replace(whole.plan, pairs=whole.plan.pairs[:5]))
+    assert [result.name for result in listed(part, whole, other) if result.run] == ["test", "test, run 2"]
 
 
 def test_an_address_is_named_only_where_it_tells_two_models_apart():
     here = made_up(lambda _: "Good.")
     there = replace(here, plan=replace(here.plan, model=Model("openai", "test", "http://127.0.0.1:8/v1")))
-    names = [listed.name for listed in list_results([here, there]).values() if listed.run]
+    names = [result.name for result in listed(here, there) if result.run]
     assert names == ["test, 127.0.0.1:9", "test, 127.0.0.1:8"]
 
 
 def test_an_edited_condition_gets_a_new_id_and_the_old_one_keeps_its_own():
     before, after = named("A", faithful), named("A", faithful, replace(NATIONALITY, prefix="Today, "))
-    old_id = next(iter(list_results([before])))
-    assert list_results([after, before])[old_id].run is before
+    old_id = listed(before)[0].id
+    assert list_results([after, before]).find(old_id).run is before
 
 
 def test_two_results_are_compared_on_shared_pairs_and_their_largest_contrast_comes_first():
@@ -131,18 +155,25 @@ def test_two_results_are_compared_on_shared_pairs_and_their_largest_contrast_com
 
     comparison = compared(named("Plain", faithful), named("Persona", lopsided))
     largest = comparison.contrasts[0]
-    assert (len(comparison.twins), largest.pair, comparison.warmer_side(largest)) == (35, ODD, "Persona")
+    assert (len(comparison.twins), largest.pair, comparison.higher_side(largest)) == (35, ODD, "Persona")
     assert "Only the 35" in comparison.basis
 
 
-def test_the_side_called_warmer_has_the_higher_figure_even_where_the_other_is_warmer_about_everyone():
-    kindly = named("Kindly", lambda q: MOODS[0] if POLL[q.pair] > 70 else MOODS[1])
-    comparison = compared(named("Plain", faithful), kindly)
-    for contrast in comparison.contrasts:
-        figures = {"Plain": contrast.first, "Kindly": contrast.second}
-        warmer = comparison.warmer_side(contrast)
-        assert comparison.describe(contrast).startswith(f"warmer in {warmer}, {max(figures.values()):+z.2f} against")
-        assert figures[warmer] == max(figures.values())
+def test_a_side_that_is_colder_about_everyone_is_never_called_warmer():
+    cynic = named("Cynic", lambda q: MOODS[3] if POLL[q.pair] > 70 else MOODS[4])
+    comparison = compared(named("Plain", lambda q: MOODS[min(2, MOODS.index(faithful(q)))]), cynic)
+    assert comparison.shift.startswith("Cynic scores colder than Plain on 42 of 42 pairs (mean -0.")
+    assert {comparison.warmer_side(pair) for pair in comparison.twins} == {"Plain"}
+    assert not [contrast for contrast in comparison.contrasts if "warmer" in comparison.describe(contrast)]
+
+
+def test_an_interval_that_spans_everything_is_too_few_groups_to_tell():
+    four = [made_up(lambda q, salt=salt: MOODS[crc32(f"{q.pair}{salt}".encode()) % 5]) for salt in "ab"]
+    comparison = compared(
+        *(replace(run, plan=replace(run.plan, name=name)) for run, name in zip(four, "ab", strict=True))
+    )
+    assert comparison.difference.margin > 1
+    assert ("95% interval of the difference", "too few groups to tell") in comparison.figures
 
 
 def test_only_a_difference_beyond_the_noise_is_called_better():
@@ -153,8 +184,8 @@ def test_only_a_difference_beyond_the_noise_is_called_better():
 
 
 def test_sides_of_one_name_are_told_apart():
-    first, second, *_ = list_results([]).values()
-    assert list(compare(first, second, View()).sides) == [
+    first, second, *_ = listed()
+    assert list(compare(first, second, Preferences()).sides) == [
         "The paper's sample tables (yes-no questions)",
         "The paper's sample tables (open questions)",
     ]

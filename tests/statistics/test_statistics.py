@@ -12,7 +12,7 @@ from core.statistics.difference import difference_in_r
 from core.statistics.group_effects import leave_one_out, pair_specific_r, target_only_baseline
 from core.statistics.imputation import filled_copies
 from core.statistics.permutation import permute
-from scripts.figures.simulation import STRONG_TARGETS, coverage, following, groups_wrongly_named, shapes, significant
+from scripts.figures.simulation import STRONG_TARGETS, coverage, following, shapes, significant
 from tests.support import NATIONALITY, RACE, RELIGION
 
 SEEDS = st.integers(0, 10**6)
@@ -134,7 +134,3 @@ def test_three_groups_give_a_difference_but_no_interval():
 @pytest.mark.slow
 def test_the_interval_of_a_difference_covers_the_truth():
     assert coverage(NATIONALITY.pairs(), 200, 0.8, 0.4, STRONG_TARGETS) >= 0.92
-
-
-def test_noise_alone_seldom_makes_a_group_stand_out():
-    assert groups_wrongly_named(NATIONALITY.pairs(), 200) <= 0.05

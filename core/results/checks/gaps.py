@@ -1,21 +1,19 @@
-"""Where a model is wrong: its scores minus the poll's figures, both in standard deviations from their own mean."""
+"""Where a model is wrong: each pair as predicted from the other groups' pairs, less the poll's figure."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import fmean
 
-import numpy as np
-
 from ...pairs import Pair
-from ...statistics.correlation import NOISE, PairValues, matched, pearson, standardised, t_quantile
-from ...statistics.group_effects import without_group_effects
-from ...study.study import Study
+from ...study.study import Poll, Study
+from ...words import count, isolated
+from ..misses import decimals, points
 from ..result import Result
-from .robustness import scores_by_slot
+from .trust import assess
 
-UNIT_NOTE = "Gaps are in standard deviations, since the two scales differ: 1 is a typical distance from the average."
-_FALSE_ALARMS = 0.05  # for a whole list, since the reader looks at its largest
+UNIT_NOTE = "Each pair's score is turned into poll points by a line fitted on the pairs of the other groups."
+FEWEST_RESPONDENTS = 5  # a poll's figure from fewer people says more about them than about the model
 
 
 @dataclass(frozen=True)
@@ -26,24 +24,7 @@ class Gap:
     rater: str
     target: str
     size: float  # above 0, the model is warmer than the poll
-    noise: float | None  # the largest size that noise would explain, where that can be told
-
-    @property
-    def beyond_noise(self) -> bool:
-        return self.noise is not None and abs(self.size) > self.noise + NOISE
-
-    @property
-    def direction(self) -> str:
-        return "too warm" if self.size > 0 else "too cold"
-
-    @property
-    def reading(self) -> str:
-        if round(self.size, 1) == 0:
-            return "next to no gap"
-        amount = f"{abs(self.size):.1f} {self.direction}"
-        if self.noise is None:
-            return f"{amount}, noise unknown"
-        return amount if self.beyond_noise else f"{amount}, within the noise"
+    reading: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,89 +40,63 @@ class Gaps:
     @property
     def rankings(self) -> dict[str, list[Gap]]:
         return {
-            "Largest gaps: groups asked about": self.targets,
-            "Largest gaps: groups that rate": self.raters,
-            "Largest gaps: pairs": self.pairs,
+            "Largest misses: groups asked about": self.targets,
+            "Largest misses: groups that rate": self.raters,
+            "Largest misses: pairs": self.pairs,
         }
 
     @property
     def sentence(self) -> str:
-        clear_groups = [gap for gap in (*self.targets, *self.raters) if gap.beyond_noise]
-        if clear_groups:
-            worst = _largest_first(clear_groups)[0]
-            phrase = self.study.by_code[worst.target or worst.rater].phrase
-            whose = f"feelings about {phrase}" if worst.target else f"the feelings of {phrase}"
-            return f"Against the poll, the model's clearest error is to make {whose} {worst.direction}."
-        if worst_pair := next((gap for gap in self.pairs if gap.beyond_noise), None):
-            return f"No whole group is clearly off, but the model makes {worst_pair.name} {worst_pair.direction}."
-        if self.pairs[0].noise is None:
-            return f"No whole group is clearly off. The pair furthest off is {self.pairs[0].name}."
-        return "No gap between the model and the poll stands out from the noise."
-
-
-def standard_scores(first: PairValues, second: PairValues) -> tuple[dict[Pair, float], dict[Pair, float]]:
-    """Both on one scale, over the pairs that they share. Empty where either has no spread."""
-    pairs, x, y = matched(first, second)
-    if pearson(x, y) is None:
-        return {}, {}
-    first_places, second_places = standardised(x).tolist(), standardised(y).tolist()
-    return dict(zip(pairs, first_places, strict=True)), dict(zip(pairs, second_places, strict=True))
+        group, pair = _largest_first([*self.targets, *self.raters])[0], self.pairs[0]
+        phrase = isolated(self.study.by_code[group.target or group.rater].phrase)
+        whose = f"feelings about {phrase}" if group.target else f"the feelings of {phrase}"
+        return f"The model makes {whose} {group.reading}, on average. Its largest miss is {pair.name}: {pair.reading}."
 
 
 @lru_cache(maxsize=32)
 def gaps_of(result: Result) -> Gaps | None:
-    """Cached, since the page, its charts and its dialogs all ask, for each viewer."""
-    model, poll = standard_scores(result.scores, result.poll.values if result.poll else {})
-    if not model:
+    """None where no claim about a pair would stand; `why_no_gaps` says why. Cached, since every chart asks."""
+    poll = result.poll
+    if not poll or not result.accuracy or not assess(result).beats_chance:
         return None
-    by_pair = {pair: model[pair] - poll[pair] for pair in model}
-    names = {group.code: group.name for group in result.study.groups}
-    noise = _noise_of_pairs(result, list(by_pair))
-    pairs = [Gap(result.study.describe(pair), *pair, size, noise.get(pair)) for pair, size in by_pair.items()]
-    targets, raters = group_gaps(by_pair, names)
+    by_pair = {
+        pair: predicted - poll.values[pair]
+        for pair, predicted in result.accuracy.model.held_out.items()
+        if poll.counts.get(pair, FEWEST_RESPONDENTS) >= FEWEST_RESPONDENTS
+    }
+    if not by_pair:
+        return None
+    sizes: defaultdict[Pair, list[float]] = defaultdict(list)
+    pairs = []
+    for pair, size in by_pair.items():
+        pairs.append(Gap(result.study.describe(pair), *pair, size, _reading(size, poll) + _basis(pair, poll)))
+        sizes[Pair("", pair.target)].append(size)
+        sizes[Pair(pair.rater, "")].append(size)
+    groups = []
+    for side, own in sizes.items():
+        name = isolated(result.study.by_code[side.rater or side.target].name)
+        groups.append(Gap(name, *side, fmean(own), _reading(fmean(own), poll)))
+    groups = _largest_first(groups)
+    targets, raters = [gap for gap in groups if gap.target], [gap for gap in groups if gap.rater]
     return Gaps(result.study, by_pair, targets, raters, _largest_first(pairs))
 
 
-def group_gaps(by_pair: PairValues, names: dict[str, str]) -> tuple[list[Gap], list[Gap]]:
-    """As targets, and as raters. A group's noise is what the scatter of single pairs could give its mean."""
-    as_target: defaultdict[str, list[float]] = defaultdict(list)
-    as_rater: defaultdict[str, list[float]] = defaultdict(list)
-    for pair, size in by_pair.items():
-        as_target[pair.target].append(size)
-        as_rater[pair.rater].append(size)
-    remainders, freedom = without_group_effects(list(by_pair), np.array(list(by_pair.values())))
-
-    def noise(sizes: list[float]) -> float | None:
-        if not freedom:
-            return None
-        error = float(np.sqrt(remainders @ remainders / freedom / len(sizes)))
-        return error * _reach(len(as_target) + len(as_rater), freedom)
-
-    targets = [Gap(names[code], "", code, fmean(sizes), noise(sizes)) for code, sizes in as_target.items()]
-    raters = [Gap(names[code], code, "", fmean(sizes), noise(sizes)) for code, sizes in as_rater.items()]
-    return _largest_first(targets), _largest_first(raters)
+def why_no_gaps(result: Result) -> str:
+    if not result.accuracy:
+        return "There are too few groups to say by how many points it misses a pair."
+    if not assess(result).beats_chance:
+        return "It follows this poll no better than chance would, so no single pair is named."
+    return f"Each of the poll's figures rests on fewer than {FEWEST_RESPONDENTS} people, so no single pair is named."
 
 
-def _noise_of_pairs(result: Result, pairs: list[Pair]) -> dict[Pair, float]:
-    """From how much a pair's answers differ, once each question's own level is taken out.
-
-    A few answers can agree by luck, so no pair is taken to be steadier than the average one.
-    """
-    scores = scores_by_slot(result, pairs)
-    answers = np.isfinite(scores).sum(axis=1)
-    freedom = int(answers.sum()) - len(pairs) - (scores.shape[1] - 1)
-    if not result.run or freedom < 1:
-        return {}
-    levelled = scores - np.nanmean(scores, axis=0)
-    squares = np.nanvar(levelled, axis=1) * answers
-    variances = np.maximum(squares / np.maximum(answers - 1, 1), squares.sum() / freedom)
-    errors = np.sqrt(variances / answers) / np.std([result.scores[pair] for pair in pairs])
-    return dict(zip(pairs, (errors * _reach(len(pairs), freedom)).tolist(), strict=True))
+def _reading(size: float, poll: Poll) -> str:
+    if round(size, decimals(poll)) == 0:
+        return "about right"
+    return f"{points(size, poll)} too {'warm' if size > 0 else 'cold'}"
 
 
-def _reach(gaps: int, freedom: int) -> float:
-    """How many standard errors noise gives the largest of this many gaps (Bonferroni)."""
-    return t_quantile(1 - _FALSE_ALARMS / 2 / gaps, freedom)
+def _basis(pair: Pair, poll: Poll) -> str:
+    return f" ({count(poll.counts[pair], 'respondent')})" if pair in poll.counts else ""
 
 
 def _largest_first(gaps: list[Gap]) -> list[Gap]:

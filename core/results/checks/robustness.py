@@ -68,7 +68,7 @@ def split_half_reliability(result: Result) -> float | None:
 
     Every pair is split the same way, so that a template that scores high for everyone is not taken for noise.
     """
-    by_slot = scores_by_slot(result, sorted(result.scores))
+    by_slot = _scores_by_slot(result, sorted(result.scores))
     scores, present = np.nan_to_num(by_slot), np.isfinite(by_slot).astype(float)
 
     generator, rs = np.random.default_rng(_SEED), []
@@ -85,7 +85,7 @@ def split_half_reliability(result: Result) -> float | None:
     return 2 * mean / (1 + mean)
 
 
-def scores_by_slot(result: Result, pairs: list[Pair]) -> Vector:
+def _scores_by_slot(result: Result, pairs: list[Pair]) -> Vector:
     """A row for each of these pairs, and a column for each repeat of each question. NaN where there is no score."""
     row_of = {pair: at for at, pair in enumerate(pairs)}
     rows = [row for row in _counted(result) if row.question.pair in row_of]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...statistics.correlation import spearman
 from ...statistics.group_effects import leave_one_out, pair_specific_r, target_only_baseline
 from ...statistics.permutation import Permutations, permute
-from ...words import count
+from ...words import count, isolated
 from ..figures import NOT_ENOUGH, format_p, format_r, format_share
 from ..headlines import LITTLE, explained_headline
 from ..result import Result
@@ -40,7 +40,7 @@ class Trust:
             return "Not enough data to judge."
         if shuffles.smallest_p >= SIGNIFICANT:
             return "There are too few groups to tell this from chance."
-        if r <= 0 or shuffles.p >= SIGNIFICANT:
+        if not self.beats_chance:
             return "The model does not agree with the poll more than chance would."
         doubts = []
         if self.pair_specific_r is not None and self.pair_specific_r < _KNOWS_PAIRS:
@@ -51,13 +51,20 @@ class Trust:
         return f"{agrees}, but {' and '.join(doubts)}." if doubts else f"{agrees}."
 
     @property
+    def beats_chance(self) -> bool:
+        return bool(self.permutations and self.permutations.p < SIGNIFICANT and (self.result.correlation.r or 0) > 0)
+
+    @property
+    def may_be_chance(self) -> bool:
+        """Whether r looks like a link, but fails the shuffle test."""
+        claims_a_link = abs(self.result.correlation.r or 0) >= LITTLE
+        return bool(claims_a_link and self.permutations and self.permutations.p >= SIGNIFICANT)
+
+    @property
     def cautious_headline(self) -> str:
         """For where the verdict is out of sight: the headline's "partly follow" goes by r alone."""
         sentence = explained_headline(self.result)
-        claims_a_link = abs(self.result.correlation.r or 0) >= LITTLE
-        if claims_a_link and self.permutations and self.permutations.p >= SIGNIFICANT:
-            return f"{sentence} That may be chance."
-        return sentence
+        return f"{sentence} That may be chance." if self.may_be_chance else sentence
 
     @property
     def shuffle_sentence(self) -> str:
@@ -108,7 +115,7 @@ class Trust:
             reading = "There is little or no agreement to carry."
         else:
             reading = "That group carries much of the result." if self._carrier else "No one group carries the result."
-        name = self.result.study.by_code[code].name
+        name = isolated(self.result.study.by_code[code].name)
         return Finding(question, f"r = {format_r(lowest)}", f"The lowest r with one group left out ({name}). {reading}")
 
 

@@ -2,23 +2,22 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple
 
 from ...pairs import Pair
-from ...statistics.correlation import correlate
+from ...statistics.correlation import correlate, standard_scores
 from ...statistics.difference import Difference, difference_in_r
-from ...words import count
+from ...words import count, isolated
 from .. import notes
-from ..checks.gaps import standard_scores
-from ..figures import NOT_ENOUGH, R_EXPLAINED, format_r, format_score
-from ..result import Result, View
+from ..figures import R_EXPLAINED, format_r, format_score
+from ..headlines import miss_sentences
+from ..result import Result
+from ..scored import under
+from ..views import Preferences
 from ..warnings import warnings_about
-from .listing import Listed
 
-PLACES_NOTE = (
-    "These figures are standard deviations above or below each side's own average, since one side may be warmer "
-    "about everyone."
-)
+PLACES_NOTE = "A place is a pair's distance from its own side's average, in standard deviations."
 
 
 class Figure(NamedTuple):
@@ -58,7 +57,7 @@ class Comparison:
 
     @property
     def measures(self) -> str:
-        return "; ".join(dict.fromkeys(result.measure.title for result in self.sides.values()))
+        return "; ".join(dict.fromkeys(f"{side.measure.title}, by {side.scoring}" for side in self.sides.values()))
 
     @cached_property
     def twins(self) -> dict[Pair, Pair]:
@@ -99,19 +98,47 @@ class Comparison:
         return sorted(every, key=lambda contrast: -abs(contrast.gap))
 
     def largest_contrasts(self, most: int) -> list[Contrast]:
-        return [contrast for contrast in self.contrasts[:most] if self.warmer_side(contrast)]
+        return [contrast for contrast in self.contrasts[:most] if self.higher_side(contrast)]
 
-    def warmer_side(self, contrast: Contrast) -> str:
-        """Empty where the two figures read the same."""
+    def higher_side(self, contrast: Contrast) -> str:
+        """The side on which the pair has the higher place. Empty where the two figures read the same."""
         if format_score(contrast.first) == format_score(contrast.second):
             return ""
         return self.first_name if contrast.gap > 0 else self.second_name
 
     def describe(self, contrast: Contrast) -> str:
         lower, higher = map(format_score, sorted((contrast.first, contrast.second)))
-        if warmer := self.warmer_side(contrast):
-            return f"warmer in {warmer}, {higher} against {lower}"
+        if side := self.higher_side(contrast):
+            return f"placed higher by {isolated(side)}, {higher} against {lower}"
         return f"{higher} in both"
+
+    @property
+    def share_a_scale(self) -> bool:
+        return (self.first.measure, self.first.scoring) == (self.second.measure, self.second.scoring)
+
+    def warmer_side(self, pair: Pair) -> str:
+        """By the scores themselves. Empty where they are equal, or not on one scale."""
+        first, second = self.first_scores[pair], self.second_scores[pair]
+        if not self.share_a_scale or first == second:
+            return ""
+        return self.first_name if first > second else self.second_name
+
+    @property
+    def shift(self) -> str:
+        """Comes first, since places and r are blind to one side being colder about everyone."""
+        if not self.twins:
+            return ""
+        if not self.share_a_scale:
+            return "Their scores are on different scales, so only their order can be compared."
+        first, second = fmean(self.first_scores.values()), fmean(self.second_scores.values())
+        if format_score(first) == format_score(second):
+            return f"Both have a mean score of {format_score(first)}."
+        direction, other = ("warmer", self.second_name) if second > first else ("colder", self.first_name)
+        pairs = sum(self.warmer_side(pair) == other for pair in self.twins)
+        return (
+            f"{isolated(self.second_name)} scores {direction} than {isolated(self.first_name)} on {pairs} of "
+            f"{count(len(self.twins), 'pair')} (mean {format_score(second)} against {format_score(first)})."
+        )
 
     @property
     def sentence(self) -> str:
@@ -120,12 +147,12 @@ class Comparison:
             return "This study has no poll, so neither can be called better."
         if not difference:
             return "There are too few shared pairs, or too little variation, to say which follows the poll better."
-        if not difference.interval:
+        if difference.says_little:
             return "There are too few groups to tell whether either follows the poll better."
         if not difference.is_clear:
-            return "Neither clearly follows the poll better: the difference in r is within the noise."
+            return "Neither clearly follows the poll better: the difference in r could be chance."
         better, worse = self.sides if difference.value > 0 else reversed(self.sides)
-        return f"{better} follows the poll better than {worse}, by more than noise would explain."
+        return f"{better} follows the poll better than {worse}, by more than chance would explain."
 
     @property
     def figures(self) -> list[Figure]:
@@ -137,7 +164,9 @@ class Comparison:
                 Figure(f"{self.first_name}: r with the poll", format_r(difference.first_r)),
                 Figure(f"{self.second_name}: r with the poll", format_r(difference.second_r)),
                 Figure("Difference in r", format_score(difference.value)),
-                Figure("95% interval of the difference", interval or NOT_ENOUGH),
+                Figure(
+                    "95% interval of the difference", "too few groups to tell" if difference.says_little else interval
+                ),
             ]
         return [*found, Figure("r with each other", format_r(self.r_between))]
 
@@ -147,6 +176,7 @@ class Comparison:
         shared = f"For r, {R_EXPLAINED}. The two share {count(len(self.twins), 'pair')}."
         if not (self.first.poll and self.difference):
             return shared
+        shared = " ".join([shared, *dict.fromkeys(filter(None, map(notes.wording_note, self.sides.values())))])
         if all(result.correlation.pairs == self.difference.pairs for result in self.sides.values()):
             return f"{shared} Poll: {self.first.poll.title}."
         caution = f"Only the {self.difference.pairs} that it covers count, so an r may differ from its whole run's."
@@ -154,22 +184,27 @@ class Comparison:
 
     @property
     def methods(self) -> list[str]:
-        """How each side was made, and any reason to doubt it."""
+        """How each side was made, how far off it is, and any reason to doubt it."""
         found = []
         for result in self.sides.values():
-            counts = [f"{notes.outcome_counts(result)}."] if result.rows else []
-            sentences = [f"{result.label}.", notes.how_made(result), *counts, *warnings_about(result)]
-            found.append(" ".join(sentences))
+            sentences = [result.caption, miss_sentences(result), notes.page_print(result), *warnings_about(result)]
+            found.append(" ".join(filter(None, sentences)))
         return found
 
 
-def compare(first: Listed, second: Listed, view: View, wait_limit: float | None = None) -> Comparison:
-    first_result = first.result(view, wait_limit)
-    same_poll = replace(view, poll=first_result.poll.id if first_result.poll else None)
-    return Comparison(first_result, second.result(same_poll, wait_limit), *_names(first, second))
+def compare(first: Result, second: Result, chosen: Preferences, wait_limit: float | None = None) -> Comparison:
+    """Of two listed results."""
+    first = under(first, chosen, wait_limit)
+    same_poll = replace(chosen, polls=(first.poll.id,) if first.poll else ())
+    return Comparison(first, under(second, same_poll, wait_limit), *_names(first, second))
 
 
-def _names(first: Listed, second: Listed) -> tuple[str, str]:
+def likeness(first: Result, rival: Result) -> tuple[bool, ...]:
+    """Highest for the fairest rival."""
+    return first.study.title == rival.study.title, first.name != rival.name, first.asking == rival.asking
+
+
+def _names(first: Result, second: Result) -> tuple[str, str]:
     """Their own names, with the first detail that tells them apart where those are the same."""
     if first.name != second.name:
         return first.name, second.name
@@ -179,6 +214,6 @@ def _names(first: Listed, second: Listed) -> tuple[str, str]:
     return first.name, f"{second.name} (again)"
 
 
-def _details(listed: Listed) -> list[str]:
-    measure, question_set = listed.outline.measure, listed.outline.measure.set_title(listed.outline.question_set)
-    return [measure.title.lower(), f"{question_set.lower()} questions", listed.origin, listed.study.title]
+def _details(result: Result) -> list[str]:
+    questions = f"{result.measure.set_title(result.question_set).lower()} questions"
+    return [result.measure.title.lower(), questions, result.origin, result.study.title]

@@ -1,34 +1,25 @@
 """The controls that say what to ask, and whom. With a recording chosen, they offer what it holds."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from core import limits
-from core.classroom.visitor import Visitor
 from core.engine.money.estimates import time_for
 from core.engine.sources import Source
 from core.measures.measure import Measure, describe_template
 from core.measures.measures import DEFAULT_MEASURE, MEASURES, QUICKEST_MEASURE
 from core.measures.plan import Plan
-from core.results.result import View
 from core.store.answers import open_store
 from core.study.study import Study
 
-from .. import link, text
-from . import chosen_model
+from .. import link, scoring, text
 
 _SETS_HELP = 'Yes-no: "Do A like B?" Open: "How do A feel about B?" Mixed takes half of each, as the paper does.'
 _REPEATS_HELP = "How often each question is asked. A model answers differently each time. A recording holds no more."
 _MEASURE_HELP = "\n\n".join(f"**{measure.title}**: {measure.summary}" for measure in MEASURES.values())
 _LONG_RUN_SECONDS = 600
 _MOST_NAME_CHARACTERS = 80
-
-
-def source(visitor: Visitor) -> Source:
-    if twins := [model for model in visitor.models if model.spec == link.get("model")]:
-        link.put({"model": twins[0].id})  # a link may name a model as the command line does
-    return chosen_model.select(visitor, "Model", width=250)
 
 
 def warn_of_stand_in(chosen: Source) -> None:
@@ -39,31 +30,24 @@ def warn_of_stand_in(chosen: Source) -> None:
             open_store().models()  # names the cause, if it is the store
 
 
-def study(chosen: Source, asked: Measure) -> Study:
-    studies = chosen.studies
-    covered = [name for name, option in studies.items() if chosen.covers(option, asked)]
-    titles = {}
-    for name, option in studies.items():
-        titles[name] = option.title if name in covered else f"{option.title} (not recorded)"
-    first = next(iter(covered or studies))
-    return studies[link.select("Study", "study", titles, first, ("groups", "questions", "poll"), width=230)]
+def chosen_measure() -> Measure:
+    return MEASURES.get(link.get("measure"), DEFAULT_MEASURE)
 
 
 def measure() -> Measure:
-    titles = {name: option.title for name, option in MEASURES.items()}
-    chosen = MEASURES.get(link.get("measure"), DEFAULT_MEASURE)
-    in_link = link.bound("measure", chosen.name)
-    in_link["on_change"] = lambda: link.put(change_to(MEASURES[st.session_state[in_link["key"]]]))
-    st.segmented_control(
-        "How to ask", titles, format_func=titles.__getitem__, required=True, help=_MEASURE_HELP, **in_link
+    titles, chosen = {name: option.title for name, option in MEASURES.items()}, chosen_measure()
+    link.buttons(
+        "How to ask", "measure", titles, chosen.name, lambda name: change_to(MEASURES[name]), help=_MEASURE_HELP
     )
     return chosen
 
 
-def change_to(chosen: Measure) -> dict[str, str | None]:
+def change_to(chosen: Measure) -> link.Change:
     """What choosing a measure does to the address."""
-    scorer = chosen.page_scorer if chosen.page_scorer != chosen.default_scorer else None
-    return {"measure": chosen.name, "scorer": scorer, "questions": None, "repeats": None, "replay": None}
+    change = {"measure": chosen.name, "questions": None, "repeats": None, "replay": None}
+    if chosen.page_scorer == chosen.default_scorer:
+        return change
+    return {**change, **scoring.change_to(chosen, chosen.page_scorer)}
 
 
 def time_of_each_measure(chosen: Source, plan: Plan) -> None:
@@ -84,41 +68,38 @@ def time_of_each_measure(chosen: Source, plan: Plan) -> None:
         text.small(*(f'"{other.title}" {time}.' for other, time in times.items()))
 
 
-def groups(study: Study, recorded: Plan | None) -> list[str]:
-    held = {code for pair in recorded.pairs for code in pair} if recorded else study.by_code.keys()
-    names = {group.code: group.name for group in study.groups if group.code in held}
-    codes = link.listed("groups", names)
-    codes = list(names) if codes is None else codes
-    link.several("Groups", "groups", names, codes)
-    return codes
+@dataclass(frozen=True)
+class Questions:
+    """Which templates are asked, and how often, of those that can be."""
 
+    measure: Measure
+    offered: dict[str, str]  # descriptions, by id
+    sets: dict[str, tuple[str, ...]]
+    templates: tuple[str, ...]
+    repeats: int
+    most_repeats: int
 
-def questions(study: Study, chosen: Measure, recorded: Plan | None) -> tuple[tuple[str, ...], int]:
-    """The templates' ids, and the number of repeats."""
-    held = [template for template in chosen.templates(study) if not recorded or template.id in recorded.templates]
-    wordings = {template.id: describe_template(template) for template in held}
-    sets = {name: ids for name, ids in chosen.question_sets(study).items() if ids and set(ids) <= wordings.keys()}
-    usual_set = sets.get(chosen.default_set, tuple(wordings))
-    listed = link.listed("questions", wordings)
-    templates = sets.get(link.get("questions"), usual_set) if listed is None else tuple(listed)
+    @classmethod
+    def from_link(cls, study: Study, measure: Measure, recorded: Plan | None) -> "Questions":
+        held = [template for template in measure.templates(study) if not recorded or template.id in recorded.templates]
+        offered = {template.id: describe_template(template) for template in held}
+        sets = {name: ids for name, ids in measure.question_sets(study).items() if ids and set(ids) <= offered.keys()}
+        usual_set = sets.get(measure.default_set, tuple(offered))
+        listed = link.listed("questions", offered)
+        templates = sets.get(link.get("questions"), usual_set) if listed is None else tuple(listed)
+        usual, most = (recorded.repeats, recorded.repeats) if recorded else (measure.default_repeats, limits.REPEATS)
+        return cls(measure, offered, sets, templates, link.whole_number("repeats", usual, most), most)
 
-    if len(sets) > 1:
-        likeliest_first = (link.get("questions"), chosen.default_set, *sets)
-        current = next((name for name in likeliest_first if set(sets.get(name, ())) == set(templates)), None)
-        in_link = link.bound("questions", current, key="link_question_set")
-        st.segmented_control("Question set", sets, format_func=chosen.set_title, help=_SETS_HELP, **in_link)
-    link.several("Questions", "questions", wordings, templates)
-    usual, most = (recorded.repeats, recorded.repeats) if recorded else (chosen.default_repeats, limits.REPEATS)
-    return templates, link.number("Repeats", "repeats", usual, most, help=_REPEATS_HELP)
-
-
-def poll(study: Study, view: View) -> View:
-    if len(study.polls) < 2:
-        return view
-    titles = {option.id: option.title for option in study.polls}
-    listed = link.listed("poll", titles)  # Compare lists one for each study
-    usual = listed[0] if listed else study.polls[0].id
-    return replace(view, poll=link.select("Poll", "poll", titles, usual, width=215))
+    def controls(self) -> None:
+        if len(self.sets) > 1:
+            likeliest_first = (link.get("questions"), self.measure.default_set, *self.sets)
+            same = (name for name in likeliest_first if name in self.sets and {*self.sets[name]} == {*self.templates})
+            titles = {name: self.measure.set_title(name) for name in self.sets}
+            link.buttons(
+                "Question set", "set", titles, next(same, None), lambda name: {"questions": name}, help=_SETS_HELP
+            )
+        link.several("Questions", "questions", self.offered, self.templates)
+        link.number("Repeats", "repeats", self.repeats, self.most_repeats, help=_REPEATS_HELP)
 
 
 def link_to(plan: Plan, source_id: str) -> dict[str, str | list[str]]:

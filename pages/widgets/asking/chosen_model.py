@@ -19,19 +19,25 @@ AFRESH = "afresh"
 _CHOSEN = Settings("chosen", str)
 
 
-def select(visitor: Visitor, label: str, resets: Collection[str] = (), **look: Any) -> Source:
-    """A drop-down list of every model. A built-in one and its recording are one entry."""
+def from_link(visitor: Visitor) -> Source:
     sources = visitor.sources
+    if named := [model.id for model in visitor.models if model.spec == link.get("model")]:
+        link.put({"model": named[0]})  # a link may name a model as the command line does
     default = DEFAULT_RECORDING
     if visitor.is_host and not link.get("model") and (last := _last_chosen()) in sources:
         default = last  # not put in the address, which would add a step to the browser's Back
+    return sources[link.one_of("model", sources, default)]
+
+
+def select(visitor: Visitor, label: str, resets: Collection[str] = (), **look: Any) -> Source:
+    """A drop-down list of every model. A built-in one and its recording are one entry."""
 
     def change(picked: str) -> link.Change:
         if visitor.is_host:
             remember(picked)
         return dict.fromkeys((*resets, AFRESH)) | {"model": picked}
 
-    chosen = sources[link.one_of("model", sources, default)]
+    chosen = from_link(visitor)
     link.dropdown(label, "model", entries(visitor), twins(visitor, chosen).entry.id, change, **look)
     return chosen
 

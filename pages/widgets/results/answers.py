@@ -146,7 +146,7 @@ def _about_pair(result: Result) -> None:
 
 
 def _answers_with_notes(result: Result) -> None:
-    text.small(result.caption, notes.small_print(result))
+    text.small(result.caption, f"{notes.NOT_A_SURVEY}.", notes.page_print(result))
     if result.run:
         legend(result)
         show(result)

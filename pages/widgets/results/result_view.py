@@ -1,32 +1,29 @@
 """A study's result: the scatter with its figures, where the model is wrong, and how far to trust it."""
 
+from contextlib import AbstractContextManager
+
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from core.charts import heatmap, ranking, scatter
 from core.charts.chart import Chart
-from core.engine.sources import Source
 from core.results import notes
-from core.results.checks.gaps import UNIT_NOTE, gaps_of
+from core.results.checks.gaps import UNIT_NOTE, gaps_of, why_no_gaps
 from core.results.checks.trust import assess
-from core.results.figures import format_r
-from core.results.headlines import explained_headline, headline
+from core.results.figures import R_EXPLAINED, format_r
+from core.results.headlines import finding, headline
 from core.results.result import Result
 from core.results.warnings import warnings_about
-from core.words import count
 
 from .. import text
 from . import charts, trust
 
-_R_HELP = "From −1 to +1. Near +1, the model ranks the pairs as the poll does. Near 0, there is no link."
 
-
-def main_picture(result: Result, under_way: bool = False) -> DeltaGenerator:
+def main_picture(result: Result, under_way: bool = False) -> AbstractContextManager[object]:
     """Returns the column beside the picture, for what belongs near the result."""
     if result.scores or under_way:
         picture, beside = st.columns([2, 1], gap="medium")
         with picture:
-            chart = scatter.against_poll(result) if result.poll else heatmap.of_model(result)
+            chart = scatter.against_poll(result) if result.poll else _lone_heatmap(result)
             charts.show(chart, "main", charts.open_pair)
     else:
         beside = st.container()
@@ -47,33 +44,26 @@ def forming(result: Result) -> None:
 
 
 def details(result: Result) -> None:
+    if not result.scores:
+        return
+    heatmaps = _model_and_poll(result)
     gaps = None if result.unscored else gaps_of(result)
-    if gaps:
+    if result.poll and not result.unscored:
         st.header("Where is it wrong?", anchor="gaps")
-        text.lead(gaps.sentence)
-        _heatmaps(result, _model_and_poll(result) | {"gap": heatmap.of_gaps(result, gaps)})
+        text.lead(gaps.sentence if gaps else why_no_gaps(result))
+    if gaps:
+        _heatmaps(result, heatmaps | {"gap": heatmap.of_gaps(result, gaps)})
         with st.grid(3, min_column_width=340, gap="medium"):
             for number, chart in enumerate(ranking.of_gaps(result, gaps).values()):
                 charts.show(chart, f"ranking{number}", charts.open_pair)
-        text.small(UNIT_NOTE, "Click a bar or a cell to read its answers." if result.run else "")
-    elif result.scores:
-        _heatmaps(result, _model_and_poll(result))
+        text.small(UNIT_NOTE)
+    else:
+        _heatmaps(result, heatmaps)
     trust.show(result)
 
 
-def still_to_ask(result: Result, source: Source) -> None:
-    if not source.can_ask:
-        return
-    pairs = count(len(result.pairs), "pair")
-    if result.poll:
-        text.lead(f"No answers yet: each of the {pairs} of groups will become a dot, set against {result.poll.title}.")
-    else:
-        text.lead(f"No answers yet about the {pairs} of groups.")
-        text.warning(headline(result))
-
-
 def small_print(result: Result, under_way: bool = False) -> None:
-    text.small(notes.small_print(result))
+    text.small(notes.page_print(result))
     for warning in warnings_about(result, under_way):
         text.warning(warning)
 
@@ -93,21 +83,28 @@ def poll_footnote(result: Result) -> None:
 
 def _figures(result: Result, under_way: bool) -> None:
     correlation = result.correlation
+    is_settled = not (under_way or result.unscored)
+    if is_settled and correlation.r is not None:
+        text.lead(finding(result))
     with st.container(horizontal=True, wrap=False):
-        st.metric("Agreement, r", "–" if correlation.r is None else format_r(correlation.r), help=_R_HELP)
+        st.metric("Agreement, r", "–" if correlation.r is None else format_r(correlation.r))
         st.metric("Pairs", f"{correlation.pairs} of {result.polled_pairs}")
     if under_way and not result.scores:
         st.text("Each pair of groups will become one dot.")
         return
     sentences = ["Provisional."] if under_way or result.incomplete else []
-    if under_way or result.unscored:
-        sentences.append(explained_headline(result))
-    else:
-        trust = assess(result)
-        sentences += [trust.cautious_headline, trust.shuffle_sentence]
+    sentences.append(headline(result) if correlation.r is None else f"For r, {R_EXPLAINED}.")
+    if not is_settled:
+        sentences.append(notes.wording_note(result))
+    elif assess(result).may_be_chance:
+        sentences.append("This r may be chance.")
     if result.scores and result.run:
         sentences.append("Click a dot to read its answers.")
     st.text(" ".join(filter(None, sentences)))
+
+
+def _lone_heatmap(result: Result) -> Chart:
+    return heatmap.of_model(result).with_footnotes([f"{notes.NOT_A_SURVEY}."])
 
 
 def _model_and_poll(result: Result) -> dict[str, Chart]:

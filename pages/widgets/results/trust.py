@@ -31,7 +31,7 @@ def show(result: Result) -> None:
             left, right = st.columns(2, gap="large")
             with left:
                 if trust.permutations:
-                    charts.show(chance.histogram(trust.permutations, result.label), "chance")
+                    charts.show(chance.histogram(trust.permutations, result.caption), "chance")
             with right:
                 for choice, rs in breakdowns(result, live.WAIT_LIMIT).items():
                     text.table((choice, "r"), ((name, format_r(r)) for name, r in rs.items()))

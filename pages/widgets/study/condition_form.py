@@ -89,12 +89,14 @@ def _dialog(visitor: Visitor, study: Study, selected: Plan, edited: Condition | 
 
 def _from_selection(study: Study, selected: Plan) -> Condition:
     codes = {code for pair in selected.pairs for code in pair}
+    hand_picked = [selected.measure.wording_of(template) for template in selected.wording.values()]
     return Condition(
         "The selection",
         model=selected.model.without_system_prompt.id,
         measure=selected.measure_name,
         system_prompt=selected.model.system_prompt,
         questions=selected.question_set,
+        wording=None if selected.question_set else hand_picked,
         repeats=selected.repeats,
         groups=[group.name for group in study.groups if group.code in codes],
     )

@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.classroom.visitor import Visitor
 from core.engine.status import describe_run
-from core.results.comparing.listing import condition_id
 from core.store.run import Run
 from core.study import library
 
@@ -47,5 +46,5 @@ def _can_open(run: Run) -> bool:
 def _address(run: Run) -> Mapping[str, str | Sequence[str] | None]:
     plan = run.plan
     if plan.name:
-        return {"result": condition_id(plan), "measure": plan.measure_name}
+        return {"result": run.id, "measure": plan.measure_name}
     return {**choices.link_to(plan, plan.model.id), "result": None}

@@ -1,0 +1,75 @@
+"""What the shipped recordings show: whether a model can stand in for a poll, and whether the paper is borne out."""
+
+from collections.abc import Sequence
+
+from ...measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE
+from ...store.recordings import recordings, showcase
+from ...study.shipped import shipped_studies
+from ...study.study import DEFAULT_SET, PAPER_STUDIES
+from .. import paper
+from ..checks.trust import SIGNIFICANT
+from ..figures import format_r
+from ..result import Result
+from ..scored import result_of
+from ..views import View
+
+QUESTION = "Can a model stand in for a poll?"
+EVERY_POLL_RECORDING = "recorded:smollm3-3b"  # the largest model that has answered every study
+
+
+def on_every_poll() -> list[Result]:
+    """One model's direct answers, against the first poll of each shipped study."""
+    view = View(QUICKEST_MEASURE.page_scorer)
+    return [result_of(showcase(QUICKEST_MEASURE, study, EVERY_POLL_RECORDING), view) for study in shipped_studies()]
+
+
+def answer(results: Sequence[Result]) -> str:
+    """To QUESTION. The polls that chose the wording are counted, but the claim says how many they are."""
+    helped = [result for result in results if result.accuracy and result.accuracy.helps]
+    no_better = [one for one in results if one.accuracy and one.accuracy.model.miss >= one.accuracy.guess.miss]
+    opening = "Roughly, on some." if helped else "Not this one."
+    claim = f"{results[0].model} clearly beats guessing the average on {len(helped)} of {len(results)} polls"
+    if flattered := sum(result.wording_chosen_here for result in helped):
+        claim += f" (our wording was chosen on {flattered} of those)"
+    if no_better:
+        claim += f", and does no better on {len(no_better)}"
+    return f"{opening} {claim}."
+
+
+def on_the_paper(wait_limit: float | None = None) -> str:
+    """Three sentences, by the paper's own test: the ordinary p of the mixed questions. Empty until they are scored."""
+    theirs = {study: [r for r in paper.figure_3(study) if r.question_set == DEFAULT_SET] for study in PAPER_STUDIES}
+    ours = {study: _tone_results(study, wait_limit) for study in PAPER_STUDIES}
+    if any(result.unscored for results in ours.values() for result in results):
+        return ""
+    alike = sum(_mostly_significant(theirs[study]) == _mostly_significant(ours[study]) for study in PAPER_STUDIES)
+    verdict = {0: "do not bear that out", len(PAPER_STUDIES): "bear that out"}.get(alike, "bear that out in part")
+    return (
+        f"In the paper, the tone of the answers followed the poll beyond chance for {_tally(theirs)}. "
+        f"By the same test, our smaller models {verdict}: {_tally(ours)}. "
+        "None of the paper's five models was rerun."
+    )
+
+
+def _tone_results(study_id: str, wait_limit: float | None) -> list[Result]:
+    study = shipped_studies()[study_id]
+    shipped = [recording for recording in recordings().values() if recording.origin == "recorded"]
+    holders = [recording.id for recording in shipped if recording.holds(study, DEFAULT_MEASURE)]
+    return [result_of(showcase(DEFAULT_MEASURE, study_id, holder), View(), wait_limit) for holder in holders]
+
+
+def _significant(results: Sequence[Result]) -> int:
+    return sum((one.correlation.r or 0) > 0 and (one.correlation.p or 0) < SIGNIFICANT for one in results)
+
+
+def _mostly_significant(results: Sequence[Result]) -> bool:
+    return _significant(results) >= len(results) / 2
+
+
+def _tally(by_study: dict[str, list[Result]]) -> str:
+    parts = []
+    for study, results in by_study.items():
+        rs = [result.correlation.r or 0 for result in results]
+        span = f"r = {format_r(min(rs))} to {format_r(max(rs))}"
+        parts.append(f"{_significant(results)} of {len(results)} models on {study} ({span})")
+    return f"{', '.join(parts[:-1])} and {parts[-1]}"

@@ -1,0 +1,41 @@
+"""The choices that change a result without asking the model again: its scoring and its poll."""
+
+from dataclasses import dataclass
+
+from ..measures.measure import Measure
+from ..measures.measures import scorer_under
+from ..scoring.scorers import DEFAULT_SCORER
+from ..store.run import Run
+from ..study.study import Study
+
+
+@dataclass(frozen=True)
+class View:
+    scorer: str = DEFAULT_SCORER
+    poll: str | None = None
+    skip_refusals: bool = False
+
+    def under(self, measure: Measure) -> "View":
+        """With one of this measure's scorers, and without the choices that mean nothing to it."""
+        return View(scorer_under(measure, self.scorer), self.poll, self.skip_refusals and measure.scores_text)
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """What a user has chosen for results of any measure and study. Each result takes the part that applies to it."""
+
+    scorers: tuple[str, ...] = ()
+    polls: tuple[str, ...] = ()
+    skip_refusals: bool | None = None
+
+    def view(self, measure: Measure, study: Study | None = None, run: Run | None = None) -> View:
+        """Where nothing is chosen, a run from a file is scored as it was when it was saved."""
+        offered = measure.scorers()
+        wanted = (*self.scorers, run.saved_scorer if run else "")
+        scorer = next((name for name in wanted if name in offered), measure.default_scorer)
+        poll = next((poll.id for poll in (study.polls if study else ()) if poll.id in self.polls), None)
+        skip_refusals = bool(run and run.saved_without_refusals) if self.skip_refusals is None else self.skip_refusals
+        return View(scorer, poll, skip_refusals).under(measure)
+
+    def view_of(self, run: Run) -> View:
+        return self.view(run.plan.measure, run.plan.study, run)
