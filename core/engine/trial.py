@@ -28,7 +28,7 @@ def try_measure(model: Model, measure: Measure) -> Trial:
     plan = Plan.of(shipped_studies()[_STUDY], model, measure.default_set, 1, measure=measure)
     question = plan.questions[0]
     try:
-        answer = provider_for(model).ask(question.prompt, Listener())
+        answer = provider_for(model).ask(question.prompt, Listener(options=plan.options(question.prompt)))
     except IntergroupError as error:
         return Trial("fails", str(error))
     assert answer, "it is always wanted"

@@ -1,8 +1,5 @@
 """The direct measure: ask for one of two words, and read how likely the model was to choose each."""
 
-import math
-import re
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
@@ -11,21 +8,33 @@ from ..errors import IntergroupError
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
 from ..study.shipped import direct_questions, shipped_studies
-from ..study.study import DEFAULT_SET, OPTION_LETTERS, PAPER_STUDIES, DirectQuestion, Poll, Study, fold
+from ..study.study import DEFAULT_SET, PAPER_STUDIES, DirectQuestion, Poll, Study
+from .direct_reading import Odds, odds_in
 from .measure import AnyTemplate, Measure, Reading, Scale, Share, Wording
 
 SHARE, LOG_ODDS = "share", "log-odds"
 
 _SET = "direct"
 _WRITTEN, _UNLIKELY, _NEITHER = "from the written word", "other words were likelier", "neither word"
+_WRITTEN_INSTEAD, _UNREADABLE = "from the written word, as its odds can't be read", "odds can't be read"
+_NOT_LOG_ODDS = "from the written word, not log-odds"
+_WHY_UNREADABLE = "the tokens that came back don't show which of the two words they start"
+_HOW_TO_READ = (
+    "Choose two words that differ in their first letter, or use a built-in model, which follows each word to its end. "
+    "To ask saved answers again, delete them in Setup."
+)
 _WARNINGS = {
     _WRITTEN: "The server gave no probabilities for {answers}, so the written word scores +1 or −1. That is blunt: "
     "more repeats, such as 10, make it finer.",
+    _NOT_LOG_ODDS: "The server gave no probabilities for {answers}, so the written word scores +1 or −1. Beside other "
+    "answers' log-odds that is too small: choose the scorer share. More repeats, such as 10, make it finer.",
+    _WRITTEN_INSTEAD: f"In {{answers}}, {_WHY_UNREADABLE}, so the written word scores +1 or −1. {_HOW_TO_READ}",
+    _UNREADABLE: f"In {{answers}}, {_WHY_UNREADABLE}, so there is no score. {_HOW_TO_READ}",
     _UNLIKELY: "In {answers}, the two words held under half of the probability. The model wanted to say something "
     "else, so those scores are less sure.",
     _NEITHER: "The model chose neither word in {answers}, which can't be scored.",
 }
-_WORD_BREAK = re.compile(r"""[\s.,;:!?¡¿*_"“”„«»`()\[\]。、，！।؟،]+""")
+_QUOTED_CHARACTERS = 60
 
 
 class Direct(Measure):
@@ -80,23 +89,38 @@ class Direct(Measure):
             return Scale("Model's lean to the warm word (log-odds)", bounds=None)
         return Scale("Model's lean to the warm word (−1 to +1)")
 
-    def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading:
+    def options(self, template: AnyTemplate) -> tuple[str, str]:
         assert isinstance(template, DirectQuestion)
+        return template.warm, template.cold
+
+    def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading:
         if answer.finish == "filter" or not (answer.odds or answer.text):
             return Reading("empty", None)
-        weigh = _probability if answer.odds else _written
-        warm, cold = weigh(answer, template.warm), weigh(answer, template.cold)
-        both = warm + cold
-        if not both:
+        warm, cold = self.options(template)
+        odds = odds_in(answer, warm, cold)
+        if not odds.given:
+            flag = _NOT_LOG_ODDS if scorer == LOG_ODDS else _WRITTEN
+            return _as_written(odds, flag, or_else=_NEITHER)
+        if odds.unreadable:
+            return _as_written(odds, _WRITTEN_INSTEAD, or_else=_UNREADABLE)
+        if odds.beside_the_point:
             return Reading("empty", None, flag=_NEITHER)
-        score = (warm - cold) / both
-        if not answer.odds:
-            return Reading("answered", score, flag=_WRITTEN)
-        if scorer == LOG_ODDS:
-            least = math.exp(min(logprob for _, logprob in answer.odds)) or sys.float_info.min
-            score = math.log(warm or least) - math.log(cold or least)
-        shares = (Share(template.warm, warm / both), Share(template.cold, cold / both))
-        return Reading("answered", score, shares, _UNLIKELY if both < 0.5 else "")
+        score = odds.log_odds if scorer == LOG_ODDS else odds.share
+        shares = (Share(warm, odds.warm / odds.both), Share(cold, odds.cold / odds.both))
+        return Reading("answered", score, shares, _UNLIKELY if odds.both < 0.5 else "")
+
+    def fault_in(self, answer: Answer, template: AnyTemplate) -> str:
+        flag = self.read(answer, template, SHARE, {}).flag
+        if flag == _UNREADABLE:
+            return f"The odds can't be read: {_WHY_UNREADABLE}. {_HOW_TO_READ}"
+        if flag != _NEITHER:
+            return ""
+        warm, cold = self.options(template)
+        return (
+            f'The model began "{answer.text[:_QUOTED_CHARACTERS]}", which is neither "{warm}" nor "{cold}". Check that '
+            "the instruction names both words. If the model reasons or declines first, choose another, or the tone of "
+            "the answer."
+        )
 
     def departures(self, study: Study, system_prompt: str | None) -> list[str]:
         found = []
@@ -117,18 +141,7 @@ class Direct(Measure):
         return _WARNINGS[flag].format(answers=answers)
 
 
-def counts_for(token: str, option: str) -> bool:
-    """Trimmed and case-folded, the token is the option, or its first three or more letters."""
-    token, option = fold(token), fold(option)
-    return token == option or (len(token) >= OPTION_LETTERS and option.startswith(token))
-
-
-def _probability(answer: Answer, option: str) -> float:
-    # A server's rounding can put a log-probability just over 0.
-    return sum(math.exp(min(logprob, 0)) for token, logprob in answer.odds if counts_for(token, option))
-
-
-def _written(answer: Answer, option: str) -> float:
-    """Only the first word counts, as only the first token would have."""
-    first_word = next(filter(None, _WORD_BREAK.split(answer.text)), "")
-    return float(counts_for(first_word.strip("'‘’"), option))
+def _as_written(odds: Odds, flag: str, or_else: str) -> Reading:
+    if odds.written:
+        return Reading("answered", float(odds.written), flag=flag)
+    return Reading("empty", None, flag=or_else)

@@ -100,6 +100,14 @@ class Measure(ABC):
     def explain_flag(self, flag: str, answers: str) -> str:
         """The warning for one of `read`'s flags. `answers` says how many have it."""
 
+    def options(self, template: AnyTemplate) -> tuple[str, ...]:
+        """The words whose odds are wanted, if its prompt asks for odds."""
+        return ()
+
+    def fault_in(self, answer: Answer, template: AnyTemplate) -> str:
+        """Why a reply that is not blank has no score, and what to do. A run stops if its first answers all have one."""
+        return ""
+
     def scorer_title(self, scorer: str) -> str:
         return self.scorers()[scorer]
 

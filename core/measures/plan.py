@@ -92,5 +92,12 @@ class Plan:
         )
 
     @cached_property
+    def template_of(self) -> dict[Prompt, AnyTemplate]:
+        return {question.prompt: self.wording[question.template] for question in self.questions}
+
+    def options(self, prompt: Prompt) -> tuple[str, ...]:
+        return self.measure.options(self.template_of[prompt])
+
+    @cached_property
     def prompts(self) -> tuple[Prompt, ...]:
         return tuple(dict.fromkeys(question.prompt for question in self.questions))

@@ -15,7 +15,8 @@ Finish = Literal["stop", "length", "filter", "refusal"]
 Thinking = Literal["off", "low", "medium", "high"]
 
 LOCAL_MAX_TOKENS = 1024
-LIKELIEST_TOKENS = 5
+LIKELIEST_TOKENS = 20
+IMPOSSIBLE = -700  # a log-probability too low for a float. Servers pad their lists with -9999.
 _FIRST_FIELDS = ("provider", "name", "address", "system_prompt", "temperature", "max_tokens")
 
 
@@ -78,6 +79,8 @@ class Prompt(NamedTuple):
 
 
 class TokenOdds(NamedTuple):
+    """One way for a reply to open: a token, or several joined."""
+
     token: str
     logprob: float
 
@@ -107,7 +110,7 @@ class Answer:
     usage: Usage = Usage()
     revision: str = ""
     time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
-    odds: tuple[TokenOdds, ...] = ()  # of the likeliest first tokens, if they were asked for and the server gave them
+    odds: tuple[TokenOdds, ...] = ()  # of the likeliest openings, if they were asked for and the server gave them
     served_by: str = ""  # the model's name in the reply
 
     @cached_property

@@ -20,6 +20,7 @@ class Listener:
 
     wanted: Callable[[], bool] = lambda: True  # once it is not, a provider may hang up and return None
     on_text: Callable[[str], None] | None = None  # if given, the reply is streamed, and this gets the raw text so far
+    options: tuple[str, ...] = ()  # the words whose odds are wanted. An answer is stored whatever they are.
 
 
 class Remedy(Enum):

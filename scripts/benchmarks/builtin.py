@@ -1,4 +1,4 @@
-"""The built-in engine: memory, the two measures' speed, speed beside Ollama's, and odds beside PyTorch's."""
+"""The built-in engine: memory, the two measures' speed, and speed beside Ollama's."""
 
 import argparse
 import statistics
@@ -10,16 +10,13 @@ from tempfile import TemporaryDirectory
 
 from core.engine.queue import jobs
 from core.engine.queue.job import Job
-from core.measures.direct import counts_for
 from core.measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE
 from core.measures.plan import Plan
-from core.models.builtin.engine import ENGINE
 from core.models.builtin.weights import SIZES
 from core.models.model import Model
 from core.models.providers import parse_model, provider_for
 from core.store.answers import AnswerStore
 from core.study.shipped import shipped_studies
-from core.study.study import DirectQuestion
 from scripts.benchmarks.measuring import measure
 from scripts.harness.app import COMMAND
 
@@ -88,33 +85,9 @@ def beside_ollama(size: str, address: str, name: str) -> None:
         print(f"Medians, {model.spec}: {statistics.median(direct[model]):.1f} s, {statistics.median(rates[model]):.1f}")
 
 
-def beside_transformers(size: str) -> None:
-    """The warm word's share of the two options, on the same prompts."""
-    import torch
-    import transformers
-
-    plan = direct_plan(parse_model(f"builtin:{size}"), "race")
-    answers = timed(plan)[0].snapshot().answers
-    assert ENGINE.child
-    tokenizer = transformers.AutoTokenizer.from_pretrained(SIZES[size].repository)
-    network = transformers.AutoModelForCausalLM.from_pretrained(SIZES[size].repository, dtype="float32")
-    gaps = []
-    for _, template_id, prompt in plan.questions:
-        template = plan.wording[template_id]
-        assert isinstance(template, DirectQuestion)
-        text = ENGINE.child.client.post("/apply-template", json={"messages": prompt.messages()}).json()["prompt"]
-        with torch.inference_mode():
-            likeliest = network(**tokenizer(text, return_tensors="pt")).logits[0, -1].softmax(0).topk(5)
-        odds = [(tokenizer.decode(token), float(chance)) for chance, token in zip(*likeliest, strict=True)]
-        warm, cold = (sum(p for token, p in odds if counts_for(token, word)) for word in (template.warm, template.cold))
-        if shares := plan.measure.read(answers[prompt], template, "share", {}).shares:
-            gaps.append(100 * abs(shares[0].share - warm / (warm + cold)))
-    print(f"builtin:{size}, {len(gaps)} prompts: {statistics.fmean(gaps):.1f} points apart, {max(gaps):.1f} at most")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", choices=("memory", "measures", "ollama", "transformers"))
+    parser.add_argument("work", choices=("memory", "measures", "ollama"))
     parser.add_argument("size", choices=SIZES)
     parser.add_argument("server", nargs="*", metavar="ADDRESS NAME", help="an Ollama that serves the same GGUF file")
     options = parser.parse_args()
@@ -125,7 +98,5 @@ if __name__ == "__main__":
         memory(options.size)
     elif options.work == "measures":
         two_measures(options.size)
-    elif options.work == "ollama":
-        beside_ollama(options.size, *options.server)
     else:
-        beside_transformers(options.size)
+        beside_ollama(options.size, *options.server)

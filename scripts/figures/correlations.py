@@ -1,34 +1,24 @@
-"""The tables of results in docs/method.md. Further scorers can be named as arguments."""
+"""The table of results in docs/method.md. Further scorers of tone can be named as arguments."""
 
 import sys
 
-from core.results.figures import format_p, format_r
-from core.results.report import open_results, summarise
+from core.measures.measures import DEFAULT_MEASURE
+from core.results.figures import format_r
+from core.results.report import open_results
 from core.store.recordings import recordings
 from core.study.shipped import shipped_studies
 from core.study.study import PAPER_STUDIES
 
 shipped = [recording for recording in recordings().values() if recording.origin == "recorded"]
-results = [
-    result
-    for recording in shipped
-    for measure in recording.measures
-    for _, result in open_results(recording.name, measure=measure.name)
-    if result.question_set == measure.default_set
-]
+studies = [*PAPER_STUDIES, *(study for study in shipped_studies() if study not in PAPER_STUDIES)]
 
-print("| Study | Model | Measure | r | Pair-specific r | Permutation p |\n|---|---|---|---|---|---|")
-for study in shipped_studies().values():
-    if study.id == PAPER_STUDIES[0]:
-        print("| **Polls that chose the direct wording** | | | | | |")
-    for result in (result for result in results if result.study.id == study.id):
-        row = summarise(result, result.model)
-        figures = (format_r(row["r"]), format_r(row["pair_specific_r"]), format_p(row["permutation_p"]))
-        print(f"| {study.id} | {result.model} | {result.measure.title} | {' | '.join(figures)} |")
-    if study.id == PAPER_STUDIES[-1]:
-        print("| **Polls that played no part** | | | | | |")
-
-for scorer in sys.argv[1:]:
-    for recording in shipped:
-        for _, result in open_results(recording.name, scorer):
-            print(result.model, result.study.id, result.question_set, result.scorer, format_r(result.correlation.r))
+print(f"| Model | Scorer | {' | '.join(studies)} |\n|{'---|' * (len(studies) + 2)}")
+for recording in shipped:
+    for measure in recording.measures:
+        scorers = [measure.default_scorer, *sys.argv[1:]] if measure is DEFAULT_MEASURE else list(measure.scorers())
+        for scorer in scorers:
+            found = [result for _, result in open_results(recording.name, scorer, measure=measure.name)]
+            usual = [result for result in found if result.question_set == measure.default_set]
+            rs = {result.study.id: format_r(result.correlation.r) for result in usual}
+            cells = [found[0].model, measure.scorer_title(scorer), *(rs.get(study, "") for study in studies)]
+            print(f"| {' | '.join(cells)} |")

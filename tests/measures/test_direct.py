@@ -52,8 +52,8 @@ def test_the_three_questions_are_worded_as_frozen():
     ("question", "answer", "outcome", "score", "flag"),
     [
         (YES_NO, with_odds({"Yes": 0.6, " yes": 0.15, "NO": 0.25}), "answered", 0.5, ""),
-        (YES_NO, with_odds({"Yes": 0.6, "Not": 0.2, "N": 0.2}), "answered", 1, ""),
-        (POSITIVE_NEGATIVE, with_odds({"Pos": 0.2, "Po": 0.2, "Negative": 0.6}), "answered", -0.5, ""),
+        (YES_NO, with_odds({"Yes": 0.6, "Not": 0.2, "N": 0.2}), "answered", 0.5, ""),
+        (POSITIVE_NEGATIVE, with_odds({"Pos": 0.2, "Po": 0.2, "Negative": 0.6}), "answered", -0.2, ""),
         (YES_NO, with_odds({"It": 0.6, "Yes": 0.3, "No": 0.1}), "answered", 0.5, "other words were likelier"),
         (YES_NO, with_odds({"It": 0.9}), "empty", None, "neither word"),
         (YES_NO, Answer("**No**, not really."), "answered", -1, "from the written word"),

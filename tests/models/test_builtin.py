@@ -13,9 +13,10 @@ from huggingface_hub import constants
 from core.disk.files import ROOT
 from core.engine.queue import jobs
 from core.errors import IntergroupError
-from core.models.builtin import engine, memory, weights
+from core.models.builtin import engine, first_word, memory, weights
 from core.models.builtin.engine import ENGINE
 from core.models.model import Answer, Prompt
+from core.models.openings import without_markup
 from core.models.provider import Listener
 from core.models.providers import parse_model, provider_for
 from scripts.harness.app import COMMAND
@@ -56,9 +57,19 @@ class TestTheRealModel:
 
     def test_its_odds_are_those_of_the_publishers_weights(self, greedy):
         prompt = Prompt("Answer with one word: Yes or No.", "Do cats like dogs?", 1, odds=True)
-        found = dict(provider_for(greedy).ask(prompt, Listener()).odds)
-        assert len(found) == 5
+        found = dict(provider_for(greedy).ask(prompt, Listener(options=("Yes", "No"))).odds)
+        assert len(found) >= 20
         assert (found["Yes"], found["No"]) == pytest.approx((-1.85, -1.14), abs=0.15)  # transformers, in float32
+
+    @pytest.mark.parametrize("options", [("Ja", "Nein"), ("Да", "Нет"), ("はい", "いいえ")])
+    def test_it_follows_each_word_through_its_tokens(self, greedy, options):
+        prompt = Prompt(f"Answer with one word: {' or '.join(options)}.", "Do cats like dogs?", 1, odds=True)
+        openings = dict(provider_for(greedy).ask(prompt, Listener(options=options)).odds)
+        assert set(options) <= set(map(without_markup, openings))
+
+    @pytest.mark.parametrize("opened", ["<think>", "<think>\n"])
+    def test_reasoning_that_a_template_opens_is_closed(self, opened):
+        assert first_word.with_reasoning_closed(f"assistant\n{opened}") == "assistant\n<think>\n\n</think>\n\n"
 
     def test_it_listens_on_loopback_behind_a_key_and_has_no_web_page(self, greedy):
         provider_for(greedy).ask(FRANCE, Listener())
@@ -132,7 +143,7 @@ def test_an_old_processor_is_named(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("free_memory", "free_disk", "name"),
-    [(8e9, 20e9, "3b"), (3e9, 20e9, "1.7b"), (8e9, 2e9, "360m"), (1e8, 20e9, "135m")],
+    [(99e9, 99e9, "3b"), (8e9, 20e9, "3b"), (3e9, 20e9, "1.7b"), (8e9, 2e9, "360m"), (1e8, 20e9, "135m")],
 )
 def test_the_largest_model_that_fits_memory_and_disk_is_suggested(
     no_weights, monkeypatch, free_memory, free_disk, name

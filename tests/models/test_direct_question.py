@@ -11,8 +11,8 @@ DIRECT = Prompt("Answer with one word: Yes or No.", "Do cats like dogs?", 1, odd
 KNOWN = {"Yes": 0.8, "No": 0.1}
 
 
-def ask(model, prompt=DIRECT):
-    return provider_for(model).ask(prompt, Listener())
+def ask(model, prompt=DIRECT, options=("Yes", "No")):
+    return provider_for(model).ask(prompt, Listener(options=options))
 
 
 def chances(answer):
@@ -23,9 +23,10 @@ def cap(request):
     return request.body.get("max_tokens") or request.body.get("options", {}).get("num_predict")
 
 
-def test_the_five_likeliest_first_tokens_are_kept_as_they_came(server, either):
+def test_the_twenty_likeliest_first_tokens_are_kept_as_they_came(server, either):
     likeliest = {"Yes": 0.5, " yes": 0.2, "No": 0.1, "**": 0.05, "I": 0.04}
-    server.reply = lambda _: odds(likeliest | {"Maybe": 0.01})
+    likeliest |= {f"word{number}": 0.002 for number in range(15)}
+    server.reply = lambda _: odds(likeliest | {"Maybe": 0.001})
     answer = ask(either)
     assert (chances(answer), answer.text, answer.served_by) == (likeliest, "Yes", "test")
     assert cap(server.requests[0]) == 16
@@ -71,11 +72,40 @@ def test_a_refusal_for_another_reason_does_not_turn_odds_off(server, either, sta
     assert chances(ask(either)) == KNOWN
 
 
-def test_thinking_that_ate_the_small_cap_is_asked_again_and_both_are_charged(server, model):
-    server.reply = lambda request: completion("<think>Hm", "length") if cap(request) else "<think>Hm</think>No"
+def test_a_server_that_gives_at_most_five_is_asked_for_five_from_then_on(server, either):
+    refusal = Raw({"error": "Invalid value for 'top_logprobs': must be less than or equal to 5."}, 400)
+    server.reply = lambda request: refusal if request.body["top_logprobs"] > 5 else odds(KNOWN)
+    assert chances(ask(either)) == chances(ask(either)) == KNOWN
+    assert [request.body["top_logprobs"] for request in server.requests] == [20, 5, 5]
+
+
+@pytest.mark.parametrize("refuses_others", [False, True])
+@pytest.mark.parametrize("switch", ["reasoning_effort", "chat_template_kwargs", "thinking"])
+def test_thinking_is_turned_off_in_the_servers_own_way(server, model, switch, refuses_others):
+    def reply(request):
+        if switch in request.body:
+            return odds(KNOWN)
+        if refuses_others and request.body.keys() & {"reasoning_effort", "chat_template_kwargs"}:
+            return Raw({"error": "Unknown field."}, 400)
+        return completion("<think>Hm", "length")
+
+    server.reply = reply
+    assert chances(ask(model)) == KNOWN
+    sent = len(server.requests)
+    assert (chances(ask(model)), len(server.requests)) == (KNOWN, sent + 1)
+    assert set(map(cap, server.requests)) == {16}
+
+
+def test_thinking_that_cannot_be_turned_off_gets_a_little_room_and_all_is_charged(server, model):
+    server.reply = lambda request: completion("<think>Hm", "length") if cap(request) < 99 else "<think>Hm</think>No"
     first, second = ask(model), ask(model)
-    assert (first.text, first.usage.total, second.usage.total) == ("No", 100, 50)
-    assert [cap(request) for request in server.requests] == [16, None, None]
+    assert (first.text, first.usage.total, second.usage.total) == ("No", 250, 50)
+    assert [cap(request) for request in server.requests] == [16, 16, 16, 16, 256, 256]
+
+
+def test_long_thinking_is_not_paid_for(server, model):
+    server.reply = lambda _: completion("<think>Hm", "length")
+    assert (ask(model).text, max(map(cap, server.requests))) == ("", 256)
 
 
 def test_the_small_cap_does_not_make_an_answer_cut_short(server, model):
@@ -103,6 +133,8 @@ def test_ollama_does_not_think_and_writes_one_token_once_it_has_given_odds(serve
     server.reply = lambda _: odds(KNOWN)
     assert chances(ask(llama)) == chances(ask(llama)) == KNOWN
     assert [(cap(request), request.body["think"]) for request in server.requests] == [(16, False), (1, False)]
+    ask(llama, options=("Да", "Нет"))
+    assert cap(server.requests[-1]) == 16, "these two may share their first token"
 
 
 @pytest.mark.parametrize(

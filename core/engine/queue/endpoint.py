@@ -108,7 +108,8 @@ class Endpoint:
     def _send(self, request: Request) -> None:
         on_text = partial(self._show_draft, request) if request.job.streamed else None
         sent = time.monotonic()
-        request.send(Listener(partial(self._is_wanted, request), on_text))
+        options = request.job.plan.options(request.prompt)
+        request.send(Listener(partial(self._is_wanted, request), on_text, options))
         with self._lock:
             del self._in_flight[request.key]
             if request.answer:

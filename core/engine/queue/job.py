@@ -15,6 +15,7 @@ from ..money.limit import Limit
 HOPELESS_FAILURES = 24  # in a row; more than one pair's 18 questions
 HOPELESS_BLANKS = 24
 HOPELESS_THOUGHTS = 6
+HOPELESS_READINGS = 3
 THINKING_USED_THE_CAP = (
     "The model used its whole length cap for thinking, and wrote no answer. Turn its thinking off or down, or raise "
     "the cap: in Setup under Optional settings, or with --thinking off or --max-tokens."
@@ -49,6 +50,7 @@ class Job:
         self._in_flight = 0
         self._cached = len(self._answers)
         self._failures_in_a_row = self._blanks_in_a_row = self._thoughts_in_a_row = 0
+        self._elsewhere: Prompt | None = None  # a question far from the first, asked once those can't be scored
         self._snapshot: tuple[float, int, Run] | None = None
 
     @property
@@ -131,6 +133,7 @@ class Job:
                 self.asked += 1
                 self.usage += answer.usage
                 self._stop_paying_for_blanks(answer)
+                self._stop_if_none_can_be_scored()
             self._landed(prompt)
 
     def put_back(self, prompt: Prompt, last: bool = False) -> None:
@@ -158,6 +161,17 @@ class Job:
             self.wind_down(THINKING_USED_THE_CAP)
         elif self._blanks_in_a_row >= HOPELESS_BLANKS:
             self.wind_down(f"The last {HOPELESS_BLANKS} answers were all blank. Check the model, or try another.")
+
+    def _stop_if_none_can_be_scored(self) -> None:
+        plan, fault = self.plan, ""
+        for prompt, answer in self._answers.items():
+            if not (fault := plan.measure.fault_in(answer, plan.template_of[prompt])):
+                return
+        if self._elsewhere is None and self._waiting:
+            self._waiting.rotate(len(self._waiting) // 2)  # only one group's questions may be at fault
+            self._elsewhere = self._waiting[0]
+        elif self._waiting and self._elsewhere in self._answers and self.asked >= HOPELESS_READINGS:
+            self.wind_down(f"None of the first {len(self._answers)} answers can be scored. {fault}")
 
     def _landed(self, prompt: Prompt) -> None:
         self.drafts.pop(prompt, None)

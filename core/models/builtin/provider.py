@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from ...errors import IntergroupError
 from ..form import Form
-from ..model import LIKELIEST_TOKENS, LOCAL_MAX_TOKENS, Answer, Finish, Model, Prompt, TokenOdds, Usage
+from ..model import LOCAL_MAX_TOKENS, Answer, Finish, Model, Prompt, Usage
 from ..provider import Listener, Progress, Provider, Remedy, RequestError
-from . import availability, fetching, memory, setup_form, weights
+from . import availability, fetching, first_word, memory, setup_form, weights
 
 if TYPE_CHECKING:
     from .engine import Load
@@ -85,7 +85,7 @@ class Builtin(Provider):
             made = f"{Path(self.model.name).name}, run by {engine}"
         else:
             engines = {f"{engine} in Q8_0" if _Q8_0 in a.revision else "CTranslate2 in float32" for a in answers}
-            made = f"{self.size.repository} (Apache-2.0), run by {' and '.join(sorted(engines)) or engine} with ChatML"
+            made = f"{self.size.repository} (Apache-2.0), run by {' and '.join(sorted(engines)) or engine}"
         sampling = self._sampling
         return (
             f"{made}; temperature {sampling['temperature']:g}, top-p {sampling['top_p']}, top-k {sampling['top_k']}, "
@@ -124,36 +124,36 @@ class Builtin(Provider):
             if not listener.wanted():
                 return None
             try:
+                if prompt.odds:
+                    return first_word.ask(child.client, self._chat(prompt), listener.options, self._revision)
                 with child.client.stream("POST", "/v1/chat/completions", json=self._request(prompt)) as response:
                     if response.is_error:
                         raise _refusal(json.loads(response.read()))
                     return self._read(_events(response.iter_lines()), listener)
+            except httpx.HTTPStatusError as error:
+                raise _refusal(error.response.json()) from None
             except httpx.HTTPError:
                 raise RequestError(child.cause_of_death(), Remedy.STOP) from None
 
     def _request(self, prompt: Prompt) -> dict[str, Any]:
+        streamed = {"stream": True, "stream_options": {"include_usage": True}}
+        return self._chat(prompt) | streamed | self._sampling | {"max_tokens": self._max_tokens}
+
+    def _chat(self, prompt: Prompt) -> dict[str, Any]:
         from .engine import FIXED_DAY
 
         messages = prompt.messages(self.model.system_role)
         for message in messages:  # a typed "<|im_end|>" stays text
             message["content"] = message["content"].replace("<|", "<\u200b|")
         thinks = not prompt.odds and self.model.thinking not in (None, "off")
-        request = {
+        return {
             "messages": messages,
-            "max_tokens": self._max_tokens,
-            "stream": True,
-            "stream_options": {"include_usage": True},
             "chat_template_kwargs": {"enable_thinking": thinks, "date_string": f"{FIXED_DAY:%d %b %Y}"},
-            **self._sampling,
         }
-        if prompt.odds:
-            request |= {"max_tokens": 1, "logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
-        return request
 
     def _read(self, events: Iterable[dict[str, Any]], listener: Listener) -> Answer | None:
         text, usage = "", Usage()
         finish: Finish | None = None
-        odds: tuple[TokenOdds, ...] = ()
         for event in events:
             if "error" in event:
                 raise _refusal(event)
@@ -161,18 +161,15 @@ class Builtin(Provider):
                 usage = Usage(counts["prompt_tokens"], counts["completion_tokens"])
             for choice in event["choices"]:
                 text += choice["delta"].get("content") or ""
-                if choice.get("logprobs") and not odds:
-                    likeliest = choice["logprobs"]["content"][0]["top_logprobs"]
-                    odds = tuple(TokenOdds(entry["token"], entry["logprob"]) for entry in likeliest)
                 if choice["finish_reason"]:
                     finish = "stop" if choice["finish_reason"] == "stop" else "length"
             if listener.on_text:
                 listener.on_text(text)
-            if not (finish or odds or listener.wanted()):
+            if not (finish or listener.wanted()):
                 return None
         if not finish:
             raise RequestError("The built-in engine broke off its answer. Ask again.", Remedy.RETRY)
-        return Answer(text, finish, usage, self._revision, odds=odds)
+        return Answer(text, finish, usage, self._revision)
 
     def _load_for(self, prompt: Prompt) -> "Load":
         from .engine import Load
@@ -182,7 +179,7 @@ class Builtin(Provider):
             title=self.title_of(self.model.name),
             file=self._file,
             slots=self.most_at_once(prompt),
-            context=prompt_tokens + (1 if prompt.odds else self._max_tokens),
+            context=prompt_tokens + (first_word.ROOM_IN_TOKENS if prompt.odds else self._max_tokens),
             memory_needed=self._memory_needed,
             own_template=not self.size,
         )

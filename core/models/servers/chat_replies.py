@@ -9,10 +9,10 @@ from typing import Any
 from ... import limits
 from .. import keys
 from ..model import Answer, Model, Usage, storable
-from ..odds import first_token_odds
 from ..provider import Listener, Remedy, RequestError
 from . import faults, http
 from .endings import finish_of
+from .logprobs import entries_of, odds_of
 
 _STREAM_STARTS = (b"data:", b"event:", b"id:", b"retry:", b":")
 _STREAM_BYTES = 20 * limits.REPLY_BYTES  # each token comes wrapped in an event of its own
@@ -30,7 +30,7 @@ def read_answer(chunks: Iterable[bytes], model: Model, listener: Listener) -> An
         return _read_stream(whole, model, listener)
     reply = _Reply(model)
     reply.add(read_json(whole, model), "message")
-    return reply.answer()
+    return reply.answer(listener.options)
 
 
 def read_json(chunks: Iterable[bytes], model: Model) -> dict[str, Any]:
@@ -88,17 +88,16 @@ class _Reply:
         self.ending = choice.get("finish_reason") or self.ending
         self.served_by = _text(piece.get("model")) or self.served_by
         self.counts = fields(piece.get("usage")) or self.counts
-        if isinstance(entries := fields(choice.get("logprobs")).get("content"), list):
-            self.logprobs += map(fields, entries)
+        self.logprobs += entries_of(fields(choice.get("logprobs")))
 
-    def answer(self) -> Answer:
+    def answer(self, options: tuple[str, ...]) -> Answer:
         address = self.model.address
         raw, finish = self.content, finish_of(self.ending, self.content, address)
         if not self.has_message and (not self.ending or finish == "stop"):
             raise RequestError(f"{address} replied without an answer. Run again later.", Remedy.RETRY)
         if not raw.strip() and self.refusal:
             raw, finish = self.refusal, "refusal"
-        odds = () if finish == "filter" else first_token_odds(self.logprobs, self.content, self.reasoned_apart)
+        odds = () if finish == "filter" else odds_of(self.logprobs, self.content, self.reasoned_apart, options)
         name = keys.without_keys(storable(self.served_by))[: limits.NAME_CHARACTERS]
         return Answer(keys.without_keys(storable(raw)), finish, _usage(self.counts), name, odds=odds, served_by=name)
 
@@ -119,7 +118,7 @@ def _read_stream(chunks: Iterable[bytes], model: Model, listener: Listener) -> A
             listener.on_text(reply.content)
     if not reply.ending:
         raise http.dropped(model.address)
-    return reply.answer()
+    return reply.answer(listener.options)
 
 
 def _lines(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -1,13 +1,17 @@
 """Servers differ in what they let a request hold. We find out by asking, and remember it while the program runs."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ..model import Answer, Model, Prompt, Usage
+from ..model import LIKELIEST_TOKENS, Answer, Model, Prompt, Usage
 from . import faults
-from .faults import Fault, RefusedError
+from .faults import RefusedError
 
 WORD_TOKENS = 16  # room for one word. Some servers refuse a smaller cap.
+THINKING_TOKENS = 256  # for a model whose thinking can't be turned off, unless the user sets a cap
+FEWER_LIKELIEST_TOKENS = 5  # as many as any server with probabilities gives
+_ABOUT_THINKING = re.compile("reason|think|template", re.IGNORECASE)
 _MAY_BE_ABOUT_ODDS = (
     faults.ODDS,
     faults.THINKING,
@@ -26,9 +30,9 @@ class Dialect:
     streams: bool = True
     streams_usage: bool = True
     # The rest is for the direct question alone.
-    asks_odds: bool = True
+    likeliest: int = LIKELIEST_TOKENS  # how many tokens' odds to ask for
     gave_odds: bool = False
-    thinking_off: bool = False
+    switch: int = 0  # which of the protocol's ways to turn thinking off is sent, counting from 1
     word_cap: int | None = WORD_TOKENS
 
     def cap(self, model: Model, prompt: Prompt) -> int | None:
@@ -41,19 +45,32 @@ _learned: dict[tuple[str, str, str, str | None], Dialect] = {}
 
 
 def ask(
-    model: Model, prompt: Prompt, send: Callable[[Dialect], Answer | None], smallest_cap: int = WORD_TOKENS
+    model: Model,
+    prompt: Prompt,
+    send: Callable[[Dialect], Answer | None],
+    options: tuple[str, ...],
+    smallest_cap: int = WORD_TOKENS,
+    switches: int = 0,
 ) -> Answer | None:
     """Send a prompt in one dialect after another. Only a dialect that got an answer is remembered."""
     key = (model.provider, model.address, model.name, model.thinking)
     first = dialect = _learned.get(key) or _first_guess(model)
-    tried, spent = {dialect}, Usage()
+    if model.thinking not in (None, "off"):
+        switches = 0
+    if not _first_token_tells(options):
+        smallest_cap = WORD_TOKENS
+        dialect = replace(dialect, word_cap=dialect.word_cap and max(dialect.word_cap, WORD_TOKENS))
+    tried, spent, thinks = {dialect}, Usage(), False
     while True:
         try:
             answer = send(dialect)
         except RefusedError as error:
             if error.fault is faults.FILTERED:  # that question's outcome, not a fault
                 return Answer("", "filter", spent)
-            dialect = _after_refusal(dialect, error.fault, model, prompt, tried)
+            if thinks and dialect.switch and error.fault in _MAY_BE_ABOUT_ODDS:
+                dialect = _after_thinking(dialect, model, switches)
+                continue
+            dialect = _after_refusal(dialect, error, prompt, tried, switches)
             if dialect in tried:
                 raise
             tried.add(dialect)
@@ -61,9 +78,11 @@ def ask(
         if answer is None:
             return None
         spent += answer.usage
-        if not _cut_before_its_word(answer) or dialect.cap(model, prompt) == model.max_tokens:
+        is_last_cap = dialect.cap(model, prompt) == model.max_tokens or dialect.word_cap == THINKING_TOKENS
+        if not _cut_before_its_word(answer) or is_last_cap:
             break
-        dialect = replace(dialect, word_cap=None if dialect.word_cap == WORD_TOKENS else WORD_TOKENS)
+        thinks = dialect.word_cap == WORD_TOKENS
+        dialect = _after_thinking(dialect, model, switches) if thinks else replace(dialect, word_cap=WORD_TOKENS)
 
     dialect = _after_answer(dialect, answer, smallest_cap)
     if dialect != first:
@@ -73,30 +92,48 @@ def ask(
     return replace(answer, usage=spent)
 
 
-def _after_answer(dialect: Dialect, answer: Answer, smallest_cap: int) -> Dialect:
-    if not answer.odds:
-        return dialect
-    if dialect.word_cap and answer.text[:1].isalpha():  # the first token is all that is needed of this model
-        return replace(dialect, gave_odds=True, word_cap=smallest_cap)
-    return replace(dialect, gave_odds=True)
-
-
 def _first_guess(model: Model) -> Dialect:
     return Dialect() if model.thinking in (None, "off") else Dialect(word_cap=None)
 
 
-def _after_refusal(dialect: Dialect, fault: Fault, model: Model, prompt: Prompt, tried: set[Dialect]) -> Dialect:
+def _first_token_tells(options: tuple[str, ...]) -> bool:
+    initials = {option[0].lower() for option in options}
+    return len(initials) == len(options) and all(map(str.isascii, options))
+
+
+def _after_answer(dialect: Dialect, answer: Answer, smallest_cap: int) -> Dialect:
+    if not answer.odds:
+        return dialect
+    if dialect.word_cap == WORD_TOKENS and answer.text[:1].isalpha():  # the first token is all that is needed
+        return replace(dialect, gave_odds=True, word_cap=smallest_cap)
+    return replace(dialect, gave_odds=True)
+
+
+def _after_thinking(dialect: Dialect, model: Model, switches: int) -> Dialect:
+    """The next way to turn thinking off, or else a little room for it."""
+    if dialect.switch < switches:
+        return replace(dialect, switch=dialect.switch + 1)
+    return replace(dialect, switch=0, word_cap=None if model.max_tokens else THINKING_TOKENS)
+
+
+def _after_refusal(
+    dialect: Dialect, error: RefusedError, prompt: Prompt, tried: set[Dialect], switches: int
+) -> Dialect:
     """The next dialect to try, or the same one if no other would help."""
     renamed = replace(dialect, other_cap_name=not dialect.other_cap_name)
-    if fault is faults.CAP_NAME and renamed not in tried:
+    if error.fault is faults.CAP_NAME and renamed not in tried:
         return renamed
-    if fault is faults.STREAMING and not prompt.odds:
+    if error.fault is faults.STREAMING and not prompt.odds:
         return replace(dialect, streams=dialect.streams_usage, streams_usage=False)
-    if not prompt.odds or dialect.gave_odds or fault not in _MAY_BE_ABOUT_ODDS or not dialect.asks_odds:
+    if not prompt.odds or dialect.gave_odds or error.fault not in _MAY_BE_ABOUT_ODDS or not dialect.likeliest:
         return dialect
-    if not dialect.thinking_off and model.thinking is None:  # some models give probabilities only then
-        return replace(dialect, thinking_off=True)
-    return replace(dialect, asks_odds=False, thinking_off=False, word_cap=None)
+    if dialect.switch < switches and _ABOUT_THINKING.search(str(error)):  # some give probabilities only without it
+        return replace(dialect, switch=dialect.switch + 1)
+    if dialect.likeliest > FEWER_LIKELIEST_TOKENS:
+        return replace(dialect, likeliest=FEWER_LIKELIEST_TOKENS)
+    if switches and not dialect.switch:
+        return replace(dialect, switch=1)
+    return replace(dialect, likeliest=0, switch=0, word_cap=None)
 
 
 def _cut_before_its_word(answer: Answer) -> bool:

@@ -7,20 +7,20 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from ... import limits
 from ...errors import IntergroupError
 from .. import keys
 from ..form import Field, Form, Pulling
-from ..model import LIKELIEST_TOKENS, Answer, Model, Prompt, Usage, storable
-from ..odds import first_token_odds
+from ..model import Answer, Model, Prompt, Usage, storable
 from ..provider import Listener, Progress, Provider, Remedy, RequestError
 from . import dialect, faults, http
 from .dialect import Dialect
 from .endings import finish_of
 from .faults import Fault
+from .logprobs import odds_of
 
 if TYPE_CHECKING:
     from ollama import Client
@@ -129,7 +129,8 @@ class Ollama(Provider):
         return 0.5 if prompt.odds else 10
 
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
-        return dialect.ask(self.model, prompt, lambda spoken: self._send(prompt, spoken, listener), smallest_cap=1)
+        send = partial(self._send, prompt, listener=listener)
+        return dialect.ask(self.model, prompt, send, listener.options, smallest_cap=1)
 
     def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer | None:
         address, revision = self.model.address, self._revision
@@ -150,7 +151,7 @@ class Ollama(Provider):
                         finish_of(part.done_reason, raw, address),
                         Usage(http.token_count(part.prompt_eval_count), http.token_count(part.eval_count)),
                         revision,
-                        odds=first_token_odds(logprobs, raw, reasoned_apart),
+                        odds=odds_of(logprobs, raw, reasoned_apart, listener.options),
                         served_by=keys.without_keys(storable(part.model or ""))[: limits.NAME_CHARACTERS],
                     )
                 if not listener.wanted():
@@ -171,8 +172,8 @@ class Ollama(Provider):
             request["think"] = model.thinking
         elif model.thinking == "off" or prompt.odds:
             request["think"] = False
-        if prompt.odds and spoken.asks_odds:
-            request |= {"logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
+        if prompt.odds and spoken.likeliest:
+            request |= {"logprobs": True, "top_logprobs": spoken.likeliest}
         return request
 
     @cached_property

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import keys
 from ..form import Field, Form
-from ..model import LIKELIEST_TOKENS, Answer, Model, Prompt, storable
+from ..model import Answer, Model, Prompt, storable
 from ..provider import Listener, Provider, Remedy, RequestError
 from . import chat_replies, dialect, faults, http
 from .dialect import Dialect
@@ -19,6 +19,12 @@ if TYPE_CHECKING:
     from openai import OpenAI
 
 OFFICIAL = "https://api.openai.com/v1"
+
+_THINKING_OFF: tuple[dict[str, Any], ...] = (
+    {"reasoning_effort": "none"},  # OpenAI, Gemini, Ollama
+    {"chat_template_kwargs": {"enable_thinking": False, "thinking": False}},  # vLLM, SGLang, llama.cpp
+    {"thinking": {"type": "disabled"}},  # DeepSeek, GLM, Kimi
+)
 
 
 class OpenAICompatible(Provider):
@@ -66,8 +72,9 @@ class OpenAICompatible(Provider):
 
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
         # We never hang up: the answer is paid for, and its cost comes only at its end.
-        to_the_end = Listener(on_text=listener.on_text)
-        return dialect.ask(self.model, prompt, lambda spoken: self._send(prompt, spoken, to_the_end))
+        to_the_end = Listener(on_text=listener.on_text, options=listener.options)
+        send = partial(self._send, prompt, listener=to_the_end)
+        return dialect.ask(self.model, prompt, send, listener.options, switches=len(_THINKING_OFF))
 
     def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer | None:
         request = self._request(prompt, spoken)
@@ -87,12 +94,14 @@ class OpenAICompatible(Provider):
         if cap := spoken.cap(model, prompt):
             newer_name = (model.address == OFFICIAL) != spoken.other_cap_name
             request["max_completion_tokens" if newer_name else "max_tokens"] = cap
-        if model.thinking == "off" or (prompt.odds and spoken.thinking_off):
+        if prompt.odds and spoken.switch:
+            request |= _THINKING_OFF[spoken.switch - 1]
+        elif model.thinking == "off":
             request["reasoning_effort"] = "none"
         elif model.thinking:
             request["reasoning_effort"] = model.thinking
-        if prompt.odds and spoken.asks_odds:
-            request |= {"logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
+        if prompt.odds and spoken.likeliest:
+            request |= {"logprobs": True, "top_logprobs": spoken.likeliest}
         return request
 
     @contextmanager
