@@ -10,6 +10,7 @@ from core.engine.sources import Live
 from core.measures.measures import QUICKEST_MEASURE
 from core.measures.plan import Plan
 from core.models.builtin import memory
+from core.models.builtin.provider import Builtin
 from core.models.builtin.weights import SIZES, Size
 from core.models.provider import Progress
 from core.models.providers import parse_model
@@ -30,6 +31,9 @@ def button(visitor: Visitor) -> None:
 @st.dialog("Run it on this computer")
 @text.explained()
 def _dialog(visitor: Visitor) -> None:
+    if obstacle := Builtin.obstacle():
+        text.problem(obstacle)
+        return
     suggested = memory.largest_that_fits()
     titles = {name: size.title for name, size in SIZES.items()}
     titles[suggested.name] += " (the largest that fits)"
