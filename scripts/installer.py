@@ -52,11 +52,13 @@ class Installer:
     @classmethod
     def in_new_or_existing(cls, venv: Path, python: Path, lock: Path) -> "Installer":
         has_pip = bool(find_spec("pip"))  # borrowing it spares the seconds that a copy takes
-        command = [sys.executable, "-m", "venv", *(["--without-pip"] if has_pip else []), str(venv)]
+        command = [sys.executable, "-m", "venv", str(venv)]
+        if has_pip:
+            command.append("--without-pip")
+        if not python.exists():
+            command.append("--clear")  # it may link to a Python that has been removed
         if not (has_pip and python.exists()) and subprocess.call(command):
-            sys.exit(
-                f"Can't make {venv}. Check that the folder is writable; on Debian or Ubuntu, install python3-venv."
-            )
+            sys.exit(f"Can't make {venv}. Check that its folder is writable; on Ubuntu, install python3-venv.")
         pip = [sys.executable, "-m", "pip", "--python", str(python)] if has_pip else [str(python), "-m", "pip"]
         return cls(python, lock, pip)
 
