@@ -1,6 +1,7 @@
 """start.py and its launchers in a toy project, installing from a mirror that only pip has been told of."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -109,9 +110,7 @@ def test_the_macs_launcher_calls_start_or_says_where_python_is_and_waits(clone, 
     (clone / "scripts" / "start.py").write_text("print('started')")
     launcher = clone / "scripts" / "start-on-mac.command"
     python = sys.executable if has_python else "false"
-    launcher.write_text(
-        launcher.read_text().replace("/usr/local/bin/python3 /opt/homebrew/bin/python3 python3", python)
-    )
+    launcher.write_text(re.sub("for python in .*;", f"for python in '{python}';", launcher.read_text()))
     said = subprocess.run([launcher], cwd=tmp_path, input="\n", capture_output=True, text=True, check=False).stdout
     assert ("started" in said, "python.org" in said, "Press Enter" in said) == (has_python, *[not has_python] * 2)
 
