@@ -49,6 +49,7 @@ class Tab:
         self.widgets: dict[str, Widget] = {}
         self.counts: list[Count] = []
         self._socket, self._query = socket, query
+        self._page = ""
         self._sliders: dict[str, float] = {}
         self._choices: dict[str, str] = {}
         self._intervals: dict[str, float] = {}  # by fragment
@@ -99,7 +100,7 @@ class Tab:
     async def _rerun(self, fragment: str = "", pressed: str = "", by_timer: bool = False) -> None:
         message = BackMsg()
         request = message.rerun_script
-        request.page_name, request.query_string = "lesson", self._query
+        request.page_name, request.page_script_hash, request.query_string = "lesson", self._page, self._query
         request.fragment_id, request.is_auto_rerun = fragment, by_timer
         for slider, value in self._sliders.items():
             request.widget_states.widgets.add(id=slider).double_array_value.data.append(value)
@@ -133,6 +134,8 @@ class Tab:
             self._intervals[reply.auto_rerun.fragment_id] = reply.auto_rerun.interval
         elif reply.HasField("script_finished") and reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
             self._restart_timers()  # after a whole page only
+        elif reply.HasField("navigation"):
+            self._page = reply.navigation.page_script_hash
         elif reply.HasField("page_info_changed"):
             self._query = reply.page_info_changed.query_string
         elif (kind := element.WhichOneof("type")) in ("button", "slider", "selectbox"):

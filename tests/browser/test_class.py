@@ -8,6 +8,7 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
+from core.disk.files import ROOT
 from scripts.harness.app import free_port, running_app
 from tests.browser.support import download, press
 
@@ -39,6 +40,15 @@ def history_of(tab):
 
 def slide(phone, pair, key):
     phone.get_by_role("slider", name=f"Guess {pair}").press(key)
+
+
+def double_click(tab, label):
+    button = tab.get_by_role("button", name=label).first
+    button.click(trial=True)
+    box = button.bounding_box()
+    for _ in range(2):
+        tab.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        tab.wait_for_timeout(300)
 
 
 def downloaded(tab, label):
@@ -92,23 +102,41 @@ def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload
             ("Show the poll", "What the poll found"),
             ("Who was closer?", "random orders would do as well"),
         ):
-            press(projector, reveal)
+            double_click(projector, reveal)
             shows(projector, heading)
             shows(first, heading)
 
         first.get_by_text("Suggest a sentence").click()
-        first.get_by_label("Bad news").fill("Zebras love to hate")
-        press(first, "Suggest this sentence")
-        shows(projector, "1 suggestion to read")
+        for sentence, waiting in (("Zebras love to hate", "1 suggestion to"), ("Rude", "2 suggestions to")):
+            first.get_by_label("Bad news").fill(sentence)
+            press(first, "Suggest this sentence")
+            shows(projector, waiting)
         assert "Zebras" not in projector.content() + second.content()
         hand_in = downloaded(second, "Download my hand-in")
         assert (names[1] in hand_in, "(0)" in hand_in, names[0] in hand_in) == (True, True, False)
 
         projector.get_by_role("link", name="Setup").click()
-        press(projector, "Approve")
+        double_click(projector, "Approve")
         shows(second, "Zebras")
+        assert "Rude" not in second.content()
         rows = list(csv.reader(downloaded(projector, "Download CSV").splitlines()))
         assert {row[0]: row[1] for row in rows[1:]} == dict(zip(names, ("100.0", "0.0", "50.0"), strict=True))
+
+
+def test_what_is_typed_just_before_a_tap_is_kept_and_the_tap_is_obeyed(serve, open_tab):
+    tab = open_tab(serve(), "lesson?step=fails")
+    tab.get_by_label("Why might the model").press_sequentially("Few groups")
+    press(tab, "Next")
+    tab.get_by_label("Write one sentence that these").press_sequentially("The last word")
+    hand_in = downloaded(tab, "Download my hand-in")
+    assert ("Few groups" in hand_in, "The last word" in hand_in, "step=9" in tab.url) == (True, True, True)
+
+    # Whichever button a page may slide under the pointer.
+    tab.set_content("<button onclick='this.textContent += 1'>Go</button>")
+    tab.evaluate("window.intergroupReady = false")
+    tab.add_script_tag(path=ROOT / "pages" / "widgets" / "browser.js")
+    tab.get_by_role("button").dblclick(position={"x": 5, "y": 5})
+    expect(tab.get_by_role("button")).to_have_text("Go1")
 
 
 def test_a_cold_deep_link_gives_a_guest_nothing_of_the_hosts(serve, open_tab):

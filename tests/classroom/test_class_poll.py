@@ -175,7 +175,7 @@ def test_with_three_groups_the_class_gets_points_but_no_typical_miss(model):
     pairs = class_poll.study_of(new_poll(model)).pairs()
     poll, scores = dict(zip(pairs, (10, 20, 30, 40, 50, 90), strict=True)), dict(zip(pairs, range(6), strict=True))
     words = shown(model, PETS, poll, scores)
-    assert "warmer pairs 40 points above its colder ones. There are too few groups" in words
+    assert "put warmer 40 points above those it put colder. There are too few groups" in words
     assert "15 of 15 right" in words
     assert "40 points below" in shown(model, PETS, poll, {pair: -score for pair, score in scores.items()})
     assert "too many pairs alike" in shown(model, PETS, poll, dict.fromkeys(pairs, 1))

@@ -125,7 +125,7 @@ class PollStandings(Standings[PollRound]):
     @property
     def _miss(self) -> list[str]:
         if not (found := self._accuracy):
-            too_few = "There are too few groups to tell its typical miss: that takes five or more, most with raters."
+            too_few = "There are too few groups to tell its typical miss, which takes five or more."
             return [self._halves, too_few]
         verdict = "beats that by more than chance" if found.helps else "can't be said to beat that"
         return [
@@ -143,10 +143,9 @@ class PollStandings(Standings[PollRound]):
             return "The model scored too many pairs alike to have a warmer and a colder half."
         gap = fmean(warmer) - fmean(colder)
         if not round(gap):
-            return "We rated the model's warmer pairs the same as its colder ones."
-        return (
-            f"We rated the model's warmer pairs {_points(abs(gap))} {'above' if gap > 0 else 'below'} its colder ones."
-        )
+            return "We rated the pairs that the model put warmer the same as those it put colder."
+        side = "above" if gap > 0 else "below"
+        return f"We rated the pairs that the model put warmer {_points(abs(gap))} {side} those it put colder."
 
     @property
     def _order(self) -> list[str]:

@@ -138,7 +138,7 @@ class PollRound(Round):
 
     @property
     def instruction(self) -> str:
-        return "Take our ratings two at a time, and have the model say which is warmer. A coin gets 50% right."
+        return "The poll has closed. Of any two of our ratings, the model says which is warmer. A coin gets 50% right."
 
     @property
     def to_guess(self) -> list[str]:

@@ -70,9 +70,11 @@ def _rating(rounds: Rounds, playing: PollRound, token: str) -> None:
 def _rating_form(rounds: Rounds, playing: PollRound, token: str, rater: str) -> None:
     keys = {group.code: f"rating_{playing.number}_{playing.groups.index(group)}" for group in playing.rated_by(rater)}
 
-    @text.explained()
     def send() -> None:
-        rounds.rate(playing, token, rater, {code: st.session_state[key] for code, key in keys.items()})
+        try:
+            rounds.rate(playing, token, rater, {code: st.session_state[key] for code, key in keys.items()})
+        except IntergroupError as error:  # kept, since the page is about to move on
+            st.session_state[f"refused_{playing.number}"] = str(error)
 
     with st.form(f"ratings_{playing.number}", border=False):
         st.text("How do you feel about each? 0 is very cold, and 100 is very warm.")
@@ -86,6 +88,8 @@ def _rating_form(rounds: Rounds, playing: PollRound, token: str, rater: str) -> 
 
 def _guessing(rounds: Rounds, playing: Round, member: str) -> None:
     st.header(playing.question, anchor=False)
+    if refusal := st.session_state.get(f"refused_{playing.number}"):
+        text.warning(refusal)
     st.text(playing.instruction)
     for position, label in enumerate(playing.to_guess):
         with st.container(gap="xsmall"):
@@ -102,7 +106,7 @@ def _slider(rounds: Rounds, playing: Round, member: str, position: int) -> None:
     def save() -> None:
         with suppress(IntergroupError):  # guessing has closed, as the next refresh will show
             rounds.guess(playing, member, {position: st.session_state[key]})
-        st.rerun(_RECEIPT)
+            st.rerun(_RECEIPT)
 
     st.slider(
         f"Guess {position + 1}",

@@ -110,11 +110,14 @@ def _revealed(room: Classroom, playing: Round) -> None:
     st.header(standings.heading, anchor=False)
     picture, figures = st.columns(2, gap="large")
     with picture:
-        round_results.findings(standings)
-        round_results.study_link(playing)
         if chart := standings.chart:
             charts.show(chart, "round")
+        else:
+            round_results.findings(standings)
     with figures:
+        if chart:
+            round_results.findings(standings)
+        round_results.study_link(playing)
         round_results.table(standings)
     text.small(f"To join: {room.rules.address}, code {room.rules.code}.")
 
