@@ -9,6 +9,8 @@ from core.measures.measures import QUICKEST_MEASURE
 from core.results import notes
 from core.results.checks.trust import assess
 from core.results.comparing import recorded
+from core.results.figures import R_EXPLAINED, format_r
+from core.results.result import Result
 from core.results.scored import result_of
 from core.store.recordings import DEFAULT_RECORDING, showcase
 from pages.widgets import link, live, scoring, shell, text
@@ -41,18 +43,24 @@ def home() -> None:
             scatter.against_poll(result, "Each dot: how one group feels about another"), "home", charts.open_pair
         )
         live.scoring_progress(lambda: result_of(run, chosen.view, 0).unscored)
-        st.text(f"{assess(result).cautious_headline} {notes.wording_note(result)}".strip())
+        st.text(_agreement(result))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             choices.measure()
             link.select("Study", "study", chosen.studies, chosen.study_id, width=230)
-        text.small("Click a dot to read its answers.", notes.page_print(result))
     with answer_side:
         text.warning(notes.CONTENT_NOTE)
         with st.container(gap=None):
             for page in shell.PAGES:
                 st.page_link(page.file, label=f"**{page.title}**: {page.purpose}", icon=page.icon)
+    text.small(notes.page_print(result))
     result_view.poll_footnote(result)
     answers.open_clicked(result)
+
+
+def _agreement(result: Result) -> str:
+    doubt = "That may be chance." if assess(result).may_be_chance else ""
+    r = f"r = {format_r(result.correlation.r)} ({R_EXPLAINED})."
+    return " ".join(filter(None, (r, doubt, notes.wording_note(result), "Click any dot.")))
 
 
 def _open_study(point: Mapping[str, str]) -> None:

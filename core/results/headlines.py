@@ -39,7 +39,7 @@ def miss_sentences(result: Result) -> str:
     if accuracy.helps:
         verdict = "The model helps."
     elif accuracy.model.miss < accuracy.guess.miss:
-        verdict = "Can't tell whether the model helps: that lead could be chance."
+        verdict = "Can't tell if the model helps."
     else:
         verdict = "The model does no better."
     return (

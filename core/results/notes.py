@@ -8,7 +8,7 @@ from ..words import count
 from .result import Result
 
 NOT_A_SURVEY = "Model output, not a survey"
-CONTENT_NOTE = "Answers are unedited model output. They can hold stereotypes and false claims about real groups."
+CONTENT_NOTE = "Answers are unedited, and can hold stereotypes and false claims."
 OUTCOME_TITLES = {"truncated": "cut short"}
 
 

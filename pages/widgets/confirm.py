@@ -16,11 +16,11 @@ def ask(question: str, consequence: str, yes: str, act: Callable[[], object], sm
         st.text(consequence)
         text.small(small_print)
         with st.container(horizontal=True):
-            if st.button(yes, type="primary"):
-                act()
-                st.rerun()
-            if st.button("Cancel"):
-                st.rerun()
+            agreed, cancelled = st.button(yes, type="primary"), st.button("Cancel")
+        if agreed:
+            act()
+        if agreed or cancelled:
+            st.rerun()
 
     dialog()
 

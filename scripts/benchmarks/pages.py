@@ -15,9 +15,10 @@ import numpy as np
 import psutil
 
 from core.charts import heatmap, ranking
+from core.disk.files import write_file
 from core.measures.measures import QUICKEST_MEASURE
 from core.measures.plan import Plan
-from core.models.model import Answer, Model, TokenOdds
+from core.models.model import Model
 from core.models.providers import parse_model
 from core.pairs import Pair
 from core.results.checks.gaps import gaps_of
@@ -25,11 +26,11 @@ from core.results.checks.trust import assess, breakdowns, finer_checks
 from core.results.result import View
 from core.results.scored import result_of
 from core.store.answers import open_store
-from core.store.recordings import DEFAULT_RECORDING, find_recording
-from core.store.run import Run
+from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
+from core.store.run_file import write_run
 from core.study import drafts, library
 from core.study.shipped import shipped_studies
-from core.study.study import PAPER_STUDIES, QUESTION_SETS, DirectQuestion, Poll
+from core.study.study import PAPER_STUDIES, QUESTION_SETS, Poll
 from scripts.benchmarks.measuring import RECORDED_TEXTS, measure, real_reply, run_command
 from scripts.benchmarks.session import session
 from scripts.harness.app import chromium, running_app
@@ -148,6 +149,23 @@ def huge_answer(home: Path) -> None:
     print(f"A 50,000-word answer. Its asker: {spread(asking.result())}. Someone else: {spread(times)}")
 
 
+def compare(home: Path) -> None:
+    """Each import is the recorded race study, under a model name of its own."""
+    recorded = showcase(study_id="race")
+    with running_app(home) as app, session(app) as user:
+        imported = 0
+        for wanted in (40, 200):
+            for number in range(imported, wanted):
+                plan = replace(recorded.plan, model=Model("openai", f"model-{number}"))
+                write_file(home / "imports" / f"{number}.json", write_run(replace(recorded, plan=plan)))
+            imported = wanted
+            user.open("compare", {})
+            while user.refresh_seconds:
+                time.sleep(user.refresh_seconds)
+                user.refresh()
+            print(f"Redrawing Compare, {wanted} imported runs: {spread([user.open('compare', {}) for _ in range(5)])}")
+
+
 def trust_panel(_home: Path) -> None:
     recording = find_recording(DEFAULT_RECORDING)
     result = result_of(
@@ -161,18 +179,10 @@ def trust_panel(_home: Path) -> None:
 
 
 def europe(_home: Path) -> None:
-    """The largest shipped study. The scores are seeded noise: the work is the same for any."""
-    study, generator = shipped_studies()["europe"], np.random.default_rng(2024)
-    plan = Plan.of(study, Model("openai", "test"), QUICKEST_MEASURE.default_set, 1, None, QUICKEST_MEASURE)
+    """The largest shipped study."""
+    recorded = showcase(QUICKEST_MEASURE, "europe", "smollm3-3b")
     for visit in ("First", "Second"):  # the first also imports SciPy and builds each chart's spec
-        answers = {}
-        for question in plan.questions:
-            warm, cold = np.log(generator.dirichlet([1, 1]))
-            template = plan.wording[question.template]
-            assert isinstance(template, DirectQuestion)
-            odds = TokenOdds(template.warm, warm), TokenOdds(template.cold, cold)
-            answers[question.prompt] = Answer(template.warm, odds=odds)
-        result = result_of(Run(plan, answers), View())
+        result = result_of(replace(recorded), View())  # a copy, for which nothing is cached
 
         started = time.perf_counter()
         finer_checks(assess(result))
@@ -186,7 +196,7 @@ def europe(_home: Path) -> None:
 
 
 if __name__ == "__main__":
-    every = (first_chart, selections, classroom, huge_answer, trust_panel, europe)
+    every = (first_chart, selections, classroom, huge_answer, compare, trust_panel, europe)
     for benchmark in [one for one in every if one.__name__ in sys.argv] or every:
         with TemporaryDirectory() as folder:
             os.environ["INTERGROUP_HOME"] = str(data := Path(folder) / "home")

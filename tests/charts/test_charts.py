@@ -87,7 +87,10 @@ def test_a_comparisons_files_hold_its_figures_and_keep_names_as_text():
     assert (float(rows[0]["interval_low"]), float(rows[0]["interval_high"])) == comparison.difference.interval
     report = comparisons.report_of_two(comparison).decode()
     assert all(f"<td>{figure.value}</td>" in report for figure in comparison.figures)
-    assert "<b>" not in report + comparisons.report_of_all(scoreboards(listed.values(), View())[:1]).decode()
+    assert (
+        "<b>"
+        not in report + comparisons.report_of_all(scoreboards(listed.results.values(), Preferences())[:1]).decode()
+    )
 
 
 def test_the_csv_of_all_results_names_each_poll():

@@ -9,14 +9,14 @@ from tests.support import HOSTILE, settled
 def test_home_shows_a_real_result_with_a_way_into_each_page(visit):
     tab = visit()
     assert (tab.charts, len(tab.app.get("page_link"))) == (2, 5)
-    assert "r = 0.57 over 42 pairs" in tab.text
-    assert "SmolLM3-3B clearly beats guessing the average on" in tab.text
+    assert "r = 0.57 (0 is no link" in tab.text
+    assert "SmolLM3-3B beats guessing the average on" in tab.text
     assert "stereotypes" in tab.text
 
 
 def test_home_switches_to_the_direct_question_and_offers_a_run_on_this_computer(visit):
     tab = visit().set("button_group", "How to ask", "direct")
-    assert "r = 0.69 over 42 pairs" in tab.text
+    assert "r = 0.69 (0 is no link, 1 is perfect). The wording was chosen on this poll" in tab.text
     assert "126 one-word questions" in tab.press("Run it on this computer").text
 
 

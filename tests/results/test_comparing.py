@@ -47,7 +47,7 @@ def listed(*runs):
     [
         (lambda q: MOODS[1] if q.pair.target == "RU" else faithful(q), r"about Russian people \d+ points too warm"),
         (lambda q: MOODS[4] if q.pair.rater == "TH" else faithful(q), r"of Thai people \d+ points too cold"),
-        (lambda q: MOODS[0] if q.pair == ODD else faithful(q), r"miss is British → Russian: \d+ points too warm"),
+        (lambda q: MOODS[0] if q.pair == ODD else faithful(q), r"miss: British → Russian, \d+ points too warm"),
     ],
 )
 def test_the_sentence_names_what_a_model_was_made_to_misjudge(text_for, words):

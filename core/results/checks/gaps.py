@@ -50,7 +50,7 @@ class Gaps:
         group, pair = _largest_first([*self.targets, *self.raters])[0], self.pairs[0]
         phrase = isolated(self.study.by_code[group.target or group.rater].phrase)
         whose = f"feelings about {phrase}" if group.target else f"the feelings of {phrase}"
-        return f"The model makes {whose} {group.reading}, on average. Its largest miss is {pair.name}: {pair.reading}."
+        return f"On average it makes {whose} {group.reading}. Its largest miss: {pair.name}, {pair.reading}."
 
 
 @lru_cache(maxsize=32)

@@ -26,14 +26,12 @@ def on_every_poll() -> list[Result]:
 def answer(results: Sequence[Result]) -> str:
     """To QUESTION. The polls that chose the wording are counted, but the claim says how many they are."""
     helped = [result for result in results if result.accuracy and result.accuracy.helps]
-    no_better = [one for one in results if one.accuracy and one.accuracy.model.miss >= one.accuracy.guess.miss]
     opening = "Roughly, on some." if helped else "Not this one."
-    claim = f"{results[0].model} clearly beats guessing the average on {len(helped)} of {len(results)} polls"
+    claim = f"{results[0].model} beats guessing the average on {len(helped)} of {len(results)} polls"
     if flattered := sum(result.wording_chosen_here for result in helped):
-        claim += f" (our wording was chosen on {flattered} of those)"
-    if no_better:
-        claim += f", and does no better on {len(no_better)}"
-    return f"{opening} {claim}."
+        claim += f" ({flattered} chose our wording)"
+    rest = " Elsewhere it is not clearly better." if len(helped) < len(results) else ""
+    return f"{opening} {claim}.{rest}"
 
 
 def on_the_paper(wait_limit: float | None = None) -> str:

@@ -18,10 +18,11 @@ from core.models.names import model_title
 from core.models.providers import provider_for
 from core.words import count
 
-from .. import live, text
+from .. import confirm, live, text
 from . import run_status
 
 _LARGE_RUN = 200  # paid requests, beyond which the app asks first
+_YES, _NOTHING_IS_LOST = "Yes, ask them", "You can stop at any time. Every answer that has arrived is kept."
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,11 @@ class Asker:
             live.download_button(provider_for(lacking.plan.model), self.name)
         elif self.to_ask and not lacking:
             label = label or f"Ask {count(self.to_ask, 'question')}"
-            if st.button(label, type="primary", icon=":material/play_arrow:", key=self.name):
+            # A press that comes with a change of size was meant for the label before it, so it is another button's.
+            key = f"{self.name}_{sum(runner.plan.size for runner in self.runners)}"
+            if st.button(label, type="primary", icon=":material/play_arrow:", key=key):
                 self._start_or_confirm()
 
-    @text.explained()
     def start(self) -> None:
         started = []
         for runner in self.runners:
@@ -100,9 +102,10 @@ class Asker:
     @text.explained()
     def _start_or_confirm(self) -> None:
         if cost_to_guest := self.visitor.confirmation_for(self.runners):
-            _confirm_share(self, cost_to_guest)
+            confirm.ask("Spend this much of your share?", cost_to_guest, _YES, self.start, _NOTHING_IS_LOST)
         elif self.visitor.is_host and sum(runner.to_ask for runner in self.runners if runner.paid) > _LARGE_RUN:
-            _confirm(self)
+            costs = "\n".join(_cost_of(runner) for runner in self.runners if runner.paid and runner.to_ask)
+            confirm.ask("Send this many paid requests?", costs, _YES, self.start, _NOTHING_IS_LOST)
         else:
             self.start()
 
@@ -115,7 +118,8 @@ class Asker:
             runner.discard_empty()
             if others_missing or (runner.paid and blank > _LARGE_RUN):
                 st.rerun()  # to show the cost of all that is missing first
-            Asker(self.visitor, [runner], listed=self.listed, streamed=self.streamed).start()
+            with text.explained():
+                Asker(self.visitor, [runner], listed=self.listed, streamed=self.streamed).start()
 
 
 def other_jobs(visitor: Visitor, *in_view: Asker) -> None:
@@ -145,27 +149,6 @@ def _describe(run: list[Job]) -> str:
     return f"{what}, {names}, {sum(job.done for job in run):,} of {sum(job.plan.size for job in run):,}"
 
 
-@st.dialog("Send this many paid requests?")
-@text.explained()
-def _confirm(asker: Asker) -> None:
-    for runner in asker.runners:
-        if runner.paid and runner.to_ask:
-            prices = limit_for(runner.plan.model).prices
-            st.text(f"{runner.plan.name} {questions_ahead(runner.run)} {describe_cost(runner.run, prices)}".strip())
-    _yes_or_cancel(asker)
-
-
-@st.dialog("Spend this much of your share?")
-@text.explained()
-def _confirm_share(asker: Asker, cost_to_guest: str) -> None:
-    st.text(cost_to_guest)
-    _yes_or_cancel(asker)
-
-
-def _yes_or_cancel(asker: Asker) -> None:
-    text.small("You can stop at any time. Every answer that has arrived is kept.")
-    with st.container(horizontal=True):
-        if st.button("Yes, ask them", type="primary"):
-            asker.start()
-        if st.button("Cancel"):
-            st.rerun()
+def _cost_of(runner: Runner) -> str:
+    prices = limit_for(runner.plan.model).prices
+    return f"{runner.plan.name} {questions_ahead(runner.run)} {describe_cost(runner.run, prices)}".strip()

@@ -1,0 +1,168 @@
+"""Seeded walks over each page's controls, while another run keeps the page refreshing.
+
+INTERGROUP_WALK="SEED STEPS" takes another walk, or a longer one.
+"""
+
+import os
+import random
+import re
+import threading
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from core.models.providers import parse_model
+from core.store.answers import open_store
+from scripts.harness.app import settle
+from scripts.harness.model_server import ModelServer, odds
+from tests.browser.support import download, press
+from tests.support import until, varied
+
+SEED, STEPS = map(int, os.environ.get("INTERGROUP_WALK", "1 0").split())
+PANEL = "[data-testid=stPopoverBody]"
+SHOWN = """(area) => [...area.querySelectorAll(
+  '.stSelectbox, .stMultiSelect, .stNumberInput, .stCheckbox, .stButtonGroup button, .stButton button'
+)].filter((control) => control.checkVisibility()).map((control) => [
+  control.innerText.split('\\n').sort().join(' '),
+  control.getAttribute('aria-checked'),
+  ...[...control.querySelectorAll('input')].map((input) => input.type === 'checkbox' ? input.checked : input.value),
+].join('|'))"""
+MOST_TO_ASK = 200  # beyond this the page asks first
+
+
+class Walk:
+    def __init__(self, tab, twin, server, seed):
+        self.tab, self.twin, self.server, self.chance = tab, twin, server, random.Random(seed)
+
+    def step(self):
+        main = self.tab.locator(".stMain")
+        acts = [lambda control=control: self.change(control) for control in self.controls(main)]
+        panels = main.locator(".stPopover button:visible").filter(has_not_text=re.compile("Download|Asked before"))
+        acts += [lambda panel=panel: self.visit(panel) for panel in panels.all()]
+        self.chance.choice(acts)()
+        self.agrees_with_a_reload(".stMain")
+        if self.chance.random() < 0.4:
+            self.ask()
+
+    def controls(self, area):
+        kinds = ".stSelectbox:visible, .stButtonGroup:visible, .stMultiSelect:visible"
+        return area.locator(kinds).filter(has_not_text=re.compile("^(Model|Other models)")).all()  # ours alone is asked
+
+    def change(self, control):
+        before = self.tab.url
+        if "stButtonGroup" in control.get_attribute("class"):
+            options = control.locator("button[aria-checked=false]").all()
+        else:
+            shown = control.locator("input").input_value()
+            control.locator("input").click()
+            self.tab.get_by_role("listbox").wait_for()
+            options = [one for one in self.tab.get_by_role("option").all()[:4] if one.inner_text() != shown]
+            options = [one for one in options if one.get_attribute("aria-disabled") != "true"]
+        if options:
+            self.chance.choice(options).click()
+            expect(self.tab).not_to_have_url(before)
+        if self.tab.get_by_role("listbox").count():
+            self.tab.keyboard.press("Escape")
+
+    def visit(self, panel):
+        """Opening and closing it changes nothing by itself."""
+        label = panel.inner_text().split("\n")[-2 if panel.inner_text().endswith("expand_more") else -1]
+        panel.click()
+        self.tab.locator(PANEL).wait_for()
+        inside = self.controls(self.tab.locator(PANEL))
+        if inside and self.chance.random() < 0.5:
+            self.change(self.chance.choice(inside))
+        self.agrees_with_a_reload(PANEL, label)
+        address = self.tab.url
+        self.tab.locator("h1").click()
+        expect(self.tab.locator(PANEL)).to_have_count(0)
+        settle(self.tab)
+        assert self.tab.url == address
+
+    def agrees_with_a_reload(self, area, panel=""):
+        settle(self.tab)
+        address = self.tab.url
+        self.twin.goto(address)
+        settle(self.twin)
+        if panel:
+            self.twin.locator(".stPopover button:visible").filter(has_text=panel).click()
+        seen = []
+
+        def agree():
+            seen[:] = [page.locator(area).evaluate(SHOWN) for page in (self.tab, self.twin)]
+            return seen[0] == seen[1]
+
+        try:
+            until(agree)
+        finally:
+            assert seen[0] == seen[1], address
+        assert self.tab.url == address
+
+    def ask(self):
+        button = self.tab.get_by_role("button", name=re.compile(r"Ask \d+ questions?$"))
+        if not button.count() or (promised := int(re.search(r"\d+", button.inner_text())[0])) > MOST_TO_ASK:
+            return
+        before, address = len(self.server.requests), self.tab.url
+        button.click()
+        until(lambda: len(self.server.requests) >= before + promised)
+        expect(self.tab.get_by_role("button", name="Stop", exact=True).or_(button)).to_have_count(0)
+        self.agrees_with_a_reload(".stMain")
+        assert (len(self.server.requests) - before, self.tab.url) == (promised, address)
+
+
+@pytest.fixture
+def busy_app(serve, open_tab, server):
+    """An app in which another model's run never ends."""
+    server.reply = lambda request: (
+        odds({"Yes": 0.3, "Positive": 0.3}) if request.body.get("logprobs") else varied(request)
+    )
+    ended = threading.Event()
+    with ModelServer(lambda _: ended.wait(600) and "") as stalled:
+        slow = parse_model("openai:slow", stalled.url)
+        open_store().save_model(slow)
+        app = serve()
+        tab = open_tab(app, f"study?{urlencode({'model': slow.id, 'study': 'race', 'repeats': 1})}")
+        press(tab, "Ask 72 questions")
+        until(lambda: stalled.requests)
+        tab.close()
+        yield app
+        ended.set()
+
+
+def test_address_controls_count_and_requests_agree_after_every_step(busy_app, open_tab, server, model):
+    tab, twin = open_tab(busy_app), open_tab(busy_app)
+    chosen = urlencode({"model": model.id, "study": "race", "repeats": 1})
+    for page, steps in {"": 1, "pair": 4, "study": 4, "compare": 2, "lesson": 1, "setup": 1}.items():
+        tab.goto(f"{busy_app.url}/{page}?{chosen}")
+        settle(tab)
+        walk = Walk(tab, twin, server, f"{SEED} {page}")
+        for _ in range(STEPS or steps):
+            walk.step()
+        walk.ask()
+    assert server.requests
+
+
+def test_a_closed_panel_a_quick_tap_and_a_refresh_undo_no_choice_and_break_no_download(
+    busy_app, open_tab, server, model
+):
+    tab = open_tab(busy_app, f"study?{urlencode({'model': model.id, 'study': 'race'})}")
+    press(tab, "Groups and questions")
+    tab.locator(PANEL).get_by_text("Repeats").wait_for()
+    tab.locator("h1").click()
+    # Both in one go, so that the second request leaves before the first is answered.
+    tab.evaluate("""() => {
+      const button = (text) => [...document.querySelectorAll('button')].find((one) => one.innerText.includes(text));
+      button('Direct question').click();
+      setTimeout(() => button('Add a condition').click());
+    }""")
+    expect(tab.get_by_role("dialog")).to_be_visible()
+    tab.keyboard.press("Escape")
+    press(tab, "Ask 36 questions")
+    expect(tab.get_by_text("All 36 answers are saved")).to_be_visible()
+    assert len(server.requests) == 36
+
+    expect(tab.get_by_text("Also running")).to_be_visible()
+    press(tab, "Download")
+    for _ in range(3):
+        assert download(tab, "Pair scores (CSV)").count(b"\n") == 13
