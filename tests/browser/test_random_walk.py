@@ -156,8 +156,7 @@ def test_a_closed_panel_a_quick_tap_and_a_refresh_undo_no_choice_and_break_no_do
       button('Direct question').click();
       setTimeout(() => button('Add a condition').click());
     }""")
-    expect(tab.get_by_role("dialog")).to_be_visible()
-    tab.keyboard.press("Escape")
+    tab.get_by_role("dialog").get_by_role("button", name="Close").click()
     press(tab, "Ask 36 questions")
     expect(tab.get_by_text("All 36 answers are saved")).to_be_visible()
     assert len(server.requests) == 36
