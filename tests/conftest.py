@@ -1,6 +1,8 @@
+import gc
 import os
 import signal
 import socket
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +14,7 @@ from core.models import keys
 from core.models.builtin import availability
 from core.models.providers import parse_model
 from core.models.servers import dialect
+from core.scoring import vader
 from scripts.harness.model_server import ModelServer
 from tests.support import varied
 
@@ -23,6 +26,9 @@ settings.load_profile("seeded")
 # A shell's background jobs ignore Ctrl-C, and would pass that on to the commands that we interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Each test has an empty score cache, and many score the same recordings.
+vader.compound = cache(vader.compound)
+gc.set_threshold(50_000)  # as the command does
 
 _SLOW_FOLDERS = ("charts", "cli", "engine", "export", "models", "pages")  # they start servers, or draw
 

@@ -25,7 +25,7 @@ def test_a_guests_run_stops_at_the_models_limit_and_counts_against_both(server, 
     change_limit(model, tokens=300)
     job = start_as_guest(room, race(model))
     assert job.wait(120)
-    assert (len(server.requests), limit_for(model).used.total, room.allowance.used) == (6, 300, 6)
+    assert (len(server.requests), limit_for(model).used.total, room.limit.used) == (6, 300, 6)
     assert "limit of 300 tokens" in room.last_asked.problems()[0]
 
 
@@ -34,4 +34,4 @@ def test_guests_who_ask_at_once_pass_the_models_limit_by_no_more_than_one_would(
     server.delay = 0.05
     started = [start_as_guest(room, replace(one_question(model), pairs=(pair,))) for pair in race(model).pairs]
     assert all(job.wait(120) for job in started)
-    assert (len(server.requests), room.allowance.used) == (2, 2)
+    assert (len(server.requests), room.limit.used) == (2, 2)

@@ -63,9 +63,10 @@ def visit(monkeypatch):
     monkeypatch.setattr(live, "WAIT_LIMIT", None)
     monkeypatch.setattr(live, "LIVE_WAIT_LIMIT", None)
     monkeypatch.setattr("core.engine.queue.job._SNAPSHOT_SECONDS", 0)
-    # AppTest starts cold on every run, which a real server does once. The browser tests cover that once.
+    # AppTest starts cold on every run, and searches all packages for components. The browser tests cover that.
     monkeypatch.setattr(PagesManager, "uses_pages_directory", False)
     monkeypatch.setattr("streamlit.testing.v1.app_test.PagesManager", type("Warm", (PagesManager,), {}))
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", lambda: [])
     return lambda page="", **query: Visit(page, query)
 
 
