@@ -2,7 +2,6 @@
 
 import os
 import socket
-import sys
 import threading
 import time
 import webbrowser
@@ -20,10 +19,9 @@ from ..errors import IntergroupError
 from ..models.model import Model
 from ..models.names import RECORDED
 from ..models.providers import parse_model, takes_address
-from . import host_names
+from . import host_names, open_files
 from .terminal import say
 
-_OPEN_FILES = 10_240  # the most that macOS grants
 _USUAL_PORTS = range(8501, 8601)
 _CLASS_FLAGS = ("model", "base_url", "budget", "share", "guest_groups", "code", "listen", "concurrency")
 _SLOW_IMPORTS = ("pandas", "pyarrow", "altair", "pydantic.type_adapter", "scipy.special", "streamlit.web.cli")
@@ -38,7 +36,7 @@ def serve(options: Namespace) -> int:
     own_name = "localhost" if address in (EVERY_ADDRESS, LOOPBACK) else address
     link = f"http://{own_name}:{port}"
     say("Starting Intergroup.")
-    _allow_many_connections()
+    open_files.make_room()
     for name in _SLOW_IMPORTS:  # now, so that the first visitor doesn't wait for them
         import_module(name)
     if options.classroom:
@@ -66,17 +64,6 @@ def serve(options: Namespace) -> int:
     ]
     cli.main(["run", str(ROOT / "app.py"), *flags], standalone_mode=False)
     return 0
-
-
-def _allow_many_connections() -> None:
-    """A phone holds several connections while it loads, and macOS starts a program with room for 256."""
-    if sys.platform != "win32":
-        import resource
-
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(_OPEN_FILES, most)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
 
 
 def _class_rules(options: Namespace, address: str, port: int) -> Rules:
