@@ -19,7 +19,7 @@ def provider_for(model: Model) -> Provider:
 
 def provider_type(model: Model) -> type[Provider]:
     """Also for a recording, or a run file from elsewhere, whose provider may not be here."""
-    return PROVIDERS.get(model.provider, Provider)  # type: ignore[type-abstract]
+    return PROVIDERS.get(model.provider, Provider)
 
 
 def takes_address(spec: str) -> bool:
