@@ -4,9 +4,11 @@ setlocal
 
 rem "python" may be only the Microsoft Store's stand-in, so each is tried first.
 set PYTHON=py -3
-%PYTHON% -c "import tomllib" >nul 2>nul && goto found
+%PYTHON% -c "import tomllib" >nul 2>nul
+if %errorlevel% equ 0 goto found
 set PYTHON=python
-%PYTHON% -c "import tomllib" >nul 2>nul && goto found
+%PYTHON% -c "import tomllib" >nul 2>nul
+if %errorlevel% equ 0 goto found
 echo Intergroup needs Python 3.11 or later. Get it from https://www.python.org/downloads/ and open this file again.
 goto wait
 

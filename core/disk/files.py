@@ -2,9 +2,10 @@
 
 import os
 import re
+import time
 import unicodedata
 import uuid
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from ..errors import IntergroupError
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "data"
+_TRIES_WHILE_OPEN, _PAUSE_SECONDS = 40, 0.025
 
 
 def home() -> Path:
@@ -45,13 +47,24 @@ def write_file(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            when_closed(lambda: draft.replace(path))
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise IntergroupError(
             f"Can't write {path}: {error.strerror}. Free some space, or choose a folder that you can write to."
         ) from None
+
+
+def when_closed(change: Callable[[], object]) -> None:
+    """Windows refuses to replace or delete a file for the moment that a reader, or a virus scanner, has it open."""
+    for _ in range(_TRIES_WHILE_OPEN - 1):
+        try:
+            change()
+            return
+        except PermissionError:
+            time.sleep(_PAUSE_SECONDS)
+    change()
 
 
 def check_writable(path: Path) -> None:
@@ -63,7 +76,7 @@ def check_writable(path: Path) -> None:
 
 def delete_file(path: Path) -> None:
     try:
-        path.unlink(missing_ok=True)
+        when_closed(lambda: path.unlink(missing_ok=True))
     except OSError as error:
         raise IntergroupError(f"Can't delete {path}: {error.strerror}. Check that its folder is writable.") from None
 

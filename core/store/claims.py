@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 
+from ..disk.files import when_closed
 from ..errors import StoreError
 
 _LONGEST_CLAIM_SECONDS = 900  # so that a suspended process, or a reused process id, holds nothing up for good
@@ -24,8 +25,7 @@ class Claims:
         """Whether this process may ask now. A claim that has lapsed is cleared for the next try."""
         path = self._path(key)
         try:
-            with path.open("xb") as file:
-                file.write(str(os.getpid()).encode())
+            when_closed(lambda: _sign(path))
         except FileExistsError:
             if _has_lapsed(path):
                 self.release(key)
@@ -39,10 +39,15 @@ class Claims:
 
     def release(self, key: str) -> None:
         with suppress(OSError):  # it lapses by itself
-            self._path(key).unlink()
+            when_closed(self._path(key).unlink)
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{key.replace('/', '-')}.claim"
+
+
+def _sign(path: Path) -> None:
+    with path.open("xb") as file:
+        file.write(str(os.getpid()).encode())
 
 
 def _has_lapsed(path: Path) -> bool:

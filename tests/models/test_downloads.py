@@ -90,6 +90,7 @@ def site(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", constants.DEFAULT_ETAG_TIMEOUT)
     monkeypatch.setattr(hub, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(conversion, "convert", lambda folder, to, _: to.write_bytes((folder / PART).read_bytes()))
     with Hub(("127.0.0.1", 0), Handler) as server:

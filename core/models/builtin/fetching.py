@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ...disk.files import when_closed
 from ...errors import IntergroupError
 from ...words import file_size
 from .. import hub
@@ -93,6 +94,6 @@ def _convert(size: Size, progress: Progress) -> None:
     draft = size.checkpoint.with_name("model.part")
     try:
         convert(size.checkpoint, draft, lambda done, total: progress("Preparing the model", 2 * done, 2 * total))
-        draft.replace(size.folder / f"{size.revision}.gguf")
+        when_closed(lambda: draft.replace(size.folder / f"{size.revision}.gguf"))
     finally:
         draft.unlink(missing_ok=True)
