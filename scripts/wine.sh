@@ -1,6 +1,8 @@
-#!/bin/sh
-# Windows' own Python and the lock's Windows wheels, under Wine: scripts/wine.sh -m pytest tests/store | cat
-# It shows Windows' paths, encodings, processes and file locks, but Wine is not Windows. Give it a pipe as its output.
+#!/bin/bash
+# Windows' own Python and the lock's Windows wheels, under Wine. It shows Windows' paths, encodings, processes and
+# file locks, but Wine is not Windows.
+#   scripts/wine.sh -m pytest tests/store
+#   INTERGROUP_TEST_PYTHON=$PWD/scripts/wine.sh .venv/bin/pytest tests/browser    # only the app runs under Wine
 # On Debian it needs micromamba, the .venv of scripts/check.py, and: apt install wine wine64 binutils-mingw-w64-x86-64
 set -e
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -24,4 +26,4 @@ fi >&2
 
 # Microsoft's C runtime, which NumPy needs. A caller's overrides come last: vcomp140=d plays a laptop without it.
 export WINEDLLOVERRIDES="ucrtbase,msvcp140,vcruntime140,vcruntime140_1,vcomp140=n,b;winedbg.exe=d;$WINEDLLOVERRIDES"
-exec $wine "$folder/python/python.exe" "$@"
+exec $wine "$folder/python/python.exe" "$@" > >(cat) 2> >(cat >&2)  # Wine refuses a file as its output

@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from core.disk.files import ROOT
 
-COMMAND = [sys.executable, "-m", "core"]
+COMMAND = [os.environ.get("INTERGROUP_TEST_PYTHON", sys.executable), "-m", "core"]
 _BROWSERS = (
     "chromium",
     "chromium-browser",
