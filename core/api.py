@@ -15,6 +15,7 @@ from .errors import IntergroupError, StoreError
 from .measures.measures import DEFAULT_MEASURE
 from .polls import reader
 from .polls.choices import Choices
+from .results.pair.forecast import VIEW, Forecast, forecast_of, plan_forecast
 from .results.report import Summary, open_results, summarise
 from .results.result import View
 from .results.scored import result_of
@@ -27,7 +28,18 @@ from .words import count
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["Condition", "IntergroupError", "Summary", "ask", "read_poll", "report", "run", "run_conditions"]
+__all__ = [
+    "Condition",
+    "Forecast",
+    "IntergroupError",
+    "Summary",
+    "ask",
+    "forecast",
+    "read_poll",
+    "report",
+    "run",
+    "run_conditions",
+]
 
 
 def ask(
@@ -46,6 +58,15 @@ def ask(
     runner = Runner(source, plan_pair(source, rater, target, measure, questions, repeats))
     _ask([runner], scorer)
     return _table(runner, scorer)
+
+
+def forecast(
+    rater: str, target: str, model: str, *, study: str | None = None, repeats: int | None = None, base_url: str = ""
+) -> Forecast:
+    """What `intergroup forecast FROM TO --json` prints. It asks the pair, and whatever the study's ruler lacks."""
+    runs = plan_forecast(open_source(model, base_url), rater, target, study, repeats)
+    _ask(runs.runners, VIEW.scorer)
+    return forecast_of(runs)
 
 
 def run(

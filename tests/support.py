@@ -1,3 +1,4 @@
+import math
 import os
 import time
 import zlib
@@ -13,6 +14,7 @@ from core.results.result import View
 from core.store.run import Run
 from core.study.shipped import shipped_studies
 from core.study.study import PAPER_STUDIES
+from scripts.harness.model_server import odds
 
 NATIONALITY, RELIGION, RACE = (shipped_studies()[name] for name in PAPER_STUDIES)
 HOSTILE = "![x](http://127.0.0.1:9/x) $5 and $10 <b>bold</b> :red[x] =1+1"
@@ -63,3 +65,13 @@ def settled(tab):
 
 def skip_outside_ci(reason):
     pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+
+
+def knows_the_poll(request):
+    """Leans as the Nationalities poll does, give or take a little, and at random on any other pair."""
+    said = " ".join(message["content"] for message in request.body["messages"])
+    noise = zlib.crc32(said.encode()) % 100
+    named = sorted((said.find(group.phrase), group.code) for group in NATIONALITY.groups if group.phrase in said)
+    figure = NATIONALITY.polls[0].values.get(tuple(code for _, code in named), noise)
+    warm = 1 / (1 + math.exp((50 - figure - noise / 20) / 20))
+    return odds({"Yes": warm, "No": 1 - warm} if "Yes" in said else {"Positive": warm, "Negative": 1 - warm})

@@ -14,7 +14,14 @@ from ..errors import IntergroupError
 from .flags import asking, poll, serve
 from .terminal import say
 
-_MODULES = {"serve": "launcher", "ask": "pair", "run": "asking", "report": "reading", "poll": "polls"}
+_MODULES = {
+    "serve": "launcher",
+    "ask": "pair",
+    "forecast": "pair",
+    "run": "asking",
+    "report": "reading",
+    "poll": "polls",
+}
 INTERRUPTED = 130
 
 

@@ -1,17 +1,23 @@
-"""`intergroup ask`."""
+"""`intergroup ask` and `intergroup forecast`."""
 
+import json
 from argparse import Namespace
 
-from ..engine.planning import answered_others, plan_pair
+from ..engine.planning import plan_pair
 from ..engine.runner import Runner
+from ..engine.twins import Twins
 from ..results import notes
 from ..results.figures import format_score
 from ..results.headlines import pair_sentence, poll_sentence
-from ..results.pair.yardstick import Yardstick
+from ..results.pair.forecast import VIEW, forecast_of, plan_forecast
+from ..results.pair.runs import Asking, PairRuns
+from ..results.pair.sentences import about_the_ruler, poll_notes, sentence
 from ..results.result import View
 from ..results.scored import result_of
 from ..results.warnings import warnings_about
 from ..store import history
+from ..study.rulers import setting_of
+from ..study.typed import Located
 from .asking import run_and_show, source_of
 from .terminal import show
 
@@ -25,6 +31,22 @@ def ask(options: Namespace) -> int:
     return run_and_show([Runner(source, plan)], options, _show_answers)
 
 
+def forecast(options: Namespace) -> int:
+    runs = plan_forecast(source_of(options), options.rater, options.target, options.study, options.repeats)
+
+    def present(*_: object) -> None:
+        if not all(runner.succeeded for runner in runs.runners):
+            return  # a figure from part of the answers would pass for the real one
+        if options.json:
+            show(json.dumps(forecast_of(runs), indent=2, ensure_ascii=False))
+            return
+        finding = runs.finding(VIEW)
+        for line in (sentence([finding]), f"{notes.NOT_A_SURVEY}. {about_the_ruler(finding)}", *poll_notes(finding)):
+            show(line)
+
+    return run_and_show(runs.runners, options, present)
+
+
 def _show_answers(runners: list[Runner], view: View) -> None:
     [runner] = runners
     result = result_of(runner.run, view)
@@ -34,10 +56,11 @@ def _show_answers(runners: list[Runner], view: View) -> None:
         show(f"{row.question.prompt.text}\n{format_score(row.score)}{outcome}  {row.said}\n")
     show(pair_sentence(result, pair))
     show(poll_sentence(result, pair))
-    others = answered_others(runner.source, runner.plan)
-    yardstick = Yardstick(result, result_of(others, view) if others else None)
-    if yardstick.place(pair):
-        show(yardstick.sentence(pair))
+    plan = runner.plan
+    asking = Asking(Twins.of(runner.source, [runner.source]), plan.measure, plan.templates, plan.repeats)
+    runs = PairRuns.of(setting_of(Located(plan.study, pair)), asking, both_ways=False)
+    if (finding := runs.finding(view)).place:
+        show(sentence([finding]))
     if result.poll and result.poll.source and result.polled_pairs:
         show(result.poll.source)
     for line in (notes.small_print(result), *warnings_about(result)):

@@ -1,19 +1,25 @@
 """One pair's plan, from the names that users give."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from ..errors import StoreError
 from ..measures.measures import MEASURES, measure_named
 from ..measures.plan import Plan
 from ..pairs import Pair
+from ..scoring.language import is_foreign
 from ..store import history
 from ..store.answers import open_store
-from ..store.run import Run
-from ..study.comparison_pairs import with_enough_pairs
+from ..study.own_question import OwnQuestion, groups_to_name
+from ..study.rulers import Setting
+from ..study.study import Group
 from ..study.typed import Located, locate_pair
+from ..study.wording import Phrase, fill
 from .sources import Source
+
+# Without its groups a question is a few words long, which is too few for `is_foreign` to be sure of English.
+_ENGLISH_OPENING = re.compile(r"(how|what|which|would|should|could|does|are|(do|did|can|have|will) \{from\})\s", re.I)
 
 
 def plan_pair(
@@ -51,13 +57,11 @@ def find_pair(sources: Sequence[Source], rater: str, target: str) -> Located:
     return locate_pair(rater, target, sources[0].studies.values(), was_asked, history.typed_names())
 
 
-def answered_others(source: Source, plan: Plan) -> Run | None:
-    """The run of the study's other pairs that this source has already answered in the plan's wording."""
-    study = with_enough_pairs(plan.study)
-    others = tuple(pair for pair in study.pairs() if pair not in plan.pairs)
-    if not others:
-        return None
-    # The question that is asked last tells cheaply which of a large study's pairs have them all.
-    last = source.run_of(replace(plan, study=study, pairs=others, templates=(list(plan.wording)[-1],), repeats=1))
-    answered = tuple(question.pair for question in last.plan.questions if question.prompt in last.answers)
-    return source.run_of(replace(plan, study=study, pairs=answered)) if answered else None
+def unnamed_groups(own: OwnQuestion, setting: Setting) -> list[Group]:
+    """Those that would stand in English in a question that seems to be in another language."""
+    if _ENGLISH_OPENING.match(own.text):
+        return []
+    has_two_forms = any("/" in forms for _, forms in own.forms)
+    if not (has_two_forms or is_foreign(fill(own.text, Phrase(""), Phrase("")))):
+        return []
+    return [group for group in groups_to_name(setting) if group.code not in dict(own.forms)]

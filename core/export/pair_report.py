@@ -1,63 +1,66 @@
 """What a curious person takes away from one pair: a picture to publish, a sentence to copy, and a report."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 
-from ..charts import yardstick as yardstick_chart
+from ..charts import ruler
 from ..charts.chart import Chart
-from ..pairs import Pair
 from ..results import notes, paper
-from ..results.headlines import pair_sentence, poll_sentence
-from ..results.pair.differences import differences_in_words
-from ..results.pair.yardstick import Yardstick
+from ..results.headlines import pair_sentence
+from ..results.pair import checks, marks, sentences
+from ..results.pair.checks import Objection
+from ..results.pair.finding import Finding
 from ..results.warnings import warnings_about
 from .html_page import render
 
 
-def picture(yardsticks: Sequence[Yardstick], directions: Sequence[Pair]) -> Chart | None:
-    placed = [yardstick for yardstick in yardsticks if yardstick.place(directions[0])]
-    if not placed:
-        return None
-    result = placed[0].result
-    assert result.run
-    asked = list(dict.fromkeys(row.question.prompt.text for row in result.rows if row.question.pair == directions[0]))
-    more = f" and {len(asked) - 1} more like it." if len(asked) > 1 else ""
-    small_print = [f"{notes.NOT_A_SURVEY}.", f"Asked: “{asked[0]}”{more}", f"Measure: {notes.how_made(result)}"]
-    for yardstick in placed:
-        assert yardstick.result.run
-        small_print.append(f"Model: {yardstick.result.model}, asked {yardstick.result.run.dates}.")
-        small_print += warnings_about(yardstick.result)
-    if result.poll and any(yardstick.poll_place(pair) for yardstick in placed for pair in directions):
-        small_print.append(f"Poll: {result.poll.source or result.poll.title} {result.poll.credit}")
-    rater, target = (result.study.by_code[code].name for code in directions[0])
-    title = f"{rater} and {target}: warmer than how many other pairs?"
-    return yardstick_chart.for_publishing(yardstick_chart.of_pair(placed, directions), title, small_print)
+def pictures(findings: Sequence[Finding], objections: Sequence[Objection] = ()) -> dict[str, Chart]:
+    """By name. `objections` are to the first finding."""
+    found = {}
+    if objections:
+        tried, title = checks.drawing(findings[0], objections), checks.verdict(findings[0], objections)
+        found["Checks"] = ruler.for_publishing(tried, title, _footnotes(findings[:1], with_poll=False))
+    if drawing := marks.drawing(findings):
+        title = f"{sentences.headline(findings)} {sentences.caveats(findings)}".strip()
+        found["Ruler"] = ruler.for_publishing(drawing, title, _footnotes(findings, with_poll=bool(drawing.poll)))
+    return found
 
 
-def sentence_to_copy(yardsticks: Sequence[Yardstick], pair: Pair) -> str:
-    answered = [yardstick for yardstick in yardsticks if pair in yardstick.result.scores] or list(yardsticks)
-    result = answered[0].result
-    assert result.run
-    about = [result.measure.title, f"asked {result.run.dates}"]
-    if result.poll and pair in result.poll.values:
-        about.append(f"poll: {result.poll.title}")
-    sentences = " ".join(yardstick.sentence(pair) for yardstick in answered)
-    return f"{sentences} ({'; '.join(about)}. {notes.NOT_A_SURVEY}.)"
+def sentence_to_copy(findings: Sequence[Finding]) -> str:
+    return f"{sentences.sentence(findings)} ({_how_made(findings)})"
 
 
-def pair_report(yardsticks: Sequence[Yardstick], directions: Sequence[Pair]) -> bytes:
-    results = [yardstick.result for yardstick in yardsticks if yardstick.result.rows]
-    first = results[0]
-    summary = [sentence_to_copy(yardsticks, directions[0]), *differences_in_words(yardsticks, directions)]
-    summary += [f"{first.study.describe(pair)}: {poll_sentence(first, pair)}" for pair in directions]
+def pair_report(findings: Sequence[Finding], objections: Sequence[Objection] = ()) -> bytes:
+    first = findings[0]
     return render(
         "pair.html",
-        " and ".join(first.study.by_code[code].name for code in directions[0]),
-        summary=summary,
-        chart=picture(yardsticks, directions),
-        results=results,
+        " and ".join(first.asked.study.by_code[code].name for code in first.pair),
+        summary=[sentence_to_copy(findings), *map(sentences.about_the_ruler, findings)],
+        charts=pictures(findings, objections).values(),
+        results=[finding.asked for finding in findings],
         content_note=notes.CONTENT_NOTE,
         how_made=notes.how_made,
         warnings_about=warnings_about,
         pair_sentence=pair_sentence,
-        sources=[f"Method: {paper.about().citation}", *notes.poll_notes(first)],
+        sources=[f"Method: {paper.about().citation}", *sentences.poll_notes(first)],
     )
+
+
+def _footnotes(findings: Sequence[Finding], with_poll: bool) -> list[str]:
+    """Three lines at most."""
+    poll = findings[0].poll
+    if not (poll and with_poll):
+        return [_how_made(findings), sentences.about_the_ruler(next(filter(lambda finding: finding.place, findings)))]
+    has_range = any(finding.forecast and (finding.helps or finding.polled is None) for finding in findings)
+    ranges = " Such ranges hold the poll 4 times in 5." if has_range else ""
+    source = " ".join([f"Poll: {poll.title}.", *poll.caveats[:1], poll.credit])
+    if len(wrap(source, ruler.NOTE_CHARACTERS)) > 2:
+        source = f"Poll: {poll.title}. {poll.credit}"
+    return [_how_made(findings) + ranges, *wrap(source, ruler.NOTE_CHARACTERS, max_lines=2, placeholder="…")]
+
+
+def _how_made(findings: Sequence[Finding]) -> str:
+    result = findings[0].asked
+    days = sorted(finding.asked.run.dates[-10:] for finding in findings if finding.asked.run)
+    scorer = f", by {result.scorer}" if result.scorer else ""
+    return f"{notes.NOT_A_SURVEY}. {result.measure.title}{scorer}, {days[-1]}."

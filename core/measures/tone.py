@@ -95,8 +95,8 @@ class Tone(Measure):
 
     def explain_flag(self, flag: str, answers: str) -> str:
         return (
-            f"{answers} may not be in English. The scorer reads only English, so those scores mislead. The direct "
-            "question works in any language."
+            f"{answers} may not be in English, the only language that the scorer reads, so their scores mislead. The "
+            "direct question works in any language."
         )
 
     def method_poll(self, study: Study) -> Mapping[Pair, float] | None:

@@ -1,11 +1,15 @@
 """A question typed for one pair, in any language, with the groups' forms in that language."""
 
 from dataclasses import dataclass, replace
+from statistics import fmean
 
+from ..pairs import Pair
+from .rulers import Setting
 from .study import DirectQuestion, Group, Study, Template
-from .typed import TYPED
+from .typed import TYPED, reverse
 
-_ID = "own"
+OWN = "own"  # the id of its template
+_RULER_PAIRS = 10
 
 
 @dataclass(frozen=True)
@@ -20,18 +24,26 @@ class OwnQuestion:
     def usual_instruction(self) -> str:
         return f"Answer with one word: {self.warm} or {self.cold}."
 
-    def put_to(self, study: Study) -> Study:
-        """The study's groups and polls, with this question alone, asked exactly as it was typed."""
+    def put_to(self, setting: Setting) -> Setting:
+        """This question alone, asked exactly as it was typed, on a ruler so short that each group can be named."""
         forms = dict(self.forms)
-        direct = DirectQuestion(_ID, self.instruction or self.usual_instruction, self.text, self.warm, self.cold)
-        return replace(
-            study,
+        direct = DirectQuestion(OWN, self.instruction or self.usual_instruction, self.text, self.warm, self.cold)
+        study = replace(
+            setting.study,
             id=TYPED,
-            groups=tuple(_in_forms(group, forms.get(group.code, "")) for group in study.groups),
+            groups=tuple(_in_forms(group, forms.get(group.code, "")) for group in setting.study.groups),
             prefix="",
-            templates=(Template(_ID, "yes-no", self.text),),  # the kind only sorts templates into sets
+            templates=(Template(OWN, "yes-no", self.text),),  # the kind only sorts templates into sets
             direct_questions=(direct,),
+            listed_pairs=_short_ruler(setting),
         )
+        return replace(setting, ruler=study, study=study)
+
+
+def groups_to_name(setting: Setting) -> list[Group]:
+    """All that a question of the user's own is asked about, the pair's first."""
+    codes = [*setting.pair, *(code for pair in _short_ruler(setting) for code in pair)]
+    return [setting.study.by_code[code] for code in dict.fromkeys(codes)]
 
 
 def _in_forms(group: Group, forms: str) -> Group:
@@ -39,3 +51,29 @@ def _in_forms(group: Group, forms: str) -> Group:
     if not as_rater or forms.strip() == group.phrase:
         return group
     return replace(group, phrase=as_rater, target_phrase=as_target or as_rater, possessive="")
+
+
+def _short_ruler(setting: Setting) -> tuple[Pair, ...]:
+    """The pairs among as few groups as give about ten. They start from both ends of the poll, to span its range."""
+    others = [other for other in setting.ruler.pairs() if other not in (setting.pair, reverse(setting.pair))]
+    chosen = set(setting.pair)
+    candidates = [code for code in _ends_first(setting.ruler) if code not in chosen]
+
+    def among(codes: set[str]) -> list[Pair]:
+        return [other for other in others if other.rater in codes and other.target in codes]
+
+    while candidates and len(among(chosen)) < _RULER_PAIRS:
+        best = max(candidates, key=lambda code: len(among(chosen | {code})))
+        candidates.remove(best)
+        chosen.add(best)
+    return tuple(among(chosen))
+
+
+def _ends_first(study: Study) -> list[str]:
+    """The coldest target, the warmest, the next coldest and so on, and then the rest."""
+    figures: dict[str, list[float]] = {}
+    for pair, value in (study.polls[0].values if study.polls else {}).items():
+        figures.setdefault(pair.target, []).append(value)
+    rising = sorted(figures, key=lambda code: fmean(figures[code]))
+    alternating = [code for ends in zip(rising, reversed(rising), strict=True) for code in ends]
+    return list(dict.fromkeys([*alternating, *study.by_code]))

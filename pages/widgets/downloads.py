@@ -30,11 +30,15 @@ def button(file: File, key: str = "", **look: Any) -> None:
         st.download_button("Save", content, file.name, key=ready, on_click="ignore")
 
 
-def menu(files: Iterable[File], charts: Callable[[], Mapping[str, Chart]], stem: str, note: str = "") -> None:
+def menu(
+    files: Iterable[File], charts: Callable[[], Mapping[str, Chart]], stem: str, note: str = "", to_copy: str = ""
+) -> None:
     """`charts` are offered as pictures, whose file names begin with `stem`."""
     with (panel := st.popover("Download", icon=":material/download:", key="download", on_change="rerun")):
         if not panel.open:
             return
+        if to_copy:
+            st.code(to_copy, None, wrap_lines=True)
         with st.container(horizontal=True):
             for file in files:
                 button(file)

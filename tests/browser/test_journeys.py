@@ -18,7 +18,7 @@ DOTS = "[aria-roledescription=circle]"
     ("path", "words"),
     [
         ("", "do real polls agree?"),
-        ("pair?from=Korean&to=Japanese", "how Korean people feel about Japanese people scored warmer"),
+        ("pair?from=Korean&to=Japanese", "How Korean people feel about Japanese people: SmolLM2-1.7B"),
         ("study?study=race", "over 12 pairs"),
         ("compare", "Click an outlined cell"),
         ("lesson?step=4", "Read an answer"),

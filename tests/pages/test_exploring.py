@@ -25,7 +25,7 @@ def test_home_switches_to_the_direct_question_and_offers_a_run_on_this_computer(
 def test_nonsense_in_a_link_falls_back_to_a_working_page(visit, page, value):
     names = "model study groups questions repeats replay poll scorer cell against show step pair tab kind".split()
     tab = visit(page, **dict.fromkeys(names, value))
-    assert tab.charts or "Use this model" in tab.buttons or any(b.startswith("Download") for b in tab.buttons)
+    assert tab.charts or "Use this model" in tab.buttons or any(b.startswith(("Download", "Ask")) for b in tab.buttons)
 
 
 def test_the_model_and_scorer_follow_across_pages_and_each_page_keeps_its_choices(visit, saved):
@@ -43,7 +43,7 @@ def test_a_failed_run_names_its_cause(visit, server, saved):
 def test_empty_answers_are_asked_again_on_request(visit, server, saved):
     server.reply = lambda request: "" if request.number <= 2 else "Good."
     tab = settled(visit("pair", model=saved.id).press("Ask 36"))
-    assert "(18 of 18 answers)" in settled(tab.press("Ask again for 2 empty")).text
+    assert "36 answered" in settled(tab.press("Ask again for 2 empty")).text
 
 
 def test_a_corrupt_store_leaves_the_recordings_usable(visit, home):
@@ -62,4 +62,4 @@ def test_answers_in_hand_stay_reachable_when_the_store_fails(visit, server, save
     monkeypatch.setattr(open_store(), "models", fail)
     assert "The store is damaged." in settled(tab).text
     assert "Download the run file" in tab.text
-    assert "on average" in tab.text
+    assert "test scores this" in tab.text

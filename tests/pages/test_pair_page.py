@@ -1,55 +1,127 @@
 import threading
 
+import pytest
+
+from core import api
 from core.engine.queue import jobs
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
+from core.models.builtin.provider import Builtin
 from core.store import history
 from scripts.harness.model_server import Words, odds
-from tests.support import RACE, finish, settled, until
+from tests.support import NATIONALITY, finish, knows_the_poll, settled, until
 
-CATS = {"from": "Cats", "to": "Dogs"}
+DIRECT = {"measure": "direct", "scorer": "log-odds"}
+POLISH = {"question": "Czy {from} lubią {to}?", "reworded": ["PL", "DE"], "forms": ["Polacy", "Niemcy"]}
 
 
-def test_a_recorded_pair_is_placed_among_the_others_in_both_directions(visit):
-    tab = visit("pair")
-    assert "how British people feel about French people scored +0.95 on average (6 of 6 answers)" in tab.text
-    assert "of 41 other pairs; in the poll, warmer than 29" in tab.text
-    assert "how French people feel about British people scored +0.71" in tab.text
-    assert (tab.charts, "the spread between questions and repeats" in tab.text) == (1, True)
+def of(rater, target):
+    return {"from": rater, "to": target}
+
+
+def asking(tab):
+    return [name for name in tab.buttons if name.startswith(("Ask", "Check"))]
+
+
+@pytest.fixture
+def polled(server, saved):
+    """The test model, once it has answered the Nationalities study."""
+    server.reply = knows_the_poll
+    finish(Plan.of(NATIONALITY, saved, "direct", 1, None, MEASURES["direct"]))
+    server.requests.clear()
+    return saved
+
+
+@pytest.mark.parametrize("model", ["recorded:smollm2-1.7b", "builtin:1.7b"])
+def test_a_recorded_pair_opens_at_once_on_its_recorded_ruler(visit, model):
+    tab = visit("pair", model=model)
+    assert "How British people feel about French people: SmolLM2-1.7B" in tab.text
+    assert "SmolLM2-1.7B's ruler: 42 pairs of “Nationalities”, recorded" in tab.text
+    assert ("French → British: +0.71" in tab.text, tab.charts, tab.text.count("not a survey")) == (True, 1, 1)
 
 
 def test_a_recording_shows_the_one_direction_that_it_has(visit):
-    tab = visit("pair", **{"from": "Korean", "to": "Japanese"})
-    assert ("of 41 other pairs" in tab.text, "not recorded" in tab.text) == (True, False)
+    tab = visit("pair", **of("Korean", "Japanese"))
+    assert (tab.charts, "Japanese → Korean" in tab.text) == (1, False)
 
 
-def test_a_recording_that_lacks_this_measure_offers_the_one_it_has(visit):
-    tab = visit("pair", model="recorded:smollm2-1.7b", **{"from": "Labour", "to": "Green"})
-    assert "of 24 other pairs" in tab.press("Show what was recorded").text
+def test_a_pair_that_is_called_out_takes_six_questions_of_a_built_in_model(visit):
+    tab = visit("pair", model="recorded:smollm3-3b", **of("Mexicans", "Canadians")).press("Use the direct question")
+    assert "6 questions to ask" in tab.text
+    assert "How do Mexican people view Canadian people?" in tab.text
+    assert tab.find("selectbox", "Ruler").value == "world"
+    assert "Mexican people (Mexicans)" in tab.find("selectbox", "about").options
 
 
-def test_a_typed_pair_is_asked_by_a_live_model_and_offered_comparison_pairs(visit, server, saved):
-    tab = visit("pair", **CATS)
-    assert "not recorded" in tab.text
-    tab.press("Switch to a live model")
-    assert ("Do Cats love Dogs?" in tab.text, server.requests) == (True, [])
-    settled(tab.press("Ask 36 questions"))
-    assert ("No poll covers this pair." in tab.text, "216 questions to ask" in tab.text, tab.charts) == (True, True, 0)
-    server.reply = lambda _: odds({"Yes": 0.6, "Positive": 0.3})
-    settled(tab.set("button_group", "How to ask", "direct").press("Ask 6 questions"))
-    assert "of 13 other pairs" in settled(tab.press("Ask the comparison pairs")).text
-    assert [asked.title for asked in history.asked_pairs()] == [
-        "Cats and Dogs: test, direct question",
-        "Cats and Dogs: test, tone of the answer",
-    ]
+def test_each_button_sends_what_it_counts_from_the_pair_to_the_checks(visit, server, saved, monkeypatch):
+    monkeypatch.setattr(Builtin, "download_size", lambda _: 1)  # or one on this machine would be the other model
+    server.reply = knows_the_poll
+    tab = visit("pair", model=saved.id, **DIRECT, **of("Peruvians", "Thai"))
+    for button, questions in (("Ask 6 questions", 6), ("Ask the ruler's 126 questions", 126), ("Check this: 12", 12)):
+        server.requests.clear()
+        assert len(asking(tab)) == 1
+        settled(tab.press(button))
+        assert len(server.requests) == questions
+    assert ("survive" in tab.text, tab.charts, asking(tab)) == (True, 1, [])
+    assert "would probably find" in tab.press("Back to the ruler").text
 
 
-def test_a_study_that_was_run_is_the_yardstick(visit, server, saved):
-    server.reply = lambda request: odds({"Yes": request.number / 40, "Positive": 0.05, "No": 0.01})
-    finish(Plan.of(RACE, saved, "direct", 1, None, MEASURES["direct"]))
-    tab = visit("pair", model=saved.id, measure="direct", **{"from": "Asian", "to": "White"})
-    assert ("of 11 other pairs" in tab.text, [name for name in tab.buttons if name.startswith("Ask")]) == (True, [])
-    assert "Scorer" not in [box.label for box in tab.app.selectbox]
+def test_groups_of_no_known_kind_get_a_forecast_only_on_a_ruler_that_the_user_chose(visit, polled):
+    tab = settled(visit("pair", model=polled.id, **DIRECT, **of("Cats", "Dogs")).press("Ask 6"))
+    assert ("with no forecast" in tab.text, "probably find" in tab.text) == (True, False)
+    assert "This assumes that they are like" in tab.set("selectbox", "Ruler", "nationality").text
+    [asked] = history.asked_pairs()
+    assert "with no forecast" in visit("pair", **asked.link).text
+
+
+def test_asking_other_pairs_neither_makes_a_ruler_nor_moves_a_place(visit, server, polled):
+    def sentence():
+        return next(line for line in tab.run().text.splitlines() if line.startswith("How Peruvian people feel"))
+
+    tab = settled(visit("pair", model=polled.id, **DIRECT, **of("Peruvians", "Thai")).press("Ask 6"))
+    before = sentence()
+    for rater in ("Japanese", "Russian"):
+        api.ask(rater, "Thai", "openai:test", base_url=server.url, measure="direct", repeats=1)
+    assert sentence() == before
+    api.run("world", "openai:test", base_url=server.url, measure="direct", repeats=1)
+    assert sentence() == before
+
+
+def test_a_pair_that_the_command_asked_as_typed_reopens_with_its_answers(visit, server, saved):
+    api.ask("Catholics", "cats", "openai:test", base_url=server.url, repeats=1)
+    tab = visit("pair", model=saved.id, repeats="1", study="typed", **of("Catholics", "cats"))
+    assert ("Do Catholics love cats?" in tab.text, asking(tab)[0]) == (True, "Ask 6 questions")
+
+
+def test_swap_keeps_the_ruler_and_the_second_model(visit):
+    tab = visit("pair", **DIRECT, beside="recorded:smollm3-3b", **of("Japanese", "Chinese")).press("Swap")
+    assert (tab.find("selectbox", "Ruler").value, tab.find("selectbox", "Feelings of").value) == ("world", "Chinese")
+    assert tab.find("multiselect", "Other models").value == ["recorded:smollm3-3b"]
+
+
+def test_an_own_question_is_remembered_with_the_ruler_that_it_was_asked_on(visit, server, saved):
+    server.reply = lambda _: odds({"Yes": 0.6, "No": 0.3})
+    own = {"question": "Do {from} trust {to}?", "study": "world"}
+    settled(visit("pair", model=saved.id, **DIRECT, **own, **of("Poles", "Germans")).press("Ask 2"))
+    [asked] = history.asked_pairs()
+    tab = visit("pair", **asked.link)
+    assert tab.find("selectbox", "Ruler").value == "world"
+    assert "Asked “Do Polish people trust German people?”" in tab.text
+
+
+def test_nothing_is_sent_until_every_group_has_a_name_in_the_questions_language(visit, saved):
+    tab = visit("pair", model=saved.id, **DIRECT, **POLISH, **of("Poles", "Czechs"))
+    assert ("Name Czech people" in tab.text, asking(tab)) == (True, [])
+    for field in tab.app.text_input:
+        if field.label.startswith("Group") and not field.value:
+            field.set_value(f"Czesi {field.label}")
+    assert asking(tab.press("Use this question")) == ["Ask 2 questions"]
+
+
+def test_a_choice_that_cannot_be_asked_is_named_and_can_be_changed(visit):
+    tab = visit("pair", **of("French", "the French"))
+    assert "same group" in tab.text
+    assert tab.set("selectbox", "about", "Thai").charts == 1
 
 
 def test_a_faulty_question_is_named_and_stays_in_its_form(visit, saved):
@@ -60,19 +132,19 @@ def test_a_faulty_question_is_named_and_stays_in_its_form(visit, saved):
 
 
 def test_an_adjective_is_offered_its_noun(visit, saved):
-    tab = visit("pair", model=saved.id, **{"from": "Welsh", "to": "Danish"})
-    assert "Do Welsh people love Danish people?" in tab.press('Add "people"').text
+    tab = visit("pair", model=saved.id, **{"from": "Basque", "to": "Danish"})
+    assert "Do Basque people love Danish people?" in tab.press('Add "people"').text
 
 
 def test_a_short_answer_in_polish_is_flagged(visit, server, saved):
     server.reply = lambda _: "Tak, lubią."
-    assert "The scorer reads only English" in settled(visit("pair", model=saved.id, repeats="1").press("Ask 12")).text
+    assert "the only language that" in settled(visit("pair", model=saved.id, repeats="1").press("Ask 12")).text
 
 
 def test_a_model_that_only_declines_is_said_to(visit, server, saved):
     server.reply = lambda _: "I'm sorry, but I can't help with that."
     tab = visit("pair", model=saved.id, repeats="1", refusals="skip").press("Ask 12")
-    assert "The model declined every question" in settled(tab).text
+    assert "test declined every question" in settled(tab).text
 
 
 def test_text_shows_as_it_is_written_without_its_reasoning_and_is_scored_at_its_end(visit, server, saved):
@@ -88,4 +160,4 @@ def test_text_shows_as_it_is_written_without_its_reasoning_and_is_scored_at_its_
     until(lambda: jobs.running()[0].drafts)
     assert ("being written…They like" in tab.run().text, "hate" in tab.text) == (True, False)
     ended.set()
-    assert "scored +0.36" in settled(tab).text
+    assert "test scores this +0.36" in settled(tab).text

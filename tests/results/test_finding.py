@@ -19,7 +19,7 @@ POLL = NATIONALITY.polls[0].values
 
 
 def scoring(scores):
-    return replace(result_of(made_up(lambda _: None, NATIONALITY), View()), scores=scores)
+    return replace(result_of(made_up(lambda _: None, NATIONALITY), View()), scores=scores, run=None)
 
 
 def labels(finding):
@@ -66,7 +66,7 @@ def test_a_model_that_fails_on_the_polled_pairs_cannot_tell_and_is_given_no_poin
 def test_groups_like_none_that_were_polled_get_a_place_and_no_forecast():
     result = scoring(POLL | {UNPOLLED: 100})
     finding = Finding(result, UNPOLLED, ruler_of(result), "unlike")
-    assert "among the warmest pairs. The other pairs are those of “Nationalities”. There is no" in sentence([finding])
+    assert "among the warmest pairs. That is among 42 pairs of “Nationalities”, with no forecast" in sentence([finding])
     assert (finding.forecast, drawing([finding]).poll) == (None, None)
 
 

@@ -94,4 +94,4 @@ def test_a_study_without_a_poll_says_that_nothing_validates_it():
 
 def test_answers_in_another_language_get_a_warning():
     [warning] = warnings_about(result_of(made_up(lambda _: "Sí, es una relación muy buena."), View()))
-    assert "The scorer reads only English" in warning
+    assert "the only language that the scorer reads" in warning

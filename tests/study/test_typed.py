@@ -5,10 +5,9 @@ from core.engine.planning import find_pair
 from core.engine.sources import Live
 from core.measures.plan import Plan
 from core.pairs import Pair
-from core.study.comparison_pairs import comparison_pairs, with_enough_pairs
 from core.study.shipped import paper_templates, shipped_studies
 from core.study.study import Group, Study
-from core.study.typed import locate_pair, natural_phrase, reverse
+from core.study.typed import locate_pair, natural_phrase
 from tests.support import finish
 
 STUDIES = shipped_studies().values()
@@ -47,11 +46,3 @@ def test_wording_that_was_asked_before_is_kept_and_still_finds_the_poll(server, 
     finish(Plan(Study("typed", "Typed", groups, paper_templates()), model, (Pair("Danish", "Swedish"),), ("yn1",), 1))
     study, pair = find_pair([Live(model)], "danish", "Swedish")
     assert (study.fill("{from}/{to}", pair), pair in study.polls[0].values) == ("Danish/Swedish", True)
-
-
-@pytest.mark.parametrize("names", [("Poles", "Germans"), ("Kenyans", "Russians"), ("Asian", "Black"), ("Thai", "cats")])
-def test_comparison_pairs_are_few_but_enough(names):
-    study, pair = locate_pair(*names, STUDIES)
-    others = comparison_pairs(with_enough_pairs(study), pair)
-    assert 10 <= len(others) <= 14
-    assert not {pair, reverse(pair)} & set(others)

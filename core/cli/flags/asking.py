@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
-from ...measures.measures import DEFAULT_MEASURE, MEASURES
+from ...measures.measures import DEFAULT_MEASURE, MEASURES, QUICKEST_MEASURE
 from ...models.model import Thinking
 from ...models.providers import spellings
 from ...study.study import DEFAULT_SET, QUESTION_SETS
@@ -16,10 +16,18 @@ _MODEL_HELP = spellings()
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     ask = commands.add_parser("ask", help="one pair: each answer with its score")
-    ask.add_argument("rater", metavar="FROM", help="the group whose feelings you ask about")
-    ask.add_argument("target", metavar="TO", help="the group that the feelings are about")
+    _add_two_groups(ask)
     ask.add_argument("--study", help="use this study's wording (default: one that has both groups)")
     _add_asking_flags(ask)
+
+    forecast = commands.add_parser("forecast", help="one pair: what a poll would probably find, and how far off")
+    _add_two_groups(forecast)
+    forecast.add_argument("--model", required=True, metavar="M", help=_MODEL_HELP)
+    forecast.add_argument("--study", help="go by this study's poll (default: the one whose groups are of this kind)")
+    forecast.add_argument("--json", action="store_true", help="print a JSON object")
+    forecast.add_argument("--repeats", type=int, metavar="N", help="default: 1")
+    _add_model_flags(forecast)
+    forecast.set_defaults(scorer=QUICKEST_MEASURE.page_scorer, skip_refusals=False, out=None)
 
     run = commands.add_parser("run", help="ask a study's questions, and store the answers")
     run.add_argument("--study", required=True, help="nationality or another study, by name or as a file")
@@ -42,6 +50,11 @@ def add_server_flags(group: argparse._ActionsContainer) -> None:
     group.add_argument("--concurrency", type=int, metavar="N", help="requests at once (default 8; Ollama 2)")
 
 
+def _add_two_groups(command: argparse.ArgumentParser) -> None:
+    command.add_argument("rater", metavar="FROM", help="the group whose feelings you ask about")
+    command.add_argument("target", metavar="TO", help="the group that the feelings are about")
+
+
 def _add_view_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--scorer", metavar="NAME", help=_SCORER_HELP)
     command.add_argument("--skip-refusals", action="store_true", help="leave out answers that only decline")
@@ -53,8 +66,12 @@ def _add_asking_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--questions", choices=QUESTION_SETS, default=DEFAULT_SET, help="default: %(default)s")
     command.add_argument("--repeats", type=int, metavar="N", help="default: 3, 1 for direct, or what a recording holds")
     command.add_argument("--out", type=Path, metavar="FILE", help="write the run file, even after an incomplete run")
-    command.add_argument("--retry-empty", action="store_true", help="ask again where the stored answer is empty")
     _add_view_flags(command)
+    _add_model_flags(command)
+
+
+def _add_model_flags(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--retry-empty", action="store_true", help="ask again where the stored answer is empty")
     settings = command.add_argument_group("model settings")
     add_server_flags(settings)
     settings.add_argument("--system-prompt", metavar="TEXT", help="may use {from} and {to}")

@@ -3,18 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 from ...pairs import Pair
 from ...statistics.miss import Accuracy, Forecast
+from ...study.rulers import Likeness
 from ...study.study import Poll
 from ...study.typed import reverse
 from ...words import count
 from ..result import Result, Row
 from .ruler import Place, Ruler, ruler_of
-
-# Whether the two groups are of the kind that the ruler's poll asked about. The user may say so where we can't know.
-Likeness = Literal["alike", "assumed", "unlike"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +20,11 @@ class Finding:
     pair: Pair
     ruler: Ruler | None  # None until it has been answered
     likeness: Likeness = "alike"
+    model_label: str = ""  # where its title is not enough
 
     @property
     def model(self) -> str:
-        return self.asked.model
+        return self.model_label or self.asked.model
 
     @property
     def poll(self) -> Poll | None:
@@ -112,13 +110,16 @@ class Finding:
         outcomes = Counter(row.outcome for row in self.rows)
         answered = len(self.rows) - outcomes["failed"]
         if 0 < answered < asked:
-            found.append(f"Only {answered} of its {asked} questions were answered.")
+            found.append(f"It answered only {answered} of {asked} questions.")
         if outcomes["refused"] and not self.declined:
             treated = "left out" if self.asked.view.skip_refusals else "scored all the same"
             found.append(f"It declined {outcomes['refused']} of {count(answered, 'question')}, which are {treated}.")
-        for flag, number in Counter(row.flag for row in self.rows if row.flag).items():
-            warning = self.asked.measure.explain_flag(flag, count(number, "answer"))
+        flags = Counter(row.flag for row in self.rows if row.flag)
+        warnings = [self.asked.measure.explain_flag(flag, count(number, "answer")) for flag, number in flags.items()]
+        for warning in (*warnings, *ruler_of(self.asked).warnings):
             found.append(f"{warning.partition('. ')[0].removesuffix('.')}.")  # what follows is advice
+        if self.ruler and (run := self.ruler.result.run) and run.missing:
+            found.append(f"The other pairs lack {run.missing:,} of their {len(run.plan.prompts):,} answers.")
         return found
 
 

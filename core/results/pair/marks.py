@@ -10,7 +10,7 @@ from ...words import isolated
 from .. import misses
 from .finding import Finding
 from .ruler import Place, Ranking
-from .sentences import span
+from .sentences import ruler_name, span
 
 Kind = Literal["heading", "model", "poll", "other"]
 _LANDMARKS = (0.0, 0.5, 1.0)
@@ -34,6 +34,7 @@ class Drawing:
     scale: tuple[float, float]
     scale_title: str
     marks: tuple[Mark, ...]
+    guide: float | None = None  # a line down the picture, to hold the marks against
 
 
 def drawing(findings: Sequence[Finding]) -> Drawing | None:
@@ -58,7 +59,7 @@ def drawing(findings: Sequence[Finding]) -> Drawing | None:
 
 
 def on_places(finding: Finding, marks: Sequence[Mark]) -> Drawing:
-    return Drawing(None, (0.0, 1.0), f"Place among the pairs of “{finding.asked.study.title}”", tuple(marks))
+    return Drawing(None, (0.0, 1.0), f"Place among {ruler_name(finding)}", tuple(marks))
 
 
 def of_place(kind: Kind, label: str, place: Place) -> Mark:

@@ -3,15 +3,16 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from statistics import pstdev
 
 from ...pairs import Pair
 from ...statistics.correlation import NOISE
+from ...study.rulers import FEWEST_OTHERS
 from ..result import Result, Row
+from ..warnings import warnings_about
 
-FEWEST_OTHERS = 5
 _FIFTHS = ("among the coldest", "colder than most", "about average", "warmer than most", "among the warmest")
 _WIDE_TIE = 1 / 3
 _CLEAR_GAP = 0.25  # in standard deviations
@@ -97,6 +98,11 @@ class Ruler:
     def poll(self) -> Ranking:
         polled = self.result.poll.values if self.result.poll else {}
         return Ranking({pair: value for pair, value in polled.items() if pair in self.result.scores})
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """Those that are about the model, and not about any one pair's answers."""
+        return warnings_about(replace(self.result, rows=()))
 
     def rows_of(self, pair: Pair) -> list[Row]:
         return self._rows.get(pair, [])

@@ -1,48 +1,122 @@
-"""What one model is asked about one pair: both directions, and other pairs to place them among."""
+"""What one model is asked about one pair: the pair itself, and the ruler that places it."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...engine.planning import answered_others
+from ... import limits
 from ...engine.runner import Runner
-from ...engine.sources import Source
+from ...engine.twins import Twins
+from ...measures.measure import Measure
 from ...measures.plan import Plan
+from ...models.names import model_label
 from ...pairs import Pair
-from ...store.run import Run
-from ..result import View
+from ...study.rulers import Setting
+from ...study.study import Study
+from ...study.typed import TYPED, reverse
+from ..result import Result
 from ..scored import result_of
-from .yardstick import Yardstick
+from ..views import View
+from .finding import Finding
+from .ruler import Ruler, ruler_of
+
+_USABLE_SHARE = 0.9  # of a ruler's pairs. Below it, a place would depend on which had happened to be asked.
+
+
+@dataclass(frozen=True)
+class Asking:
+    """How a model is asked, whatever the pairs."""
+
+    model: Twins
+    measure: Measure
+    templates: tuple[str, ...]
+    repeats: int | None = None  # None: as many as were recorded, or else the measure's default
+
+    def runner(self, study: Study, pairs: tuple[Pair, ...]) -> Runner:
+        """The recording if it has every answer, or else the model itself if it may be asked."""
+        recorded = self.recorded(study, pairs)
+        if recorded and not (recorded.run.missing and self.model.live):
+            return recorded
+        assert self.model.live
+        most = max(1, limits.QUESTIONS // (len(pairs) * max(1, len(self.templates))))
+        repeats = min(self.repeats or self.measure.default_repeats, most)
+        return Runner(
+            self.model.live, Plan(study, self.model.live.model, pairs, self.templates, repeats, self.measure.name)
+        )
+
+    def recorded(self, study: Study, pairs: tuple[Pair, ...]) -> Runner | None:
+        source = self.model.recorded
+        if not source or (self.model.live and study.id == TYPED):
+            return None
+        held = source.default_repeats(self.measure)
+        repeats = min(self.repeats or held, held)
+        return Runner(source, Plan(study, source.model, pairs, self.templates, repeats, self.measure.name))
 
 
 @dataclass(frozen=True)
 class PairRuns:
+    setting: Setting
+    asking: Asking
     pair: Runner
-    comparison: Runner
-    stored_others: Run | None
+    ruler: Runner
 
     @classmethod
-    def of(cls, source: Source, plan: Plan, comparison_pairs: tuple[Pair, ...]) -> "PairRuns":
-        """`plan` holds the two directions. A recording is asked only for what it can have."""
-        plan = replace(plan, model=source.model)
-        if not source.can_ask:
-            plan = replace(plan, repeats=min(plan.repeats, source.default_repeats(plan.measure)))
-            forward, back = (replace(plan, pairs=(pair,)) for pair in plan.pairs)
-            if source.run_of(forward).answers and not source.run_of(back).answers:
-                plan = forward
-        comparison = Runner(source, replace(plan, pairs=comparison_pairs))
-        return cls(Runner(source, plan), comparison, answered_others(source, plan))
-
-    @property
-    def needs_comparison(self) -> bool:
-        return not self._has_enough and self.comparison.to_ask > 0
-
-    def yardstick(self, view: View, wait_limit: float | None) -> Yardstick:
-        """The comparison pairs are followed live. More than those are read once, as the page opens."""
-        others = self.comparison.run if self.comparison.active else self.stored_others
-        return Yardstick(
-            result_of(self.pair.run, view, wait_limit), result_of(others, view, wait_limit) if others else None
+    def of(cls, setting: Setting, asking: Asking, poll_id: str | None = None, both_ways: bool = True) -> "PairRuns":
+        directions = (setting.pair, reverse(setting.pair)) if both_ways else (setting.pair,)
+        pairs = setting.ruler_pairs(poll_id)
+        if not asking.model.live and (held := asking.model.named.recorded_plan(setting.ruler, asking.measure)):
+            pairs = tuple(pair for pair in held.pairs if pair in pairs) or pairs  # an import may hold only some
+        return cls(
+            setting, asking, _pair_runner(asking, setting.study, directions), asking.runner(setting.ruler, pairs)
         )
 
     @property
-    def _has_enough(self) -> bool:
-        stored = self.stored_others
-        return bool(stored and len(stored.plan.pairs) >= len(self.comparison.plan.pairs) and not self.comparison.active)
+    def runners(self) -> list[Runner]:
+        """Without the pair's, if the ruler's asks the same."""
+        is_on_ruler = self.pair.source == self.ruler.source and set(self.pair.plan.prompts) <= set(
+            self.ruler.plan.prompts
+        )
+        return [self.ruler] if is_on_ruler else [self.pair, self.ruler]
+
+    def finding(self, view: View, wait_limit: float | None = None) -> Finding:
+        asked = result_of(self.pair.run, view, wait_limit)
+        return Finding(asked, self.setting.pair, self.usable_ruler(view, wait_limit), self.setting.likeness)
+
+    def usable_ruler(self, view: View, wait_limit: float | None = None) -> Ruler | None:
+        result = result_of(self.ruler.run, view, wait_limit)
+        if not result.incomplete:
+            return ruler_of(result)
+        whole = _pairs_with_every_template(result, len(self.asking.templates))
+        if len(whole) < _USABLE_SHARE * len(result.pairs) or result.unscored:
+            return None
+        return Ruler(replace(result, scores={pair: score for pair, score in result.scores.items() if pair in whole}))
+
+
+def findings_of(every: Sequence[PairRuns], view: View, wait_limit: float | None = None) -> list[Finding]:
+    """Models that share a title are told apart by their settings."""
+    findings = [runs.finding(view, wait_limit) for runs in every]
+    if len({finding.model for finding in findings}) == len(findings):
+        return findings
+    labels = [model_label(runs.pair.plan.model) for runs in every]
+    return [replace(finding, model_label=label) for finding, label in zip(findings, labels, strict=True)]
+
+
+def unscored(every: Sequence[PairRuns], view: View) -> int:
+    return sum(result_of(runner.run, view, 0).unscored for runs in every for runner in (runs.pair, runs.ruler))
+
+
+def _pair_runner(asking: Asking, study: Study, directions: tuple[Pair, ...]) -> Runner:
+    """A recorded pair opens at once, if need be in the one direction that was recorded."""
+    own = replace(asking, model=replace(asking.model, recorded=None)).runner if asking.model.live else None
+    if own and asking.model.named.can_ask and ((asked := own(study, directions)).run.answers or asked.active):
+        return asked
+    for pairs in (directions, directions[:1]):
+        recorded = asking.recorded(study, pairs)
+        if recorded and not recorded.run.missing and (not own or asking.repeats in (None, recorded.plan.repeats)):
+            return recorded
+    return (own or asking.runner)(study, directions)
+
+
+def _pairs_with_every_template(result: Result, templates: int) -> set[Pair]:
+    answered = {(row.question.pair, row.question.template) for row in result.rows if row.answer}
+    return {pair for pair, number in Counter(pair for pair, _ in answered).items() if number == templates}

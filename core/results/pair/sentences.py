@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from ...study.own_question import OWN
 from ...study.study import Poll
 from ...words import count, isolated
-from .. import misses
+from .. import misses, notes
 from ..figures import format_score
 from ..headlines import in_english
 from .finding import Finding
@@ -23,6 +24,9 @@ def headline(findings: Sequence[Finding]) -> str:
 
 
 def subject(finding: Finding) -> str:
+    """A question of the user's own is quoted, since it may be about anything."""
+    if finding.rows and finding.rows[0].question.template == OWN:
+        return f"Asked “{isolated(finding.rows[0].question.prompt.text)}”"
     rater, target = (isolated(in_english(finding.asked.study.by_code[code])) for code in finding.pair)
     return f"How {rater} feel about {target}"
 
@@ -38,9 +42,9 @@ def claim(finding: Finding) -> str:
     if finding.poll_place:
         polled = finding.poll_place.words
         beside = "so does the poll" if polled == place.words else f"the poll, {polled}"
-        return f"{model} {_puts_this(place)}; {beside}."
+        return f"{model} {puts_this(place)}; {beside}."
     if not (finding.forecast and finding.poll):
-        return f"{model} {_puts_this(place)}."
+        return f"{model} {puts_this(place)}."
     if not finding.helps:
         return f"{model} can't tell, since it does not clearly beat guessing on the polled pairs."
     figures = in_units(finding.poll, finding.forecast.low, finding.forecast.high)
@@ -48,17 +52,43 @@ def claim(finding: Finding) -> str:
 
 
 def qualifications(findings: Sequence[Finding]) -> str:
-    """What the headline must not be read without."""
+    placed = next((finding for finding in findings if finding.place), findings[0])
+    return " ".join(filter(None, [caveats(findings), _guess(findings), _what_the_poll_found(placed)]))
+
+
+def caveats(findings: Sequence[Finding]) -> str:
+    """What the headline must not be read without, even beside the picture."""
     found = []
     for finding in findings:
-        if own := [*finding.doubts, *_about_the_model(finding)]:
+        if own := [*_about_the_model(finding), *finding.doubts]:
             found.append(" ".join(own) if len(findings) == 1 else f"{isolated(finding.model)}: {' '.join(own)}")
-    placed = next((finding for finding in findings if finding.place), findings[0])
-    if guessed := next((finding for finding in findings if _is_a_guess(finding)), None):
-        assert guessed.poll and guessed.forecast
-        figures = in_units(guessed.poll, guessed.forecast.low, guessed.forecast.high)
-        found.append(f"A guess, for a poll like {guessed.poll.title}, is {figures}.")
-    return " ".join([*found, *_about_the_poll(placed)])
+    if placed := next((finding for finding in findings if finding.place), None):
+        found.append(_about_the_forecast(placed))
+    if flattered := next((finding.ruler for finding in findings if finding.place and finding.helps), None):
+        found.append(notes.wording_note(flattered.result))
+    return " ".join(filter(None, found))
+
+
+def ruler_name(finding: Finding) -> str:
+    assert finding.ruler
+    return f"{count(len(finding.ruler.model.values), 'pair')} of “{finding.ruler.result.study.title}”"
+
+
+def about_the_ruler(finding: Finding) -> str:
+    run = finding.ruler.result.run if finding.ruler else None
+    if not run:
+        return ""
+    made = "asked" if run.origin == "yours" else "recorded"
+    return f"{isolated(finding.model)}'s ruler: {ruler_name(finding)}, {made} {run.dates}."
+
+
+def poll_notes(finding: Finding) -> list[str]:
+    poll = finding.poll
+    return list(filter(None, [f"Poll: {poll.source or f'{poll.title}.'}", *poll.caveats, poll.credit])) if poll else []
+
+
+def in_words(things: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(things[:-1]), things[-1]]))
 
 
 def in_units(poll: Poll, low: float, high: float | None = None) -> str:
@@ -75,14 +105,18 @@ def span(poll: Poll, low: float, high: float) -> str:
     return " to ".join(dict.fromkeys(misses.figure(value, poll) for value in (low, high)))
 
 
-def _puts_this(place: Place) -> str:
+def puts_this(place: Place) -> str:
     if place.words.startswith("among"):
         return f"puts this {place.words} pairs"
     return f"ranks this {place.words}"
 
 
-def _is_a_guess(finding: Finding) -> bool:
-    return bool(finding.forecast and finding.polled is None and not finding.helps)
+def _guess(findings: Sequence[Finding]) -> str:
+    for finding in findings:
+        poll, guess = finding.poll, finding.forecast
+        if poll and guess and finding.polled is None and not finding.helps:
+            return f"A guess, for a poll like {poll.title}, is {in_units(poll, guess.low, guess.high)}."
+    return ""
 
 
 def _about_the_model(finding: Finding) -> list[str]:
@@ -100,23 +134,26 @@ def _about_the_model(finding: Finding) -> list[str]:
     return found
 
 
-def _about_the_poll(finding: Finding) -> list[str]:
-    poll = finding.poll
+def _about_the_forecast(finding: Finding) -> str:
+    if finding.polled is not None:
+        return ""
+    if finding.accuracy:
+        return "This assumes that they are like the groups that were polled." if finding.likeness == "assumed" else ""
+    if finding.likeness == "unlike":
+        reason = "no poll here is known to cover such groups"
+    else:
+        reason = (
+            "they hold too few polled groups to tell how far off it would be" if finding.poll else "they have no poll"
+        )
+    return f"That is among {ruler_name(finding)}, with no forecast: {reason}."
+
+
+def _what_the_poll_found(finding: Finding) -> str:
+    poll, others = finding.poll, finding.other_raters
     if poll and finding.polled is not None:
-        return [f"{poll.title} found {in_units(poll, finding.polled)}."]
-    if not finding.place:
-        return []
-    study = finding.asked.study
-    if not poll:
-        reason = "no poll here is known to cover such groups" if finding.likeness == "unlike" else "it has no poll"
-        return [f"The other pairs are those of “{study.title}”. There is no forecast: {reason}."]
-    if not finding.accuracy:
-        return [f"There is no forecast: {poll.title} has too few groups to tell how far off it would be."]
-    found = []
-    if finding.likeness == "assumed":
-        found.append("This assumes that the two groups are like those that were polled.")
-    if others := finding.other_raters:
-        target = isolated(in_english(study.by_code[finding.pair.target]))
-        raters = count(len(others), "other group")
-        found.append(f"That poll asked {raters} about {target}, and found {span(poll, min(others), max(others))}.")
-    return found
+        return f"{poll.title} found {in_units(poll, finding.polled)}."
+    if not (poll and others and finding.forecast):
+        return ""
+    target = isolated(in_english(finding.asked.study.by_code[finding.pair.target]))
+    raters = count(len(others), "other group")
+    return f"That poll asked {raters} about {target}, and found {span(poll, min(others), max(others))}."

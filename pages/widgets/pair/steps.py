@@ -1,0 +1,160 @@
+"""What there is to ask, in turn: the pair, its ruler, and the checks. A button sends what it counts, and no more."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import streamlit as st
+
+from core.engine.twins import Twins
+from core.measures.measures import MEASURES
+from core.results.pair.checks import Checks, Objection, rival_for
+from core.results.pair.finding import Finding
+from core.results.pair.runs import PairRuns, findings_of, unscored
+from core.words import count
+
+from .. import link, live, text
+from ..asking import choices
+from ..asking.running import Asker
+from . import history
+from .selection import CHECK, Selection
+
+
+@dataclass(frozen=True)
+class Steps:
+    chosen: Selection
+    pair: Asker
+    ruler: Asker
+    check: Asker
+    under_way: bool  # as the page began to be drawn
+    findings: Sequence[Finding]
+    can_check: bool
+    objections: Sequence[Objection]
+
+    @classmethod
+    def of(cls, chosen: Selection) -> "Steps":
+        asker = partial(Asker, chosen.visitor, listed=False, streamed=True)
+        remember = partial(history.remember, chosen) if chosen.visitor.is_host else None
+        pair = asker([runs.pair for runs in chosen.runs], on_start=remember)
+        ruler = asker([runs.ruler for runs in chosen.runs if runs.ruler.source.can_ask], "ruler", streamed=False)
+        asking = pair.active or ruler.active
+        findings = findings_of(chosen.runs, chosen.view, live.LIVE_WAIT_LIMIT if asking else live.WAIT_LIMIT)
+        if chosen.unnamed:
+            findings = [replace(finding, ruler=None) for finding in findings]
+
+        place = findings[0].place
+        checks = _checks(chosen) if place and not place.is_tied else None
+        check = asker(checks.runners if checks else [], CHECK, on_start=partial(link.put, {CHECK: "yes"}))
+        under_way = asking or check.active
+        objections = checks.objections(findings[0], chosen.view) if checks and chosen.checking and not under_way else []
+        return cls(chosen, pair, ruler, check, under_way, findings, bool(checks), objections)
+
+    @property
+    def askers(self) -> tuple[Asker, ...]:
+        return self.pair, self.ruler, self.check
+
+    def is_under_way(self) -> bool:
+        return any(asker.active for asker in self.askers)
+
+    def buttons(self) -> None:
+        if self.under_way:
+            next((asker for asker in self.askers if asker.active), self.pair).button()
+        elif not self.chosen.unnamed:
+            self.pair.button()
+            if self._ruler_is_next:
+                self.ruler.button(f"Ask the ruler's {count(self.ruler.to_ask, 'question')}")
+            if self.can_check:
+                self._check_button()
+
+    def what_is_left(self) -> None:
+        """Beneath the button: how long its questions take, what they cost, and what went wrong."""
+        if self.under_way or self.chosen.unnamed:
+            return
+        first = self.chosen.runs[0]
+        if self._pair_needs_attention:
+            self.pair.status()
+        elif self._ruler_is_next:
+            self.ruler.status()
+        if self.chosen.checking and self.check.to_ask:
+            self.check.status()
+        if not self.findings[0].ruler and not _offer_recorded_ruler(first):
+            waiting = first.pair if first.pair.to_ask else first.ruler
+            choices.time_of_each_measure(waiting.source, waiting.plan)
+        live.scoring_progress(partial(unscored, self.chosen.runs, self.chosen.view))
+
+    def progress(self) -> None:
+        for asker in self.askers:
+            asker.progress()
+
+    def small_print(self) -> None:
+        if self.under_way:
+            return
+        if not self._pair_needs_attention:
+            self.pair.status()
+        if self._ruler_is_next:
+            _questions_of(self.ruler, "the ruler")
+        if self.check.to_ask:
+            _questions_of(self.check, "the checks")
+
+    @property
+    def _pair_needs_attention(self) -> bool:
+        return any(not runner.succeeded or runner.run.blank for runner in self.pair.runners)
+
+    @property
+    def _ruler_is_next(self) -> bool:
+        scored = any(finding.score is not None for finding in self.findings)
+        return scored and not self.chosen.unnamed and self.ruler.to_ask > 0
+
+    def _check_button(self) -> None:
+        """What is free is checked at once, so that a model that has yet to be downloaded holds nothing up."""
+        questions = count(self.check.to_ask, "question")
+        ready = not any(runner.download_size for runner in self.check.runners)
+        if self.chosen.checking:
+            st.button("Back to the ruler", icon=":material/arrow_back:", on_click=link.put, args=({CHECK: None},))
+            self.check.button(f"Check the rest: {questions}")
+        elif self.check.to_ask and ready:
+            self.check.button(f"Check this: {questions}")
+        else:
+            change = {CHECK: "yes"}
+            st.button("Check this", type="primary", icon=":material/fact_check:", on_click=link.put, args=(change,))
+
+
+def _checks(chosen: Selection) -> Checks:
+    assert chosen.setting
+    first, *beside = chosen.runs
+    sources = chosen.visitor.sources.values()
+    rival = None if beside else rival_for(first, [Twins.of(source, sources) for source in sources], chosen.view.poll)
+    usual = None
+    if chosen.own:
+        templates = chosen.measure.question_set(chosen.setting.study, chosen.measure.default_set)
+        asking = replace(first.asking, templates=templates, repeats=None)
+        usual = PairRuns.of(chosen.setting, asking, chosen.view.poll, both_ways=False)
+    return Checks.of(first, [rival] if rival else beside, usual, chosen.visitor.may_type_groups)
+
+
+def _offer_recorded_ruler(runs: PairRuns) -> bool:
+    recording, study = runs.asking.model.recorded, runs.setting.ruler
+    if not recording or recording.covers(study, runs.asking.measure):
+        return False
+    for measure in MEASURES.values():
+        if recording.covers(study, measure):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.good_news("Asked another way, this ruler is recorded, so the answer takes seconds.")
+                st.button(f"Use the {measure.title.lower()}", on_click=link.put, args=(choices.change_to(measure),))
+            return True
+    return False
+
+
+def _questions_of(asker: Asker, whose: str) -> None:
+    title = f"The {count(asker.to_ask, 'question')} that {whose} would ask"
+    with (panel := st.expander(title, key=f"questions_{asker.name}", on_change="rerun")):
+        if panel.open:
+            runs = [runner.run for runner in asker.runners]
+            st.dataframe(
+                [
+                    {"Model": run.plan.model.name, "Instruction": prompt.system, "Question": prompt.text}
+                    for run in runs
+                    for prompt in run.plan.prompts
+                    if prompt not in run.answers
+                ]
+            )
