@@ -6,7 +6,9 @@ from pages.widgets import link, shell, text
 from pages.widgets.setup.editors import poll_form, study_form
 from pages.widgets.setup.hosting import class_form, class_panel
 from pages.widgets.setup.models import model_form, scorer_form, stored
+from pages.widgets.setup.selection import read_selection
 
+linked_poll = link.get("poll")  # before the page is opened, which brings the last page's along
 visitor = shell.open_page("Setup").visitor
 if not visitor.is_host:
     text.good_news("Your host sets up the models, studies and polls. Everything that they allow is on the other pages.")
@@ -22,7 +24,9 @@ tabs = {
 }
 if visitor.classroom:
     tabs = {"class": tabs["class"]} | tabs  # first, and so the default
-tab = link.switch("Section", "tab", tabs, label_visibility="collapsed")
+selection = read_selection(tabs, linked_poll)
+tab = selection.tab
+link.buttons("Section", "tab", tabs, tab, lambda picked: {"tab": picked}, label_visibility="collapsed")
 
 if tab == "class":
     link.put({"tab": tab})  # so that closing the class stays on this tab
@@ -34,9 +38,9 @@ if tab == "class":
 elif tab == "models":
     model_form.show(visitor)
 elif tab == "studies":
-    study_form.show()
+    study_form.show(selection)
 elif tab == "polls":
-    poll_form.show()
+    poll_form.show(selection)
 elif tab == "stored":
     stored.show()
 else:

@@ -1,5 +1,6 @@
 """`intergroup poll`."""
 
+import shlex
 from argparse import Namespace
 
 from .. import limits
@@ -19,13 +20,19 @@ def poll(options: Namespace) -> int:
         target=options.target,
         value=options.value,
         rows=options.rows,
+        ratings=tuple(options.ratings),
+        scale=(options.scale[0], options.scale[1]) if options.scale else (None, None),
+        name=tuple(options.name),
+        answer=tuple(options.answer),
         weight=options.weight,
         missing=options.missing,
         skip=tuple(options.skip),
         keep=tuple(options.keep),
         swap=options.swap,
     )
-    reading = read_poll(read_file(options.file, limits.POLL_BYTES), study, choices)
+    command = shlex.join(["intergroup", "poll", str(options.file), *(["--study", options.study] if study else [])])
+    content = read_file(options.file, limits.POLL_BYTES)
+    reading = read_poll(content, study, choices, call=lambda flags: " ".join([command, *flags]))
     say(reading.example(study))
     for note in reading.notes:
         say(note)

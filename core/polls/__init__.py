@@ -1,4 +1,1 @@
-"""Reading a poll as people keep it: decode, propose a reading, confirm.
-
-decoding (delimited, printouts, workbooks) -> sheets -> layout -> roles -> entries -> groups -> figures -> reader
-"""
+"""Reading a poll as people keep it: files/ gives rows of cells, which tables/ or surveys/ turns into figures."""

@@ -42,12 +42,17 @@ _BESIDE_A_STATISTIC = _FILLER | _set(
 )
 _BOOKKEEPING = _set(
     "year date wave age id # index row note notes comment comments remarks source timestamp time duration progress "
-    "start end email address weight weights wt"
+    "start end email address weight weights wt location latitude longitude finished recorded type"
 )
 _PEOPLE = _set("respondent participant response student pupil person case user")
 _WEIGHTS = _set("weight weights wt wgt pweight gewicht poids peso")
 
-_NO_OPINION = re.compile(r"don['’]?t know|do not know|no (opinion|answer)|not sure|unsure|refus|prefer not|\bdk/", re.I)
+_TESTS = _set("p t z q df pvalue pval sig statistic conf")
+_NO_OPINION = re.compile(
+    r"don['’]?t know|do not know|no (opinion|answer)|not sure|unsure|prefer not|\bdk/"
+    r"|(^[\W\d]*|[/,] ?| or )refus(ed|al)",
+    re.IGNORECASE,
+)
 _WORDED_NOTE = re.compile(
     r"(sources?|notes?|base|question|table|figure|exported|generated|quelle|fuente)\b\s*[:.\d]|n ?=|"
     r'(name|dtype): |\[\d+ rows|\{"',  # what pandas and Qualtrics add
@@ -69,9 +74,10 @@ def hints_at(text: str, role: ColumnRole) -> bool:
     return not (_ROLE_WORDS[role] - _UNITS).isdisjoint(_words(text))
 
 
-def names_a_kind_of_group(text: str) -> bool:
-    """ "Party", "Which group are you in?"."""
-    return not (_KINDS_OF_GROUP - {"name"}).isdisjoint(_words(text))
+def asks_for_a_group(text: str) -> bool:
+    """ "Party", "Which group are you in?", or the top left cell of a matrix."""
+    names_a_kind = not (_KINDS_OF_GROUP - {"name"}).isdisjoint(_words(text))
+    return names_a_kind or hints_at(text, "from") or hints_at(text, "to")
 
 
 def are_in_order(first: str, second: str) -> bool:
@@ -83,9 +89,16 @@ def are_in_order(first: str, second: str) -> bool:
 def is_statistic(text: str) -> bool:
     """ "Unweighted N", "Std. err.", "All adults" or "Don't know", but not "All Blacks" or "Year 7"."""
     words = {word for word in _words(text) if not word.isdigit()}
+    if re.fullmatch(r"(the )?(average|mean|median) (people|adults|voters)", text, re.IGNORECASE):
+        return False
     if words & _STATISTICS and words <= _STATISTICS | _BESIDE_A_STATISTIC:
         return True
-    return bool(_NO_OPINION.search(text)) or text.startswith(("±", "+/-"))
+    return is_no_opinion(text) or text.startswith(("±", "+/-"))
+
+
+def is_no_opinion(text: str) -> bool:
+    """ "Don't know" or "% refused", but not "People who refused the vaccine"."""
+    return bool(_NO_OPINION.search(text))
 
 
 def is_total(text: str) -> bool:
@@ -101,8 +114,10 @@ def is_sample_size(text: str) -> bool:
 
 
 def qualifies_a_figure(text: str) -> bool:
-    """A count, an error or the share with no opinion: it stands beside a poll's figure, and is never that figure."""
-    return not (_SAMPLE_SIZES | _ERRORS | {"lower", "upper"}).isdisjoint(_words(text)) or bool(_NO_OPINION.search(text))
+    """A count, an error, a test or the share with no opinion: it stands beside a poll's figure."""
+    beside = _SAMPLE_SIZES | _ERRORS | {"lower", "upper"}
+    is_test = bool(_TESTS.intersection(_words(text)[:1])) and not re.match(r"[a-zA-Z]\d", text)  # not Q1 or T2
+    return is_test or not beside.isdisjoint(_words(text)) or is_no_opinion(text) or "refus" in text.lower()
 
 
 def is_bookkeeping(text: str) -> bool:

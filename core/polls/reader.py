@@ -1,214 +1,195 @@
 """A poll file, read into one figure for each pair. What is doubtful is asked about, or refused with its row."""
 
-import shlex
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from typing import get_args
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, get_args
 
+from .. import limits
 from ..errors import IntergroupError
-from ..pairs import Pair
-from ..study.study import Poll, Study
-from . import entries, figures, names, roles
-from .choices import Choices, Findings, Option, Setting
-from .decoding import read_sheets
-from .entries import Entry
-from .figures import Rating
-from .groups import find_groups
-from .layout import find_table
-from .numbers import has_margin, is_blank
-from .table import Table
+from ..study.study import Study, fold
+from . import choices as choices_module
+from . import headings, names
+from .choices import HEADINGS, Choices, Findings, Option, Setting, as_flag, named, options_of
+from .files.decoding import read_sheets
+from .reading import Reading
+from .surveys import grids
+from .surveys.form import Form
+from .surveys.survey import Question, Survey, survey_of
+from .tables import roles
+from .tables.figures import read_table
+from .tables.layout import find_table
+from .tables.table import Table
 
-Spelling = Callable[[str, str], str]  # how a setting and its value are typed
+as_keyword = choices_module.as_keyword
+Spelling = Callable[[str, Any], str]  # how a setting and its value are typed
 
-
-@dataclass(frozen=True)
-class Reading:
-    """Pairs are in a study's codes, or in the file's own names where there is no study."""
-
-    values: dict[Pair, float]
-    notes: tuple[str, ...]
-    percent: bool
-    respondents: dict[Pair, int] = field(default_factory=dict)
-
-    def as_poll(self, title: str, unit: str, source: str = "") -> Poll:
-        cells = tuple((*pair, value) for pair, value in self.values.items())
-        counts = tuple((*pair, count) for pair, count in self.respondents.items())
-        return Poll("", title, unit, cells, source, respondents=counts)
-
-    def example(self, study: Study | None) -> str:
-        """One cell in words, by which to see that the table is the right way round."""
-        pair, value = next(iter(self.values.items()))
-        rater, target = (study.by_code[code].phrase for code in pair) if study else pair
-        count = f" (the mean of {self.respondents[pair]:,})" if self.respondents else ""
-        return f"{rater} rate {target} {value:g}{count}."
+_ROWS = {"respondents": "One respondent's answers: take the means", "figures": "Finished figures"}
+_ROWS_TO_SAMPLE = 300
+_MOST_OFFERED = 8
+_NO_TABLE = (
+    'No table of groups and figures was found. Use three columns headed "from", "to" and "value", or groups down the '
+    "side and across the top."
+)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Proposal:
     """The likeliest reading, or the fault that stopped it, with all that was decided on the way."""
 
     findings: Findings
+    form: Form | None = None  # for a survey
     reading: Reading | None = None
     fault: str = ""
 
 
-def as_flag(setting: str, value: str) -> str:
-    return f"--{setting} {shlex.quote(value)}"
+@dataclass(frozen=True, eq=False)
+class PollFile:
+    """Decoded once, however many ways it is read."""
 
+    content: bytes
 
-def as_keyword(setting: str, value: str) -> str:
-    return f"{setting}={value!r}"
+    @cached_property
+    def _sheets(self) -> list[Survey]:
+        return [survey_of(sheet) for sheet in read_sheets(self.content)]
 
-
-def propose(content: bytes, study: Study | None, choices: Choices) -> Proposal:
-    findings = Findings(choices)
-    try:
-        return Proposal(findings, _read(_choose_table(content, study, findings), findings))
-    except IntergroupError as error:
-        return Proposal(findings, fault=str(error))
+    def propose(self, study: Study | None, choices: Choices) -> Proposal:
+        proposal = Proposal(Findings(choices))
+        try:
+            reading = _read(_choose_sheet(self._sheets, study, proposal.findings), study, proposal)
+            if not reading.values:
+                raise IntergroupError("The table has no figure for any pair. Fill some in.")
+            place = {group.code: at for at, group in enumerate(study.groups)} if study else {}
+            pairs = sorted(reading.values, key=lambda pair: (place.get(pair.rater, 0), place.get(pair.target, 0)))
+            proposal.reading = replace(reading, values={pair: reading.values[pair] + 0.0 for pair in pairs})  # no -0
+        except IntergroupError as error:
+            proposal.fault = str(error)
+        return proposal
 
 
 def read_poll(
-    content: bytes, study: Study | None = None, choices: Choices | None = None, spell: Spelling = as_flag
+    content: bytes,
+    study: Study | None = None,
+    choices: Choices | None = None,
+    spell: Spelling = as_flag,
+    call: Callable[[list[str]], str] = " ".join,
 ) -> Reading:
-    """For callers that can't ask: a question that `choices` leaves open is an error, which says how to settle it."""
-    proposal = propose(content, study, choices or Choices())
-    problems = _unmatched_choices(proposal, spell) or _open_questions(proposal.findings, spell)
-    if problems or not proposal.reading:
-        raise IntergroupError("\n".join(filter(None, [*problems, proposal.fault])))
-    return proposal.reading
+    """For callers that can't ask: a question that `choices` leaves open is an error, which says how to settle it.
+
+    `call` makes a whole command of some settings.
+    """
+    proposal = PollFile(content).propose(study, choices or Choices())
+    problems = _unmatched_choices(proposal, spell) or _open_questions(proposal, spell)
+    if proposal.reading and not problems:
+        return proposal.reading
+    problems.append(proposal.fault)
+    if proposal.form:
+        confirmed = proposal.form.confirmed()
+        settings = [one.name for one in fields(Choices) if getattr(confirmed, one.name) != one.default]
+        spelt = [spell(setting, getattr(confirmed, setting)) for setting in settings]
+        problems += ["Check this proposal, correct it, and run it:", call(spelt)]
+    raise IntergroupError("\n".join(filter(None, problems)))
 
 
-def _open_questions(findings: Findings, spell: Spelling) -> list[str]:
-    questions = []
-    for decision in findings.decisions:
+def _open_questions(proposal: Proposal, spell: Spelling) -> list[str]:
+    findings, questions = proposal.findings, []
+    for decision in findings.decisions.values():
         if decision.is_open:
             likeliest_first = sorted(decision.options, key=lambda option: option.name != decision.chosen)
-            ways = " or ".join(spell(decision.setting, option.name) for option in likeliest_first)
-            questions.append(f"{decision.question} Say {ways}.")
-    settled = {names.key(name) for name in (*findings.choices.skip, *findings.choices.keep)}
-    for name, doubt in findings.doubtful_names.items():
-        if names.key(name) not in settled:
-            questions.append(f"{doubt} Say {spell('skip', name)} to leave it out, or {spell('keep', name)}.")
-    return questions
+            is_proposed = proposal.form and len(likeliest_first) > 2  # in the command beneath
+            advice = "" if is_proposed else f" Say {_ways(decision.setting, likeliest_first, spell)}."
+            questions.append(decision.question + advice)
+    for name in findings.open_names:
+        advice = f"Say {spell('skip', name)} to leave it out, or {spell('keep', name)}."
+        questions.append(findings.doubtful_names[name] + ("" if proposal.form else f" {advice}"))
+    return questions + (list(proposal.form.doubts.values()) if proposal.form else [])
 
 
 def _unmatched_choices(proposal: Proposal, spell: Spelling) -> list[str]:
-    findings, problems = proposal.findings, []
-    decisions = {decision.setting: decision for decision in findings.decisions}
+    findings, form, problems = proposal.findings, proposal.form, []
+    choices = findings.choices
     for setting in get_args(Setting):
-        typed, decision = getattr(findings.choices, setting), decisions.get(setting)
+        typed, decision = getattr(choices, setting), findings.decisions.get(setting)
         if typed and decision and not decision.is_answered:
-            ways = " or ".join(spell(setting, option.name) for option in decision.options)
+            ways = _ways(setting, decision.options, spell)
             problems.append(f"{spell(setting, typed)} matches nothing in this file. Say {ways}.")
-        elif typed and not decision and proposal.reading:
+        elif typed and typed != HEADINGS and not decision and proposal.reading:
             problems.append(f"{spell(setting, typed)} doesn't apply to this table. Leave it out.")
-    found = {names.key(name) for name in findings.names}
-    for name in (*findings.choices.skip, *findings.choices.keep):
-        if found and names.key(name) not in found:
-            problems.append(f'The table has no name "{name}". It has {entries.listed(findings.names)}.')
+    columns = [question.option for question in form.survey.questions] if form else []
+    if form:
+        problems += [f'The file has no column "{typed}".' for typed in choices.ratings if not named(typed, columns)]
+    if proposal.reading:
+        found = {fold(text) for text in (*form.groups, *form.answers, *(one.label for one in columns))} if form else ()
+        unused = [text for text, _ in (*choices.name, *choices.answer) if fold(text) not in found]
+        problems += [f'No group or worded answer in the file is "{text}".' for text in unused]
+    found = {names.key(name) for name in (*findings.names, *(column.label for column in columns))}
+    for name in (*choices.skip, *choices.keep):
+        if findings.names and names.key(name) not in found:
+            problems.append(f'The table has no name "{name}". It has {names.listed(findings.names)}.')
     return problems
 
 
-def _choose_table(content: bytes, study: Study | None, findings: Findings) -> Table:
-    sheets = read_sheets(content)
-    tables = {sheet.name: table for sheet in sheets if (table := find_table(sheet, study))}
-    if not tables:
-        raise IntergroupError(
-            'No table of groups and figures was found. Use three columns headed "from", "to" and "value", or groups '
-            "down the side and across the top."
-        )
-    likeliest = [name for name, table in tables.items() if roles.is_evident(table)] or list(tables)
-    if not likeliest[0]:  # a text file
-        return tables[""]
-    options = [Option(name, name) for name in tables]
+def _ways(setting: str, options: Sequence[Option], spell: Spelling) -> str:
+    ways = [spell(setting, option.name) for option in options[:_MOST_OFFERED]]
+    return " or ".join(ways + (["another column"] if len(options) > _MOST_OFFERED else []))
+
+
+def _choose_sheet(sheets: list[Survey], study: Study | None, findings: Findings) -> Survey:
+    if len(sheets) == 1 and not sheets[0].sheet.name:
+        return sheets[0]
+    usable, evident = {}, []
+    for survey in sheets:
+        table, grid = _sampled_table(survey, study), grids.propose(survey, study, findings.choices)
+        if table or (grid and grid.ratings):
+            usable[survey.sheet.name] = survey
+        if (table and roles.is_evident(table)) or (grid and grid.names_groups):
+            evident.append(survey.sheet.name)
+    if not (likeliest := evident or list(usable)):
+        raise IntergroupError(_NO_TABLE)
+    options = [Option(name, name) for name in usable]
     name = findings.decide("sheet", "Which sheet holds the poll?", options, likeliest[0], len(likeliest) == 1)
     if len(sheets) > 1:
         findings.notes.append(f'Read from the sheet "{name}".')
-    return tables[name]
+    return usable[name]
 
 
-def _read(table: Table, findings: Findings) -> Reading:
-    sides = roles.choose_sides(table, findings)
-    if sides.target:
-        value = roles.choose_value(table, sides, findings)
-        cells = entries.of_list(table, sides.rater, sides.target, value, findings)
-    else:
-        cells = entries.of_matrix(table, sides.rater, findings)
-    is_survey = figures.rows_are_respondents(cells, table, findings)
-    weight = figures.choose_weight(table, findings) if is_survey else None
-    if weight:
-        cells = [entry for entry in cells if entry.target != weight.heading]
-    codes = find_groups(cells, table, is_survey, findings)
-    ratings = _ratings(cells, codes, table, is_survey, findings)
-    figures.check_one_scale(ratings)
-
-    respondents = {}
-    if is_survey:
-        means = figures.means(ratings, weight, table, findings)
-        values = {pair: mean.value for pair, mean in means.items()}
-        respondents = {pair: mean.respondents for pair, mean in means.items()}
-    else:
-        values = figures.as_given(ratings, partial(_describe, table.study), findings)
-    if not values:
-        raise IntergroupError("The table has no figure for any pair. Fill some in.")
-    ordered = {pair: values[pair] + 0.0 for pair in _in_order(list(values), table.study)}  # + 0.0 makes -0 plain 0
-    is_percent = any(rating.number.percent for rating in ratings)
-    return Reading(ordered, tuple(findings.notes), is_percent, respondents)
+def _read(survey: Survey, study: Study | None, proposal: Proposal) -> Reading:
+    findings, choices = proposal.findings, proposal.findings.choices
+    grid = grids.propose(survey, study, choices)
+    is_grid = choices.ratings or (grid and grid.names_groups and choices.target in ("", HEADINGS))
+    table = None if is_grid else _sampled_table(survey, study)
+    sides = roles.choose_sides(table, Findings(choices)) if table else None
+    if table and sides and sides.target:
+        survey = survey_of(survey.sheet, table.header)
+        rater, target = (survey.questions[column.at] for column in (sides.rater, sides.target))
+        if _rows_are_respondents(survey, [rater, target], findings):
+            value = survey.questions[roles.choose_value(table, roles.choose_sides(table, findings), findings).at]
+            proposal.form = Form(survey, study, findings)
+            return proposal.form.read_list(rater, target, value)
+    elif _rows_are_respondents(survey, [grid.rater] if grid else [], findings) and grid:
+        proposal.form = Form(survey, study, findings)
+        return proposal.form.read_grid(grid)
+    fix = "If each is a respondent, say which column is the person's group."
+    limits.check_count(len(survey.sheet.lines), limits.TABLE_ROWS, "rows of finished figures", fix)
+    if whole := find_table(survey.sheet, study):
+        return read_table(whole, findings)
+    raise IntergroupError(_NO_TABLE)
 
 
-_SELF = "Figures set aside because a group rates itself"
-_NOT_ASKED = "Figures set aside because their rater is only asked about in this study, or their target only rates"
+def _sampled_table(survey: Survey, study: Study | None) -> Table | None:
+    return find_table(replace(survey.sheet, lines=survey.sheet.lines[:_ROWS_TO_SAMPLE]), study)
 
 
-def _ratings(
-    cells: list[Entry], codes: dict[str, str], table: Table, is_survey: bool, findings: Findings
-) -> list[Rating]:
-    aside: Counter[str] = Counter()
-    usable: list[tuple[Entry, Pair]] = []
-    for entry in cells:
-        if not entry.rater or not entry.target:
-            if not is_survey:
-                raise IntergroupError(f"Row {entry.line.number} has figures but no group. Name its group.")
-            aside["Ratings set aside because the respondent gave no group"] += 1
-        elif entry.rater in codes and entry.target in codes:
-            pair = Pair(codes[entry.rater], codes[entry.target])
-            if findings.choices.swap:
-                pair = Pair(pair.target, pair.rater)
-            reason = _reason_to_set_aside(entry, pair, table.study, is_survey)
-            if reason is None:
-                usable.append((entry, pair))
-            elif reason:
-                aside[reason] += 1
-    if aside[_NOT_ASKED] and not usable:
-        raise IntergroupError("The table's raters are only asked about in this study. Try swapping who rates whom.")
-    aside["Errors or counts set aside from beside a figure"] = sum(has_margin(entry.cell) for entry, _ in usable)
-    findings.notes += [f"{reason}: {count}." for reason, count in aside.items() if count]
-    marks = figures.marks_for([entry.cell for entry in cells], table)
-    return [Rating(entry.line, pair, figures.number_in(entry.line, entry.cell, marks)) for entry, pair in usable]
-
-
-def _reason_to_set_aside(entry: Entry, pair: Pair, study: Study | None, is_survey: bool) -> str | None:
-    """Empty for a blank diagonal, which needs no word."""
-    if pair.rater == pair.target:
-        return "" if is_blank(entry.cell) else _SELF
-    if is_blank(entry.cell):
-        return "Ratings left blank" if is_survey else "Pairs with no figure"
-    if study and not study.may_ask(pair):
-        return _NOT_ASKED
-    return None
-
-
-def _in_order(pairs: list[Pair], study: Study | None) -> list[Pair]:
-    if not study:
-        return pairs
-    place = {group.code: at for at, group in enumerate(study.groups)}
-    return sorted(pairs, key=lambda pair: (place[pair.rater], place[pair.target]))
-
-
-def _describe(study: Study | None, pair: Pair) -> str:
-    codes = " → ".join(pair)
-    described = study.describe(pair) if study else codes
-    return described if described == codes else f"{described} ({codes})"
+def _rows_are_respondents(survey: Survey, sides: list[Question], findings: Findings) -> bool:
+    """A pair that has several figures is a mistake, unless many pairs have: then it may be a survey's raw answers."""
+    others = [question for question in survey.questions if question not in sides]
+    rows = {line.cells for line in survey.lines if len(line.cells) > len(sides)}
+    pairs = Counter(tuple(row[side.at] if side.at < len(row) else "" for side in sides) for row in rows)
+    repeated = sum(uses > 1 and all(pair) for pair, uses in pairs.items()) if sides else 0
+    names_people = any(headings.identifies_a_person(one.wording) or headings.is_weight(one.name) for one in others)
+    is_common = repeated >= max(len(pairs) / 3, 1 if len(sides) == 1 and names_people else 2)
+    choices = findings.choices
+    is_sure = not is_common or names_people or bool(survey.sheet.questions or choices.ratings)
+    likeliest = "respondents" if is_common or choices.ratings else "figures"
+    return findings.decide("rows", "What is each row?", options_of(_ROWS), likeliest, is_sure) == "respondents"

@@ -1,7 +1,8 @@
 """Unsaved edits, kept on disk so that they outlive a reload and a restart. All tabs share them."""
 
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -9,14 +10,18 @@ from typing import Any, Generic, TypeVar
 from .. import limits
 from ..disk.files import delete_file, home, read_file, write_file
 from ..disk.formats import Format, fingerprint
+from ..errors import IntergroupError
 from ..polls import drafts as poll_drafts
 from ..polls.drafts import PollDraft
 from ..study import drafts, library
 from ..study.drafts import StudyDraft
+from ..study.merging import clashes, merge
+from ..study.study import Study
 
 Draft = TypeVar("Draft", StudyDraft, PollDraft)
 
 _NEW = "_new"  # no id opens with an underscore
+_WRITING = threading.RLock()  # each tab has a thread
 
 
 @dataclass(frozen=True)
@@ -26,12 +31,12 @@ class _Edits(Generic[Draft]):
 
 
 _STUDY = Format("intergroup-study-draft", 1, "draft", _Edits[StudyDraft])
-_POLL = Format("intergroup-poll-draft", 1, "draft", _Edits[PollDraft])
+_POLL = Format("intergroup-poll-draft", 2, "draft", _Edits[PollDraft])
 
 
 @dataclass(frozen=True)
 class DraftFile(Generic[Draft]):
-    """Only the edited fields count, so whatever else is saved meanwhile shows through."""
+    """Only the edits count, so whatever else is saved meanwhile shows through."""
 
     path: Path
     format: Format[_Edits[Draft]]
@@ -42,34 +47,57 @@ class DraftFile(Generic[Draft]):
         return self.path.exists()
 
     def read(self) -> Draft:
-        return replace(self.saved(), **self._changes())
+        edits = self._edits()
+        return merge(edits.base, edits.edited, self.saved()) if edits else self.saved()
 
     def overtaken(self) -> list[str]:
-        """The edited fields that have also been changed in the stored version, as by editing its file."""
+        """The fields in which an edit clashes with one made to the stored version, as by editing its file."""
         if not (edits := self._edits()):
             return []
-        return [name for name in _differences(edits.base, self.saved()) if name in self._changes()]
+        sides = (edits.base, edits.edited, self.saved())
+        return [name for name in vars(edits.base) if clashes(*(getattr(side, name) for side in sides))]
 
     def change(self, **values: Any) -> None:
-        saved, edits = self.saved(), self._edits()
-        changes = _differences(saved, replace(self.read(), **values))
-        if not changes:
+        with _WRITING:
+            saved, edits, edited = self.saved(), self._edits(), replace(self.read(), **values)
+            if edited == saved:
+                self.discard()
+                return
+            earlier = {name: getattr(edits.base, name) for name in self.overtaken() if edits and name not in values}
+            content = self.format.write(_Edits(replace(saved, **earlier), edited))
+            limits.check_size(len(content), limits.STUDY_FILE_BYTES, "draft", "Paste less, or upload the file.")
+            write_file(self.path, content)
+
+    def apply(self, name: str, before: Any, after: Any) -> Any:
+        """One tab's edit of a field, on top of all others'. Returns the field as it was."""
+        with _WRITING:
+            theirs = getattr(self.read(), name)
+            self.change(**{name: merge(before, after, theirs)})
+            return theirs
+
+    def move_to(self, other: "DraftFile[Draft]") -> None:
+        with _WRITING:
+            other.change(**vars(merge(self.saved(), self.read(), other.read())))
             self.discard()
-            return
-        earlier = {name: getattr(edits.base, name) for name in self.overtaken() if edits and name not in values}
-        content = self.format.write(_Edits(replace(saved, **earlier), replace(saved, **changes)))
-        limits.check_size(len(content), limits.STUDY_FILE_BYTES, "draft", "Paste less at a time.")
-        write_file(self.path, content)
+
+    def attach(self, content: bytes) -> None:
+        """An upload is kept beside the draft, which is written again with every edit."""
+        write_file(self._attached, content)
+
+    def attachment(self) -> bytes:
+        return read_file(self._attached, limits.POLL_BYTES) if self._attached.exists() else b""
 
     def discard(self) -> None:
         delete_file(self.path)
+        delete_file(self._attached)
+
+    @property
+    def _attached(self) -> Path:
+        return self.path.with_suffix(".upload")
 
     def _edits(self) -> _Edits[Draft] | None:
-        return self.format.read(read_file(self.path, limits.STUDY_FILE_BYTES)) if self.exists else None
-
-    def _changes(self) -> dict[str, Any]:
-        edits = self._edits()
-        return _differences(edits.base, edits.edited) if edits else {}
+        with _WRITING:
+            return self.format.read(read_file(self.path, limits.STUDY_FILE_BYTES)) if self.exists else None
 
 
 def of_study(study_id: str) -> DraftFile[StudyDraft]:
@@ -87,7 +115,7 @@ def of_poll(study_id: str, poll_id: str) -> DraftFile[PollDraft]:
 
 def discard_all(study_id: str) -> None:
     """Or a later study with the same id would open with these edits."""
-    for path in (of_study(study_id).path, *_poll_folder(study_id).glob("*.json")):
+    for path in (of_study(study_id).path, *_poll_folder(study_id).glob("*")):
         delete_file(path)
 
 
@@ -96,18 +124,24 @@ def _poll_folder(study_id: str) -> Path:
 
 
 def _saved_study(study_id: str) -> StudyDraft:
-    study = library.load().studies.get(study_id)
+    study = _study(study_id)
     draft = drafts.draft_of(study)
-    return replace(draft, title=f"{study.title} (copy)") if study and library.is_shipped(study) else draft
+    return (
+        replace(draft, title=library.with_ending(study.title, " (copy)"))
+        if study and library.is_shipped(study)
+        else draft
+    )
 
 
 def _saved_poll(study_id: str, poll_id: str) -> PollDraft:
-    study = library.load().studies.get(study_id)
+    study = _study(study_id)
     polls = {poll.id: poll for poll in study.polls} if study else {}
     return poll_drafts.draft_of(study, polls.get(poll_id))
 
 
-def _differences(one: Draft, other: Draft) -> dict[str, Any]:
-    """`other`'s values, where they differ."""
-    names = (field.name for field in fields(one))
-    return {name: getattr(other, name) for name in names if getattr(one, name) != getattr(other, name)}
+def _study(study_id: str) -> Study | None:
+    """A draft of a deleted study must not be written: it would pass to the next study with that id."""
+    study = library.load().studies.get(study_id)
+    if study_id and not study:
+        raise IntergroupError("This study has been deleted, perhaps in another tab. Choose another.")
+    return study

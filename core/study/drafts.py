@@ -22,7 +22,7 @@ _WH = re.compile(
 class GroupRow:
     code: str = ""  # a new row has none
     name: str = ""
-    phrase: str = ""  # empty where it is the name, so that it follows a new name
+    phrase: str = ""  # with none, the name is the phrase
     role: str = ""
     target_phrase: str = ""
     possessive: str = ""
@@ -121,9 +121,8 @@ def _group_row(group: Group) -> GroupRow:
         role = RATER_ONLY
     elif group.target_only:
         role = TARGET_ONLY
-    phrase = "" if group.phrase == group.name else group.phrase
     others = "; ".join(group.other_names)
-    return GroupRow(group.code, group.name, phrase, role, group.target_phrase, group.possessive, others)
+    return GroupRow(group.code, group.name, group.phrase, role, group.target_phrase, group.possessive, others)
 
 
 def _template_rows(templates: Iterable[Template]) -> tuple[TemplateRow, ...]:

@@ -1,5 +1,6 @@
 """All the studies a user can run: the shipped ones, their own, and the polls they added."""
 
+import secrets
 from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -103,7 +104,9 @@ def save(study: Study, replacing: Study | None = None) -> Study:
         raise IntergroupError(f'"{replacing.title}" was just changed in another tab. Check it, then save again.')
     if not study.id or is_shipped(study):
         taken = {*shipped_studies(), *(path.stem for path in home().glob("studies/*.json"))}
-        study = replace(study, id=slug(study.title, taken))
+        in_use = {"", *(poll.id for other in load().studies.values() for poll in other.polls)}
+        polls = tuple(_with_new_id(poll) if poll.id in in_use else poll for poll in study.polls)
+        study = replace(study, id=slug(study.title, taken), polls=polls)
     titles = {other.id: fold(other.title) for other in load().studies.values()}
     if titles.get(study.id) != fold(study.title) and fold(study.title) in titles.values():
         raise IntergroupError(f'There is already a study called "{study.title}". Choose another title.')
@@ -130,12 +133,21 @@ def import_study(content: bytes) -> Study:
     title, number = study.title, 1
     while fold(title) in titles:
         number += 1
-        title = f"{study.title} ({number})"
+        title = with_ending(study.title, f" ({number})")
     return save(replace(study, id="", title=title))
 
 
+def with_ending(title: str, ending: str) -> str:
+    return title[: limits.NAME_CHARACTERS - len(ending)] + ending
+
+
 def add_poll(study: Study, poll: Poll) -> Poll:
-    return save_poll(study, replace(poll, id=slug(poll.title, {other.id for other in study.polls})))
+    return save_poll(study, _with_new_id(poll))
+
+
+def _with_new_id(poll: Poll) -> Poll:
+    """Links name a poll without its study, and runs outlive both, so no id is given twice."""
+    return replace(poll, id=f"{slug(poll.title)}-{secrets.token_hex(3)}")
 
 
 def save_poll(study: Study, poll: Poll) -> Poll:

@@ -79,7 +79,7 @@ def switch(label: str, name: str, options: Mapping[str, str], resets: Collection
 def dropdown(label: str, control: str, options: Mapping[str, str], value: str, change: OnPick, **look: Any) -> None:
     """For a choice that changes the address in a way of its own."""
     look |= _wired(control, value, options, change)
-    st.selectbox(label, options, list(options).index(value), format_func=_distinct(options), **look)
+    st.selectbox(label, options, list(options).index(value), format_func=distinct(options), **look)
 
 
 def buttons(
@@ -97,7 +97,7 @@ def buttons(
 
 def several(label: str, name: str, options: Mapping[str, str], value: Sequence[str], **look: Any) -> None:
     look |= _wired(name, list(value), options, lambda picked: {name: picked})
-    st.multiselect(label, options, value, format_func=_distinct(options), wrap=True, **look)
+    st.multiselect(label, options, value, format_func=distinct(options), wrap=True, **look)
 
 
 def number(label: str, name: str, default: int, most: int, **look: Any) -> int:
@@ -126,6 +126,11 @@ def bound(
 
 
 def _wired(control: str, value: object, options: object, change: OnPick) -> dict[str, Any]:
+    key = widget_key(control, value, options)
+    return {"key": key, "on_change": lambda: put({_RESET_BY_ANY_CHOICE: None, **change(st.session_state[key])})}
+
+
+def widget_key(control: str, value: object, options: object) -> str:
     """A widget whose value or options changed behind its back is replaced by a new one.
 
     A closed panel keeps its widgets' old values and sends them with every request, as if they had just been chosen.
@@ -136,8 +141,7 @@ def _wired(control: str, value: object, options: object, change: OnPick) -> dict
     if options != options_before or _unordered(shown) != _unordered(value):
         edition += 1
     drawn[control] = edition, options
-    key = f"link_{control}_{edition}"
-    return {"key": key, "on_change": lambda: put({_RESET_BY_ANY_CHOICE: None, **change(st.session_state[key])})}
+    return f"link_{control}_{edition}"
 
 
 def _unordered(value: object) -> object:
@@ -149,7 +153,7 @@ def _remember() -> None:
         st.session_state["selections"][page] = address.read()
 
 
-def _distinct(options: Mapping[str, str]) -> Callable[[str], str]:
+def distinct(options: Mapping[str, str]) -> Callable[[str], str]:
     """Streamlit tells options apart by their labels."""
     labels: dict[str, str] = {}
     taken = set()

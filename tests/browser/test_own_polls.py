@@ -55,11 +55,11 @@ def test_a_typed_row_outlives_a_reload_is_exported_and_its_loss_is_confirmed(ser
     mine = library.save(replace(RACE, title="Mine"))
     tab = open_tab(serve(), "setup?tab=studies&edit=mine")
     expect(tab.get_by_text("12 pairs")).to_be_visible()
-    type_in_table(tab, 1, 0.15, "Irish")
-    expect(tab.get_by_text('"Asian" is now "Irish"')).to_be_visible()
+    type_in_table(tab, 1, 0.45, "Irish people")
+    expect(tab.get_by_text('"Asian people" is now "Irish people"')).to_be_visible()
 
     tab.reload()
-    tab.get_by_text("Another group").click()
+    tab.get_by_text("Another group", exact=True).click()
     expect(tab.get_by_text(re.compile(r"Saving deletes the \d+ poll figures of Asian"))).to_be_visible()
     with tab.expect_download() as download:
         press(tab, "Export")
@@ -81,3 +81,27 @@ def test_a_half_typed_poll_outlives_a_change_of_page(serve, open_tab):
     expect(tab).to_have_url(re.compile("lesson"))
     tab.go_back()
     expect(tab.get_by_text("Asian people rate Hispanic people 41")).to_be_visible()
+
+
+def test_a_pasted_table_is_shown_and_kept_while_its_box_has_the_focus(serve, open_tab):
+    tab = open_tab(serve(), "setup?tab=polls&way=paste")
+    tab.locator("textarea").fill("from\tto\tvalue\nCats\tDogs\t7")
+    expect(tab.get_by_text("Cats rate Dogs 7")).to_be_visible()
+    expect(tab.locator("textarea")).to_be_focused()
+    tab.reload()
+    expect(tab.get_by_text("Cats rate Dogs 7")).to_be_visible()
+
+
+def test_two_tabs_that_change_different_rows_lose_neither(serve, open_tab):
+    library.save(replace(RACE, title="Mine"))
+    app = serve()
+    first, second = (open_tab(app, "setup?tab=studies&edit=mine") for _ in range(2))
+    expect(second.get_by_text("12 pairs")).to_be_visible()
+    type_in_table(first, 1, 0.15, "East")
+    expect(first.get_by_text("Questions about East")).to_be_visible()
+    type_in_table(second, 4, 0.15, "West")
+    expect(second.get_by_text("Questions about West")).to_be_visible()
+    second.reload()
+    press(second, "Save the study")
+    expect(second.get_by_text('Saved "Mine"')).to_be_visible()
+    assert [group.name for group in library.find_study("mine").groups] == ["East", "Black", "Hispanic", "West"]

@@ -32,8 +32,8 @@ def test_a_misspelt_key_in_a_study_is_named(version, key, misspelt, place):
 
 
 def test_a_misspelt_key_is_named_in_a_poll_a_run_and_a_draft(home):
-    library.add_poll(RACE, Poll("", "Ours", "%", (("AS", "BL", 5.0),)))
-    misspell(home / "polls" / "race" / "ours.json", "caveats", "caveets")
+    poll = library.add_poll(RACE, Poll("", "Ours", "%", (("AS", "BL", 5.0),)))
+    misspell(home / "polls" / "race" / f"{poll.id}.json", "caveats", "caveets")
     assert '"caveets". Did you mean "caveats"?' in library.load().problems[0]
 
     with pytest.raises(IntergroupError, match='"prefx" in plan, study'):

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from core.polls.drafts import FigureRow
 from core.store import draft_files
 from core.study import library
 from core.study.study import Poll
@@ -68,3 +69,67 @@ def test_a_saved_poll_is_edited_in_place(visit):
     edited = replace(poll, title="Year 9", cells=(("AS", "BL", 7.5), ("BL", "AS", 6.0)))
     assert library.own_polls(library.find_study("race")) == [edited]
     assert not file.exists
+
+
+def test_a_poll_brought_along_from_another_page_is_not_opened_for_editing(visit):
+    tab = pasting(visit, "from,to,value\nAS,BL,1", **{"for": "race"}).set("text_input", "Name", "Class A").press("Save")
+    [first] = library.own_polls(library.find_study("race"))
+    tab.go("setup")
+    assert tab.app.query_params["poll"] in (first.id, [first.id])
+    reloaded = visit("setup", **tab.app.query_params)
+    assert [view.find("selectbox", "Work on").value for view in (tab, reloaded)] == ["+", "+"]
+    tab.set("button_group", "How", "paste").set("text_area", "Cells", "from,to,value\nAS,BL,2")
+    tab.set("text_input", "Name", "Class B").press("Save")
+    assert [poll.cells[0][2] for poll in library.own_polls(library.find_study("race"))] == [1, 2]
+
+
+def test_swapping_a_pasted_table_leaves_typed_figures_alone(visit):
+    draft_files.of_poll("", "").change(typed=(FigureRow("Cats", "Dogs", "7"),))
+    tab = pasting(visit, "from,to,value\nMice,Owls,1").set("toggle", "Swap", True)
+    assert "Owls rate Mice 1" in tab.text
+    assert "Cats rate Dogs 7" in tab.set("button_group", "How", "type").text
+
+
+def test_a_tables_scale_is_saved_only_if_stated_and_outlives_an_edit(visit):
+    pasting(visit, "from,to,value\nAS,BL,7", **{"for": "race"}).set("text_input", "Name", "Plain").press("Save")
+    tab = pasting(visit, "from,to,value\nAS,BL,7", **{"for": "race"}).set("number_input", "Lowest", 0)
+    assert "only one end" in tab.text
+    assert "Row 2: 7 is outside the scale of 0 to 5" in tab.set("number_input", "Highest", 5).text
+    tab.set("number_input", "Highest", 10).press("Save")
+    poll = library.find_study("race").polls[-1]
+    visit("setup", tab="polls", edit_poll=poll.id, **{"for": "race"}).set("text_input", "Name", "Ten").press("Save")
+    assert {one.title: one.scale for one in library.own_polls(library.find_study("race"))} == {
+        "Plain": None,
+        "Ten": (0, 10),
+    }
+
+
+def test_a_survey_is_confirmed_and_the_next_with_its_headings_is_read_alike(visit):
+    def uploading(rows):
+        survey = f"id,Your group,Rate [Asian],Rate [Black]\n{rows}".encode()
+        return visit("setup", tab="polls", **{"for": "race"}).set(
+            "file_uploader", "A CSV", ("a.csv", survey, "text/csv")
+        )
+
+    tab = uploading("1,2,warm,cold\n2,2,warm,so-so\n3,1,cold,warm\n4,1,so-so,warm")
+    assert tab.find("button", "Save and open").disabled
+    for label, name in (("Group of line 1", "Asian"), ("Group of line 2", "Black")):
+        tab.set("text_input", label, name)
+    tab.set("number_input", "Number of line 2", 3).set("number_input", "Number of line 3", 2)
+    tab.set("number_input", "Highest", 3).press("These choices are right").press("Save and open")
+    poll = library.find_study("race").polls[-1]
+    assert (poll.values, poll.scale) == ({("AS", "BL"): 1.5, ("BL", "AS"): 1.5}, (1, 3))
+    assert set(poll.respondents) == {("AS", "BL", 2), ("BL", "AS", 2)}
+    assert not list(draft_files.of_poll("race", "").path.parent.iterdir())  # no respondent's answers are kept
+
+    tab = uploading("1,2,warm,warm\n2,2,warm,so-so\n3,1,cold,warm")
+    assert "Asian people rate Black people 2.5" in tab.text
+    assert not tab.find("button", "Save and open").disabled
+
+
+def test_the_ratings_can_be_cleared_to_choose_another_grid(visit):
+    headings = "id,group,Warmth [cats],Warmth [dogs],Contact [cats],Contact [dogs]"
+    tab = pasting(visit, f"{headings}\n1,cats,5,4,1,1\n2,cats,5,4,1,2\n3,dogs,3,5,1,1")
+    assert ("cats rate dogs 4 " in tab.text, "Other columns could be the ratings" in tab.text) == (True, True)
+    assert tab.set("multiselect", "Which columns", []).find("multiselect", "Which columns").value == []
+    assert "cats rate dogs 1.5" in tab.set("multiselect", "Which columns", ["Contact [cats]", "Contact [dogs]"]).text

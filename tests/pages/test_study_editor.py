@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from core.store import draft_files
+from core.store.run_file import write_run
 from core.study import drafts, library
 from core.study.drafts import DirectRow
-from tests.support import RACE
+from tests.support import RACE, made_up
 
 
 @pytest.fixture
@@ -24,7 +25,9 @@ def test_a_copy_of_a_shipped_study_is_previewed_and_saved(visit):
     assert "unknown placeholder" in tab.set("text_input", "Prefix", "In {form}, ").text
     assert "In Canada, do Asian people love Black people?" in tab.set("text_input", "Prefix", "In Canada, ").text
     tab.set("text_input", "Title", "Canada").press("Save the study")
-    assert library.find_study("Canada") == replace(RACE, id="canada", title="Canada", prefix="In Canada, ")
+    saved = library.find_study("Canada")
+    assert saved == replace(RACE, id="canada", title="Canada", prefix="In Canada, ", polls=saved.polls)
+    assert saved.poll().values == RACE.poll().values
     assert "Delete" in tab.buttons
     assert not draft_files.of_study("race").exists
 
@@ -67,6 +70,7 @@ def test_two_tabs_that_edit_the_same_thing_must_choose(visit, mine, choice, kept
     first.set("text_input", "Prefix", "In Peru, ").press("Save the study")
     assert "Another tab changed this too" in second.set("text_input", "Prefix", "In Chile, ").text
     assert second.find("button", "Save the study").disabled
+    assert editor(visit).find("text_input", "Prefix").value == "In Chile, "  # as after a reload
     second.press(choice).press("Save the study")
     assert library.find_study("mine").prefix == kept
 
@@ -79,14 +83,53 @@ def test_removing_a_polled_group_is_confirmed_with_the_count(visit, mine):
     assert library.find_study("mine") == mine
 
 
-def test_a_renamed_group_is_asked_about_before_saving(visit, mine):
+def test_a_new_name_needs_no_question_and_the_page_says_that_the_phrase_stays(visit, mine):
     first, *others = drafts.draft_of(mine).groups
     draft_files.of_study("mine").change(groups=(replace(first, name="Korean"), *others))
     tab = editor(visit)
-    assert "do Korean people love Black people?" in tab.text
+    assert 'Questions about Korean still say "Asian people"' in tab.text
+    tab.press("Save the study")
+    assert library.find_study("mine").group_named("Korean").phrase == "Asian people"
+
+
+def test_a_translation_is_confirmed_once_for_all_groups(visit, mine):
+    rows = tuple(replace(row, phrase=f"los {row.code}") for row in drafts.draft_of(mine).groups)
+    draft_files.of_study("mine").change(groups=rows)
+    tab = editor(visit)
     assert tab.find("button", "Save the study").disabled
-    tab.set("radio", "Which group", "The same group").press("Save the study")
-    assert library.find_study("mine").group_named("AS").phrase == "Korean people"
+    assert tab.set("radio", "Are the same people", "Not all").find("button", "Save the study").disabled
+    tab.set("radio", "Are the same people", "All the same groups").press("Save the study")
+    saved = library.find_study("mine")
+    assert (saved.groups[0].phrase, saved.polls) == ("los AS", mine.polls)
+
+
+def test_a_tab_says_that_another_saved_the_copy_and_takes_its_edit_there(visit):
+    first, second = editor(visit, "race"), editor(visit, "race")
+    first.set("text_input", "Title", "Peru").press("Save the study")
+    assert 'Another tab saved this as "Peru"' in second.set("text_input", "Prefix", "In Peru, ").text
+    second.press("Go on editing").press("Save the study")
+    assert library.find_study("Peru").prefix == "In Peru, "
+    assert not draft_files.of_study("race").exists
+
+
+def test_a_tab_says_that_another_deleted_the_study_and_can_bring_it_back(visit, mine):
+    tab = editor(visit).set("text_input", "Title", "Ours")
+    library.delete(mine)
+    draft_files.discard_all("mine")
+    assert '"Mine" was deleted in another tab' in tab.set("text_input", "Prefix", "In Peru, ").text
+    assert not draft_files.of_study("mine").exists
+    tab.press("Bring it back").press("Save the study")
+    assert library.find_study("mine") == replace(mine, title="Ours", prefix="In Peru, ")
+
+
+@pytest.mark.parametrize(("section", "label"), [("studies", "Study file"), ("stored", "Import")])
+def test_either_importer_takes_a_study_or_a_run(visit, section, label):
+    def imported(content):
+        tab = visit("setup", tab=section).set("file_uploader", label, ("file.json", content, "application/json"))
+        return tab.press("Import it").text
+
+    assert 'Saved "Theirs"' in imported(library.export_study(replace(RACE, title="Theirs")))
+    assert "Imported as" in imported(write_run(made_up(lambda _: "Good.")))
 
 
 def test_an_author_writes_direct_questions_in_any_language(visit, mine):

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from core.polls.choices import Choices
-from core.polls.reader import propose
+from core.polls.reader import PollFile
 
 NAMES = (
     ["Asian", "Black", "Hispanic", "White", "Other"],
@@ -93,8 +93,10 @@ def decorated(text, rng):
 
 def is_exact(content, poll):
     """False if the reader asks. Anything else but the poll itself fails."""
-    proposal = propose(content, None, Choices())
-    if proposal.findings.doubtful_names or any(decision.is_open for decision in proposal.findings.decisions):
+    proposal = PollFile(content).propose(None, Choices())
+    if proposal.findings.doubtful_names or any(decision.is_open for decision in proposal.findings.decisions.values()):
+        return False
+    if proposal.form and proposal.form.doubts:
         return False
     assert proposal.reading, f"{proposal.fault}\n{content}"
     assert proposal.reading.values == pytest.approx(poll), content

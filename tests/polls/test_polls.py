@@ -12,7 +12,7 @@ from core import limits
 from core.errors import IntergroupError
 from core.export.spreadsheets import blank_poll_csv, poll_csv
 from core.polls.choices import Choices
-from core.polls.reader import propose, read_poll
+from core.polls.reader import PollFile, read_poll
 from tests.support import RACE
 
 EXPECTED = {("AS", "BL"): 61.5, ("AS", "WH"): -3.0, ("BL", "AS"): 70.0, ("BL", "WH"): 8.25}
@@ -158,7 +158,6 @@ REFUSED = {
     "old Excel": (b"\xd0\xcf\x11\xe0abc", ["Save it as"]),
     "cut-off xlsx": (workbook(["from"])[:500], ["damaged"]),
     "uncomputed formula": (workbook(["from", "to", "value"], ["AS", "BL", "=1+1"]), ["Row 2", "formula"]),
-    "too large": (b"a" * (limits.POLL_BYTES + 1), ["limit of 5 MB"]),
 }
 
 
@@ -170,7 +169,17 @@ def test_what_is_doubtful_is_refused_with_its_row_and_cause(fault):
     assert [word for word in words if word not in str(error.value)] == []
 
 
-def test_a_small_workbook_that_unpacks_to_something_huge_is_refused():
+def test_a_file_past_a_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "RESPONDENTS", 20)
+    with pytest.raises(IntergroupError, match="limit is 20"):
+        read(LONG * 9)
+    monkeypatch.setattr(limits, "POLL_BYTES", limits.MEGABYTE)
+    with pytest.raises(IntergroupError, match="limit of 1 MB"):
+        read(b"a" * (limits.POLL_BYTES + 1))
+
+
+def test_a_small_workbook_that_unpacks_to_something_huge_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "POLL_UNPACKED_BYTES", limits.MEGABYTE)
     content = io.BytesIO(workbook(["from"]))
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", b" " * (limits.POLL_UNPACKED_BYTES + 1))
@@ -244,6 +253,7 @@ ASKED = {
     "unknown headings": ("Seen,Asked,Score\nBlack,Asian,70\nAsian,Black,40", "--rater Asked", {"rater": "Asked"}),
     "the same, by target": ("Seen,Asked,Score\nBlack,Asian,70\nAsian,Black,40", "--rater Seen", {"target": "Seen"}),
     "counts": (",Asian,Black,Befragte\nAsian,,70,355\nBlack,40,,1552", "--skip Befragte", {"skip": ("befragte",)}),
+    "an error or a party": (",Asian,Black,SD\nAsian,,70,3\nBlack,40,,4", "--keep SD", {"skip": ("SD",)}),
     "a total": (",Asian,Black\nAsian,,70\nBlack,40,\nAll Ohio,3,4", "--keep 'All Ohio'", {"skip": ("All Ohio",)}),
     "repeated rows": (
         "group,Asian,Black\nAsian,,60\nAsian,,80\nBlack,30,\nBlack,50,",
@@ -252,12 +262,12 @@ ASKED = {
     ),
     "codes for no answer": (
         "id,group,Asian,Black\n1,Asian,,70\n2,Asian,,999\n3,Black,40,\n4,Black,-9,",
-        "--missing skip or --missing keep",
+        "--scale 0 100",
         {"missing": "skip"},
     ),
     "another question": (
         "id,group,Asian,Black,Siblings\n1,Asian,,60,1\n2,Asian,,80,2\n3,Black,40,,0",
-        "--skip Siblings",
+        "--ratings Asian Black --scale",
         {"skip": ("Siblings",)},
     ),
 }
@@ -268,8 +278,15 @@ def test_two_readings_are_asked_about_and_the_flag_settles_it(doubt):
     content, flags, choices = ASKED[doubt]
     with pytest.raises(IntergroupError, match=re.escape(flags)):
         read(content, None)
-    assert propose(content.encode(), None, Choices()).reading
+    assert PollFile(content.encode()).propose(None, Choices()).reading
     assert read(content, None, **choices).values == FORWARDS
+
+
+@pytest.mark.parametrize("test", ["p.value", "P-value", "t value", "z score"])
+def test_a_test_statistic_is_never_taken_for_the_figure(test):
+    assert read(f"from,to,{test},estimate\nAsian,Black,0.01,70\nBlack,Asian,0.5,40", None).values == FORWARDS
+    with pytest.raises(IntergroupError, match="Which column holds the figure"):
+        read(f"from,to,{test}\nAsian,Black,0.01", None)
 
 
 def test_a_choice_that_matches_nothing_is_refused():
@@ -323,7 +340,9 @@ def test_names_of_several_words_survive_a_pdf():
     )
 
 
-@pytest.mark.parametrize("name", ["Upper", "Student", "Mean girls", "No party", "Age 18-29"])
+@pytest.mark.parametrize(
+    "name", ["Upper", "Student", "Mean girls", "No party", "Age 18-29", "Vaccine refusers", "Average people", "SD"]
+)
 def test_a_group_may_share_a_word_with_a_statistic(name):
     assert list(read(f"from,to,value\nCats,{name},1\nCats,Dogs,2", None).values) == [("Cats", name), ("Cats", "Dogs")]
 

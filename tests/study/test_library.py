@@ -26,7 +26,27 @@ def test_a_study_is_saved_edited_and_deleted():
 def test_an_import_never_replaces_a_study():
     saved = library.save(COPY)
     twin = library.import_study(library.export_study(saved))
-    assert twin == replace(saved, id="my-study-2", title="My study (2)")
+    assert twin == replace(saved, id="my-study-2", title="My study (2)", polls=twin.polls)
+    assert [poll.cells for poll in twin.polls] == [poll.cells for poll in saved.polls]
+
+
+def test_the_longest_title_can_be_imported_twice():
+    content = library.export_study(replace(RACE, title="x" * 200))
+    assert [library.import_study(content).title[-5:] for _ in range(2)] == ["xxxxx", "x (2)"]
+
+
+def test_no_two_studies_share_a_new_polls_id():
+    poll = Poll("", "Your poll", "%", (("AS", "BL", 5.0),))
+    library.add_poll(RACE, poll)
+    library.add_poll(library.save(COPY), poll)
+    library.import_study(library.export_study(library.find_study("my study")))
+    ids = [poll.id for study in library.load().studies.values() for poll in study.polls]
+    assert len(ids) == len(set(ids))
+
+
+def test_a_stored_poll_keeps_an_id_that_another_study_has_too():
+    stored = replace(COPY, id="from-an-earlier-version")
+    assert library.save(replace(library.save(stored), prefix="")).polls == RACE.polls
 
 
 def test_an_imported_id_cannot_choose_where_the_file_goes(home):
@@ -55,7 +75,7 @@ def test_editing_a_study_neither_loses_nor_mislabels_answers(model):
     before = library.save(COPY)
     finish(Plan.of(before, model, "mixed", 1))
     groups = (replace(before.groups[0], name="Irish", phrase="Irish people"), *before.groups[1:])
-    after = library.save(revisions.revised(before, replace(before, groups=groups), revisions.Rulings(["AS"])))
+    after = library.save(revisions.revised(before, replace(before, groups=groups), ["AS"]))
 
     now = sources.Live(model).run_of(Plan.of(after, model, "mixed", 1))
     assert len(now.answers) == 6 * 6

@@ -1,10 +1,11 @@
-"""Form fields that write every edit to a draft file, and notice when another tab has written to it."""
+"""Form fields that write every edit to a draft file, on top of whatever other tabs have written to it."""
 
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import partial
+from pathlib import Path
 from typing import Any, Generic
 
 import pandas as pd
@@ -12,11 +13,20 @@ import streamlit as st
 
 from core.errors import IntergroupError
 from core.store.draft_files import Draft, DraftFile
+from core.study.merging import merge
 
-from ... import confirm, text
+from ... import confirm, script, text
 
 Columns = dict[str, Any] | None  # a table's column_config
 Reader = Callable[[Any, Any], Any]  # from a widget's first value and its state to its value now
+
+# A text area has no `live`, and sends its text only on leaving it or on Ctrl+Enter.
+_SEND_WHILE_TYPING = """window.intergroupTyping ??= (addEventListener("input", ({ target }) => {
+  if (!target.matches("[class*=st-key-field_] textarea")) return;
+  const send = () => target.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
+  clearTimeout(window.intergroupTyping);
+  window.intergroupTyping = setTimeout(send, 500);
+}), 0);"""
 
 
 @dataclass(frozen=True)
@@ -26,12 +36,13 @@ class _Place:
     name: str
     item: str | None = None
 
-    def value_in(self, draft: object) -> Any:
-        value = getattr(draft, self.name)
-        return value if self.item is None else value.get(self.item, "")
+    def of(self, whole: Any) -> Any:
+        return whole if self.item is None else whole.get(self.item, "")
 
-    def change(self, draft: object, value: Any) -> dict[str, Any]:
-        return {self.name: value if self.item is None else getattr(draft, self.name) | {self.item: value}}
+    def whole(self, value: Any) -> Any:
+        if self.item is None:
+            return value
+        return {self.item: value} if value else {}
 
 
 @dataclass
@@ -39,18 +50,41 @@ class _Widget:
     """A table's edits are counted from the rows that it began with, so a new value needs a new widget."""
 
     first: Any
-    agreed: Any  # the draft's value when this tab last read or wrote it
+    recorded: Any  # what it showed when its edits were last written
     shown: Any
     columns: Columns = None
     key: str = field(default_factory=lambda: f"field_{uuid.uuid4().hex}")
 
 
+@dataclass(frozen=True)
+class _Clash:
+    """A field with both tabs' edits, and with this tab's or the other's wherever both changed one cell."""
+
+    mine: Any
+    theirs: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Saving:
+    title: str
+    study_id: str
+
+
+@dataclass
+class _Tab:
+    last_saving: Saving | None  # that it knows of
+    widgets: dict[_Place, _Widget] = field(default_factory=dict)
+    clashes: dict[_Place, _Clash] = field(default_factory=dict)
+
+
+_savings: dict[Path, Saving] = {}  # the latest of each draft that was saved under a new name, for the other tabs
+
+
 class DraftFields(Generic[Draft]):
     def __init__(self, file: DraftFile[Draft]) -> None:
         self.file: DraftFile[Draft] = file
-        self._widgets: dict[_Place, _Widget] = st.session_state.setdefault(f"draft_{file.path}", {})
+        self._tab: _Tab = st.session_state.setdefault(f"draft_{file.path}", _Tab(_savings.get(file.path)))
         self._changed_elsewhere = False
-        self._has_clash = False
         try:
             self.draft: Draft = file.read()
         except IntergroupError as error:
@@ -64,6 +98,7 @@ class DraftFields(Generic[Draft]):
 
     def text_area(self, name: str, label: str, **look: Any) -> None:
         self._field(_Place(name), lambda first, **bound: st.text_area(label, first, **bound, **look))
+        script.run(_SEND_WHILE_TYPING)
 
     def toggle(self, name: str, label: str, **look: Any) -> None:
         self._field(_Place(name), lambda first, **bound: st.toggle(label, first, **bound, **look))
@@ -88,17 +123,30 @@ class DraftFields(Generic[Draft]):
 
     def discard(self) -> None:
         self.file.discard()
-        self._widgets.clear()
+        self._tab.widgets.clear()
+        self._tab.clashes.clear()
+        self._tab.last_saving = _savings.get(self.file.path)
+
+    def saved_as(self, title: str, study_id: str = "") -> None:
+        _savings[self.file.path] = Saving(title, study_id)
+        self.discard()
+
+    @property
+    def saved_elsewhere(self) -> Saving | None:
+        latest = _savings.get(self.file.path)
+        return None if latest is self._tab.last_saving else latest
 
     def save_button(self, label: str, disabled: bool = False, **look: Any) -> bool:
         """Never saves what this tab has not yet shown."""
-        return st.button(label, disabled=disabled or self._has_clash, **look) and not self._changed_elsewhere
+        return st.button(label, disabled=disabled or bool(self._tab.clashes), **look) and not self._changed_elsewhere
 
     def status(self) -> None:
         """Says what is unsaved, and what another tab did. Call it after the fields."""
-        if self._changed_elsewhere:
+        if saving := self.saved_elsewhere:
+            text.warning(f'Another tab saved this as "{saving.title}".')
+        elif self._changed_elsewhere:
             text.warning("This was changed in another tab, and now shows those changes too. Check them, then save.")
-        if self._has_clash:
+        if self._tab.clashes:
             text.warning("This tab and another changed the same thing. Choose which to keep, beneath it.")
         if overtaken := ", ".join(self.file.overtaken()).replace("_", " "):
             text.warning(f"The saved version changed after these edits began. Saving replaces its {overtaken}.")
@@ -111,10 +159,14 @@ class DraftFields(Generic[Draft]):
     def _field(
         self, place: _Place, draw: Callable[..., object], read: Reader = lambda _, state: state, columns: Columns = None
     ) -> None:
-        widget = self._widgets.get(place)
-        if widget and widget.key in st.session_state:
+        widget = self._tab.widgets.get(place)
+        if widget:
             self._record(place, widget, read)  # in case a quick second click cut its callback short
-        widget = self._widgets[place] = self._up_to_date(widget, place.value_in(self.draft), columns)
+        stored = place.of(getattr(self.draft, place.name))
+        is_on_screen = widget is not None and widget.key in st.session_state
+        if not widget or not is_on_screen or widget.shown != stored or widget.columns != columns:
+            self._changed_elsewhere |= widget is not None and is_on_screen and widget.shown != stored
+            widget = self._tab.widgets[place] = _Widget(stored, stored, stored, columns)
 
         def on_change() -> None:
             # A callback runs even if the same click leaves the page. A fault is shown when the field is next drawn.
@@ -122,45 +174,40 @@ class DraftFields(Generic[Draft]):
                 self._record(place, widget, read)
 
         draw(widget.first, key=widget.key, on_change=on_change)
-        if widget.shown != widget.agreed:
-            self._offer_both(place, widget)
+        if place in self._tab.clashes:
+            self._offer_both(place, columns)
 
     def _record(self, place: _Place, widget: _Widget, read: Reader) -> None:
-        """Write the widget's edit, unless another tab has changed the same field."""
-        widget.shown = read(widget.first, st.session_state[widget.key])
-        if widget.shown != widget.agreed and place.value_in(self.file.read()) in (widget.agreed, widget.shown):
-            self._keep(place, widget)
+        if widget.key in st.session_state:
+            widget.shown = read(widget.first, st.session_state[widget.key])
+        if widget.shown == widget.recorded:
+            return
+        before, after = place.whole(widget.recorded), place.whole(widget.shown)
+        theirs = self.file.apply(place.name, before, after)
+        widget.recorded, self.draft = widget.shown, self.file.read()
+        clash = _Clash(merge(before, after, theirs), merge(before, after, theirs, keep_mine=False))
+        if clash.mine != clash.theirs:
+            self._tab.clashes[place] = clash
 
-    def _keep(self, place: _Place, widget: _Widget) -> None:
-        self.file.change(**place.change(self.file.read(), widget.shown))
-        self.draft = self.file.read()
-        widget.agreed = widget.shown
+    def _offer_both(self, place: _Place, columns: Columns) -> None:
+        clash = self._tab.clashes[place]
 
-    def _forget(self, place: _Place) -> None:
-        del self._widgets[place]
+        def settle(keep_mine: bool) -> None:
+            del self._tab.clashes[place]
+            if not keep_mine:
+                self.file.apply(place.name, clash.mine, clash.theirs)
+                del self._tab.widgets[place]
 
-    def _up_to_date(self, widget: _Widget | None, stored: Any, columns: Columns) -> _Widget:
-        if not widget:
-            return _Widget(stored, stored, stored, columns)
-        is_on_screen = widget.key in st.session_state
-        if widget.shown == widget.agreed != stored:
-            self._changed_elsewhere |= is_on_screen
-            return _Widget(stored, stored, stored, columns)
-        if is_on_screen and widget.columns == columns:
-            return widget
-        return _Widget(widget.shown, widget.agreed, widget.shown, columns)
-
-    def _offer_both(self, place: _Place, widget: _Widget) -> None:
-        self._has_clash = True
-        theirs = place.value_in(self.draft)
-        text.warning("Another tab changed this too. There, it is:")
+        text.warning("Another tab changed this too. There, it was:")
+        theirs = place.of(clash.theirs)
         if isinstance(theirs, tuple):
-            st.dataframe([vars(row) for row in theirs], column_config=widget.columns, alt="The other tab's rows")
+            rows = [vars(row) for row in theirs if row not in clash.mine]
+            st.dataframe(rows, column_config=columns, alt="The other tab's rows")
         else:
             st.text(str(theirs) or "(empty)")
         with st.container(horizontal=True):
-            st.button("Keep mine", key=f"{widget.key}_mine", on_click=self._keep, args=(place, widget))
-            st.button("Take the other tab's", key=f"{widget.key}_theirs", on_click=self._forget, args=(place,))
+            st.button("Keep mine", key=f"mine_{place}", on_click=settle, args=(True,))
+            st.button("Take the other tab's", key=f"theirs_{place}", on_click=settle, args=(False,))
 
 
 def _edited_rows(row_type: type[Any], first: tuple[Any, ...], edits: Mapping[str, Any]) -> tuple[Any, ...]:

@@ -1,31 +1,33 @@
 """Bringing or editing a poll: upload, paste or type it, check how it was understood, then save it."""
 
 import uuid
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 import streamlit as st
 from streamlit import column_config
 
 from core import limits
-from core.charts import heatmap
 from core.export.spreadsheets import blank_poll_csv
-from core.polls import drafts, reader
+from core.polls import drafts
 from core.polls.choices import Choices
 from core.polls.drafts import FigureRow, PollDraft
-from core.polls.reader import Reading
+from core.polls.reader import PollFile, Proposal
+from core.polls.reading import Reading
+from core.polls.surveys import remembered
 from core.store import draft_files
 from core.study import library
 from core.study.study import Poll, Study
 from core.words import count
 
-from ... import confirm, link, shell, text
-from ...results import charts
-from . import poll_choices
+from ... import confirm, downloads, link, text
+from ..selection import NEW, Selection
+from . import poll_choices, poll_preview
 from .draft_fields import DraftFields
+from .poll_choices import Controls
 
 Fields = DraftFields[PollDraft]
 
-_NEW = "+"
 _WAYS = {"upload": "Upload", "paste": "Paste", "type": "Type"}
 _SHAPES = 'Columns "from", "to" and "value"; or raters down the side and targets across the top; or a row a respondent.'
 _TYPED_COLUMNS = {
@@ -35,93 +37,122 @@ _TYPED_COLUMNS = {
 }
 _MOST_PHRASES_UNSCROLLED = 8
 
-_propose = lru_cache(maxsize=2)(reader.propose)  # a survey of thousands takes seconds, and every edit redraws the page
+# A large survey takes seconds, and every edit redraws the page.
+_open = lru_cache(maxsize=1)(PollFile)
+_propose = lru_cache(maxsize=2)(PollFile.propose)
 
 
-def show() -> None:
+def show(selection: Selection) -> None:
     form, preview = st.columns(2, gap="large")
     with form:
-        study, before = _destination()
+        study, before = _destination(selection)
         fields = DraftFields(draft_files.of_poll(study.id if study else "", before.id if before else ""))
-        content = _content(fields, study)
-        proposal = _propose(content, study, fields.draft.choices) if content else None
-        if proposal and proposal.findings.decisions:
-            poll_choices.show(fields, proposal.findings, bool(proposal.fault))
-    with preview, text.explained():
-        if not proposal:
+        way = _way(selection, fields.draft)
+        content = _content(fields, way, study)
+    if not content:
+        with preview:
             text.good_news("Your poll will appear here as a heatmap, to check before you save it.")
             fields.status()
-        elif not proposal.reading:
-            text.problem(proposal.fault)
-            fields.status()
-        else:
-            with form:
-                _details(fields, proposal.reading, study)
-            _check_and_save(fields, proposal.reading, study, before)
+        return
+    with form:
+        controls, proposal = _read(fields, way, _open(content), study)
+        if proposal.findings.decisions:
+            poll_choices.show(controls, proposal)
+        if proposal.reading:
+            _details(fields, proposal.reading, study)
+    with preview, text.explained():
+        poll_preview.show(fields, controls, proposal, study, before)
 
 
-def _destination() -> tuple[Study | None, Poll | None]:
+def _destination(selection: Selection) -> tuple[Study | None, Poll | None]:
     """The study that gets the poll, unless it makes a new one, and the poll that is edited, if any."""
     studies = library.load().studies
-    options = {_NEW: "A new study, made from the poll's groups"} | {name: one.title for name, one in studies.items()}
-    study = studies.get(link.select("Add a poll to", "for", options, _NEW, resets=("poll", "way")))
+    study = studies.get(selection.study_of_poll)
     polls = {poll.id: poll for poll in library.own_polls(study)} if study else {}
-    if not study or not polls:
-        return study, None
-    options = {_NEW: "A new poll"} | {name: f"Edit {poll.title}" for name, poll in polls.items()}
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        poll = polls.get(link.select("Work on", "poll", options, _NEW, resets=("way",)))
-        if poll and st.button("Delete"):
-            consequence = f'The poll "{poll.title}", with {count(len(poll.cells), "figure")}.'
-            confirm.deletion(consequence, partial(_delete, study, poll))
+    poll = polls.get(selection.poll)
+    if not study and selection.study_of_poll != NEW:
+        text.warning("The study that this poll was for has been deleted, perhaps in another tab.")
+    elif study and not poll and selection.poll != NEW and selection.poll not in {one.id for one in study.polls}:
+        text.warning("The poll that was open here has been deleted, perhaps in another tab.")
+
+    options = {NEW: "A new study, made from the poll's groups"} | {name: one.title for name, one in studies.items()}
+    afresh = {"edit_poll": NEW, "way": None}
+    link.dropdown("Add a poll to", "for", options, study.id if study else NEW, lambda picked: afresh | {"for": picked})
+    if study and polls:
+        options = {NEW: "A new poll"} | {name: f"Edit {one.title}" for name, one in polls.items()}
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            shown = poll.id if poll else NEW
+            link.dropdown("Work on", "edit_poll", options, shown, lambda picked: afresh | {"edit_poll": picked})
+            if poll and st.button("Delete"):
+                consequence = f'The poll "{poll.title}", with {count(len(poll.cells), "figure")}.'
+                confirm.deletion(consequence, partial(_delete, study, poll))
     return study, poll
 
 
 def _delete(study: Study, poll: Poll) -> None:
     library.remove_poll(study, poll)
     draft_files.of_poll(study.id, poll.id).discard()
+    link.put({"edit_poll": NEW, "way": None})
 
 
-def _content(fields: Fields, study: Study | None) -> bytes:
-    if not link.get("way") and (begun := [way for way in _WAYS if fields.draft.content(way)]):
-        link.put({"way": begun[0]})
-    way = link.switch("How", "way", _WAYS, label_visibility="collapsed")
+def _way(selection: Selection, draft: PollDraft) -> str:
+    way = selection.way if selection.way in _WAYS else draft.begun_way
+    if way and not selection.way:
+        link.put({"way": way})  # so that emptying the box doesn't take it away
+    way = way or next(iter(_WAYS))
+    link.buttons("How", "way", _WAYS, way, lambda picked: {"way": picked}, label_visibility="collapsed")
+    return way
+
+
+def _content(fields: Fields, way: str, study: Study | None) -> bytes:
     if way == "upload":
         _upload(fields)
     elif way == "paste":
         fields.text_area("pasted", "Cells copied from a spreadsheet, or a printed table", height=200)
     else:
         fields.table("typed", FigureRow, _TYPED_COLUMNS, "The poll's figures")
-    content = fields.draft.content(way)
+    content = fields.file.attachment() if way == "upload" and fields.draft.upload else fields.draft.content(way)
     if way != "type" and not content:
         text.small(_SHAPES)
         if study:
             blank = partial(blank_poll_csv, study)
-            st.download_button(
-                "A blank table to fill in",
-                blank,
-                f"{study.id}-blank.csv",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            downloads.button(downloads.File("A blank table to fill in", blank, f"{study.id}-blank.csv"))
     return content
 
 
 def _upload(fields: Fields) -> None:
     key = st.session_state.get("poll_uploader", "none yet")
-    is_out_of_date = st.session_state.get(key) and not fields.draft.file  # its draft was saved or discarded
+    held = st.session_state.get(key)
+    is_out_of_date = held and held.file_id != fields.draft.upload  # saved, discarded, or replaced in another tab
     if is_out_of_date or not key.startswith(str(fields.file.path)):
         key = st.session_state["poll_uploader"] = f"{fields.file.path}_{uuid.uuid4().hex}"
 
+    @text.explained()
     def keep() -> None:
         upload = st.session_state[key]
-        name, content = (upload.name, upload.getvalue()) if upload else ("", b"")
-        fields.change(file_name=name, file=drafts.as_stored_file(content), choices=Choices())
+        fields.file.attach(upload.getvalue() if upload else b"")
+        name, identity = (upload.name, upload.file_id) if upload else ("", "")
+        read_as = {way: choices for way, choices in fields.file.read().read_as.items() if way != "upload"}
+        fields.file.change(file_name=name, upload=identity, file="", choices=Choices(), read_as=read_as)
 
-    megabytes = limits.POLL_BYTES // limits.MEGABYTE
-    upload = st.file_uploader("A CSV, TSV, xlsx or text file", max_upload_size=megabytes, key=key, on_change=keep)
-    if fields.draft.file_name and (not upload or upload.name != fields.draft.file_name):
+    label, megabytes = "A CSV, xlsx, SPSS, Stata or text file", limits.POLL_BYTES // limits.MEGABYTE
+    if not st.file_uploader(label, max_upload_size=megabytes, key=key, on_change=keep) and fields.draft.file_name:
         text.small(f'Reading "{fields.draft.file_name}", which you uploaded earlier.')
+
+
+def _read(fields: Fields, way: str, file: PollFile, study: Study | None) -> tuple[Controls, Proposal]:
+    own = fields.draft.choices_for(way)
+    choices = own or Choices()
+    proposal = _propose(file, study, choices)
+    if not own and proposal.form and (recalled := remembered.recall(proposal.form)):
+        choices, proposal = recalled, _propose(file, study, recalled)
+        text.good_news("These choices are those of the last file with the same headings.")
+
+    def keep(change: Callable[[Choices], Choices]) -> None:
+        draft = fields.file.read()
+        fields.change(read_as=draft.read_as | {draft.source_of(way): change(draft.choices_for(way) or choices)})
+
+    return Controls(choices, keep), proposal
 
 
 def _details(fields: Fields, reading: Reading, study: Study | None) -> None:
@@ -146,36 +177,3 @@ def _new_study(fields: Fields, reading: Reading) -> None:
     every = len(names) * (len(names) - 1)
     if len(reading.values) < every:
         fields.toggle("all_pairs", f"Ask all {every:,} pairs, not only the {len(reading.values):,} polled")
-
-
-def _check_and_save(fields: Fields, reading: Reading, study: Study | None, before: Poll | None) -> None:
-    draft = fields.draft
-    poll = drafts.poll_of(draft, reading)
-    shown = study or drafts.study_of_poll(poll, draft.phrases, draft.all_pairs)
-    text.lead(reading.example(shown))
-    pairs = tuple(dict.fromkeys([*shown.pairs(), *reading.values]))
-    charts.show(heatmap.of_poll(shown, pairs, poll), "new_poll")
-    text.small(f"{count(len(reading.values), 'pair')}.", *reading.notes)
-    if reading.respondents:
-        with st.expander("How many respondents stand behind each figure"):
-            rows = ([shown.describe(pair), f"{reading.respondents[pair]:,}"] for pair in reading.values)
-            text.table(["Pair", "Respondents"], rows)
-    if not study:
-        _sample_question(shown)
-    fields.status()
-    if fields.save_button("Save and open the study", type="primary"):
-        if not study:
-            study = library.save(shown)
-            poll = study.polls[0]
-        elif before:
-            poll = library.save_poll(study, drafts.edited_poll(study, before, poll))
-        else:
-            poll = library.add_poll(study, poll)
-        fields.discard()
-        st.switch_page(shell.STUDY, query_params={"study": study.id, "poll": poll.id})
-
-
-def _sample_question(study: Study) -> None:
-    st.text(f"The model will be asked, for example: {study.question(study.templates[0], study.pairs()[0])}")
-    if codes := [group.phrase for group in study.groups if drafts.looks_like_a_code(group.phrase)]:
-        text.warning(f"A model may not know these codes: {', '.join(codes)}. Say what the questions should call each.")

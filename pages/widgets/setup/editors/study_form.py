@@ -1,11 +1,14 @@
 """Making, editing, importing and deleting the user's own studies."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit import column_config
 
-from core import limits
+from core.measures.direct import Direct
+from core.measures.measure import Measure
+from core.measures.tone import Tone
 from core.store import draft_files
 from core.study import drafts, library
 from core.study.drafts import DirectRow, GroupRow, StudyDraft, TemplateRow
@@ -13,13 +16,14 @@ from core.study.study import Study
 from core.words import count
 
 from ... import confirm, link, text
+from .. import imports
+from ..selection import NEW, Selection
 from . import study_preview
 from .draft_fields import DraftFields
 
-_NEW = "+"
 _GROUP_COLUMNS = {
     "name": column_config.TextColumn("Name", help="As shown on charts"),
-    "phrase": column_config.TextColumn("Phrase in questions", help="Leave it empty to use the name"),
+    "phrase": column_config.TextColumn("Phrase in questions", help="With none, the name is used"),
     "role": column_config.SelectboxColumn("Role", options=drafts.ROLES, default=drafts.BOTH),
 }
 _FORM_COLUMNS = {
@@ -29,34 +33,27 @@ _FORM_COLUMNS = {
     "possessive": column_config.TextColumn("Possessive", help="Where adding 's to the phrase would be wrong"),
     "other_names": column_config.TextColumn("Other names", help="What a poll may call it, parted by semicolons"),
 }
-_TEMPLATE_COLUMNS = {
-    "text": column_config.TextColumn("Question, with {from} and {to}", width="large"),
-    "kind": column_config.SelectboxColumn("Kind", options=["yes-no", "wh"], help="wh is an open question"),
-}
-_DIRECT_COLUMNS = {
-    "text": column_config.TextColumn("Question, with {from} and {to}"),
-    "warm": column_config.TextColumn("Warm word"),
-    "cold": column_config.TextColumn("Cold word"),
-    "instruction": column_config.TextColumn(
-        "Instruction", help="Sent first. It should name the two words, and may use {from}."
-    ),
-}
+_KIND_COLUMN = {"kind": column_config.SelectboxColumn("Kind", options=["yes-no", "wh"], help="wh is an open question")}
 
 
-def show() -> None:
+def show(selection: Selection) -> None:
     known = library.load()
     for problem in known.problems:
         text.problem(problem)
-    options = {_NEW: "A new study"}
+    before = known.studies.get(selection.study)
+    if not before and selection.study != NEW:
+        _say_it_is_gone(selection.study)
+    options = {NEW: "A new study"}
     for study in known.studies.values():
         options[study.id] = f"A copy of {study.title}" if library.is_shipped(study) else f"Edit {study.title}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        before = known.studies.get(link.select("Work on", "edit", options, _NEW, width=360))
+        shown = before.id if before else NEW
+        link.dropdown("Work on", "edit", options, shown, lambda picked: {"edit": picked}, width=360)
         if before and not library.is_shipped(before) and st.button("Delete"):
             consequence = f'The study "{before.title}" and its polls. Its answers stay, on the Compare page.'
             confirm.deletion(consequence, partial(_delete, before))
         with st.popover("Import a study file"):
-            _import()
+            imports.show("Study file", "study")
     study_preview.say_if_saved()
 
     fields = DraftFields(draft_files.of_study(before.id if before else ""))
@@ -65,6 +62,20 @@ def show() -> None:
         _form(fields, before)
     with preview:
         study_preview.show(fields, before)
+    if before:
+        st.session_state["last_edited"] = before, fields.draft
+
+
+def _say_it_is_gone(study_id: str) -> None:
+    study, draft = st.session_state.get("last_edited", (None, None))
+    if not study or study.id != study_id:
+        text.warning("The study in this link has been deleted, or was made on another computer.")
+        return
+    text.warning(f'"{study.title}" was deleted in another tab.')
+    if st.button("Bring it back, with this tab's edits"):
+        with text.explained():
+            draft_files.of_study(library.save(study).id).change(**vars(draft))
+            st.rerun()
 
 
 def _form(fields: DraftFields[StudyDraft], before: Study | None) -> None:
@@ -80,21 +91,21 @@ def _form(fields: DraftFields[StudyDraft], before: Study | None) -> None:
         fields.toggle("only_listed_pairs", f"Ask only the {count(len(before.polled_pairs), 'polled pair')}")
     fields.text("prefix", "Prefix (optional)", placeholder="In Spain, ", help="Put before every question.")
     with st.expander("Questions for the tone of the answer"):
-        fields.table("templates", TemplateRow, _TEMPLATE_COLUMNS, "The open questions")
+        fields.table("templates", TemplateRow, _columns(Tone) | _KIND_COLUMN, "The open questions")
+        text.small("Each holds {from} and {to}.")
     with st.expander("Direct questions"):
-        fields.table("direct_questions", DirectRow, _DIRECT_COLUMNS, "The direct questions")
+        fields.table("direct_questions", DirectRow, _columns(Direct), "The direct questions")
         text.small(
-            "Write them in any language, each with two one-word answers. With none, the standard three are asked."
+            "Write them in any language, each with {from}, {to} and two one-word answers. The instruction is sent "
+            "first, and should name the two words. With none, the standard three are asked."
         )
+
+
+def _columns(measure: type[Measure]) -> dict[str, Any]:
+    return {name: column_config.TextColumn(title) for name, title in measure.editable_fields.items()}
 
 
 def _delete(study: Study) -> None:
     library.delete(study)
     draft_files.discard_all(study.id)
-
-
-def _import() -> None:
-    upload = st.file_uploader("Study file", "json", max_upload_size=limits.STUDY_FILE_BYTES // limits.MEGABYTE)
-    if upload and st.button("Import it", type="primary"):
-        with text.explained():
-            study_preview.open_saved(library.import_study(upload.getvalue()))
+    link.put({"edit": None})

@@ -6,43 +6,44 @@ from functools import partial
 import streamlit as st
 
 from core.disk.files import slug
+from core.disk.formats import fingerprint
 from core.errors import IntergroupError
 from core.measures.measure import Measure
 from core.measures.measures import MEASURES
 from core.pairs import Pair
+from core.store import draft_files
 from core.study import drafts, library, revisions
 from core.study.drafts import StudyDraft
-from core.study.revisions import Rewording, Rulings
 from core.study.study import Study
 from core.words import count
 
-from ... import confirm, link, shell, text
+from ... import confirm, downloads, link, shell, text
 from .draft_fields import DraftFields
-
-_SAME, _OTHER = "The same group", "Another group"
-_CONSEQUENCES = ("Polls of it still apply.", "Its poll figures are dropped.")
 
 
 def show(fields: DraftFields[StudyDraft], before: Study | None) -> None:
     st.subheader("Preview", anchor=False)
     fields.status()
+    saving = fields.saved_elsewhere
+    if saving and saving.study_id in library.load().studies and saving.study_id != (before and before.id):
+        st.button("Go on editing that study", on_click=_follow, args=(fields, saving.study_id))
     if not before and len(fields.draft.groups) < 2:
         st.text("Give the study a title and at least two groups, and its questions will appear here.")
         return
     with text.explained():
         edited = drafts.study_of(fields.draft, before)
-        rulings, is_settled = _ask_about(revisions.rewordings(before, edited) if before else [], before)
-        study = _finished(fields.draft, before, rulings)
-        loss = _loss(before, edited, rulings) if before else ""
+        now_others, is_settled = _ask_about(before, edited) if before else ([], True)
+        study = _finished(fields.draft, before, now_others)
+        loss = _loss(before, edited, now_others) if before else ""
         if loss:
             text.warning(loss)
-        _buttons(fields, before, rulings, loss, is_settled)
+        _buttons(fields, before, now_others, loss, is_settled)
         _questions(study)
 
 
 def open_saved(study: Study) -> None:
     st.session_state["saved_study"] = study
-    link.put({"edit": study.id})
+    link.put({"tab": "studies", "edit": study.id})
     st.rerun()
 
 
@@ -52,38 +53,44 @@ def say_if_saved() -> None:
         text.good_news(f'Saved "{saved.title}".{advice}')
 
 
-def _finished(draft: StudyDraft, before: Study | None, rulings: Rulings) -> Study:
+def _finished(draft: StudyDraft, before: Study | None, now_others: list[str]) -> Study:
     study = drafts.study_of(draft, before)
-    return revisions.revised(before, study, rulings, draft.only_listed_pairs) if before else study
+    return revisions.revised(before, study, now_others, draft.only_listed_pairs) if before else study
 
 
-def _ask_about(rewordings: list[Rewording], before: Study | None) -> tuple[Rulings, bool]:
-    """The user's rulings, and whether there is one for each group."""
-    verdicts, phrases = {}, {}
-    for rewording in rewordings:
-        old, new = rewording.old, rewording.new
-        key = f"{before and before.id}_{old.code}_{new.name}_{new.phrase}"
-        was, now = (old.phrase, new.phrase) if old.name == new.name else (old.name, new.name)
-        with st.container(border=True):
-            st.text(f'"{was}" is now "{now}". Is it still the same group?')
-            verdicts[old.code] = st.radio(
-                "Which group it is",
-                (_SAME, _OTHER),
-                None,
-                captions=_CONSEQUENCES,
-                key=f"same_{key}",
-                label_visibility="collapsed",
-            )
-            if len(rewording.phrases) > 1:
-                phrases[old.code] = st.selectbox("Its questions say", rewording.phrases, key=f"phrase_{key}")
-            for form in rewording.forms_left_behind:
-                text.small(f'It still has the form "{form}". Change that under More forms of each name.')
-    now_others = [code for code, verdict in verdicts.items() if verdict == _OTHER]
-    return Rulings(now_others, phrases), all(verdicts.values())
+def _follow(fields: DraftFields[StudyDraft], study_id: str) -> None:
+    fields.file.move_to(draft_files.of_study(study_id))
+    fields.discard()
+    link.put({"edit": study_id})
 
 
-def _loss(before: Study, edited: Study, rulings: Rulings) -> str:
-    dropped = revisions.dropped_groups(before, edited, rulings)
+def _ask_about(before: Study, edited: Study) -> tuple[list[str], bool]:
+    """The codes of the groups that are now other groups, and whether the user has said."""
+    for group in edited.groups:
+        old = before.by_code.get(group.code, group)
+        text.small(
+            *(f'Questions about {group.name} still say "{words}".' for words in revisions.left_behind(old, group))
+        )
+    rephrased = revisions.rephrased(before, edited)
+    if not rephrased:
+        return [], True
+    changes = {group.code: f'"{before.by_code[group.code].phrase}" is now "{group.phrase}"' for group in rephrased}
+    key = f"{before.id}_{fingerprint(changes)}"
+    answers = ("The same group", "Another group") if len(changes) == 1 else ("All the same groups", "Not all")
+    consequences = ("The polls still apply.", "Other people's poll figures are dropped.")
+    with st.container(border=True):
+        st.text("\n".join(f"{change}." for change in changes.values()))
+        answer = st.radio("Are the same people meant?", answers, None, captions=consequences, key=key)
+        if answer != answers[1]:
+            return [], answer is not None
+        if len(changes) == 1:
+            return list(changes), True
+        others = st.multiselect("Which are other groups?", changes, format_func=changes.__getitem__, key=f"which_{key}")
+        return others, bool(others)
+
+
+def _loss(before: Study, edited: Study, now_others: list[str]) -> str:
+    dropped = revisions.dropped_groups(before, edited, now_others)
     if not dropped:
         return ""
     figures = count(revisions.figures_of(before, {group.code for group in dropped}), "poll figure")
@@ -94,7 +101,7 @@ def _loss(before: Study, edited: Study, rulings: Rulings) -> str:
 
 
 def _buttons(
-    fields: DraftFields[StudyDraft], before: Study | None, rulings: Rulings, loss: str, is_settled: bool
+    fields: DraftFields[StudyDraft], before: Study | None, now_others: list[str], loss: str, is_settled: bool
 ) -> None:
     draft = fields.draft
 
@@ -103,18 +110,20 @@ def _buttons(
             raise IntergroupError("The study has no title. Type one, then save.")
         if fields.file.read() != draft:  # while a confirmation was open
             raise IntergroupError("The study was just changed in another tab. Check it, then save again.")
-        saved = library.save(_finished(draft, before, rulings), replacing=before)
-        fields.discard()
+        saved = library.save(_finished(draft, before, now_others), replacing=before)
+        if before and (before.id, before.title) == (saved.id, saved.title):
+            fields.discard()
+        else:
+            fields.saved_as(saved.title, saved.id)
         then(saved)
 
     def export() -> bytes:
-        return library.export_study(_finished(fields.file.read(), before, rulings))
+        return library.export_study(_finished(fields.file.read(), before, now_others))
 
     with st.container(horizontal=True):
         saves = fields.save_button("Save the study", not is_settled, type="primary")
         runs = fields.save_button("Save and run it", not is_settled, icon=":material/scatter_plot:")
-        file_name = f"{slug(draft.title)}-study.json"
-        st.download_button("Export", export, file_name, "application/json", on_click="ignore", disabled=not is_settled)
+        downloads.button(downloads.File("Export", export, f"{slug(draft.title)}-study.json"), disabled=not is_settled)
     if saves or runs:
         action = partial(save, _run if runs else open_saved)
         if loss and before and not library.is_shipped(before):

@@ -4,16 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from core import limits
 from core.disk.files import home
 from core.engine.queue import jobs
 from core.models.names import model_label
 from core.store.answers import open_store
-from core.store.recordings import Recording, delete_import, import_run, recordings
+from core.store.recordings import Recording, delete_import, recordings
 from core.words import count
 
-from ... import confirm, shell, text
-from ...asking import choices
+from ... import confirm, text
+from .. import imports
 
 
 def show() -> None:
@@ -22,17 +21,7 @@ def show() -> None:
         _cached()
     st.subheader("Recordings", anchor=False)
     listing = st.container()
-    limit = limits.RUN_FILE_BYTES // limits.MEGABYTE
-    upload = st.file_uploader("Import a run file", "json", max_upload_size=limit, width=560)
-    if upload and st.button("Import it", type="primary"):
-        with text.explained():
-            recording = import_run(upload.getvalue())
-            text.good_news(f"Imported as {recording.name}. It is now in the Model list and on the Compare page.")
-            plan = recording.runs[0].plan
-            page = shell.STUDY if len(plan.pairs) > 1 else shell.PAIR
-            st.page_link(
-                page, label="Open it", icon=":material/arrow_forward:", query_params=choices.link_to(plan, recording.id)
-            )
+    imports.show("Import a run file", "run")
     with listing:
         _recordings()
 

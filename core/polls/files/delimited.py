@@ -1,15 +1,14 @@
 """Splitting text into cells, in whichever way finds the most rows of figures."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from .. import limits
-from ..errors import IntergroupError
+from ... import limits
+from ...errors import IntergroupError
 from . import printouts
 from .numbers import is_number
 from .sheets import Sheet, clean, clean_lines
@@ -28,9 +27,10 @@ class _Way:
 
 
 def read_text(text: str) -> Sheet:
+    text = re.sub(r"\r\n?", "\n", text)
     if hint := _SEPARATOR_HINT.match(text):
         return Sheet(clean_lines(_split(text[hint.end() :], hint[1])), separator=hint[1])
-    text = re.sub(r"\r\n?", "\n", text).translate(_BOX_SIDES)
+    text = text.translate(_BOX_SIDES)
     way = _likeliest_way(text)
     return Sheet(clean_lines(way.split(text)), separator=way.separator, shows_gaps=way.shows_gaps)
 
@@ -55,7 +55,7 @@ def _rows_of_figures(way: _Way, text: str) -> int:
     count = 0
     try:
         for row in way.split(text):
-            cells = list(islice(row, limits.POLL_COLUMNS))
+            cells = list(islice(row, limits.POLL_NAMES))
             is_split = len(cells) >= 3 and not any(map(_FIGURE_AFTER_GAP.search, cells))
             if is_split and any(is_number(clean(cell)) for cell in cells):
                 count += 1
@@ -65,14 +65,13 @@ def _rows_of_figures(way: _Way, text: str) -> int:
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader((line[0] for line in re.finditer(r".*\n|.+", text)), delimiter=separator, skipinitialspace=True)
     has_odd_quote = text.count('"') % 2 == 1
     start = 1
     try:
         for row in reader:
-            swallows_rows = any("\n" in cell and separator in cell for cell in row)
-            if has_odd_quote and swallows_rows:
-                raise csv.Error
+            if has_odd_quote and any("\n" in cell and separator in cell for cell in row):
+                raise csv.Error  # the cell has swallowed the rows beneath it
             yield [] if printouts.is_rule("".join(row)) else row
             start = reader.line_num + 1
     except csv.Error:

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..study.study import Study, fold
-from . import headings, names
-from .choices import HEADINGS, NO_WEIGHT, Option
-from .sheets import Line, Sheet
+from ...study.study import Study, fold
+from .. import headings, names
+from ..choices import HEADINGS, NONE, Option
+from ..files.sheets import Line, Sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Table:
     def columns(self) -> list[Column]:
         width = max(len(line.cells) for line in (self.header, *self.rows))
         titles = [self.header.text(at) for at in range(width)]
-        uses = Counter(map(fold, [*titles, HEADINGS, NO_WEIGHT]))
+        uses = Counter(map(fold, [*titles, HEADINGS, NONE]))
         columns = []
         for at, heading in enumerate(titles):
             name = heading if heading and uses[fold(heading)] == 1 else f"column {at + 1}"
@@ -98,6 +98,6 @@ class Table:
     def rated_names(self, rater: Column) -> dict[Column, str]:
         """What each other column's heading would name, if the rated groups stand across the top."""
         others = [column for column in self.columns if column is not rater and column.heading]
-        with_figures = [column.heading for column in others if column.holds_figures]
-        questions = names.asked_about(with_figures, self.labels(rater))
-        return {column: questions.get(column.heading, column.heading) for column in others}
+        asked = [column.heading for column in others if column.holds_figures and not column.is_extra]
+        frame = names.shared_question(asked)
+        return {column: (any(frame) and names.between(frame, column.heading)) or column.heading for column in others}

@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..errors import IntergroupError
+from ...errors import IntergroupError
 
 
 class Number(NamedTuple):
@@ -46,14 +46,21 @@ def has_margin(cell: Cell) -> bool:
     return isinstance(cell, str) and bool(_MARGIN.search(cell))
 
 
-def decimal_marks(cells: Iterable[Cell]) -> set[str]:
-    """The marks that some cell can only be using as a decimal mark."""
+def marks_for(cells: Iterable[Cell], separator: str) -> set[str]:
+    """The marks that some cell can only be using as a decimal mark, or else the one that goes with the separator."""
     marks: set[str] = set()
     for cell in cells:
         match = _match(cell) if isinstance(cell, str) else None
         if match and match["plain"] and not _TWO_READINGS.fullmatch(match["plain"]):
             marks.update(mark for mark in ".," if mark in match["plain"])
-    return marks
+    return marks or {"," if separator == ";" else "."}
+
+
+def number_in(cell: Cell, marks: set[str], row: Callable[[], int]) -> Number:
+    try:
+        return read_number(cell, marks)
+    except IntergroupError as error:
+        raise IntergroupError(f"Row {row()}: {error}") from None
 
 
 def read_number(cell: Cell, marks: set[str]) -> Number:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..study.study import Study
-from . import headings, names, roles
-from .numbers import is_number
-from .sheets import Line, Sheet
+from ... import limits
+from ...study.study import Study
+from .. import headings, names
+from ..files.numbers import is_number
+from ..files.sheets import Line, Sheet
+from . import roles
 from .table import Table
 
 _ROWS_ABOVE = 60
@@ -16,6 +18,8 @@ _YEAR = re.compile(r"(19|20)\d\d")
 
 
 def find_table(sheet: Sheet, study: Study | None) -> Table | None:
+    if any(len(line.cells) > limits.POLL_NAMES for line in sheet.lines):
+        return None
     candidates = []
     for table in _candidates(sheet, study):
         if roles.is_evident(table):
@@ -55,7 +59,7 @@ def _lacks_corner(table: Table) -> bool:
         return False
     if table.is_name(first.heading) and not headings.means(first.heading, "from"):
         return True
-    return is_one_short and table.sheet.separator == " " and not roles.is_corner(first.heading)
+    return is_one_short and table.sheet.separator == " " and not headings.asks_for_a_group(first.heading)
 
 
 def _has_likely_header(table: Table) -> bool:

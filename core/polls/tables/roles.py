@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..errors import IntergroupError
-from ..study.study import fold
-from . import headings, names
-from .choices import HEADINGS, Findings, Option
+from ...errors import IntergroupError
+from ...study.study import fold
+from .. import headings, names
+from ..choices import HEADINGS, Findings, Option
 from .table import Column, Table
 
 
@@ -20,12 +20,6 @@ class Sides:
 def is_evident(table: Table) -> bool:
     """Whether the header names both sides, or has the rows' groups across the top."""
     return bool(_named_sides(table) or _matrix_sides(table))
-
-
-def is_corner(heading: str) -> bool:
-    """Whether a heading reads like the top left cell of a matrix."""
-    has_role = headings.hints_at(heading, "from") or headings.hints_at(heading, "to")
-    return has_role or headings.names_a_kind_of_group(heading)
 
 
 def choose_sides(table: Table, findings: Findings) -> Sides:
@@ -132,7 +126,7 @@ def _likeliest_sides(table: Table) -> Sides:
     is_list = len(table.name_columns) >= 2 and (sharing or len(rated) < 2 or has_value or not table.header.cells)
     if not is_list:
         columns = columns or table.name_columns
-        likeliest = [column for column in columns if is_corner(column.heading)] or columns
+        likeliest = [column for column in columns if headings.asks_for_a_group(column.heading)] or columns
         return Sides(likeliest[0], None, sure=len(columns) == 1)
     if len(columns) < 2:
         columns = table.name_columns

@@ -4,19 +4,17 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..errors import IntergroupError
-from . import headings, names
-from .choices import Findings
-from .numbers import Cell, is_blank
-from .roles import is_corner
-from .sheets import Line
+from ...errors import IntergroupError
+from .. import headings, names
+from ..choices import Findings
+from ..files.numbers import Cell, is_blank
+from ..files.sheets import Line
 from .table import Column, Table
 
 _IN_BRACKETS = re.compile(r"[(\[].*[)\]]|(±|\+/-).*")
-_MOST_LISTED = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     line: Line
     rater: str
@@ -81,14 +79,8 @@ def of_matrix(table: Table, rater: Column, findings: Findings) -> list[Entry]:
 
 
 def note_columns(columns: Iterable[Column], findings: Findings) -> None:
-    used = [column for column in columns if column.heading and (column.texts or column.figures)]
-    if titles := [f'"{column.heading[:60]}"' for column in used if not headings.is_weight(column.heading)]:
-        findings.notes.append(f"Columns set aside: {listed(titles)}.")
-
-
-def listed(items: list[str]) -> str:
-    shown = ", ".join(items[:_MOST_LISTED])
-    return shown if len(items) <= _MOST_LISTED else f"{shown} and {len(items) - _MOST_LISTED} more"
+    if titles := [f'"{one.heading[:60]}"' for one in columns if one.heading and (one.texts or one.figures)]:
+        findings.notes.append(f"Columns set aside: {names.listed(titles)}.")
 
 
 def _rated_columns(table: Table, rater: Column) -> dict[Column, str]:
@@ -102,19 +94,15 @@ def _rated_columns(table: Table, rater: Column) -> dict[Column, str]:
             f"Row {table.header.number}: only spaces part the headings, so it is not clear which figures each heads. "
             "Put commas between the cells."
         )
-    candidates = table.rated_names(rater)
-    is_survey = any(name != column.heading for column, name in candidates.items())
     rated = {}
-    for column, name in candidates.items():
-        is_group = names.key(name) in table.labels(rater) or table.is_study_group(name)
-        is_other_question = is_survey and name == column.heading
-        if is_group or (column.holds_figures and not is_other_question):
+    for column, name in table.rated_names(rater).items():
+        if column.holds_figures or names.key(name) in table.labels(rater) or table.is_study_group(name):
             rated[column] = name
     return rated
 
 
 def _is_plainly_a_corner(table: Table, rater: Column) -> bool:
-    return is_corner(rater.heading) or any(table.is_name(column.heading) for column in table.columns)
+    return headings.asks_for_a_group(rater.heading) or any(table.is_name(column.heading) for column in table.columns)
 
 
 def _with_diagonal(
@@ -144,7 +132,7 @@ def _columns_rate_rows(table: Table, rater: Column) -> bool:
             return headings.means(title, "to") and not table.is_name(title)
     above = [line for line in table.sheet.lines if line.number == table.header.number - 1]
     spanning = [text for line in above for at, text in line.words.items() if at > rater.at]
-    if len(spanning) == 1 and headings.means(spanning[0], "from") and not is_corner(rater.heading):
+    if len(spanning) == 1 and headings.means(spanning[0], "from") and not headings.asks_for_a_group(rater.heading):
         return True
     corner = rater.heading
     if corner.endswith("→") and headings.means(corner, "from"):
@@ -189,9 +177,9 @@ def _without_asides(table: Table, rater: Column, known: set[str], findings: Find
         else:
             notes.append(str(line.number))
     if notes:
-        findings.notes.append(f"Set aside as titles or notes: row {listed(notes)}.")
+        findings.notes.append(f"Set aside as titles or notes: row {names.listed(notes)}.")
     if errors:
-        findings.notes.append(f"Set aside as figures in brackets: row {listed(errors)}.")
+        findings.notes.append(f"Set aside as figures in brackets: row {names.listed(errors)}.")
     return kept
 
 

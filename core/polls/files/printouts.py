@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from .headings import is_note
+from ..headings import is_note
 from .numbers import is_blank, is_number
 
 _HEADERS_TO_TRY = 30

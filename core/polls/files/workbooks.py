@@ -3,41 +3,24 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from .. import limits
-from ..errors import IntergroupError
+from ...errors import IntergroupError
 from .numbers import Cell, Number
-from .sheets import SAVE_AGAIN, Sheet, clean_lines
+from .sheets import Sheet, clean_lines
 
 _LITERAL_TEXT = re.compile(r'"[^"]*"|\\.')  # in a number format
 
 
 def read_workbook(content: bytes) -> list[Sheet]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            size = sum(member.file_size for member in archive.infolist())  # zipfile reads no more than is declared
-        limits.check_size(size, limits.POLL_UNPACKED_BYTES, "workbook, unpacked,", "Copy the poll into a new one.")
-        with warnings.catch_warnings(action="ignore"):
-            return _visible_sheets(content)
-    except IntergroupError:
-        raise
-    except Exception:  # a damaged workbook can fail in the zip, XML or openpyxl layers, each in its own way
-        raise IntergroupError(f"This workbook is damaged, or is not an .xlsx file. {SAVE_AGAIN}") from None
-
-
-def _visible_sheets(content: bytes) -> list[Sheet]:
     import openpyxl
 
-    results = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    formulas = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=False)
-    sheets = []
-    for sheet in results.worksheets:
-        if sheet.sheet_state == "visible":
-            sheets.append(Sheet(clean_lines(_rows(sheet, formulas[sheet.title])), sheet.title))
-    return sheets
+    with warnings.catch_warnings(action="ignore"):
+        results = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        formulas = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=False)
+        visible = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
+        return [Sheet(clean_lines(_rows(sheet, formulas[sheet.title])), sheet.title) for sheet in visible]
 
 
 def _rows(results: Any, formulas: Any) -> Iterator[list[Cell]]:

@@ -4,14 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from .. import limits
+from ... import limits
 from .numbers import Cell, Number, is_blank, is_number
 
 INVISIBLE = dict.fromkeys(map(ord, "\x00\ufeff\u200b\u200e\u200f\u2060\xad\x1a"))
 SAVE_AGAIN = "Save it as CSV UTF-8 or as .xlsx, with no password, and try again."
 
+_ROOM_FOR_HEADINGS = 10
 # Spreadsheets write ="text" and '-text to keep a cell from becoming a formula.
 _GUARDED = re.compile(r"""^="(.*)"$|^'([-+=@].*)""")
 
@@ -25,8 +26,7 @@ class Line:
         return self.cells[column] if column < len(self.cells) else ""
 
     def text(self, column: int) -> str:
-        cell = self.at(column)
-        return cell if isinstance(cell, str) else f"{cell.value:g}"
+        return text_of(self.at(column))
 
     @cached_property
     def figures(self) -> frozenset[int]:
@@ -49,20 +49,32 @@ class Sheet:
     name: str = ""
     separator: str = ""  # a workbook has none
     shows_gaps: bool = True  # where only runs of spaces part the cells, an empty cell leaves no trace
+    questions: tuple[str, ...] = ()  # the wording behind each heading, where a file keeps that apart
+
+
+def text_of(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell.value:g}"
 
 
 def clean_lines(rows: Iterable[Sequence[Cell]]) -> list[Line]:
     """The rows that hold something, without their trailing empty cells."""
-    lines, fix = [], "Keep only the poll's own table."
+    lines = []
+    shared = lru_cache(maxsize=65_536)(clean)  # a survey has few distinct cells, so each is cleaned and kept once
     for number, row in enumerate(rows, start=1):
-        cells = [clean(cell) for cell in row]
+        cells = list(map(shared, row))
         while cells and cells[-1] == "":
             cells.pop()
         if cells:
-            limits.check_count(number, limits.POLL_ROWS, "rows or more", fix)
-            limits.check_count(len(cells), limits.POLL_COLUMNS, "columns", fix)
+            check_extent(number, len(cells))
             lines.append(Line(number, tuple(cells)))
     return lines
+
+
+def check_extent(rows: int, columns: int) -> None:
+    fix = "Keep only the rows and columns that the poll needs."
+    limits.check_count(rows - _ROOM_FOR_HEADINGS, limits.RESPONDENTS, "rows or more", fix)
+    limits.check_count(columns, limits.POLL_COLUMNS, "columns", fix)
+    limits.check_count(rows * columns, limits.POLL_CELLS, "cells or more", fix)
 
 
 def clean(cell: Cell) -> Cell:

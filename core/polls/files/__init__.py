@@ -1,0 +1,1 @@
+"""From bytes to rows of cells, whatever the kind of file."""

@@ -1,0 +1,1 @@
+"""Tables of finished figures: layout -> roles -> entries -> groups -> figures."""
