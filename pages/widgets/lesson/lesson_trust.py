@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.charts import chance, scatter
 from core.classroom.visitor import Visitor
-from core.measures.measures import MEASURES
 from core.results.checks.trust import assess
 from core.results.comparing.recorded import on_the_paper
 from core.results.figures import format_r
@@ -18,6 +17,7 @@ from .. import confirm, link, live, shell
 from ..results import charts, result_view
 from . import notebook
 from .lesson_step import WORDS_AND_PICTURE, Lesson, best_and_worst
+from .selection import recorded_measures
 
 _SHUFFLES_LISTED = 12
 
@@ -63,7 +63,7 @@ def what_chance_gives(lesson: Lesson) -> None:
 
 def where_it_fails(lesson: Lesson) -> None:
     st.text("The same model, asked the same way: its best recorded study, and its worst.")
-    titles = {name: measure.title for name, measure in MEASURES.items()}
+    titles = {name: measure.title for name, measure in recorded_measures().items()}
     link.switch("How it was asked", "asked", titles, label_visibility="collapsed")
     for column, case in zip(st.columns(2, gap="large"), best_and_worst(lesson.selection.measure), strict=True):
         with column:

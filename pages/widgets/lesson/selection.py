@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from core.classroom.rounds.round import Round
 from core.classroom.visitor import Visitor
 from core.measures.measure import Measure
-from core.measures.measures import DEFAULT_MEASURE, MEASURES
+from core.measures.measures import DEFAULT_MEASURE
+from core.store.recordings import DEFAULT_RECORDING, find_recording
 
 from .. import link
 
 ROUND = "round"
+
+
+def recorded_measures() -> dict[str, Measure]:
+    return {measure.name: measure for measure in find_recording(DEFAULT_RECORDING).measures}
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,6 @@ class Selection:
             pair=link.get("pair"),
             question=link.get("question"),
             shows_failure=link.get("case") == "fails",
-            measure=MEASURES.get(link.get("asked"), DEFAULT_MEASURE),
+            measure=recorded_measures().get(link.get("asked"), DEFAULT_MEASURE),
             hides_answers=link.get("hide") == "yes",
         )

@@ -68,11 +68,11 @@ def show(result: Result, drafts: Mapping[Prompt, str] | None = None) -> None:
 
 
 def legend(result: Result) -> None:
-    if not result.measure.scores_text:
+    if any(row.shares for row in result.rows):
         text.small("Each bar shows the model's odds of the two words. Compare pairs: one bar alone means little.")
     elif result.view.scorer == DEFAULT_SCORER:
         text.small("Blue words raised the score and orange words lowered it, by the small figure beside each.")
-    else:
+    elif result.measure.scores_text:
         text.small("Choose VADER under Scoring to see what each word added.")
 
 
