@@ -1,5 +1,6 @@
 import random
 import sqlite3
+import threading
 from contextlib import closing
 from dataclasses import replace
 
@@ -21,7 +22,7 @@ from core.measures.measures import QUICKEST_MEASURE
 from core.pairs import Pair
 from core.statistics.miss import accuracy
 from core.study import library
-from tests.support import finish, race
+from tests.support import finish, race, until
 
 RULES = Rules("http://127.0.0.1:9", code="OTTER")
 PETS = "Cat, dog and no-pet people"
@@ -139,6 +140,19 @@ def test_it_becomes_a_study_that_guests_can_read_but_not_ask_once_it_is_shown(ro
     assert (source.can_ask, source.run_of(race(model)).answers, server.address in source.label) == (False, {}, False)
     with pytest.raises(IntergroupError, match="not allowed"):
         guest.start(Runner(source, replace(run.plan, repeats=2)))
+
+
+def test_a_model_that_is_slower_than_the_class_is_not_shown_half_way(room, server):
+    released, rounds = threading.Event(), room.records.rounds
+    server.reply = lambda request: (request.number < 3 or released.wait(120)) and "Yes"
+    class_poll.runner_of(rounds.current).start(listed=False)
+    fill(room)
+    for stage in (Stage.GUESSING, Stage.POLL):
+        rounds.reveal(1, stage)
+    until(lambda: class_poll.runner_of(rounds.current).run.answers)
+    with pytest.raises(IntergroupError, match="yet to answer"):
+        rounds.reveal(1, Stage.VERDICT)
+    released.set()
 
 
 def test_a_poll_that_closes_on_a_full_disk_becomes_a_study_later(room, home):

@@ -84,14 +84,19 @@ def study_of(played: PollRound) -> Study:
     return replace(study, groups=groups, polls=(poll,))
 
 
-def runner_of(played: PollRound) -> Runner:
+def plan_of(played: PollRound) -> Plan:
     measure = measure_named(played.measure)
-    plan = Plan.of(study_of(played), played.model, measure.default_set, measure.default_repeats, measure=measure)
-    return Runner(Live(played.model), plan)
+    return Plan.of(study_of(played), played.model, measure.default_set, measure.default_repeats, measure=measure)
+
+
+def runner_of(played: PollRound) -> Runner:
+    """Of every pair, as at the start, so that closing the poll doesn't lose sight of a run that is under way."""
+    return Runner(Live(played.model), plan_of(replace(played, ratings=(), study_id="")))
 
 
 def result_so_far(played: PollRound) -> Result:
-    return result_of(runner_of(played).run, View(measure_named(played.measure).page_scorer))
+    plan = plan_of(played)
+    return result_of(runner_of(played).run.within(plan), View(plan.measure.page_scorer))
 
 
 def closed(played: PollRound, tally: Tally) -> PollRound:
@@ -109,8 +114,8 @@ def with_model(played: PollRound) -> PollRound:
             "None of the model's answers could be scored. The poll is a study, so ask it another way on the Study page."
         )
     sentences = [f"{result.model}.", notes.how_made(result), f"{notes.NOT_A_SURVEY}."]
-    if missing := runner.run.missing:
-        sentences.append(f"It left {count(missing, 'question')} of {runner.plan.size} unanswered.")
+    if result.run and result.run.missing:
+        sentences.append(f"It left {count(result.run.missing, 'question')} of {result.run.plan.size} unanswered.")
     return replace(played, scores=tuple(result.scores.items()), model_note=" ".join(sentences))
 
 
@@ -118,7 +123,7 @@ def save_study(played: PollRound) -> Study:
     """As an import, which numbers the title if it is taken. Its run is listed on Compare like any other."""
     study = library.import_study(library.export_study(study_of(played)))
     try:
-        open_store().save_plan(replace(runner_of(played).plan, study=study))
+        open_store().save_plan(replace(plan_of(played), study=study))
     except IntergroupError:
         library.delete(study)  # or each further try would leave another twin
         raise

@@ -80,7 +80,7 @@ class PollStandings(Standings[PollRound]):
         if not self.guesses:
             return None
         row = Strip("The model", [guess for (guess,) in self.guesses], {"Class median": self.medians[0]})
-        title = f"How well {count(len(self.guesses), 'guest')} expect it to do"
+        title = f"What {count(len(self.guesses), 'guest')} expected of the model"
         return strips([row], "A guess", "Comparisons right (%)", (0, 100), title, self.round.title)
 
     def cells(self, so_far: dict[int, float], own: Own) -> dict[str, Value]:

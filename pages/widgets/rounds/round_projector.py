@@ -14,7 +14,7 @@ from core.classroom.rounds.rounds import Rounds
 from core.classroom.visitor import Visitor
 from core.errors import IntergroupError
 from core.models.names import model_title
-from core.words import count
+from core.words import count, isolated
 
 from .. import link, live, text
 from ..asking.running import Asker
@@ -31,6 +31,7 @@ def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
     if playing:
         _controls(rounds, playing, ready)
     if playing and playing.stage > Stage.GUESSING:
+        _models_progress(visitor, playing)
         _revealed(room, playing)
     else:
         joining, game = st.columns([2, 3], gap="large")
@@ -39,10 +40,9 @@ def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
         with game:
             if playing:
                 _waiting_for_phones(room, playing, ready)
+                _models_progress(visitor, playing)
             else:
                 _choosing(visitor, room)
-    if isinstance(playing, PollRound) and playing.stage < Stage.VERDICT:
-        _models_progress(visitor, playing)
     _news(room, playing)
 
 
@@ -73,7 +73,7 @@ def _waiting_for_phones(room: Classroom, playing: Round, ready: bool) -> None:
     if isinstance(playing, PollRound) and playing.stage == Stage.RATING:
         st.header("How do we feel about each other?", anchor=False)
         text.small(f"Choose your group, and rate the others. It is anonymous, and takes {FEWEST_RATERS} in a group.")
-        lines, counted = [group.name for group in playing.groups], "Have answered"
+        lines, counted = [" · ".join(isolated(group.name) for group in playing.groups)], "Have answered"
     else:
         st.header(playing.question, anchor=False)
         text.small(playing.instruction)
@@ -89,13 +89,15 @@ def _waiting_for_phones(room: Classroom, playing: Round, ready: bool) -> None:
     live.watch(draw_count, lambda: rounds.can_reveal(playing) == ready, seconds=0.5)
 
 
-def _models_progress(visitor: Visitor, playing: PollRound) -> None:
+def _models_progress(visitor: Visitor, playing: Round) -> None:
+    if not isinstance(playing, PollRound) or playing.stage == Stage.VERDICT:
+        return
     asker = Asker(visitor, [class_poll.runner_of(playing)], listed=False)
     name = model_title(playing.model)
     if asker.active:
         text.small(f"Meanwhile, {name} is asked about the same groups.")
-        asker.button()
         live.watch(asker.progress, lambda: asker.active)
+        asker.button()
     elif asker.to_ask:
         text.warning(f"{name} has {count(asker.to_ask, 'question')} still to answer.")
         asker.button()
