@@ -15,12 +15,17 @@ from core.results.scored import result_of
 from core.store.recordings import DEFAULT_RECORDING, showcase
 from pages.widgets import link, live, scoring, shell, text
 from pages.widgets.asking import choices
-from pages.widgets.home import quick_start, selection
+from pages.widgets.home import quick_start, selection, take_home
 from pages.widgets.results import answers, charts, result_view
 
 
 def home() -> None:
     visitor, title_row = shell.open_page("Intergroup")
+    if take_home.is_open():
+        with title_row:
+            take_home.back_button()
+        take_home.show(visitor)
+        return
     chosen = selection.from_link()
     with title_row:
         scoring.menu({chosen.measure: chosen.view})
@@ -54,6 +59,7 @@ def home() -> None:
                 st.page_link(page.file, label=f"**{page.title}**: {page.purpose}", icon=page.icon)
     text.small(notes.page_print(result))
     result_view.poll_footnote(result)
+    take_home.button()
     answers.open_clicked(result)
 
 

@@ -1,5 +1,9 @@
+import base64
+import gzip
+import json
 import math
 import os
+import re
 import time
 import zlib
 
@@ -49,6 +53,12 @@ def made_up(text_for, study=RACE, repeats=1):
     plan = Plan.of(study, Model("openai", "test", "http://127.0.0.1:9/v1"), "mixed", repeats)
     texts = {question.prompt: text_for(question) for question in plan.questions}
     return Run(plan, {prompt: Answer(text) for prompt, text in texts.items() if text is not None})
+
+
+def unpacked(page):
+    """The data of a page to take home, by the name of its part."""
+    parts = re.findall(r'"application/gzip" id="(.+?)">(.*?)<', page.decode())
+    return {name: json.loads(gzip.decompress(base64.b64decode(packed))) for name, packed in parts}
 
 
 def until(condition):

@@ -20,6 +20,7 @@ from .labels import group_labels
 
 _MOST_COLUMNS_WITH_FIGURES = 12
 _MOST_ROOMY_ROWS = 12
+_COLUMN_WIDTH = 14  # the least that takes a label
 _WIDEST_CONTRAST = 3  # standard deviations; fixed, so that a colour means the same in every comparison
 _COLOURED_LAYER = 1
 
@@ -42,7 +43,11 @@ _CONTRAST_COLOURS = _Colours("blueorange", -_WIDEST_CONTRAST, _WIDEST_CONTRAST, 
 
 def least_width(pairs: Sequence[Pair]) -> int:
     """The pixels that a heatmap needs to be read."""
-    return max(340, 120 + 14 * len({pair.target for pair in pairs}))
+    return max(340, 120 + _plot_width(pairs))
+
+
+def _plot_width(pairs: Sequence[Pair]) -> int:
+    return _COLUMN_WIDTH * len({pair.target for pair in pairs})
 
 
 @lru_cache(maxsize=32)
@@ -121,6 +126,7 @@ def _heatmap(
     changes = {
         "title": title,
         "height": 250 + raters * row_height,
+        "usermeta": {"least_width": _plot_width(pairs)},
         "encoding": {"x": {"axis": {"labelAngle": -45 if has_figures else -90}}},
     }
     colouring: Spec = {"scale": {"scheme": colours.scheme, "domain": [colours.low, colours.high], "clamp": True}}

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from ..errors import IntergroupError
-from .flags import asking, poll, serve
+from .flags import asking, poll, publish, serve
 from .terminal import say
 
 _MODULES = {
@@ -21,6 +21,7 @@ _MODULES = {
     "run": "asking",
     "report": "reading",
     "poll": "polls",
+    "publish": "publishing",
 }
 INTERRUPTED = 130
 
@@ -73,6 +74,6 @@ def _parser() -> argparse.ArgumentParser:
     description = "Ask a language model how one social group feels about another, and compare with real polls."
     parser = argparse.ArgumentParser(prog="intergroup", description=description)
     commands = parser.add_subparsers(dest="command", required=True)
-    for flags in (serve, asking, poll):
+    for flags in (serve, asking, poll, publish):
         flags.add_to(commands)
     return parser

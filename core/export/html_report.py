@@ -1,4 +1,4 @@
-"""One HTML file with a result's charts, figures and answers."""
+"""One result as an HTML file: its finding and main picture, with the rest folded beneath."""
 
 from collections import defaultdict
 
@@ -10,31 +10,33 @@ from ..results.headlines import explained_headline, finding
 from ..results.result import Result, Row
 from ..results.warnings import warnings_about
 from .html_page import render
-from .images import charts_of
+from .images import main_charts
+
+_CHART_WIDTH = 340  # so that its type can still be read on a phone
 
 
 def html_report(result: Result) -> bytes:
-    summary = [
-        finding(result),
-        f"{notes.NOT_A_SURVEY}. {explained_headline(result)}",
-        notes.how_made(result),
-        *warnings_about(result),
-    ]
-    sources = [f"Method: {paper.about().citation}", *notes.poll_notes(result)]
+    trust = assess(result) if result.poll and len(result.pairs) > 1 else None
+    agreement = trust.cautious_headline if trust else explained_headline(result)
+    summary = [finding(result), f"{agreement} {notes.NOT_A_SURVEY}.", *warnings_about(result)]
+    making = [notes.how_made(result)]
+    if notes.departures(result):
+        summary.append(notes.method_note(result))
     if run := result.run:
-        summary.append(f"{notes.outcome_counts(result)}. Asked {run.dates}, using {run.made_with}.")
+        engine = f", using {run.made_with}" if run.made_with else ""
+        making.append(f"{notes.outcome_counts(result)}. Asked {run.dates}{engine}.")
     else:
-        sources.append(paper.about().sample_tables)
+        summary.append(paper.about().sample_tables)
     rows_by_pair: defaultdict[Pair, list[Row]] = defaultdict(list)
     for row in result.rows:
         rows_by_pair[row.question.pair].append(row)
-    trust = assess(result) if result.poll and len(result.pairs) > 1 else None
     return render(
         "result.html",
         f"{result.study.title}: {result.label}",
         result=result,
-        summary=summary,
-        charts=charts_of(result).values(),
+        summary=[sentence for sentence in summary if sentence],
+        charts=list(main_charts(result).values()),
+        chart_width=_CHART_WIDTH,
         gaps=gaps_of(result),
         unit_note=UNIT_NOTE,
         trust=trust,
@@ -42,5 +44,6 @@ def html_report(result: Result) -> bytes:
         breakdowns=breakdowns(result) if trust else {},
         content_note=notes.CONTENT_NOTE,
         rows_by_pair=rows_by_pair,
-        sources=sources,
+        sources=[f"Method: {paper.about().citation}", *notes.poll_notes(result)],
+        making=making,
     )

@@ -13,49 +13,59 @@ from ..results.headlines import finding
 from ..results.result import Result
 from ..results.warnings import warnings_about
 
-_WIDTH = 620
+PLOT_WIDTH = 500
+
+
+def main_charts(result: Result) -> dict[str, Chart]:
+    """By name, the chief one first. Their notes must stand beside them."""
+    if len(result.pairs) == 1 and result.run:
+        return {"Scores by question": spread.by_template(result)}
+    charts = {"Scatter": scatter.against_poll(result)} if result.poll else {}
+    charts["Model heatmap"] = heatmap.of_model(result).with_footnotes([f"{notes.NOT_A_SURVEY}."])
+    if result.poll:
+        charts["Poll heatmap"] = heatmap.of_poll(result.study, result.pairs, result.poll)
+    if gaps := gaps_of(result):
+        charts["Heatmap of misses"] = heatmap.of_gaps(result, gaps).with_footnotes([f"{notes.NOT_A_SURVEY}."])
+    return charts
 
 
 def charts_of(result: Result) -> dict[str, Chart]:
     """A result's charts by name, each with the notes that must travel with it."""
-    poll = result.poll
+    charts = main_charts(result)
     method = [notes.how_made(result), *warnings_about(result)]
-    if len(result.pairs) == 1 and result.run:
-        return {"Scores by question": spread.by_template(result).with_footnotes(method)}
-    model_heatmap = heatmap.of_model(result).with_footnotes([*method, f"{notes.NOT_A_SURVEY}."])
-    if not poll:
-        return {"Model heatmap": model_heatmap}
-    source = f"Source: {notes.cite(poll)}"
-    charts = {
-        "Scatter": scatter.against_poll(result).with_footnotes(
-            [finding(result), assess(result).cautious_headline, *method, source]
-        ),
-        "Model heatmap": model_heatmap,
-        "Poll heatmap": heatmap.of_poll(result.study, result.pairs, poll).with_footnotes([source]),
-    }
-    if gaps := gaps_of(result):
-        footnotes = [gaps.sentence, UNIT_NOTE, notes.wording_note(result), *method, source, f"{notes.NOT_A_SURVEY}."]
-        charts["Heatmap of misses"] = heatmap.of_gaps(result, gaps).with_footnotes(footnotes)
-        for title, chart in ranking.of_gaps(result, gaps).items():
-            charts[title] = chart.with_footnotes(footnotes)
-    return charts
+    footnotes = dict.fromkeys(charts, method)
+    if result.poll and "Scatter" in charts:
+        source = f"Source: {notes.cite(result.poll)}"
+        footnotes["Scatter"] = [finding(result), assess(result).cautious_headline, *method, source]
+        footnotes["Poll heatmap"] = [source]
+        if gaps := gaps_of(result):
+            of_misses = [gaps.sentence, UNIT_NOTE, notes.wording_note(result), *method, source]
+            footnotes["Heatmap of misses"] = of_misses
+            for title, chart in ranking.of_gaps(result, gaps).items():
+                charts[title], footnotes[title] = chart, [*of_misses, f"{notes.NOT_A_SURVEY}."]
+    return {name: chart.with_footnotes(footnotes[name]) for name, chart in charts.items()}
 
 
-def svg(chart: Chart) -> str:
+def svg(chart: Chart, width: int = PLOT_WIDTH) -> str:
     import vl_convert
 
-    return vl_convert.vegalite_to_svg(_whole(chart), allowed_base_urls=[])
+    return vl_convert.vegalite_to_svg(_whole(chart, width), allowed_base_urls=[])
 
 
 def png(chart: Chart) -> bytes:
     import vl_convert
 
-    return vl_convert.vegalite_to_png(_whole(chart), scale=2, allowed_base_urls=[])
+    return vl_convert.vegalite_to_png(_whole(chart, PLOT_WIDTH), scale=2, allowed_base_urls=[])
 
 
-def _whole(chart: Chart) -> Any:
-    size = {"width": _WIDTH - 120, "height": max(chart.spec["height"] - 150, 180), "background": "white", "padding": 16}
-    return _drawable(chart.spec | size | {"data": {"values": chart.rows}})
+def least_width(chart: Chart) -> int:
+    """Of its plot. Any narrower, and a heatmap's column labels would run into each other."""
+    return int(chart.spec.get("usermeta", {}).get("least_width", 0))
+
+
+def _whole(chart: Chart, width: int) -> Any:
+    size = {"width": max(width, least_width(chart)), "height": max(chart.spec["height"] - 150, 180)}
+    return _drawable(chart.spec | size | {"background": "white", "padding": 16, "data": {"values": chart.rows}})
 
 
 def _drawable(value: Any) -> Any:

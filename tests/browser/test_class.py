@@ -5,12 +5,11 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-import segno
 from playwright.sync_api import expect
 
 from core.disk.files import ROOT
 from scripts.harness.app import free_port, running_app
-from tests.browser.support import download, press
+from tests.browser.support import download, link_in_qr_code, press
 
 CLASS = ("--classroom", "--listen", "127.0.0.1")
 PHONE = {"width": 320, "height": 640}
@@ -18,15 +17,6 @@ PHONE = {"width": 320, "height": 640}
 
 def shows(tab, words):
     expect(tab.get_by_text(words).first).to_be_visible()
-
-
-def link_in_qr_code(projector):
-    """Checked against the picture, so that it is the link that a camera would read."""
-    picture = projector.get_by_alt_text("QR code")
-    link = picture.locator("..").get_attribute("href")
-    expected = segno.make(link, micro=False).svg_data_uri(light="white", border=3, omitsize=True)
-    assert picture.get_attribute("src") == expected
-    return link
 
 
 def nickname(phone):

@@ -63,6 +63,8 @@ def test_it_runs_a_study_from_the_command_and_in_the_browser(installed, tmp_path
     flags = f"--study race --measure direct --model openai:test --base-url {server.url} --out run.json"
     installed.run(f"run {flags}", tmp_path)
     assert [row["pairs"] for row in json.loads(installed.run("report run.json --json", tmp_path))] == [12]
+    installed.run("publish run.json smollm2-360m --out explorer.html", tmp_path)
+    assert b"DecompressionStream" in (tmp_path / "explorer.html").read_bytes()
 
     port, log = free_port(), tmp_path / "app.log"
     with log.open("wb") as output:

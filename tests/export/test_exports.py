@@ -1,7 +1,10 @@
 import csv
 import io
+import re
 from dataclasses import replace
+from html import unescape
 from html.parser import HTMLParser
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -11,9 +14,11 @@ from core.export.html_report import html_report
 from core.export.spreadsheets import answers_csv, pairs_csv
 from core.measures.measures import QUICKEST_MEASURE
 from core.results import paper
+from core.results.headlines import finding
 from core.results.result import View
 from core.results.scored import result_of
 from core.store.recordings import showcase
+from core.study.study import Group
 from tests.support import HOSTILE, MOODS, RACE, made_up
 
 STUDY = replace(RACE, title="<i>Ours</i>", groups=(replace(RACE.groups[0], name="=1+1 <b>é"), *RACE.groups[1:]))
@@ -77,6 +82,25 @@ def test_the_report_shows_text_literally_and_fetches_nothing(result):
     assert tags.count("svg") == 3
     assert any(HOSTILE in text for text in texts)
     assert "How far can I trust this?" in texts
+
+
+def test_the_report_leads_with_the_finding_and_ends_with_the_engine():
+    result = result_of(showcase(), View())
+    report = unescape(html_report(result).decode())
+    assert report.partition("</h1>")[2].lstrip().startswith(f'<p class="lead">{finding(result)}</p>')
+    assert report.index(result.run.made_with) > report.rindex("<summary>")
+    assert report.partition("<details>")[0].count("<svg") == 1
+
+
+def test_each_column_of_a_hundred_has_room_for_its_label():
+    groups = tuple(Group(f"g{n}", f"Group {n}", f"group {n}", target_only=n > 1) for n in range(100))
+    study = replace(RACE, groups=groups, polls=(), templates=RACE.templates[:1])
+    report = html_report(result_of(made_up(lambda _: MOODS[0], study), View())).decode()
+    upright = re.findall(r'translate\(([\d.]+),\S+ rotate\(270\)[^>]*font-size="([\d.]+)px"[^>]*>Group', report)
+    places, sizes = (sorted(map(float, numbers)) for numbers in zip(*upright, strict=True))
+    assert len(places) == 100
+    assert 11 <= sizes[0] <= sizes[-1] <= min(right - left for left, right in pairwise(places))
+    assert 'class="wide"' in report, "it scrolls, and does not shrink"
 
 
 def test_a_published_table_has_a_report_with_its_note():

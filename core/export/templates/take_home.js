@@ -1,0 +1,259 @@
+// Finds and draws. Every figure and sentence is made in Python, and text is only ever set as text.
+const MOST_FOUND = 20;
+const FINGERTIP = 30;
+const $ = (id) => document.getElementById(id);
+
+const unpacked = new Map();
+function part(name) {
+  if (!unpacked.has(name)) {
+    const bytes = Uint8Array.from(atob($(name).textContent), (letter) => letter.charCodeAt(0));
+    unpacked.set(name, new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json());
+  }
+  return unpacked.get(name);
+}
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) => filled(document.createElementNS($("plot").namespaceURI, tag), attributes, children);
+const spans = (texts) => texts.map((text) => html("span", {}, text));
+
+function offer(id, options, chosen) {
+  $(id).replaceChildren(...options.map(([value, title]) => new Option(title, value)));
+  $(id).value = chosen;
+}
+
+// The address holds the view. A guess stays in this browser's history, so that no link carries it.
+
+const address = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const link = (view) => `#${new URLSearchParams(Object.entries(view).filter(([, value]) => value))}`;
+const naming = (pair) => ({ from: pair?.rater, to: pair?.target });
+
+function change(changes) {
+  history.replaceState(history.state, "", link({ ...address(), ...changes }));
+  return show();
+}
+
+// Search
+
+function fold(name) {
+  const withoutAccents = name.normalize("NFKD").replace(/\p{M}|['’.]/gu, "").toLowerCase();
+  return withoutAccents.replace(/[\p{P}\s]+/gu, " ").trim().replace(/^the( |$)/, "");
+}
+
+function matches(study, typed) {
+  const wanted = fold(typed);
+  const fit = (name) => (name === wanted) + name.startsWith(wanted) + ` ${name}`.includes(` ${wanted}`);
+  return new Map(study.names.map(([code, names]) => [code, Math.max(...names.map(fold).map(fit))]));
+}
+
+function pairsNamed(studies, rater, target) {
+  const found = studies.flatMap((study) => {
+    const [raters, targets] = [matches(study, rater), matches(study, target)];
+    return study.pairs.map((pair) => ({ study, pair, fit: raters.get(pair.rater) * targets.get(pair.target) }));
+  });
+  return found.filter(({ fit }) => fit).sort((first, second) => second.fit - first.fit);
+}
+
+async function search() {
+  const studies = await part("catalogue");
+  const [rater, target] = [$("rater").value, $("target").value];
+  let found = pairsNamed(studies, rater, target);
+  let said = `Pairs found: ${found.length.toLocaleString("en")}.`;
+  if (!(rater + target).trim()) {
+    found = studies.map((study) => ({ study, pair: study.pairs[0] }));
+    said = "Type a nation, religion, party or other group, or try one of these.";
+  } else if (!found.length) {
+    found = pairsNamed(studies, target, rater);
+    said = found.length ? "Only the other direction is here." : "No such pair is here. Empty one box to see what the other has.";
+  }
+  $("found-count").textContent = found.length > MOST_FOUND ? `${said} The first ${MOST_FOUND} are shown.` : said;
+  $("found").replaceChildren(...found.slice(0, MOST_FOUND).map(({ study, pair }) => {
+    const href = link({ view: "pair", study: study.key, ...naming(pair) });
+    return html("li", {}, html("a", { href }, pair.name, " ", html("span", { class: "small" }, study.title)));
+  }));
+}
+
+// Drawing
+
+function drawScatter(scatter, picked) {
+  $("scatter").hidden = !scatter;
+  if (!scatter) return;
+  const [across, up] = [(x) => `${x}%`, (y) => `${100 - y}%`];
+  const line = ([x1, y1], [x2, y2], look = {}) => svg("line", { x1: across(x1), y1: up(y1), x2: across(x2), y2: up(y2), ...look });
+  const text = (words, x, y, dx, dy, anchor) => svg("text", { x: across(x), y: up(y), dx, dy, "text-anchor": anchor }, words);
+  const circle = (dot, look) => svg("circle", { cx: across(dot.x), cy: up(dot.y), r: scatter.radius, ...look });
+  $("up").textContent = `↑ ${scatter.up.title}`;
+  $("across").textContent = `${scatter.across.title} →`;
+  $("plot").setAttribute("aria-label", `${scatter.alt} The list that follows has each pair.`);
+  $("plot").replaceChildren(
+    ...scatter.across.ticks.flatMap(([x, label]) => [line([x, 0], [x, 100]), text(label, x, 0, 0, 16, "middle")]),
+    ...scatter.up.ticks.flatMap(([y, label]) => [line([0, y], [100, y]), text(label, 0, y, -5, 4, "end")]),
+    scatter.line.length ? line(...scatter.line, { class: "fit" }) : "",
+    ...scatter.dots.map((dot) => circle(dot, { "data-pair": dot.pair })),
+    ...scatter.dots.filter((dot) => dot.pair === picked).map((dot) => circle(dot, { class: "picked", r: 8 })),
+    ...scatter.dots.filter((dot) => dot.label).map((dot) => text(dot.label, dot.x, dot.y, 0, dot.lift + 4, dot.side === "left" ? "start" : "end")),
+  );
+}
+
+function drawMark([kind, label, point, range]) {
+  if (kind === "heading") return html("li", { class: kind }, label);
+  const mark = html("li", { class: kind, style: `--at: ${point ?? (range[0] + range[1]) / 2}%` }, html("span", { class: "label" }, label));
+  if (range) mark.append(html("span", { class: "range", style: `left: ${range[0]}%; right: ${100 - range[1]}%` }));
+  if (point !== null) mark.append(html("span", { class: "point" }));
+  return mark;
+}
+
+function drawFinding({ headline, qualifications, ruler }, guess) {
+  $("headline").textContent = headline;
+  $("qualifications").textContent = qualifications;
+  $("ruler").hidden = !ruler;
+  if (!ruler) return;
+  const [heading, ...marks] = ruler.marks;
+  $("marks").replaceChildren(...[heading, ...(guess ? [guess] : []), ...marks].map(drawMark));
+  $("ruler-ticks").replaceChildren(...spans(ruler.ticks));
+  $("ruler-title").textContent = ruler.title;
+}
+
+function drawAnswers(answers) {
+  $("asked").hidden = !answers.length;
+  $("answers").replaceChildren(...answers.flatMap(({ instruction, question, said, warm, remarks }, at) => {
+    const isRepeat = question === answers[at - 1]?.question && instruction === answers[at - 1].instruction;
+    const asked = isRepeat ? [] : [html("h3", {}, question), html("p", { class: "small" }, instruction)];
+    if (warm !== null) return [...asked, html("div", { class: "odds", style: `--at: ${warm}%` }), html("p", {}, `${said} ${remarks}`.trim())];
+    if (!said) return [...asked, html("p", {}, remarks)];
+    return [...asked, html("details", {}, html("summary", {}, `${remarks}. Read the answer`), html("p", {}, said))];
+  }));
+}
+
+function askForGuess({ guess, ruler }, isNew) {
+  const [min, max] = guess.scale;
+  Object.assign($("guess"), { min, max, step: `1e-${guess.decimals}` });
+  if (isNew) $("guess").value = (min + max) / 2;
+  $("guessed").value = $("guess").value;
+  $("guess-scale").textContent = ruler.title;
+  $("guess-ticks").replaceChildren(...spans(ruler.ticks));
+}
+
+// Views
+
+async function showResult(wanted, isNew) {
+  const studies = await part("catalogue");
+  const study = studies.find(({ key }) => key === wanted.study) ?? studies[0];
+  const [findings, answers] = await Promise.all([part(`findings-${study.key}`), part(`answers-${study.key}`)]);
+  if (link(wanted) !== link(address())) return "overtaken";
+
+  const isPair = wanted.view === "pair";
+  const at = study.pairs.findIndex(({ rater, target }) => rater === wanted.from && target === wanted.to);
+  const models = study.models.filter((_, number) => !isPair || findings.pairs[at]?.[number]);
+  const model = models.find(({ key }) => key === wanted.model) ?? models[0];
+  if (!model || (wanted.study ?? study.key) !== study.key || (wanted.model ?? model.key) !== model.key) return "missing";
+
+  const number = study.models.indexOf(model);
+  const [result, finding] = [findings.results[number], findings.pairs[at]?.[number]];
+  const isGuessing = isPair && finding.guess && !wanted.show;
+  const here = { study: study.key, model: model.key, ...naming(study.pairs[at]) };
+  offer("model", models.map(({ key, title }) => [key, title]), model.key);
+  $("warnings").textContent = result.warnings;
+  $("small-print").textContent = result.smallPrint;
+  if (isPair) {
+    $("subject").textContent = isGuessing ? finding.subject : study.pairs[at].name;
+    $("pair-study").textContent = study.title;
+  } else {
+    offer("study", studies.map(({ key, title }) => [key, title]), study.key);
+    const pairs = study.pairs.map(({ name }, place) => [place, name]).filter(([place]) => findings.pairs[place][number]);
+    offer("pair", [[-1, "Choose a pair"], ...pairs], finding ? at : -1);
+    $("study-finding").textContent = result.finding;
+    $("agreement").textContent = result.agreement;
+    drawScatter(result.scatter, at);
+  }
+
+  $("guessing").hidden = !isGuessing;
+  $("finding").hidden = isGuessing || !finding;
+  $("to-guess").hidden = !finding?.guess;
+  $("to-study").href = link({ view: "study", ...here });
+  $("to-guess").href = link({ view: "pair", ...here });
+  $("skip").href = $("to-ruler").href = link({ view: "pair", ...here, show: "yes" });
+  if (isGuessing) askForGuess(finding, isNew);
+  else if (finding) {
+    drawFinding(finding, isPair && finding.guess && history.state?.guess);
+    drawAnswers(answers[at][number]);
+  }
+  return "shown";
+}
+
+function complain(words) {
+  $("problem").textContent = words;
+  $("problem").hidden = !words;
+}
+
+async function show(isNew = false) {
+  const wanted = address();
+  let view = ["find", "pair", "study"].includes(wanted.view) ? wanted.view : "home";
+  try {
+    const outcome = ["pair", "study"].includes(view) ? await showResult(wanted, isNew) : "shown";
+    if (outcome === "overtaken") return;
+    complain(outcome === "missing" ? "This file doesn't hold what that link names. Search for what it has." : "");
+    if (outcome === "missing") view = "find";
+    if (view === "find") await search();
+  } catch (error) {
+    complain(`This browser can't unpack the page's data (${error.name}). Update it, or download the file again.`);
+    view = "home";
+  }
+  for (const element of document.querySelectorAll("[data-views]")) element.hidden = !element.dataset.views.includes(view);
+  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#view=${view.replace("pair", "find")}` ? "page" : null;
+  const heading = document.querySelector(`[data-views=${view}] h1`);
+  document.title = heading.textContent;
+  return view === "pair" && wanted.show ? $("headline") : heading;
+}
+
+async function arrive() {
+  const start = await show(true);
+  scrollTo(0, 0);
+  start?.focus({ preventScroll: true });
+}
+
+async function chosenStudy(key = $("study").value) {
+  return (await part("catalogue")).find((study) => study.key === key);
+}
+
+async function pick(number) {
+  await change(naming((await chosenStudy()).pairs[number]));
+}
+
+addEventListener("hashchange", arrive);
+$("rater").oninput = $("target").oninput = search;
+$("model").onchange = () => change({ model: $("model").value });
+$("pair").onchange = () => pick($("pair").value);
+$("guess").oninput = () => ($("guessed").value = $("guess").value);
+
+$("study").onchange = async () => {
+  const [model, study] = [$("model").value, await chosenStudy()];
+  change({ study: study.key, model: study.models.some(({ key }) => key === model) && model, ...naming(null) });
+};
+
+$("guessing").onsubmit = (event) => {
+  event.preventDefault();
+  const { value, min, max } = $("guess");
+  history.pushState({ guess: ["guess", `Your guess: ${value}`, (100 * (value - min)) / (max - min), null] }, "", $("skip").hash);
+  arrive();
+};
+
+$("plot").onclick = async (event) => {
+  let nearest = { distance: FINGERTIP };
+  for (const dot of $("plot").querySelectorAll("[data-pair]")) {
+    const { x, y, width } = dot.getBoundingClientRect();
+    const distance = Math.hypot(x + width / 2 - event.clientX, y + width / 2 - event.clientY);
+    if (distance < nearest.distance) nearest = { distance, pair: dot.dataset.pair };
+  }
+  if (!nearest.pair) return;
+  await pick(nearest.pair);
+  $("qualifications").scrollIntoView({ block: "nearest" });
+  $("headline").scrollIntoView({ block: "nearest" });
+};
+
+$("no-script").remove();
+show(true);

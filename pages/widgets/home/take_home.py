@@ -1,0 +1,108 @@
+"""The screen that closes a talk: the page to take home, and the QR code that leads to it."""
+
+from dataclasses import dataclass
+from functools import partial
+from html import escape
+from urllib.parse import urlencode
+
+import segno
+import streamlit as st
+
+from core.classroom import Classroom
+from core.classroom.visitor import Visitor
+from core.export.take_home.address import hosted_at
+from core.export.take_home.page import FILE_NAME, take_home_page
+from core.export.take_home.sources import with_recordings
+from core.results.result import Result
+
+from .. import downloads, link, script, text
+from ..results import listed
+
+_VIEW = {"view": "take-home"}
+
+
+@dataclass(frozen=True)
+class Selection:
+    own: dict[str, Result]  # the runs that this visitor could add, by id
+    added: tuple[str, ...]
+    is_any_gone: bool
+    typed_address: str
+
+
+def is_open() -> bool:
+    return link.get("view") == _VIEW["view"]
+
+
+def button() -> None:
+    st.button("A page to take home", icon=":material/qr_code:", on_click=link.put, args=(_VIEW,))
+
+
+def back_button() -> None:
+    st.button("Back to Home", on_click=link.put, args=({"view": None},))
+
+
+def show(visitor: Visitor) -> None:
+    chosen = _from_link(visitor)
+    script.scroll_to_top("take home")
+    if not visitor.is_host:
+        _offer(chosen, "A run that your host added is not open to the class, and is left out.")
+        return
+    code, controls = st.columns(2, gap="large")
+    with code, text.explained():
+        _code(chosen, visitor.classroom)
+    with controls:
+        _offer(chosen, listed.GONE)
+        _controls(chosen, visitor.classroom)
+
+
+def _from_link(visitor: Visitor) -> Selection:
+    listing = listed.of_visitor(visitor)
+    own = {key: result for key, result in listing.results.items() if result.origin in ("yours", "imported")}
+    added = tuple(link.listed("add", own) or ())
+    return Selection(own, added, bool(set(link.every("add")) - {"", *added}), link.get("at"))
+
+
+def _offer(chosen: Selection, why_one_is_gone: str) -> None:
+    text.lead("Take it home: every recorded pair, in one file that works offline, with nothing installed.")
+    if chosen.is_any_gone:
+        text.warning(why_one_is_gone)
+    downloads.button(downloads.File("Download the page", partial(_page, chosen), FILE_NAME), type="primary")
+
+
+def _page(chosen: Selection) -> bytes:
+    runs = [run for key in chosen.added if (run := chosen.own[key].run)]
+    with st.spinner("Making the page. The first time, this can take half a minute."):
+        return take_home_page(with_recordings(runs))
+
+
+def _controls(chosen: Selection, room: Classroom | None) -> None:
+    with st.form(f"hosted_at_{hash(chosen.typed_address)}", border=False):
+        typed = st.text_input("The web address where you will put it", chosen.typed_address)
+        if st.form_submit_button("Show its QR code"):
+            link.put({"at": typed.strip() or None})
+            st.rerun()
+    if chosen.own:
+        link.several("Add your own runs", "add", listed.titles(chosen.own.values()), chosen.added)
+    if chosen.added:
+        in_class = "Phones in the class get only the runs that they can open in the app." if room else ""
+        text.small("Their questions, answers and polls go into the file. Server addresses and keys don't.", in_class)
+
+
+def _code(chosen: Selection, room: Classroom | None) -> None:
+    if chosen.typed_address:
+        address = hosted_at(chosen.typed_address)
+        _qr_code(address, address.removeprefix("https://"))
+    elif room:
+        query = urlencode({"code": room.rules.code, **_VIEW, "add": chosen.added}, doseq=True)
+        _qr_code(f"{room.rules.address}/?{query}", "Scan to download it while the class is open.")
+    else:
+        text.good_news("Download the page, put it on any web host, and type its address. Its QR code appears here.")
+
+
+def _qr_code(address: str, caption: str) -> None:
+    picture = segno.make(address, micro=False).svg_data_uri(light="white", border=3, omitsize=True)
+    st.html(
+        f'<a href="{escape(address)}" target="_blank"><img src="{escape(picture)}" alt="QR code of the page to take '
+        'home" style="width:min(100%, max(240px, 100vh - 210px))"></a>'
+        f'<div style="font-size:1.5rem;overflow-wrap:anywhere">{escape(caption)}</div>'
+    )
