@@ -40,4 +40,4 @@ def draw() -> None:
 
 live.watch(draw, steps.is_under_way, steps.under_way, STREAMING_SECONDS if visitor.is_host else None)
 steps.small_print()
-results.about_the_poll(steps.findings[0])
+results.about_the_ruler(steps.findings)

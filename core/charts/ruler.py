@@ -10,7 +10,8 @@ import altair as alt
 from ..results.pair.marks import Drawing, Mark
 from .chart import BLUE, GREY, INK, ORANGE, Chart, Spec, bare_spec, patched
 
-_LINE_HEIGHT = 31
+_LINE_HEIGHTS = 31, 42  # the least and the most
+_PLOT_HEIGHT = 330
 _HEADING_LINES = 0.8
 _LABEL_CHARACTERS = 56  # fits a phone
 _CHARACTER_WIDTH = 6.1  # on average, in pixels
@@ -26,11 +27,13 @@ def on_a_page(drawing: Drawing, alt_text: str) -> Chart:
         rows.append(_row(mark, line))
     if drawing.guide is not None:
         rows.append(_row(Mark("other", "", drawing.guide), 0) | {"kind": "guide"})
-    axis: Spec = {"title": textwrap.wrap(drawing.scale_title, _LABEL_CHARACTERS), "tickCount": 5}
+    title = drawing.poll.unit if drawing.poll and drawing.poll.unit else drawing.scale_title  # the text names the poll
+    axis: Spec = {"title": textwrap.wrap(title, _LABEL_CHARACTERS), "tickCount": 5}
     if not drawing.poll:
         axis |= {"values": [0, 0.5, 1], "labelExpr": "['coldest', 'average', 'warmest'][2 * datum.value]"}
     encoding = {"x": {"scale": {"domain": drawing.scale}, "axis": axis}, "y": {"scale": {"domain": [line + 0.4, 0.2]}}}
-    height = round(line * _LINE_HEIGHT) + _AROUND_THE_PLOT
+    least, most = (line * each for each in _LINE_HEIGHTS)
+    height = round(max(least, min(most, _PLOT_HEIGHT))) + _AROUND_THE_PLOT
     return Chart(rows, patched(_spec(), {"encoding": encoding, "height": height}), alt_text)
 
 

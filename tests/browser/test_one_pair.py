@@ -38,67 +38,72 @@ def close_popover(tab):
     expect(tab.get_by_test_id("stPopoverBody")).to_have_count(0)
 
 
-def ask_all(tab, questions):
-    press(tab, f"Ask {questions} questions")
-    press(tab, "Ask the comparison pairs")
-    expect(tab.get_by_text("Each against its own other pairs")).to_have_count(2)
+def picture_words(tab):
+    press(tab, "Download")
+    expect(tab.locator("code")).to_contain_text("Model output, not a survey")
+    picture = support.download(tab, "SVG")
+    close_popover(tab)
+    return " ".join(ElementTree.fromstring(picture).itertext())
 
 
-def test_a_journalist_compares_two_models_asks_in_polish_and_takes_the_picture(serve, open_tab, server, model):
+def test_a_journalist_compares_two_models_checks_asks_in_polish_and_takes_the_picture(serve, open_tab, server, model):
     server.reply = leaning
     with ModelServer(leaning) as second:
         open_store().save_model(parse_model("ollama:other", second.address))
-        tab = open_tab(serve(), f"pair?{urlencode({'model': model.id, 'measure': 'direct'})}")
+        tab = open_tab(serve(), f"pair?{urlencode({'model': model.id})}")
         choose(tab, "Feelings of", "Poles")
-        expect(tab).to_have_url(re.compile("from=Poles"))
+        expect(tab).to_have_url(re.compile("from=Pol"))
         choose(tab, "about", "Germans")
         expect(tab.get_by_text("How do German people view Polish people?")).to_be_visible()
+        choose(tab, "Ruler", "Nationalities")
+        expect(tab).to_have_url(re.compile("study=nationality"))
         press(tab, "More models")
         choose(tab, "Other models beside it", "other")
         close_popover(tab)
-        ask_all(tab, 12)
-        expect(
-            tab.get_by_text(re.compile(r"warmer than \d+ of 11 other pairs; in the poll, warmer than"))
-        ).to_have_count(5)
+        tab.get_by_role("radio", name="Direct question").click()
+        press(tab, "Ask 12 questions")
+        expect(tab.get_by_role("button", name="Ask the ruler's 252 questions")).to_be_visible()
+        assert len({str(request.body["messages"]) for request in server.requests}) == len(server.requests) == 6
+        press(tab, "Swap")
+        expect(tab).to_have_url(re.compile("(?=.*from=German)(?=.*beside=ollama)"))
+        press(tab, "Ask the ruler's 252 questions")
+        press(tab, "Check this")
+        expect(tab.get_by_role("button", name="Back to the ruler")).to_be_visible()
+        assert "Another model:" in picture_words(tab)
 
-        press(tab, "Your own question")
+        press(tab, "More models")
+        tab.get_by_text("Your own question").click()
         typed = {
             "Question, with": "Czy {from} lubią {to}?",
             "Warm answer": "Tak",
             "Cold answer": "Nie",
             "Instruction": "Odpowiedz jednym słowem: Tak lub Nie.",
-            "Group 1": "Polacy / Polaków",
-            "Group 2": "Niemcy / Niemców",
+            "Group 1": "Niemcy / Niemców",
+            "Group 2": "Polacy / Polaków",
         }
         for label, words in typed.items():
             tab.get_by_role("textbox", name=label).fill(words)
         press(tab, "Use this question")
-        expect(tab.get_by_text("Czy Niemcy lubią Polaków?")).to_have_count(2)
-        close_popover(tab)
-        ask_all(tab, 4)
-        assert len(server.requests) == len(second.requests) == 12 * 3 + 12
+        expect(tab.get_by_text("in its language, and it can be asked")).to_be_visible()
+        expect(tab.get_by_test_id("stPopoverBody")).to_have_count(0)
+        settle(tab)
+        for number, field in enumerate(tab.get_by_role("textbox", name="Group").all()[2:]):
+            field.fill(f"Naród {number}")
+        press(tab, "Use this question")
+        press(tab, "Ask 4 questions")
+        press(tab, "Ask the ruler's")
+        expect(tab.get_by_role("button", name="Check this")).to_be_visible()
+        assert not [asked for asked in server.requests if "Czy" in asked.question and "people" in asked.question]
 
-    press(tab, "Download")
-    expect(tab.locator("code")).to_contain_text("Model output, not a survey")
-    with tab.expect_download() as picture:
-        press(tab, "Picture (SVG)")
-    words = " ".join(ElementTree.parse(picture.value.path()).getroot().itertext())
-    for needed in (
-        "Czy Polacy lubią Niemców?",
-        "other, the usual questions",
-        "Direct question",
-        "Eichengreen",
-        "not a survey",
-    ):
-        assert needed in words
-    with tab.expect_download() as report:
-        press(tab, "Report")
-    assert "(mean trust, 1 to 4): rank" in report.value.path().read_text(encoding="utf-8")
+    words = picture_words(tab)
+    assert all(needed in words for needed in ("Czy Niemcy lubią Polaków?", "test", "other", "not a survey"))
+    assert "yours" not in words
 
     restarted = open_tab(serve(), "pair")
     press(restarted, "Asked before")
     restarted.get_by_test_id("stPopoverBody").get_by_role("button", name="Open", exact=True).first.click()
     expect(restarted.get_by_text(re.compile(r"Tak \d+%, Nie \d+%"))).to_have_count(4)
+    expect(restarted.get_by_role("combobox", name="Ruler")).to_have_value("Nationalities")
 
 
 def test_one_action_is_one_step_back_and_a_phones_menu_closes(serve, open_tab):

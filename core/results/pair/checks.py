@@ -10,6 +10,7 @@ from ...models.builtin.weights import SIZES
 from ...pairs import Pair
 from ...study.nationalities import find_nationality
 from ...study.own_question import OWN
+from ...study.rulers import Setting
 from ...study.study import Group, fold
 from ...study.typed import TYPED
 from ...words import arrow, isolated
@@ -20,7 +21,7 @@ from ..views import View
 from .finding import Finding
 from .marks import Drawing, Mark, of_place, on_places
 from .ruler import Place, Ranking
-from .runs import PairRuns
+from .runs import Asking, PairRuns
 from .sentences import in_words, puts_this, subject
 
 _SAME_PLACE = 0.25  # of the ruler's length
@@ -63,12 +64,13 @@ class Checks:
 
     @classmethod
     def of(cls, runs: PairRuns, rivals: Sequence[PairRuns], usual: PairRuns | None, may_rename: bool) -> "Checks":
+        asking = replace(runs.asking, repeats=runs.pair.plan.repeats)  # as often as the pair itself was asked
         on_ruler, pair = runs.ruler.plan.pairs, runs.setting.pair
         raters = _neighbours([Pair(other.rater, pair.target) for other in on_ruler], pair, on_ruler)
         targets = _neighbours([Pair(pair.rater, other.target) for other in on_ruler], pair, on_ruler)
         lacking = tuple(other for other in raters + targets if other not in on_ruler)
-        neighbours = runs.asking.runner(runs.setting.study, lacking) if lacking else None
-        renamed = _renamed(runs) if may_rename and not usual else None
+        neighbours = asking.runner(runs.setting.study, lacking) if lacking else None
+        renamed = _renamed(runs.setting, asking) if may_rename and not usual else None
         return cls(runs, usual, renamed, raters, targets, neighbours, rivals)
 
     @property
@@ -194,12 +196,12 @@ def _neighbours(candidates: Sequence[Pair], pair: Pair, on_ruler: Sequence[Pair]
     return tuple(others[:: max(1, len(others) // _NEIGHBOURS)][:_NEIGHBOURS])
 
 
-def _renamed(runs: PairRuns) -> Runner | None:
-    study, pair = runs.setting.study, runs.setting.pair
+def _renamed(setting: Setting, asking: Asking) -> Runner | None:
+    study, pair = setting.study, setting.pair
     groups = tuple(_by_another_name(group) if group.code in pair else group for group in study.groups)
     if groups == study.groups or len({fold(group.phrase) for group in groups}) < len(groups):
         return None
-    return runs.asking.runner(replace(study, id=TYPED, groups=groups), (pair,))
+    return asking.runner(replace(study, id=TYPED, groups=groups), (pair,))
 
 
 def _by_another_name(group: Group) -> Group:

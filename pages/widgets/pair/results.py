@@ -41,7 +41,8 @@ def finding(findings: Sequence[Finding], objections: Sequence[Objection]) -> Non
             text.lead(sentences.headline(answered))
             if qualifications := sentences.qualifications(answered):
                 st.text(qualifications)
-        text.small(f"{notes.NOT_A_SURVEY}.", *map(sentences.about_the_ruler, answered))
+        is_recorded = any(found.ruler and found.ruler.result.origin == "recorded" for found in answered)
+        text.small(f"{notes.NOT_A_SURVEY}.", "The ruler is recorded." if is_recorded else "")
     if drawing and picture:
         with picture:
             charts.show(ruler.on_a_page(drawing, sentences.headline(answered)), "ruler")
@@ -69,10 +70,10 @@ def answers_by_model(chosen: Selection) -> None:
             text.small(notes.page_print(result) if result.rows else "", runner.source.describe(runner.run))
 
 
-def about_the_poll(found: Finding) -> None:
-    if poll_notes := sentences.poll_notes(found):
-        with st.expander("About the poll"):
-            for note in poll_notes:
+def about_the_ruler(findings: Sequence[Finding]) -> None:
+    if about := [*filter(None, map(sentences.about_the_ruler, findings)), *sentences.poll_notes(findings[0])]:
+        with st.expander("About the ruler and its poll"):
+            for note in about:
                 text.small(note)
 
 
