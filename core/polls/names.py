@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -120,6 +121,15 @@ def choose_groups(spelt: dict[str, str], judge: Callable[[str], Verdict], findin
     for name in kept.values():
         limits.check_count(len(name), limits.NAME_CHARACTERS, f'characters in the name "{name[:30]}…"', "Shorten it.")
     return kept
+
+
+def lookalikes(uses: Counter[str]) -> Iterator[str]:
+    """With no study to check against, a misspelt name would pass for one more group."""
+    groups = [name for name in uses if not re.search(r"\d", name)]
+    for name in groups:
+        commoner = [other for other in groups if uses[other] > uses[name]]
+        if close := difflib.get_close_matches(name, commoner, n=1, cutoff=0.85):
+            yield f'"{name}" and "{close[0]}" were read as two groups. If they are one, spell them alike.'
 
 
 def listed(things: Iterable[str]) -> str:

@@ -188,7 +188,7 @@ def _rows_are_respondents(survey: Survey, sides: list[Question], findings: Findi
     pairs = Counter(tuple(row[side.at] if side.at < len(row) else "" for side in sides) for row in rows)
     repeated = sum(uses > 1 and all(pair) for pair, uses in pairs.items()) if sides else 0
     names_people = any(headings.identifies_a_person(one.wording) or headings.is_weight(one.name) for one in others)
-    is_common = repeated >= max(len(pairs) / 3, 1 if len(sides) == 1 and names_people else 2)
+    is_common = repeated >= (1 if len(sides) == 1 and names_people else max(len(pairs) / 3, 2))
     choices = findings.choices
     is_sure = not is_common or names_people or bool(survey.sheet.questions or choices.ratings)
     likeliest = "respondents" if is_common or choices.ratings else "figures"

@@ -191,3 +191,17 @@ def test_a_confirmed_proposal_leaves_nothing_in_doubt():
         proposal = file.propose(None, Choices())
         again = file.propose(None, proposal.form.confirmed())
         assert (again.reading.values, again.form.is_in_doubt) == (proposal.reading.values, False), seed
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [("3,dogs,#REF!,2,5", "Row 4 has no weight"), ("3,dogs,1,5,2,5", "Row 4 has more figures than")],
+)
+def test_a_spoilt_row_is_named(row, words):
+    with pytest.raises(IntergroupError, match=words):
+        read(f"id,group,weight,cats,dogs\n1,cats,0.5,1,4\n2,cats,1.5,1,5\n{row}")
+
+
+def test_a_misspelt_group_is_pointed_out():
+    notes = read("id,group,Science,Arts\n1,Science,1,4\n2,Science,1,5\n3,Arts,2,5\n4,Sciense,2,3").notes
+    assert any('"Sciense" and "Science" were read as two groups' in note for note in notes)

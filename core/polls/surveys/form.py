@@ -99,7 +99,7 @@ class Form:
 
     def _choose_weight(self, taken: set[Question]) -> Question | None:
         """Any column of fractions or large numbers could be one, whatever it is called."""
-        columns = [one for one in self.survey.questions if one.answers and not one.words and one not in taken]
+        columns = [one for one in self.survey.questions if one.answers and not one.is_worded and one not in taken]
         called_so = [one for one in columns if headings.is_weight(one.wording) or headings.is_weight(one.name)]
         others = [] if called_so else [column for column in columns if not column.is_extra]
         possible = [column for column in others if _could_be_weights(list(self._numbers(column).values()))]
@@ -110,6 +110,7 @@ class Form:
         return None if name == NONE else self.survey.question(name)
 
     def _read(self, rater: Question, columns: list[Rated], weight: Question | None) -> Reading:
+        self.survey.check_widths()
         groups = self._codes(rater, columns)
         columns = [one for one in columns if not isinstance(one.target, str) or one.target in groups]
         numbers = self._rating_numbers([column.ratings for column in columns])
@@ -149,6 +150,9 @@ class Form:
         kept = names.choose_groups(spelling, verdict, self.findings)
         if self.study:
             kept = {text: names.group_named(self.study, name).code for text, name in kept.items()}
+        else:
+            uses = Counter({name: 1 + (name in two_sided) for name in kept.values()})
+            self.findings.notes += names.lookalikes(uses)
         return {cell: kept[name] for cell, name in (raters | targets).items() if name in kept}
 
     def _rating_numbers(self, columns: list[Question]) -> dict[Cell, float]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
+from ...errors import IntergroupError
 from ...study.study import fold
 from .. import headings
 from ..choices import HEADINGS, NONE, Option
@@ -72,6 +73,17 @@ class Survey:
     def question(self, name: str) -> Question:
         return next(question for question in self.questions if question.name == name)
 
+    def check_widths(self) -> None:
+        """A cell too many or too few would put each later answer under another heading."""
+        width = 1 + max((question.at for question in self.questions if question.wording), default=len(self.questions))
+        for line in self.lines:
+            if len(line.cells) > width and is_number(line.cells[-1]) and self.sheet.separator == ",":
+                raise IntergroupError(
+                    f"Row {line.number} has more figures than there are headings. Write any decimal comma as a point."
+                )
+            if 1 < len(line.cells) < width and not self.sheet.shows_gaps and line.figures:
+                raise IntergroupError(f"Row {line.number} is a figure short. Put a dash in each empty cell.")
+
     def row_of(self, question: Question, cell: Cell) -> int:
         return self.lines[question.cells.index(cell)].number
 
@@ -80,9 +92,12 @@ def survey_of(sheet: Sheet, header: Line | None = None) -> Survey:
     """Without a `header`, it is the first row that is no title, with the row beneath if that spells it out."""
     header = header or next(filter(_is_wide, sheet.lines), Line(0, ()))
     body = [line for line in sheet.lines if line.number > header.number and line.cells != header.cells]
-    body = [line for line in body if not _is_remark(line)]
+    body = [line for line in body if not _is_footnote(line)]
+    import_ids = [line for line in body[:2] if any(text.startswith('{"ImportId"') for text in line.words.values())]
+    is_qualtrics = bool(import_ids) and import_ids[0] is not body[0]
+    body[:2] = [line for line in body[:2] if line not in import_ids]
     wordings = list(sheet.questions)
-    if not wordings and _opens_with_headings(body):
+    if is_qualtrics or (not wordings and _opens_with_headings(body)):
         wordings = _joined(header, body.pop(0))
     elif _has_row_names(sheet, header, body[:_ROWS_TO_COMPARE]):
         header = header.with_gap_at(0)
@@ -107,9 +122,8 @@ def _is_wide(line: Line) -> bool:
     return len(line.cells) >= 3 and len(set(line.cells) - {""}) >= 2 and not headings.is_worded_note(line.text(0))
 
 
-def _is_remark(line: Line) -> bool:
-    """A footnote, or the row of codes that Qualtrics puts under its headings."""
-    return line.text(0).startswith('{"ImportId"') or (len(line.cells) < 3 and headings.is_note(line.text(0)))
+def _is_footnote(line: Line) -> bool:
+    return len(line.cells) < 3 and headings.is_note(line.text(0))
 
 
 def _opens_with_headings(body: list[Line]) -> bool:

@@ -1,6 +1,5 @@
 """Which of a table's names are groups, and which of the study's groups each one is."""
 
-import difflib
 import re
 from collections import Counter
 from contextlib import suppress
@@ -22,7 +21,8 @@ def find_groups(entries: list[Entry], table: Table, is_list: bool, findings: Fin
     spellings = names.spellings(text for entry in entries for text in (entry.rater, entry.target))
     kept = names.choose_groups(spellings, _Judge(entries, spellings, table, is_list).verdict, findings)
     if not table.study:
-        _note_lookalikes(entries, kept, findings)
+        texts = (text for entry in entries for text in (entry.rater, entry.target))
+        findings.notes += names.lookalikes(Counter(kept[text] for text in texts if text in kept))
         return kept
     codes = {}
     for text in kept:
@@ -112,15 +112,3 @@ def _row_of(text: str, entries: list[Entry], table: Table) -> int:
     """A matrix has some of its names in its header."""
     line = next(entry.line for entry in entries if text in (entry.rater, entry.target))
     return line.number if text in map(line.text, range(len(line.cells))) else table.header.number
-
-
-def _note_lookalikes(entries: list[Entry], kept: dict[str, str], findings: Findings) -> None:
-    """With no study to check against, a misspelt name would pass for one more group."""
-    uses = Counter(kept.get(text) for entry in entries for text in (entry.rater, entry.target))
-    groups = [name for name in dict.fromkeys(kept.values()) if not re.search(r"\d", name)]
-    for name in groups:
-        commoner = [other for other in groups if uses[other] > uses[name]]
-        if close := difflib.get_close_matches(name, commoner, n=1, cutoff=0.85):
-            findings.notes.append(
-                f'"{name}" and "{close[0]}" were read as two groups. If they are one, spell them alike.'
-            )
