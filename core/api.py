@@ -1,6 +1,6 @@
 """The Python API, for notebooks: `from intergroup.core import api`. The rest of `core` is internal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from .engine.sources import open_source
 from .errors import IntergroupError, StoreError
 from .measures.measures import DEFAULT_MEASURE
 from .polls import reader
-from .polls.choices import Choices
+from .polls.choices import Choices, as_keyword
 from .results.pair.forecast import VIEW, Forecast, forecast_of, plan_forecast
 from .results.report import Summary, open_results, summarise
 from .results.result import View
@@ -129,14 +129,41 @@ def read_poll(
     missing: str = "",
     skip: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
+    ratings: str | Sequence[str | int] = (),
+    scale: tuple[float, float] | None = None,
+    name: Mapping[str | int, str] | None = None,
+    answer: Mapping[str, float | None] | None = None,
 ) -> dict[tuple[str, str], float]:
     """A poll file's figures by (from, to). The keywords are the flags of `intergroup poll`."""
-    skipped = (skip,) if isinstance(skip, str) else tuple(skip)
-    kept = (keep,) if isinstance(keep, str) else tuple(keep)
-    choices = Choices(sheet, rater, target, value, rows, weight, missing, skipped, kept, swap)
-    content = read_file(Path(path), limits.POLL_BYTES)
-    reading = reader.read_poll(content, find_study(study) if study else None, choices, reader.as_keyword)
+    choices = Choices(
+        sheet=sheet,
+        rater=rater,
+        target=target,
+        value=value,
+        rows=rows,
+        ratings=_several(ratings),
+        scale=(scale[0], scale[1]) if scale else (None, None),
+        weight=weight,
+        missing=missing,
+        name=tuple((str(text), group) for text, group in (name or {}).items()),
+        answer=tuple((answer or {}).items()),
+        skip=_several(skip),
+        keep=_several(keep),
+        swap=swap,
+    )
+    given = [repr(str(path)), *([f"study={study!r}"] if study else [])]
+    reading = reader.read_poll(
+        read_file(Path(path), limits.POLL_BYTES),
+        find_study(study) if study else None,
+        choices,
+        as_keyword,
+        call=lambda keywords: f"api.read_poll({', '.join([*given, *keywords])})",
+    )
     return {(pair.rater, pair.target): figure for pair, figure in reading.values.items()}
+
+
+def _several(texts: str | Sequence[str | int]) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else tuple(map(str, texts))
 
 
 def _ask(runners: Sequence[Runner], scorer: str, out: str | Path | None = None) -> None:

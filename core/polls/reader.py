@@ -9,7 +9,6 @@ from typing import Any, get_args
 from .. import limits
 from ..errors import IntergroupError
 from ..study.study import Study, fold
-from . import choices as choices_module
 from . import headings, names
 from .choices import HEADINGS, Choices, Findings, Option, Setting, as_flag, named, options_of
 from .files.decoding import read_sheets
@@ -22,7 +21,6 @@ from .tables.figures import read_table
 from .tables.layout import find_table
 from .tables.table import Table
 
-as_keyword = choices_module.as_keyword
 Spelling = Callable[[str, Any], str]  # how a setting and its value are typed
 
 _ROWS = {"respondents": "One respondent's answers: take the means", "figures": "Finished figures"}

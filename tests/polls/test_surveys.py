@@ -13,6 +13,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from core import api
 from core.cli.main import execute
 from core.errors import IntergroupError
 from core.polls.choices import Choices
@@ -57,6 +58,13 @@ def test_an_export_is_read_rightly_or_by_the_command_that_is_printed(name, capsy
         assert printed.out == ""
         assert execute(shlex.split(printed.err.splitlines()[-1])[1:]) == 0
     assert figures(capsys.readouterr().out) == right(name)
+
+
+@pytest.mark.parametrize("name", ["qualtrics-numeric", "worded-ratings"])
+def test_the_api_proposes_a_call_that_works(name):
+    with pytest.raises(IntergroupError) as error:
+        api.read_poll(FILES / f"{name}.csv", study="race")
+    assert eval(str(error.value).splitlines()[-1]) == right(name)
 
 
 NAMES = (
