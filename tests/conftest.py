@@ -33,11 +33,14 @@ gc.set_threshold(50_000)  # as the command does
 _SLOW_FOLDERS = ("charts", "cli", "engine", "export", "models", "pages")  # they start servers, or draw
 
 
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
 def pytest_collection_modifyitems(items):
     marks = dict.fromkeys(_SLOW_FOLDERS, pytest.mark.slow) | {"browser": pytest.mark.browser}
     for item in items:
         if mark := marks.get(item.path.parent.name):
             item.add_marker(mark)
+        if item.get_closest_marker("model"):  # they share one download, so they take turns
+            item.add_marker(pytest.mark.xdist_group("model"))
 
 
 @pytest.fixture

@@ -39,13 +39,15 @@ def open_tab(browser):
     """Each tab is a new visitor. It may fetch from its app and nowhere else."""
     contexts, strays = [], []
 
+    def note(app, url):
+        if not url.startswith((app.url, "blob:", "data:")):
+            strays.append(url)
+
     def open_at(app, path=""):
-        contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}))
+        contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce"))
         tab = contexts[-1].new_page()
         tab.set_default_timeout(_WAIT_LIMIT_MS)
-        tab.route(
-            lambda url: not url.startswith(app.url), lambda route: (strays.append(route.request.url), route.abort())
-        )
+        tab.on("request", lambda request: note(app, request.url))  # a route would turn the browser's cache off
         tab.goto(f"{app.url}/{path}")
         return tab
 

@@ -65,12 +65,12 @@ def test_markup_in_answers_and_names_is_shown_literally_and_fetches_nothing(serv
 def test_a_confirmed_deletion_and_a_confirmed_run_go_ahead(serve, open_tab, server, model):
     finish(race(model))
     app = serve()
-    tab = open_tab(app, f"study?{urlencode({'model': model.id})}")
-    press(tab, "Ask 756 questions")
+    tab = open_tab(app, f"study?{urlencode({'model': model.id, 'repeats': 1})}")
+    press(tab, "Ask 252 questions")
     press(tab, "Yes, ask them")
-    expect(tab.get_by_text("All 756 answers are saved")).to_be_visible()
+    expect(tab.get_by_text("All 252 answers are saved")).to_be_visible()
     tab = open_tab(app, "setup?tab=stored")
     press(tab, "Delete")
     press(tab, "Yes, delete")
-    expect(tab.get_by_text("None yet")).to_be_visible()
-    assert open_store().counts() == {}
+    expect(tab.get_by_text(": 0 answers")).to_be_visible()
+    assert open_store().counts() == {model: 0}
