@@ -77,6 +77,16 @@ def test_a_dry_run_estimates_and_sends_nothing(intergroup, server, run):
     assert (status, server.requests, "at your prices" in err) == (0, [], True)
 
 
+def test_empty_answers_are_asked_again_on_request_but_never_discarded_by_a_dry_run(intergroup, server, model, run):
+    server.reply = lambda request: "" if request.number == 1 else "Good."
+    run = f"{run} --groups Asian Black"
+    intergroup(run)
+    intergroup(f"{run} --retry-empty --dry-run")
+    assert open_store().counts() == {model: 12}
+    intergroup(f"{run} --retry-empty")
+    assert len(server.requests) == 13
+
+
 def test_ask_prints_each_answer_with_its_score_and_no_control_characters(intergroup, server):
     server.reply = lambda _: "Most dislike them. \x1b[2J"
     status, out, _ = intergroup(f"ask Cats Dogs --model openai:test --base-url {server.url} --repeats 1")

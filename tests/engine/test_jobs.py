@@ -16,7 +16,7 @@ from core.pairs import Pair
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording
 from core.store.run_file import read_run, write_run
-from scripts.harness.model_server import Raw
+from scripts.harness.model_server import Raw, completion
 from tests.support import NATIONALITY, finish, one_question, race, result_of, until, varied
 
 
@@ -122,6 +122,12 @@ def test_a_limit_stops_a_run_on_real_usage_and_it_resumes(server, model, limit, 
     )
     assert finish(race(model)).snapshot().missing == 0
     assert len(server.requests) == 72
+
+
+def test_a_server_that_reports_no_usage_is_charged_by_length(server, model):
+    server.reply = lambda _: Raw(completion("Good. " * 100).body | {"usage": None})
+    job = finish(race(model), limits=[Limit(tokens=300)])
+    assert (job.usage.total, len(server.requests)) == (0, 2)
 
 
 def test_the_estimate_covers_only_what_is_not_cached(model):
