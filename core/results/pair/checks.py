@@ -70,13 +70,13 @@ class Checks:
         targets = _neighbours([Pair(pair.rater, other.target) for other in on_ruler], pair, on_ruler)
         lacking = tuple(other for other in raters + targets if other not in on_ruler)
         neighbours = asking.runner(runs.setting.study, lacking) if lacking else None
-        renamed = _renamed(runs.setting, asking) if may_rename and not usual else None
+        renamed = _renamed(runs.setting, asking) if may_rename and OWN not in asking.templates else None
         return cls(runs, usual, renamed, raters, targets, neighbours, rivals)
 
     @property
     def runners(self) -> list[Runner]:
-        """No ruler is among them: one that has not been answered is too long to ask in passing."""
-        others = [other.pair for other in (self.usual, *self.rivals) if other]
+        """A ruler is too long to ask in passing, and a pair without one would have no place."""
+        others = [other.pair for other in (self.usual, *self.rivals) if other and not other.ruler.run.missing]
         return [runner for runner in (self.renamed, self.neighbours, *others) if runner and runner.source.can_ask]
 
     def objections(self, finding: Finding, view: View) -> list[Objection]:
