@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from core.classroom import records
-from core.disk.text_cache import TextCache
+from core.disk.text_cache import TextCache, close_all
 from core.engine import kept_conditions, sources
 from core.engine.money.spending import limit_for
 from core.engine.runner import Runner
@@ -60,5 +60,6 @@ def test_the_settings_drafts_and_classes_of_version_2_open_whole(home):
 def test_classifiers_listed_among_version_1s_scores_outlive_that_folder(home):
     TextCache(home / "scores", 1).put({"scorer/hf:someone/classifier": ""})
     assert ready_scorers()[-1].name == "hf:someone/classifier"
+    close_all()  # Windows deletes no open file
     shutil.rmtree(home / "scores")
     assert ready_scorers()[-1].name == "hf:someone/classifier"
