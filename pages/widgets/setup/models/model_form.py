@@ -29,17 +29,22 @@ def show(visitor: Visitor) -> None:
     with side:
         in_use = _in_use(visitor)
     with form:
+        with text.explained():
+            _form(in_use, visitor)
         _downloads_under_way()
-        saved = _saved_model(_kind(in_use), in_use, visitor)
-        filled = provider_form.show(saved)
-        if filled.form.problem:
-            return
-        spec, pulling = f"{saved.provider}:{filled.name}", filled.form.pulling
-        if filled.name and pulling and filled.name not in pulling.installed:
-            _offer_to_pull(parse_model(spec, filled.address), pulling)
-        else:
-            settings = _settings(saved, filled.address)
-            _test_and_use(parse_model(spec, filled.address, **settings) if filled.name else None)
+
+
+def _form(in_use: Source, visitor: Visitor) -> None:
+    saved = _saved_model(_kind(in_use), in_use, visitor)
+    filled = provider_form.show(saved)
+    if filled.form.problem:
+        return
+    spec, pulling = f"{saved.provider}:{filled.name}", filled.form.pulling
+    if filled.name and pulling and filled.name not in pulling.installed:
+        _offer_to_pull(parse_model(spec, filled.address), pulling)
+    else:
+        settings = _settings(saved, filled.address)
+        _test_and_use(parse_model(spec, filled.address, **settings) if filled.name else None)
 
 
 def _downloads_under_way() -> None:
@@ -47,7 +52,7 @@ def _downloads_under_way() -> None:
     for spec in downloads.running():
         provider, _, name = spec.partition(":")
         if provider in PROVIDERS:
-            text.small(f"Downloading {name}. You can leave this page meanwhile.")
+            text.small(f"Downloading {PROVIDERS[provider].title_of(name)}. You can leave this page meanwhile.")
             live.download_progress(spec)
 
 
