@@ -1,7 +1,8 @@
 """A result in one sentence."""
 
 from ..pairs import Pair
-from ..study.study import Group
+from ..statistics.miss import Accuracy
+from ..study.study import Group, Poll
 from ..words import count
 from .figures import R_EXPLAINED, format_score
 from .misses import figure, points, scale_words
@@ -31,9 +32,10 @@ def explained_headline(result: Result) -> str:
 
 def miss_sentences(result: Result) -> str:
     """How far off it is in the poll's units, beside a guess, and the verdict."""
-    accuracy, poll = result.accuracy, result.poll
-    if not poll or result.printed:
-        return ""
+    return describe_miss(result.accuracy, result.poll) if result.poll and not result.printed else ""
+
+
+def describe_miss(accuracy: Accuracy | None, poll: Poll) -> str:
     if not accuracy:
         return "Too few groups to tell how far off it would be."
     if accuracy.helps:

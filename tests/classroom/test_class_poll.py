@@ -189,7 +189,7 @@ def test_with_three_groups_the_class_gets_points_but_no_typical_miss(model):
     pairs = class_poll.study_of(new_poll(model)).pairs()
     poll, scores = dict(zip(pairs, (10, 20, 30, 40, 50, 90), strict=True)), dict(zip(pairs, range(6), strict=True))
     words = shown(model, PETS, poll, scores)
-    assert "put warmer 40 points above those it put colder. There are too few groups" in words
+    assert "put warmer 40 points above those it put colder. Too few groups" in words
     assert "15 of 15 right" in words
     assert "40 points below" in shown(model, PETS, poll, {pair: -score for pair, score in scores.items()})
     assert "too many pairs alike" in shown(model, PETS, poll, dict.fromkeys(pairs, 1))
@@ -201,7 +201,7 @@ def test_with_six_groups_the_class_gets_the_typical_miss(model):
     scores = {pair: mean + chance.gauss(0, 8) for pair, mean in poll.items()}
     miss = accuracy(scores, poll, (0, 100)).model.miss
     words = shown(model, topic, poll, scores)
-    assert (f"typically misses us by {miss:.0f} points" in words, "by more than chance" in words) == (True, True)
+    assert (f"Off by {miss:.0f}" in words, "The model helps." in words) == (True, True)
 
 
 @pytest.mark.parametrize(

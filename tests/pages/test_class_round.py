@@ -65,7 +65,7 @@ def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit,
     assert "owls → larks1st (80, from 5 people)" in projector.run().press("Show the class's ratings").text
     assert "not shown: larks, wrens" in tab.run().text
     projector.press("Show the model")
-    assert "too few groups to tell" in projector.text
+    assert "Too few groups to tell" in projector.text
     assert "yours was 80%" in tab.run().text
 
     [link] = tab.app.get("page_link")

@@ -11,8 +11,8 @@ from core.engine.queue import jobs
 from core.engine.runner import Runner
 from core.engine.sources import Live
 from core.errors import IntergroupError
-from scripts.harness.model_server import Raw
-from tests.support import finish, one_question, race, until
+from scripts.harness.model_server import ModelServer, Raw
+from tests.support import finish, one_question, race, until, varied
 
 TYPED = {"from": "Cats", "to": "Dogs"}
 
@@ -86,6 +86,18 @@ def test_a_guest_gets_only_the_hosts_models(open_class, model):
     assert "private" not in str(guest("compare", show="one").find("selectbox", "Result").options)
     with pytest.raises(IntergroupError, match="not allowed"):
         Visitor("someone", classroom.current()).start(runner(race(private)))
+
+
+def test_a_guest_sees_no_address_even_of_two_models_with_one_name(open_class, model, server):
+    with ModelServer(varied) as other:
+        models = (model, replace(model, address=other.url))
+        for one in models:
+            finish(race(one))
+    _, guest = open_class(models=models)
+    for page, query in (("pair", {}), ("study", {"model": model.id, "study": "race"}), ("compare", {"show": "two"})):
+        tab = guest(page, **query)
+        shown = tab.text + str([box.options for box in tab.app.selectbox])
+        assert ("test" in shown, server.address in shown) == (True, False)
 
 
 def test_a_guest_types_groups_only_if_allowed_and_they_are_never_listed(open_class, model, visit):

@@ -9,8 +9,11 @@ from ...charts.strips import Strip, strips
 from ...export.spreadsheets import Value
 from ...pairs import Pair
 from ...ranks import place
+from ...results.headlines import describe_miss
+from ...results.misses import points
 from ...statistics.miss import Accuracy, accuracy
 from ...statistics.orders import Agreement, agreement
+from ...study.study import Poll
 from ...words import arrow, count, isolated
 from . import class_poll
 from .round import FEWEST_RATERS, NO_GROUP, GuessRound, PollRound, Round, Stage
@@ -88,6 +91,10 @@ class PollStandings(Standings[PollRound]):
         return {f"guess of the % that the model gets right{got}": so_far.get(0)}
 
     @cached_property
+    def _poll(self) -> Poll:
+        return class_poll.study_of(self.round).polls[0]
+
+    @cached_property
     def _names(self) -> dict[str, str]:
         return {group.code: group.name for group in self.round.groups}
 
@@ -102,7 +109,7 @@ class PollStandings(Standings[PollRound]):
 
     @cached_property
     def _accuracy(self) -> Accuracy | None:
-        return accuracy(self._scores, self._means, (0, 100))
+        return accuracy(self._scores, self._means, self._poll.scale)
 
     @cached_property
     def _agreement(self) -> Agreement:
@@ -120,18 +127,12 @@ class PollStandings(Standings[PollRound]):
     @property
     def _spread(self) -> list[str]:
         means = self._means.values()
-        return [f"Our warmest pair is {_points(max(means) - min(means))} above our coldest."]
+        return [f"Our warmest pair is {points(max(means) - min(means), self._poll)} above our coldest."]
 
     @property
     def _miss(self) -> list[str]:
-        if not (found := self._accuracy):
-            too_few = "There are too few groups to tell its typical miss, which takes five or more."
-            return [self._halves, too_few]
-        verdict = "beats that by more than chance" if found.helps else "can't be said to beat that"
-        return [
-            f"The model typically misses us by {_points(found.model.miss)}.",
-            f"Guessing our average for every pair misses by {_points(found.guess.miss)}. The model {verdict}.",
-        ]
+        miss = describe_miss(self._accuracy, self._poll)
+        return [miss] if self._accuracy else [self._halves, f"{miss} That takes five or more."]
 
     @property
     def _halves(self) -> str:
@@ -145,7 +146,7 @@ class PollStandings(Standings[PollRound]):
         if not round(gap):
             return "We rated the pairs that the model put warmer the same as those it put colder."
         side = "above" if gap > 0 else "below"
-        return f"We rated the pairs that the model put warmer {_points(abs(gap))} {side} those it put colder."
+        return f"We rated the pairs that the model put warmer {points(gap, self._poll)} {side} those it put colder."
 
     @property
     def _order(self) -> list[str]:
@@ -164,7 +165,3 @@ def standings_of(rounds: Rounds, played: Round) -> Standings[Round]:
         return PollStandings(played, rounds.guesses_in(played))
     assert isinstance(played, GuessRound)
     return GuessStandings(played, rounds.guesses_in(played))
-
-
-def _points(size: float) -> str:
-    return count(round(size), "point")

@@ -37,8 +37,8 @@ class Listing:
         return released_ids(self.results.values())
 
 
-def list_results(runs: Iterable[Run]) -> Listing:
-    """The user's own first."""
+def list_results(runs: Iterable[Run], with_addresses: bool = True) -> Listing:
+    """The user's own first. Models of one name are told apart by their addresses, or else by numbers."""
     answered = sorted((run for run in runs if run.answers), key=lambda run: ORIGINS.index(run.origin))
     by_id: dict[str, tuple[Run, str]] = {}
     for run in answered:
@@ -53,7 +53,7 @@ def list_results(runs: Iterable[Run]) -> Listing:
     listing = Listing({}, {})
     namesakes: Counter[str] = Counter()
     for run, question_set in sorted(by_id.values(), key=lambda part: part[0] in contained):
-        model = _model_name(run, has_namesake=len(addresses[run.plan.model.name]) > 1)
+        model = _model_name(run, has_namesake=with_addresses and len(addresses[run.plan.model.name]) > 1)
         title = _named(run, model, question_set, 1).title
         namesakes[title] += 1
         shelf = listing.parts if run in contained else listing.results

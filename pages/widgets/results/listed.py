@@ -25,7 +25,7 @@ def of_visitor(visitor: Visitor) -> Listing:
     for recording in recordings().values():
         with text.explained():
             runs += recording.current_runs
-    return list_results(runs)
+    return list_results(runs, with_addresses=visitor.is_host)
 
 
 def titles(results: Iterable[Result]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import streamlit as st
 
+from core.classroom.guest_sources import Allowed
 from core.classroom.visitor import Visitor
 from core.engine.runner import Runner
 from core.engine.sources import Live, Source
@@ -20,7 +21,7 @@ from core.results.views import Preferences, View
 from core.store.run import Run
 from core.study.study import Study
 
-from .. import link, scoring, text
+from .. import entry, link, scoring, text
 from ..asking import choices, chosen_model
 from ..results import listed
 
@@ -130,7 +131,8 @@ class Opened(Selection):
     @cached_property
     def runner(self) -> Runner | None:
         run = self.outline.run
-        return Runner(Live(run.plan.model), run.plan) if run and run.origin == "yours" else None
+        source = Allowed if entry.is_guest() else Live
+        return Runner(source(run.plan.model), run.plan) if run and run.origin == "yours" else None
 
     def result(self, wait_limit: float | None, so_far: Run | None = None) -> Result:
         run = self.runner.run if self.runner else self.outline.run
