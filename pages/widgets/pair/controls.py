@@ -1,9 +1,9 @@
 """The One pair page's controls. They show the selection, and each change goes to the address."""
 
+from contextlib import AbstractContextManager
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from core.study.nationalities import nationalities
 from core.study.study import Group, fold
@@ -19,7 +19,7 @@ _OF_THE_GROUPS = dict.fromkeys(("study", "poll", CHECK))
 _NO_FORECAST = ""
 
 
-def show(chosen: Selection) -> tuple[DeltaGenerator, DeltaGenerator]:
+def show(chosen: Selection) -> tuple[AbstractContextManager[object], AbstractContextManager[object]]:
     """Returns the places of the next step's button, and of further menus."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen_model.select(chosen.visitor, "Model", width=210)
