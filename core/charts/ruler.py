@@ -11,7 +11,7 @@ from ..results.pair.marks import Drawing, Mark
 from .chart import BLUE, GREY, INK, ORANGE, Chart, Spec, bare_spec, patched
 
 _LINE_HEIGHTS = 31, 42  # the least and the most
-_PLOT_HEIGHT = 330
+_PLOT_HEIGHT = 345
 _HEADING_LINES = 0.8
 _LABEL_CHARACTERS = 56  # fits a phone
 _CHARACTER_WIDTH = 6.1  # on average, in pixels

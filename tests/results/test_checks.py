@@ -67,6 +67,7 @@ def test_a_recorded_pair_is_checked_against_another_recording_for_free_and_publi
     checks, finding = Checks.of(runs, [rival], None, may_rename=True), runs.finding(VIEW)
     objections = checks.objections(finding, VIEW)
     assert (checks.runners, list(objections[-1].tried)) == ([], ["SmolLM2-1.7B"])
+    assert not finding.helps and "does not clearly beat guessing" in verdict(finding, objections)
     for picture in pair_report.pictures([finding], objections).values():
         words = " ".join(ElementTree.fromstring(images.svg(picture)).itertext())
         assert words.count("Model output, not a survey") == 1

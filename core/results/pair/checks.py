@@ -127,7 +127,9 @@ def rival_for(runs: PairRuns, models: Sequence[Twins], poll_id: str | None) -> P
 def verdict(finding: Finding, objections: Sequence[Objection]) -> str:
     assert finding.place
     sentences = [f"{subject(finding)}: {isolated(finding.model)} {puts_this(finding.place)}.", *finding.doubts]
-    for outcome, opening in ((True, "That survives"), (False, "It does not survive"), (None, "Not checked:")):
+    if finding.accuracy and not finding.helps:
+        sentences.append("On the polled pairs, it does not clearly beat guessing.")
+    for outcome, opening in ((True, "This place survives"), (False, "It does not survive"), (None, "Not checked:")):
         if titles := [objection.title for objection in objections if objection.survived is outcome]:
             sentences.append(f"{opening} {in_words(titles, 'or' if outcome is False else 'and')}.")
     return " ".join(sentences)

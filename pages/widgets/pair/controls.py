@@ -46,7 +46,7 @@ def _groups(chosen: Selection) -> None:
     for (side, label), name in zip(_SIDES.items(), names, strict=True):
         title = f"{label} (pick or type)" if typing and side == "from" else label
         change = partial(_change_group, side)
-        link.dropdown(title, side, labels | {name: name}, name, change, accept_new_options=typing, width=200)
+        link.dropdown(title, side, labels | {name: name}, name, change, accept_new_options=typing, width=170)
     swapped = {"from": chosen.names[1], "to": chosen.names[0], CHECK: None}
     if setting and setting.likeness == "alike":
         swapped["study"] = setting.ruler.id  # the other direction alone might have had another
@@ -78,7 +78,7 @@ def _ruler(chosen: Selection) -> None:
     def change(picked: str) -> link.Change:
         return _OF_THE_GROUPS | {"study": picked or None, "questions": None}
 
-    link.dropdown("Ruler", "study", titles, current, change, width=250)
+    link.dropdown("Ruler", "study", titles, current, change, width=230)
 
 
 def _more(chosen: Selection) -> None:

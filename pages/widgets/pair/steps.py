@@ -139,7 +139,7 @@ def _offer_recorded_ruler(runs: PairRuns) -> bool:
     for measure in MEASURES.values():
         if recording.covers(study, measure):
             with st.container(horizontal=True, vertical_alignment="center"):
-                text.good_news("Asked another way, this ruler is recorded, so the answer takes seconds.")
+                text.good_news("Asked another way, this ruler is recorded, so only the pair needs asking.")
                 st.button(f"Use the {measure.title.lower()}", on_click=link.put, args=(choices.change_to(measure),))
             return True
     return False
