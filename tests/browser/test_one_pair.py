@@ -87,7 +87,7 @@ def test_a_journalist_compares_two_models_checks_asks_in_polish_and_takes_the_pi
         expect(tab.get_by_text("in its language, and it can be asked")).to_be_visible()
         expect(tab.get_by_test_id("stPopoverBody")).to_have_count(0)
         settle(tab)
-        for number, field in enumerate(tab.get_by_role("textbox", name="Group").all()[2:]):
+        for number, field in enumerate(tab.get_by_role("textbox", name=re.compile("^Group")).all()[2:]):
             field.fill(f"Naród {number}")
         press(tab, "Use this question")
         press(tab, "Ask 4 questions")
