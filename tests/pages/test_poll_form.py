@@ -133,3 +133,12 @@ def test_the_ratings_can_be_cleared_to_choose_another_grid(visit):
     assert ("cats rate dogs 4 " in tab.text, "Other columns could be the ratings" in tab.text) == (True, True)
     assert tab.set("multiselect", "Which columns", []).find("multiselect", "Which columns").value == []
     assert "cats rate dogs 1.5" in tab.set("multiselect", "Which columns", ["Contact [cats]", "Contact [dogs]"]).text
+
+
+def test_the_poll_that_the_study_page_shows_is_not_opened_for_editing(visit):
+    poll = library.add_poll(RACE, Poll("", "Class", "%", (("AS", "BL", 5.0),)))
+    tab = visit("setup", tab="polls", **{"for": "race"}).go("study")
+    tab.app.query_params.update(study="race", poll=poll.id)
+    tab.run().go("setup")
+    reloaded = visit("setup", **tab.app.query_params)
+    assert [view.find("selectbox", "Work on").value for view in (tab, reloaded)] == ["+", "+"]
