@@ -7,6 +7,7 @@ import os
 import random
 import re
 import threading
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import pytest
@@ -62,21 +63,24 @@ class Walk:
         if options:
             self.chance.choice(options).click()
             expect(self.tab).not_to_have_url(before)
-        if self.tab.get_by_role("listbox").count():
-            self.tab.keyboard.press("Escape")
+        self.close("[role=listbox]")
+
+    def close(self, overlay):
+        while self.tab.locator(overlay).count():
+            self.tab.mouse.click(5, 400)
+            self.tab.wait_for_timeout(100)
 
     def visit(self, panel):
         """Opening and closing it changes nothing by itself."""
         label = panel.inner_text().split("\n")[-2 if panel.inner_text().endswith("expand_more") else -1]
         panel.click()
         self.tab.locator(PANEL).wait_for()
-        inside = self.controls(self.tab.locator(PANEL))
+        self.agrees_with_a_reload(PANEL, label)
+        inside, address = self.controls(self.tab.locator(PANEL)), self.tab.url
         if inside and self.chance.random() < 0.5:
             self.change(self.chance.choice(inside))
-        self.agrees_with_a_reload(PANEL, label)
-        address = self.tab.url
-        self.tab.locator("h1").click()
-        expect(self.tab.locator(PANEL)).to_have_count(0)
+            address = self.tab.url
+        self.close(PANEL)
         settle(self.tab)
         assert self.tab.url == address
 
@@ -87,16 +91,13 @@ class Walk:
         settle(self.twin)
         if panel:
             self.twin.locator(".stPopover button:visible").filter(has_text=panel).click()
-        seen = []
 
-        def agree():
-            seen[:] = [page.locator(area).evaluate(SHOWN) for page in (self.tab, self.twin)]
-            return seen[0] == seen[1]
+        def shown(page):
+            return page.locator(area).evaluate(SHOWN)
 
-        try:
-            until(agree)
-        finally:
-            assert seen[0] == seen[1], address
+        with suppress(AssertionError):
+            until(lambda: shown(self.tab) == shown(self.twin))
+        assert shown(self.tab) == shown(self.twin), address
         assert self.tab.url == address
 
     def ask(self):
