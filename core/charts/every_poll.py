@@ -19,7 +19,7 @@ def against_guessing(results: Sequence[Result]) -> Chart:
     rows = [_row(result) for result in sorted(results, key=_share_of_guess)]
     notes = [results[0].caption]
     if any(result.wording_chosen_here for result in results):
-        notes.append("* Wording chosen on this poll; log-odds, on all.")
+        notes.append("* The wording was chosen on this poll.")
     title = heading("Points off, typically: model (blue), guess (grey)", *notes, characters=72)
     height = 30 + 17 * len(title["subtitle"]) + _ROW_HEIGHT * len(rows)
     described = "; ".join(f"{row['name']}: {row['reading']}" for row in rows)

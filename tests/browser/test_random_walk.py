@@ -39,12 +39,16 @@ class Walk:
     def step(self):
         main = self.tab.locator(".stMain")
         acts = [lambda control=control: self.change(control) for control in self.controls(main)]
-        panels = main.locator(".stPopover button:visible").filter(has_not_text=re.compile("Download|Asked before"))
-        acts += [lambda panel=panel: self.visit(panel) for panel in panels.all()]
+        acts += [lambda number=number: self.visit(number) for number in range(self.panels(self.tab).count())]
         self.chance.choice(acts)()
         self.agrees_with_a_reload(".stMain")
         if self.chance.random() < 0.4:
             self.ask()
+
+    def panels(self, page):
+        return page.locator(".stMain .stPopover button:visible").filter(
+            has_not_text=re.compile("Download|Asked before")
+        )
 
     def controls(self, area):
         kinds = ".stSelectbox:visible, .stButtonGroup:visible, .stMultiSelect:visible"
@@ -72,10 +76,9 @@ class Walk:
 
     def visit(self, panel):
         """Opening and closing it changes nothing by itself."""
-        label = panel.inner_text().split("\n")[-2 if panel.inner_text().endswith("expand_more") else -1]
-        panel.click()
+        self.panels(self.tab).nth(panel).click()
         self.tab.locator(PANEL).wait_for()
-        self.agrees_with_a_reload(PANEL, label)
+        self.agrees_with_a_reload(PANEL, panel)
         inside, address = self.controls(self.tab.locator(PANEL)), self.tab.url
         if inside and self.chance.random() < 0.5:
             self.change(self.chance.choice(inside))
@@ -84,13 +87,13 @@ class Walk:
         settle(self.tab)
         assert self.tab.url == address
 
-    def agrees_with_a_reload(self, area, panel=""):
+    def agrees_with_a_reload(self, area, panel=None):
         settle(self.tab)
         address = self.tab.url
         self.twin.goto(address)
         settle(self.twin)
-        if panel:
-            self.twin.locator(".stPopover button:visible").filter(has_text=panel).click()
+        if panel is not None:
+            self.panels(self.twin).nth(panel).click()
 
         def shown(page):
             return page.locator(area).evaluate(SHOWN)

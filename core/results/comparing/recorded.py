@@ -24,13 +24,13 @@ def on_every_poll() -> list[Result]:
 
 
 def answer(results: Sequence[Result]) -> str:
-    """To QUESTION. The polls that chose the wording are counted, but the claim says how many they are."""
+    """To QUESTION."""
     helped = [result for result in results if result.accuracy and result.accuracy.helps]
     opening = "Roughly, on some." if helped else "Not this one."
     claim = f"{results[0].model} beats guessing the average on {len(helped)} of {len(results)} polls"
-    if flattered := sum(result.wording_chosen_here for result in helped):
-        claim += f" ({flattered} chose our wording)"
-    rest = " Elsewhere it is not clearly better." if len(helped) < len(results) else ""
+    if results[0].view.scorer != results[0].measure.default_scorer:
+        claim += ", with scoring chosen after seeing them"
+    rest = " Elsewhere, not clearly." if len(helped) < len(results) else ""
     return f"{opening} {claim}.{rest}"
 
 
