@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _MARKUP = re.compile(r"""^[\s*_`#>"'“”„‘’«»‹›「『(\[{.,;:!?¡¿]+""")
 _WRITTEN_BYTE = re.compile(rb"\\x([0-9a-f]{2})|<0x([0-9a-f]{2})>", re.IGNORECASE)
+_END_OF_A_CHARACTER = re.compile(r"\\x[89ab]")
 _LOST_BYTES = "\ufffd"
 _THAI_AND_LAO = re.compile("[\u0e00-\u0eff]")
 
@@ -37,6 +38,8 @@ def spelled(opening: bytes) -> str:
 
 @lru_cache(maxsize=16_384)
 def meaning_of(opening: str, options: tuple[str, ...]) -> Meaning:
+    if _END_OF_A_CHARACTER.match(opening):  # llama.cpp's server leaves out the odds of a character's first bytes
+        opening = _LOST_BYTES
     meanings = (_meaning_of(text, options) for text in _readings(opening))
     return next((meaning for meaning in meanings if meaning.kind is not Kind.OTHER), Meaning(Kind.OTHER))
 

@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import shutil
 import signal
 import socket
 import subprocess
@@ -215,3 +216,11 @@ def test_the_offline_examples_in_the_docs_work(intergroup):
     assert {command: intergroup(command)[0] for command in commands} == dict.fromkeys(commands, 0)
     [example] = re.findall(r"```python\n(from intergroup.*?)```", manual, re.DOTALL)
     exec(example.replace("from intergroup.core", "from core"), {})
+
+
+def test_a_report_of_the_direct_question_gives_the_other_scorers_r(intergroup, tmp_path):
+    shutil.copy(ROOT / "data/recorded/smollm3-3b/parties-germany.direct.json", tmp_path / "run.json")
+    assert re.search(r"(?s)r = 0\.63 over.*Scored by log-odds +r = 0\.82", intergroup("report run.json")[1])
+    assert re.search(
+        r"(?s)r = 0\.82 over.*Scored by share +r = 0\.63", intergroup("report run.json --scorer log-odds")[1]
+    )

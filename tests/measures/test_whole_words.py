@@ -69,6 +69,7 @@ def sent(server, model, options, text, logprobs):
         ("Sí Se", "Se", [step({"S": 0.9, "No": 0.1}), step({"e": 0.75, "í": 0.25})], -0.5, ""),
         ("Ja Jamais", "Jamais", [step({"Ja": 0.9, "No": 0.1}), step({"mais": 0.75, ".": 0.25})], -0.5, ""),
         ("是 否", "否", [step({"\ufffd": 0.9, "是": 0.08})], -1, WRITTEN_INSTEAD),
+        ("Да Нет", "Нет", [step({"Н": 0.75, b"\x94": 0.25})], -1, WRITTEN_INSTEAD),
         ("Yes No", "Yes", [step({"Yes": 0.9})], 1, "from the written word"),
         ("Yes No", "No", [step({"No": 0.9, "Yes": 0, "It": 0})], -1, "from the written word"),
         ("Yes No", "Neutral", [step({"Neutral": 0.9999, "No": 1e-6})], None, "neither word"),
