@@ -1,7 +1,7 @@
 """One answer to a direct question: the odds of its two words, or else the word that was written, or why neither."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 
 from ..models.model import IMPOSSIBLE, Answer
@@ -64,8 +64,8 @@ def odds_in(answer: Answer, warm: str, cold: str) -> Odds:
     options, reply = (warm, cold), answer.text[:_OPENING_CHARACTERS]
     listed = [(opening, min(logprob, 0)) for opening, logprob in answer.odds if logprob > IMPOSSIBLE]
     said, word = meaning_of(reply, options), without_markup(reply)
-    of_option: dict[str, float] = Counter()
-    of_kind: dict[Kind, float] = Counter()
+    of_option: dict[str, float] = defaultdict(float)
+    of_kind: dict[Kind, float] = defaultdict(float)
     for opening, logprob in listed:
         kind, option = meaning_of(opening, options)
         if kind in (Kind.PIECE, Kind.UNCLEAR) and said.kind is Kind.OTHER and _starts(word, opening):

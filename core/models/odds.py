@@ -1,7 +1,7 @@
 """The odds of a reply's openings: its likeliest first tokens, each followed until it is clear which word it starts."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -60,7 +60,7 @@ def _opening(tokens: Tokens, options: tuple[str, ...]) -> _Opening:
 
 
 def _totals(openings: list[_Opening]) -> dict[str, float]:
-    totals: dict[str, float] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for opening in openings:
         totals[opening.meaning.option] += opening.chance
     return totals

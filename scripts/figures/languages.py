@@ -37,9 +37,9 @@ if provider.download_size():
     provider.download(lambda *_: None)
 tokenizer = transformers.AutoTokenizer.from_pretrained(size.repository)
 network = transformers.AutoModelForCausalLM.from_pretrained(size.repository, dtype="float32")
+torch.set_grad_enabled(False)
 
 
-@torch.inference_mode()
 def full_probabilities(prompt: str, options: tuple[str, str]) -> list[float]:
     """Each option's tokens multiplied out, and added up over its cases and the usual markup."""
     start = network(**tokenizer(prompt, return_tensors="pt", add_special_tokens=False))

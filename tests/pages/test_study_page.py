@@ -240,7 +240,7 @@ def test_an_earlier_run_opens_at_the_top_of_the_page(visit, saved):
 
 def test_choosing_the_direct_question_picks_log_odds_and_a_released_link_keeps_share(visit):
     recorded = {"model": "recorded:smollm3-3b", "study": "parties-germany"}
-    assert "r = 0.63" in visit("study", measure="direct", **recorded).text
+    assert "Agreement, r: 0.63" in visit("study", measure="direct", **recorded).text
     tab = visit("study", **recorded).set("button_group", "How to ask", "direct")
-    assert "r = 0.82" in tab.text
+    assert "Agreement, r: 0.82" in tab.text
     assert "log-odds" in tab.app.query_params["scorer"]
