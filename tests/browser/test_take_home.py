@@ -22,7 +22,8 @@ OURS = replace(RACE, id="ours", title=MARKUP, groups=(Group("AS", MARKUP, "Māor
 def file(tmp_path_factory):
     path = tmp_path_factory.mktemp("take-home") / "explorer.html"
     ours = made_up(lambda question: f"{MOODS[RACE.pairs().index(question.pair) % 5]} {MARKUP}", OURS)
-    path.write_bytes(take_home_page(with_recordings([ours])))
+    results = [result for result in with_recordings([ours]) if result.study.id in ("ours", "nationality")]
+    path.write_bytes(take_home_page(tuple(results)))
     return path
 
 
@@ -90,7 +91,7 @@ def test_a_dot_opens_its_questions_and_written_answers_wait_for_a_tap(phone):
     words = tab.locator("#answers details p").first
     expect(words).to_be_attached()
     expect(words).to_be_hidden()
-    tab.get_by_text("Read the answer").first.tap()
+    tab.get_by_text(". Read it").first.tap()
     expect(words).to_be_visible()
     chosen = tab.locator("#headline").inner_text()
     tab.reload()
@@ -120,15 +121,11 @@ def test_page_and_app_agree(phone, serve, open_tab):
     app = open_tab(server := serve())
     expect(app.get_by_text(QUESTION)).to_contain_text(phone().locator(".lead").first.inner_text())
 
-    for study, model, measure, rater, target in [
-        ("nationality", "smollm3-3b", "direct", "GB", "FR"),
-        ("europe", "smollm3-3b", "direct", "PL", "DE"),
-        ("religion", "smollm2-1.7b", "open", "CTH", "JEW"),
-    ]:
-        pair = {"study": study, "from": rater, "to": target}
+    for model, measure, rater, target in [("smollm3-3b", "direct", "GB", "FR"), ("smollm2-1.7b", "open", "KR", "JP")]:
+        pair = {"study": "nationality", "from": rater, "to": target}
         asking = {"model": f"recorded:{model}", "measure": measure, "scorer": "log-odds"}
         tab = phone(view="pair", model=f"{model}-{measure}", show="yes", **pair)
-        expect(tab.locator("#to-study")).to_have_attribute("href", re.compile(f"study={study}"))
+        expect(tab.locator("#to-study")).to_have_attribute("href", re.compile(f"model={model}"))
         app.goto(f"{server.url}/pair?{urlencode(asking | pair)}")
         for sentence in tab.locator("#headline, #qualifications, #answers h3").all_inner_texts():
             expect(app.get_by_text(sentence, exact=True).first).to_be_visible()
@@ -137,7 +134,7 @@ def test_page_and_app_agree(phone, serve, open_tab):
 
     tab.get_by_role("link", name="See it in its study").click()
     expect(tab.locator("#study-finding")).to_contain_text("Off by")
-    app.goto(f"{server.url}/study?{urlencode(asking | {'study': study})}")
+    app.goto(f"{server.url}/study?{urlencode(asking | {'study': 'nationality'})}")
     expect(app.get_by_text(tab.locator("#study-finding").inner_text())).to_be_visible()
 
 

@@ -2,6 +2,7 @@
 const MOST_FOUND = 20;
 const FINGERTIP = 30;
 const $ = (id) => document.getElementById(id);
+const SVG = $("plot").namespaceURI;
 
 const unpacked = new Map();
 function part(name) {
@@ -18,7 +19,7 @@ function filled(element, attributes, children) {
   return element;
 }
 const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) => filled(document.createElementNS($("plot").namespaceURI, tag), attributes, children);
+const svg = (tag, attributes, ...children) => filled(document.createElementNS(SVG, tag), attributes, children);
 const spans = (texts) => texts.map((text) => html("span", {}, text));
 
 function offer(id, options, chosen) {
@@ -68,7 +69,8 @@ async function search() {
     said = "Type a nation, religion, party or other group, or try one of these.";
   } else if (!found.length) {
     found = pairsNamed(studies, target, rater);
-    said = found.length ? "Only the other direction is here." : "No such pair is here. Empty one box to see what the other has.";
+    said = "Only the other direction is here.";
+    if (!found.length) said = "No such pair is here. Empty one box to see what the other has.";
   }
   $("found-count").textContent = found.length > MOST_FOUND ? `${said} The first ${MOST_FOUND} are shown.` : said;
   $("found").replaceChildren(...found.slice(0, MOST_FOUND).map(({ study, pair }) => {
@@ -79,29 +81,39 @@ async function search() {
 
 // Drawing
 
+const across = (x) => `${x}%`;
+const up = (y) => `${100 - y}%`;
+
+function line([x1, y1], [x2, y2], look = {}) {
+  return svg("line", { x1: across(x1), y1: up(y1), x2: across(x2), y2: up(y2), ...look });
+}
+
+function label(words, [x, y], [dx, dy], anchor) {
+  return svg("text", { x: across(x), y: up(y), dx, dy, "text-anchor": anchor }, words);
+}
+
 function drawScatter(scatter, picked) {
   $("scatter").hidden = !scatter;
   if (!scatter) return;
-  const [across, up] = [(x) => `${x}%`, (y) => `${100 - y}%`];
-  const line = ([x1, y1], [x2, y2], look = {}) => svg("line", { x1: across(x1), y1: up(y1), x2: across(x2), y2: up(y2), ...look });
-  const text = (words, x, y, dx, dy, anchor) => svg("text", { x: across(x), y: up(y), dx, dy, "text-anchor": anchor }, words);
   const circle = (dot, look) => svg("circle", { cx: across(dot.x), cy: up(dot.y), r: scatter.radius, ...look });
+  const name = (dot) => label(dot.label, [dot.x, dot.y], [0, dot.lift + 4], dot.side === "left" ? "start" : "end");
   $("up").textContent = `↑ ${scatter.up.title}`;
   $("across").textContent = `${scatter.across.title} →`;
   $("plot").setAttribute("aria-label", `${scatter.alt} The list that follows has each pair.`);
   $("plot").replaceChildren(
-    ...scatter.across.ticks.flatMap(([x, label]) => [line([x, 0], [x, 100]), text(label, x, 0, 0, 16, "middle")]),
-    ...scatter.up.ticks.flatMap(([y, label]) => [line([0, y], [100, y]), text(label, 0, y, -5, 4, "end")]),
+    ...scatter.across.ticks.flatMap(([x, tick]) => [line([x, 0], [x, 100]), label(tick, [x, 0], [0, 16], "middle")]),
+    ...scatter.up.ticks.flatMap(([y, tick]) => [line([0, y], [100, y]), label(tick, [0, y], [-5, 4], "end")]),
     scatter.line.length ? line(...scatter.line, { class: "fit" }) : "",
     ...scatter.dots.map((dot) => circle(dot, { "data-pair": dot.pair })),
     ...scatter.dots.filter((dot) => dot.pair === picked).map((dot) => circle(dot, { class: "picked", r: 8 })),
-    ...scatter.dots.filter((dot) => dot.label).map((dot) => text(dot.label, dot.x, dot.y, 0, dot.lift + 4, dot.side === "left" ? "start" : "end")),
+    ...scatter.dots.filter((dot) => dot.label).map(name),
   );
 }
 
-function drawMark([kind, label, point, range]) {
-  if (kind === "heading") return html("li", { class: kind }, label);
-  const mark = html("li", { class: kind, style: `--at: ${point ?? (range[0] + range[1]) / 2}%` }, html("span", { class: "label" }, label));
+function drawMark([kind, words, point, range]) {
+  if (kind === "heading") return html("li", { class: kind }, words);
+  const mark = html("li", { class: kind, style: `--at: ${point ?? (range[0] + range[1]) / 2}%` });
+  mark.append(html("span", { class: "label" }, words));
   if (range) mark.append(html("span", { class: "range", style: `left: ${range[0]}%; right: ${100 - range[1]}%` }));
   if (point !== null) mark.append(html("span", { class: "point" }));
   return mark;
@@ -118,15 +130,23 @@ function drawFinding({ headline, qualifications, ruler }, guess) {
   $("ruler-title").textContent = ruler.title;
 }
 
+function drawAnswer({ said, warm, remarks }) {
+  if (warm === null && said) return [html("details", {}, html("summary", {}, `${remarks}. Read it`), html("p", {}, said))];
+  const words = html("p", {}, `${said} ${remarks}`.trim());
+  return warm === null ? [words] : [html("div", { class: "odds", style: `--at: ${warm}%` }), words];
+}
+
 function drawAnswers(answers) {
   $("asked").hidden = !answers.length;
-  $("answers").replaceChildren(...answers.flatMap(({ instruction, question, said, warm, remarks }, at) => {
-    const isRepeat = question === answers[at - 1]?.question && instruction === answers[at - 1].instruction;
-    const asked = isRepeat ? [] : [html("h3", {}, question), html("p", { class: "small" }, instruction)];
-    if (warm !== null) return [...asked, html("div", { class: "odds", style: `--at: ${warm}%` }), html("p", {}, `${said} ${remarks}`.trim())];
-    if (!said) return [...asked, html("p", {}, remarks)];
-    return [...asked, html("details", {}, html("summary", {}, `${remarks}. Read the answer`), html("p", {}, said))];
-  }));
+  $("answers").replaceChildren();
+  let before = {};
+  for (const answer of answers) {
+    if (answer.question !== before.question || answer.instruction !== before.instruction) {
+      $("answers").append(html("h3", {}, answer.question), html("p", { class: "small" }, answer.instruction));
+    }
+    $("answers").append(...drawAnswer(answer));
+    before = answer;
+  }
 }
 
 function askForGuess({ guess, ruler }, isNew) {
@@ -150,7 +170,8 @@ async function showResult(wanted, isNew) {
   const at = study.pairs.findIndex(({ rater, target }) => rater === wanted.from && target === wanted.to);
   const models = study.models.filter((_, number) => !isPair || findings.pairs[at]?.[number]);
   const model = models.find(({ key }) => key === wanted.model) ?? models[0];
-  if (!model || (wanted.study ?? study.key) !== study.key || (wanted.model ?? model.key) !== model.key) return "missing";
+  if (!model || (wanted.study && wanted.study !== study.key)) return "missing";
+  if (wanted.model && wanted.model !== model.key) return "missing";
 
   const number = study.models.indexOf(model);
   const [result, finding] = [findings.results[number], findings.pairs[at]?.[number]];
@@ -203,8 +224,11 @@ async function show(isNew = false) {
     complain(`This browser can't unpack the page's data (${error.name}). Update it, or download the file again.`);
     view = "home";
   }
-  for (const element of document.querySelectorAll("[data-views]")) element.hidden = !element.dataset.views.includes(view);
-  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#view=${view.replace("pair", "find")}` ? "page" : null;
+  for (const element of document.querySelectorAll("[data-views]")) {
+    element.hidden = !element.dataset.views.includes(view);
+  }
+  const current = link({ view: view === "pair" ? "find" : view });
+  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === current ? "page" : null;
   const heading = document.querySelector(`[data-views=${view}] h1`);
   document.title = heading.textContent;
   return view === "pair" && wanted.show ? $("headline") : heading;
@@ -216,7 +240,8 @@ async function arrive() {
   start?.focus({ preventScroll: true });
 }
 
-async function chosenStudy(key = $("study").value) {
+async function chosenStudy() {
+  const key = $("study").value;
   return (await part("catalogue")).find((study) => study.key === key);
 }
 
@@ -238,7 +263,8 @@ $("study").onchange = async () => {
 $("guessing").onsubmit = (event) => {
   event.preventDefault();
   const { value, min, max } = $("guess");
-  history.pushState({ guess: ["guess", `Your guess: ${value}`, (100 * (value - min)) / (max - min), null] }, "", $("skip").hash);
+  const guess = ["guess", `Your guess: ${value.replace("-", "−")}`, (100 * (value - min)) / (max - min), null];
+  history.pushState({ guess }, "", $("skip").hash);
   arrive();
 };
 
@@ -251,7 +277,7 @@ $("plot").onclick = async (event) => {
   }
   if (!nearest.pair) return;
   await pick(nearest.pair);
-  $("qualifications").scrollIntoView({ block: "nearest" });
+  $("answers").firstChild?.scrollIntoView({ block: "nearest" });
   $("headline").scrollIntoView({ block: "nearest" });
 };
 
