@@ -20,6 +20,7 @@ class _Latest:
     page: str
     address: Address
     replaced: deque[Address] = field(default_factory=lambda: deque(maxlen=_MOST_IN_FLIGHT))
+    is_drawn: bool = True
 
 
 def read() -> Address:
@@ -30,8 +31,18 @@ def write(address: Address) -> None:
     latest = _latest()
     if address != latest.address:
         latest.replaced.append(latest.address)
-        latest.address = address
+        latest.address, latest.is_drawn = address, False
         st.query_params.from_dict(address)
+
+
+def is_ahead_of_page() -> bool:
+    """Whether it has changed since the whole page was drawn. A timed refresh can carry a choice made anywhere."""
+    request = get_script_run_ctx()
+    return bool(request and request.fragment_ids_this_run) and not _latest().is_drawn
+
+
+def mark_drawn() -> None:
+    _latest().is_drawn = True
 
 
 def _latest() -> _Latest:

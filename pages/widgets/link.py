@@ -116,13 +116,9 @@ def toggle(label: str, name: str, value: bool, on: str, off: str | None, **look:
     st.toggle(label, value, **_wired(name, value, on, lambda ticked: {name: on if ticked else off}), **look)
 
 
-def bound(
-    name: str, value: object, resets: Collection[str] = (), write: Callable[[Any], Any] = lambda v: v, key: str = ""
-) -> dict[str, Any]:
-    """To be removed: use `dropdown` or `buttons`."""
-    wiring = _wired(key or name, value, None, lambda picked: dict.fromkeys(resets) | {name: write(picked)})
-    st.session_state[wiring["key"]] = value
-    return wiring
+def lines(label: str, name: str, value: Sequence[str], **look: Any) -> None:
+    text = "\n".join(value)
+    st.text_area(label, text, **_wired(name, text, None, lambda typed: {name: typed.split("\n")}), **look)
 
 
 def _wired(control: str, value: object, options: object, change: OnPick) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """Parts of a page that refresh while something goes on in the background."""
 
 from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
 
 import streamlit as st
 
@@ -9,10 +11,28 @@ from core.engine import downloads
 from core.models.provider import Provider
 from core.words import count, file_size
 
-from . import text
+from . import address, text
+
+Parts = ParamSpec("Parts")
 
 WAIT_LIMIT = 3.0  # seconds that a page waits for scores before it draws what it has
 LIVE_WAIT_LIMIT = 0.1  # the same, in a view that is about to refresh anyway
+
+
+def every(seconds: float | None) -> Callable[[Callable[Parts, None]], Callable[Parts, None]]:
+    """For a part of the page that is drawn again by itself."""
+
+    def timed(draw: Callable[Parts, None]) -> Callable[Parts, None]:
+        @wraps(draw)
+        @text.explained()
+        def refresh(*parts: Parts.args, **named: Parts.kwargs) -> None:
+            if address.is_ahead_of_page():
+                st.rerun()
+            draw(*parts, **named)
+
+        return st.fragment(refresh, run_every=seconds)
+
+    return timed
 
 
 def watch(
@@ -22,8 +42,7 @@ def watch(
     live = was_going_on or going_on()  # it may have ended since the top of the page was drawn
     seconds = seconds or (2 if classroom.current() else 1)
 
-    @st.fragment(run_every=seconds if live else None)
-    @text.explained()
+    @every(seconds if live else None)
     def refresh() -> None:
         if live and not going_on():
             st.rerun()

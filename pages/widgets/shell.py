@@ -11,7 +11,7 @@ import streamlit as st
 from core.classroom.visitor import Visitor
 from core.disk.files import ROOT
 
-from . import entry, link, script, text
+from . import address, entry, link, script, text
 
 
 class Page(NamedTuple):
@@ -60,6 +60,7 @@ def open_page(title: str) -> Visit:
         _navigation(lambda: None)
         st.rerun()
     link.arrive(title)
+    address.mark_drawn()
     title_row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
     title_row.title(title, anchor=False)
     return Visit(visitor, title_row)

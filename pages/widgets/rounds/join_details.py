@@ -7,6 +7,8 @@ import streamlit as st
 
 from core.classroom import Classroom
 
+from .. import live
+
 
 def show(room: Classroom, width: int = 320) -> None:
     picture = segno.make(room.join_link, micro=False).svg_data_uri(light="white", border=3, omitsize=True)
@@ -19,6 +21,6 @@ def show(room: Classroom, width: int = 320) -> None:
     _joined(room)
 
 
-@st.fragment(run_every=2)
+@live.every(2)
 def _joined(room: Classroom) -> None:
     st.text(f"Joined so far: {room.guests}.")

@@ -78,11 +78,12 @@ def _controls(selection: Selection, models: dict[str, Model]) -> None:
         labels = {name: public_label(Live(model)) for name, model in models.items()}
         link.select("Model", "source", labels, selection.model.id)
     if selection.topic == _OWN:
-        st.text_area(
+        link.lines(
             f"{FEWEST_GROUPS} to {MOST_GROUPS} groups, one a line, as they would stand in a sentence",
+            "typed",
+            selection.typed,
             placeholder="tea drinkers\ncoffee drinkers\nwater drinkers",
             max_chars=1_000,
-            **link.bound("typed", "\n".join(selection.typed), write=lambda typed: typed.split("\n")),
         )
     measures = {measure.name: measure.title for measure in (QUICKEST_MEASURE, *MEASURES.values())}
     link.switch("How to ask the model", "asked", measures)

@@ -124,8 +124,7 @@ def _revealed(room: Classroom, playing: Round) -> None:
     text.small(f"To join: {room.rules.address}, code {room.rules.code}.")
 
 
-@st.fragment(run_every=2)
-@text.explained()
+@live.every(2)
 def _news(room: Classroom, playing: Round | None) -> None:
     records = room.records
     with suppress(IntergroupError):  # Setup says why

@@ -14,7 +14,7 @@ from core.classroom.shares import CLASS_SPENT, SHARE_SPENT
 from core.classroom.visitor import Visitor
 from core.words import count
 
-from ... import confirm, downloads, shell, text
+from ... import confirm, downloads, live, shell, text
 from ...rounds import join_details
 from . import class_form
 
@@ -57,8 +57,7 @@ def past_classes(room: Classroom | None) -> None:
         _results(records, f"{records.meeting.title}, {guests}", records.delete)
 
 
-@st.fragment(run_every=_REFRESH_SECONDS)
-@text.explained()
+@live.every(_REFRESH_SECONDS)
 def _suggestions(room: Classroom) -> None:
     if classroom.current() is not room:
         st.rerun()
@@ -82,8 +81,7 @@ def _suggestions(room: Classroom) -> None:
                 )
 
 
-@st.fragment(run_every=_REFRESH_SECONDS)
-@text.explained()
+@live.every(_REFRESH_SECONDS)
 def _spending(room: Classroom) -> None:
     if not room.rules.models:
         return
@@ -108,8 +106,7 @@ def _results(records: Records, title: str, delete: Callable[[], None]) -> None:
         text.problem(f"Some of its records are missing from the CSV. {records.unread}")
 
 
-@st.fragment(run_every=_REFRESH_SECONDS)
-@text.explained()
+@live.every(_REFRESH_SECONDS)
 def _faults(room: Classroom) -> None:
     if unsaved := room.records.unsaved:
         text.problem(f"Some work is only in memory, and is written as soon as it can be. Don't restart. {unsaved}")

@@ -70,9 +70,7 @@ def _kind(in_use: Source) -> str:
     kind = link.get("kind")
     if kind not in labels:
         kind = in_use.model.provider if in_use.can_ask else next(iter(labels))
-    st.segmented_control(
-        "Where the model runs", labels, format_func=labels.__getitem__, required=True, **link.bound("kind", kind)
-    )
+    link.buttons("Where the model runs", "kind", labels, kind, lambda picked: {"kind": picked})
     return kind
 
 
