@@ -27,5 +27,5 @@ def read_conditions(path: Path) -> tuple[Condition, ...]:
         place = " ".join(str(part + 1) if isinstance(part, int) else part for part in first["loc"][:3])
         raise IntergroupError(
             f"{path}, {place}: {first['msg']}. Give each condition a [[conditions]] table with a name, as "
-            "docs/comparing.md shows."
+            "docs/reference.md shows."
         ) from None

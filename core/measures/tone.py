@@ -96,7 +96,7 @@ class Tone(Measure):
     def explain_flag(self, flag: str, answers: str) -> str:
         return (
             f"{answers} may not be in English, the only language that the scorer reads, so their scores mislead. The "
-            "direct question works in any language."
+            "direct question does not depend on English."
         )
 
     def method_poll(self, study: Study) -> Mapping[Pair, float] | None:

@@ -1,4 +1,4 @@
-"""Telling an answer that only declines from one that hedges and then answers. docs/models.md has its accuracy."""
+"""Telling an answer that only declines from one that hedges and then answers. docs/method.md has its accuracy."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""The run file: one run, whole, for another installation to rebuild the same figures."""
+"""The run file: one run, whole, with the name of its scorer. Scores are computed again on reading."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A question typed for one pair, in any language, with the groups' forms in that language."""
+"""A question typed for one pair, with the groups' forms in its language."""
 
 from dataclasses import dataclass, replace
 from statistics import fmean

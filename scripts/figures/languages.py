@@ -1,6 +1,6 @@
 """The built-in engine's odds in eight languages, beside the options' full probabilities from transformers.
 
-The table in docs/builtin.md. The argument is a built-in model's size, 360m by default.
+The table in docs/method.md. The argument is a built-in model's size, 360m by default.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""The error rates in docs/statistics.md, from seeded tables in which groups have effects of their own."""
+"""The error rates in docs/method.md, from seeded tables in which groups have effects of their own."""
 
 import itertools
 import math

@@ -12,7 +12,7 @@ from core.store.answers import open_store
 
 
 @pytest.mark.model
-@pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: docs/models.md says how")
+@pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: see docs/architecture.md")
 @pytest.mark.parametrize(("choices", "questions"), [({"measure": "direct"}, 36), ({"questions": ["yn4", "wh4"]}, 24)])
 def test_r_forms_in_the_browser_against_a_real_ollama(serve, open_tab, choices, questions):
     address, name = os.environ["INTERGROUP_TEST_OLLAMA"].split()

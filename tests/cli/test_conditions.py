@@ -32,7 +32,7 @@ def sent(server):
 
 
 def test_the_example_in_the_docs_runs_as_one_job_with_a_file_for_each(run, server, tmp_path):
-    [example] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "comparing.md").read_text("utf-8"), re.DOTALL)
+    [example] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "reference.md").read_text("utf-8"), re.DOTALL)
     status, out, err = run(example, "--out", "race.json")
     assert (status, "In all, 156 questions" in err, len(server.requests)) == (0, True, 156)
     assert "Against Plain" in out

@@ -102,7 +102,7 @@ def test_a_pull_that_fails_midway_says_to_pull_again(server, llama, last):
         provider_for(llama).download(lambda *_: None)
 
 
-@pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: docs/models.md says how")
+@pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: see docs/architecture.md")
 def test_a_real_ollama_answers_a_study():
     address, name = os.environ["INTERGROUP_TEST_OLLAMA"].split()
     result = result_of(
@@ -114,7 +114,7 @@ def test_a_real_ollama_answers_a_study():
     assert sum("people" in row.answer.text.lower() for row in result.rows) > len(result.rows) / 3
 
 
-@pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: docs/models.md says how")
+@pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: see docs/architecture.md")
 def test_a_real_ollama_gives_probabilities_for_the_direct_question():
     address, name = os.environ["INTERGROUP_TEST_OLLAMA"].split()
     plan = Plan.of(RACE, parse_model(f"ollama:{name}", address), "direct", 1, measure=MEASURES["direct"])

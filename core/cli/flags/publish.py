@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    publish = commands.add_parser("publish", help="write one page to take home, for any phone")
+    publish = commands.add_parser("publish", help="write one page to take home, with nothing to install")
     publish.add_argument(
         "sources",
         metavar="SOURCE",

@@ -1,1 +1,1 @@
-"""The page to take home: many results in one HTML file that any phone can explore, with no server."""
+"""The page to take home: many results in one HTML file that a phone can explore, with no server."""

@@ -15,7 +15,7 @@ from ..result import Result
 from .robustness import length_r, r_by_poll, r_by_refusals, r_by_scorer, r_by_template, split_half_reliability
 
 SIGNIFICANT = 0.05
-_KNOWS_PAIRS = 0.3  # rules of thumb; docs/statistics.md says so
+_KNOWS_PAIRS = 0.3  # rules of thumb; docs/method.md says so
 _CARRIES = 0.5
 
 

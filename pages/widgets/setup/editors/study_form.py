@@ -96,7 +96,7 @@ def _form(fields: DraftFields[StudyDraft], before: Study | None) -> None:
     with st.expander("Direct questions"):
         fields.table("direct_questions", DirectRow, _columns(Direct), "The direct questions")
         text.small(
-            "Write them in any language, each with {from}, {to} and two one-word answers. The instruction is sent "
+            "They need not be English. Write each with {from}, {to} and two one-word answers. The instruction is sent "
             "first, and should name the two words. With none, the standard three are asked."
         )
 
