@@ -12,8 +12,8 @@ from core.disk.text_cache import TextCache, close_all
 from core.engine import kept_conditions, sources
 from core.engine.money.spending import limit_for
 from core.engine.runner import Runner
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.scoring.ready import ready_scorers
 from core.store import draft_files, history
 from core.store.recordings import recordings
@@ -25,7 +25,7 @@ RELEASES = Path(__file__).parent
 def restore(release, home):
     shutil.copytree(release, home)
     for dump in release.glob("*.sql"):
-        (home / dump.stem).mkdir()
+        (home / dump.stem).mkdir(exist_ok=True)
         with closing(sqlite3.connect(home / dump.stem / "cache.db")) as database:
             database.executescript(dump.read_text(encoding="utf-8"))
 
@@ -55,6 +55,15 @@ def test_the_settings_drafts_and_classes_of_version_2_open_whole(home):
     [member] = kept.members.nicknames
     assert kept.rounds.guesses_so_far(kept.rounds.current, member) == {0: 65}
     assert kept.notebook_of(member).notes.sentence == "Most dislike them."
+
+
+def test_the_scales_scoring_and_class_poll_of_version_3_open_whole(home):
+    restore(RELEASES / "3", home)
+    [imported] = [recording.runs[0] for recording in recordings().values() if recording.origin == "imported"]
+    assert (imported.saved_scorer, library.find_study("Three groups").polls[0].scale) == ("log-odds", (0, 100))
+    assert draft_files.of_poll("race", "").read().title == "Half typed"
+    rounds = records.Records(records.meetings()[0]).rounds
+    assert [rating.mean for rating in rounds.tally_store.get(str(rounds.current.number)).means] == [12, 60]
 
 
 def test_classifiers_listed_among_version_1s_scores_outlive_that_folder(home):
