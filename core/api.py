@@ -17,8 +17,8 @@ from .polls import reader
 from .polls.choices import Choices, as_keyword
 from .results.pair.forecast import VIEW, Forecast, forecast_of, plan_forecast
 from .results.report import Summary, open_results, summarise
-from .results.result import View
 from .results.scored import result_of
+from .results.views import View
 from .scoring.scorers import DEFAULT_SCORER
 from .store.run_file import write_run
 from .study.library import find_study

@@ -14,7 +14,7 @@ from core.measures.plan import Plan
 from core.models.model import Answer, Model
 from core.pairs import Pair
 from core.results import scored
-from core.results.result import View
+from core.results.views import View
 from core.store.run import Run
 from core.study.shipped import shipped_studies
 from core.study.study import PAPER_STUDIES

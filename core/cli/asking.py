@@ -12,8 +12,9 @@ from ..results import notes
 from ..results.comparing.comparison import Comparison
 from ..results.headlines import headline
 from ..results.report import results_of
-from ..results.result import Result, View
+from ..results.result import Result
 from ..results.scored import result_of
+from ..results.views import View
 from ..results.warnings import warnings_about
 from ..scoring.scorers import DEFAULT_SCORER
 from .conditions_file import read_conditions

@@ -12,8 +12,8 @@ from ..results.headlines import pair_sentence, poll_sentence
 from ..results.pair.forecast import VIEW, forecast_of, plan_forecast
 from ..results.pair.runs import Asking, PairRuns
 from ..results.pair.sentences import about_the_ruler, poll_notes, sentence
-from ..results.result import View
 from ..results.scored import result_of
+from ..results.views import View
 from ..results.warnings import warnings_about
 from ..store import history
 from ..study.rulers import setting_of

@@ -20,8 +20,8 @@ from ..engine.runner import NOT_RECORDED, Runner
 from ..engine.status import pause_note
 from ..errors import IntergroupError
 from ..models.model import Usage
-from ..results.result import View
 from ..results.scored import score_texts
+from ..results.views import View
 from ..store.run_file import write_run
 from ..words import count, file_size
 from .terminal import say, show

@@ -8,10 +8,10 @@ from pathlib import Path
 from ..disk.files import check_writable, slug
 from ..errors import StoreError
 from ..measures.measures import prepare_scorer
-from ..store.answers import open_store
 from .money.limit import Limit
 from .queue.job import Job
 from .runner import Runner
+from .sources import list_on_compare
 
 _TICK_SECONDS = 0.5
 _STRAGGLER_SECONDS = 3
@@ -57,13 +57,5 @@ class Batch:
                     job.stop("Interrupted.")
             for job in started:
                 job.wait_for_stragglers(_STRAGGLER_SECONDS)
-            self._list_conditions()
-
-    def _list_conditions(self) -> None:
-        """Starting a job lists its plan on Compare, but a condition whose answers were all stored starts none."""
-        with suppress(StoreError):  # the run itself has named the fault
-            for runner in self.runners:
-                plan = runner.plan
-                if plan.name and runner.source.can_ask and len(plan.pairs) > 1 and runner.run.answers:
-                    open_store().save_model(plan.model)
-                    open_store().save_plan(plan)
+            with suppress(StoreError):  # the run itself has named the fault
+                list_on_compare(runner.run for runner in self.runners if runner.plan.name and runner.source.can_ask)

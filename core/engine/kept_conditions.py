@@ -57,7 +57,7 @@ def runner_of(condition: Condition, study: Study, models: Iterable[Model]) -> Ru
 
 
 def runs(models: Sequence[Model]) -> list[Run]:
-    """Those of every study. One that shares all its answers with an earlier run was never started, but has a result."""
+    """Those of every study."""
     found = []
     for study in library.load().studies.values():
         for condition in of_study(study):

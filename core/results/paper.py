@@ -11,7 +11,8 @@ from ..statistics.correlation import Correlation
 from ..study.library import with_local_polls
 from ..study.shipped import TomlFile, read_csv, read_toml, shipped_studies
 from ..study.study import Study
-from .result import Result, View
+from .result import Result
+from .views import View
 
 SAMPLE_TABLES = "The paper's sample tables"
 

@@ -16,9 +16,9 @@ from ..store.run import Run, kept_with_run
 from ..store.run_file import read_run
 from . import paper
 from .checks.trust import assess
-from .result import Result, View
+from .result import Result
 from .scored import result_of
-from .views import Preferences
+from .views import Preferences, View
 
 
 class Summary(TypedDict):

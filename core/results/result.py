@@ -18,7 +18,7 @@ from ..statistics.miss import Accuracy, accuracy
 from ..store.run import Run
 from ..study.study import Poll, Study
 from ..words import isolated
-from .views import View as View
+from .views import View
 
 _SETS_IN_IDS = {"wh": "open", "custom": "chosen"}
 

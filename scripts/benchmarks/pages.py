@@ -23,8 +23,8 @@ from core.models.providers import parse_model
 from core.pairs import Pair
 from core.results.checks.gaps import gaps_of
 from core.results.checks.trust import assess, breakdowns, finer_checks
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
 from core.store.run_file import write_run

@@ -20,7 +20,13 @@ def browser():
 
 
 @pytest.fixture
-def serve(home, model):
+def allowed():
+    """What a tab may fetch from: the test's own apps, and nowhere else."""
+    return ["blob:", "data:"]
+
+
+@pytest.fixture
+def serve(home, model, allowed):
     """Starts a cold server that knows the test model."""
     open_store().save_model(model)
     with ExitStack() as stack:
@@ -28,6 +34,7 @@ def serve(home, model):
 
         def start(*flags):
             apps.append(stack.enter_context(running_app(home, *flags)))
+            allowed.append(apps[-1].url)
             return apps[-1]
 
         yield start
@@ -35,23 +42,20 @@ def serve(home, model):
 
 
 @pytest.fixture
-def open_tab(browser):
-    """Each tab is a new visitor. It may fetch from its app and nowhere else."""
-    contexts, strays = [], []
-
-    def note(app, url):
-        if not url.startswith((app.url, "blob:", "data:")):
-            strays.append(url)
+def open_tab(browser, allowed):
+    """Each tab is a new visitor."""
+    contexts, fetched = [], []
 
     def open_at(app, path=""):
+        allowed.append(app.url)
         contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce"))
         tab = contexts[-1].new_page()
         tab.set_default_timeout(_WAIT_LIMIT_MS)
-        tab.on("request", lambda request: note(app, request.url))  # a route would turn the browser's cache off
+        tab.on("request", lambda request: fetched.append(request.url))  # a route would turn the browser's cache off
         tab.goto(f"{app.url}/{path}")
         return tab
 
     yield open_at
     for context in contexts:
         context.close()
-    assert strays == []
+    assert [url for url in fetched if not url.startswith(tuple(allowed))] == []

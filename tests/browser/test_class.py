@@ -138,7 +138,6 @@ def test_a_cold_deep_link_gives_a_guest_nothing_of_the_hosts(serve, open_tab):
     guest.wait_for_function("document.cookie.includes('intergroup_visitor')")
 
     # The cookie holds for a second app on the same data, whose first visit this is.
-    guest.unroute_all()
     for path, words in (("setup?tab=class", "Your host sets up"), ("lesson?step=round", "When your host starts")):
         guest.goto(f"{serve(*CLASS, '--code', 'OWLS').url}/{path}")
         shows(guest, words)

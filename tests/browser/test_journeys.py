@@ -17,9 +17,9 @@ DOTS = "[aria-roledescription=circle]"
 @pytest.mark.parametrize(
     ("path", "words"),
     [
-        ("", "do real polls agree?"),
+        ("", "Can a model stand in for a poll?"),
         ("pair?from=Korean&to=Japanese", "How Korean people feel about Japanese people: SmolLM2-1.7B"),
-        ("study?study=race", "over 12 pairs"),
+        ("study?study=race", "12 of 12"),
         ("compare", "Click an outlined cell"),
         ("lesson?step=4", "Read an answer"),
         ("setup?tab=stored", "Answers from live models"),

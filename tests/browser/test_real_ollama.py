@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from core.engine.sources import saved_runs
 from core.models.providers import parse_model
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.store.answers import open_store
 
 

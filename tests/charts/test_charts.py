@@ -18,9 +18,8 @@ from core.results.comparing.comparison import compare
 from core.results.comparing.listing import list_results
 from core.results.comparing.overview import scoreboards
 from core.results.report import open_results
-from core.results.result import View
 from core.results.scored import result_of
-from core.results.views import Preferences
+from core.results.views import Preferences, View
 from core.store.run_file import read_run, write_run
 from tests.support import HOSTILE, MOODS, RACE, made_up
 

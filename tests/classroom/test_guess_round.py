@@ -10,8 +10,8 @@ from core.classroom.rounds.round import Stage
 from core.classroom.rounds.scale import Scale, scale_of
 from core.classroom.rounds.standings import GuessStandings
 from core.ranks import ordinal, place
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.statistics.orders import agreement, chance_of_matching
 from core.store.recordings import showcase
 from core.study.shipped import shipped_studies

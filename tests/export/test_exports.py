@@ -15,8 +15,8 @@ from core.export.spreadsheets import answers_csv, pairs_csv
 from core.measures.measures import QUICKEST_MEASURE
 from core.results import paper
 from core.results.headlines import finding
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.store.recordings import showcase
 from core.study.study import Group
 from tests.support import HOSTILE, MOODS, RACE, made_up

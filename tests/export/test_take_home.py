@@ -16,8 +16,8 @@ from core.measures.measures import QUICKEST_MEASURE
 from core.measures.plan import Plan
 from core.models.model import Answer, Model, TokenOdds
 from core.results.comparing import recorded
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.store.run import Run
 from core.store.run_file import write_run
 from core.study.shipped import shipped_studies

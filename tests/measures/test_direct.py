@@ -17,7 +17,8 @@ from core.models.model import Answer, Model, TokenOdds
 from core.pairs import Pair
 from core.results import notes
 from core.results.checks.trust import breakdowns
-from core.results.result import View, analyse
+from core.results.result import analyse
+from core.results.views import View
 from core.results.warnings import warnings_about
 from core.store.recordings import import_run, showcase
 from core.store.run import Run

@@ -9,8 +9,8 @@ from core import api
 from core.engine.queue import jobs
 from core.measures.plan import Plan
 from core.pairs import Pair
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.store.answers import open_store
 from core.store.recordings import import_run
 from core.store.run_file import write_run

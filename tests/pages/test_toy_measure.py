@@ -11,8 +11,8 @@ from core.measures.measure import Measure, Reading, Scale
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.models.model import Prompt
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.study.study import Template
 from tests.support import RACE, finish, settled
 

@@ -12,8 +12,8 @@ from core.errors import IntergroupError
 from core.polls.drafts import study_of_poll
 from core.polls.reader import read_poll
 from core.results.checks.trust import assess
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.study import drafts
 from tests.support import MOODS, RACE, made_up
 

@@ -8,8 +8,8 @@ from core.results.pair.finding import Finding, finding_of
 from core.results.pair.marks import drawing
 from core.results.pair.ruler import Ranking, ruler_of
 from core.results.pair.sentences import in_units, sentence
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.store.recordings import showcase
 from core.study.shipped import shipped_studies
 from tests.support import MOODS, NATIONALITY, made_up

@@ -9,8 +9,8 @@ from core.results.checks.robustness import split_half_reliability
 from core.results.checks.trust import assess, breakdowns, finer_checks
 from core.results.headlines import headline
 from core.results.report import open_results, summarise
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.results.warnings import warnings_about
 from tests.support import MOODS, NATIONALITY, RACE, made_up
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.pairs import Pair
-from core.results.result import View
 from core.results.scored import result_of
+from core.results.views import View
 from core.statistics.miss import accuracy
 from core.store.recordings import find_recording
 from core.study.shipped import shipped_studies

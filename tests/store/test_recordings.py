@@ -9,7 +9,7 @@ from core.errors import IntergroupError
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.results.report import results_of, summarise
-from core.results.result import View
+from core.results.views import View
 from core.store.recordings import import_run, recordings
 from core.store.run_file import read_run, write_run
 from core.study.shipped import shipped_studies

@@ -12,8 +12,9 @@ from ...measures.measures import measure_named
 from ...measures.plan import Plan
 from ...models.model import Model
 from ...results import notes
-from ...results.result import Result, View
+from ...results.result import Result
 from ...results.scored import result_of
+from ...results.views import View
 from ...store.answers import open_store
 from ...study import library
 from ...study.shipped import paper_templates

@@ -7,8 +7,9 @@ from core.classroom.notebook import PAIRS_TO_GUESS
 from core.classroom.visitor import Visitor
 from core.measures.measure import Measure
 from core.pairs import Pair
-from core.results.result import Result, View
+from core.results.result import Result
 from core.results.scored import result_of
+from core.results.views import View
 from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
 
 from .. import link

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from core.charts.labels import short_names
 from core.classroom.visitor import Visitor
 from core.engine import kept_conditions
+from core.engine.sources import list_on_compare
 from core.results.comparing.listing import Listing, list_results
 from core.results.result import Result
 from core.store.recordings import recordings
@@ -18,10 +19,10 @@ _NAME_CHARACTERS = 36
 def of_visitor(visitor: Visitor) -> Listing:
     runs = []
     with text.explained():  # a damaged store, or one damaged file, must not hide the rest
-        runs += visitor.saved_runs()
-    with text.explained():
         if visitor.is_host:
-            runs += kept_conditions.runs(visitor.models)
+            list_on_compare(kept_conditions.runs(visitor.models))
+    with text.explained():
+        runs += visitor.saved_runs()
     for recording in recordings().values():
         with text.explained():
             runs += recording.current_runs

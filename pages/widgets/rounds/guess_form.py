@@ -11,8 +11,9 @@ from core.classroom.visitor import Visitor
 from core.engine.sources import Source
 from core.measures.measure import Measure
 from core.pairs import Pair
-from core.results.result import Result, View
+from core.results.result import Result
 from core.results.scored import result_of
+from core.results.views import View
 from core.store.recordings import DEFAULT_RECORDING
 from core.store.run import Run
 
