@@ -36,12 +36,17 @@ PAGES = (
 )
 
 _BROWSER_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
+# Streamlit floats a chart's toolbar above the chart, where it covers the controls.
+_TOOLBAR_INSIDE_CHART = """<style>
+[data-testid=stElementToolbar]:has(~ [data-testid=stVegaLiteChart]) { top: 0 !important; padding-top: 0 }
+</style>"""
 _admitted: ContextVar[Visitor | None] = ContextVar("admitted", default=None)
 
 
 def run(home: Callable[[], None]) -> None:
     page = _navigation(home)
     script.run(_BROWSER_SCRIPT)
+    st.html(_TOOLBAR_INSIDE_CHART)
     with text.explained():
         if visitor := entry.admit():
             entry.follow_class(visitor, with_rounds=page.title == "Lesson")
