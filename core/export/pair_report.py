@@ -11,6 +11,7 @@ from ..results.pair import checks, marks, sentences
 from ..results.pair.checks import Objection
 from ..results.pair.finding import Finding
 from ..results.warnings import warnings_about
+from ..words import isolated
 from .html_page import render
 
 
@@ -26,8 +27,11 @@ def pictures(findings: Sequence[Finding], objections: Sequence[Objection] = ()) 
     return found
 
 
-def sentence_to_copy(findings: Sequence[Finding]) -> str:
-    return f"{sentences.sentence(findings)} ({_how_made(findings)})"
+def sentence_to_copy(findings: Sequence[Finding], objections: Sequence[Objection] = ()) -> str:
+    checked = checks.outcomes(objections)
+    if checked and len(findings) > 1:
+        checked = f"{isolated(findings[0].model)}: {checked}"
+    return " ".join(filter(None, [sentences.sentence(findings), checked, f"({_how_made(findings)})"]))
 
 
 def pair_report(findings: Sequence[Finding], objections: Sequence[Objection] = ()) -> bytes:
@@ -35,7 +39,7 @@ def pair_report(findings: Sequence[Finding], objections: Sequence[Objection] = (
     return render(
         "pair.html",
         " and ".join(first.asked.study.by_code[code].name for code in first.pair),
-        summary=[sentence_to_copy(findings), *map(sentences.about_the_ruler, findings)],
+        summary=[sentence_to_copy(findings, objections), *map(sentences.about_the_ruler, findings)],
         charts=pictures(findings, objections).values(),
         results=[finding.asked for finding in findings],
         content_note=notes.CONTENT_NOTE,

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from core.engine.batch import Batch
+from core.engine.runner import Runner
 from core.engine.sources import Live, open_source
 from core.engine.twins import Twins
 from core.export import images, pair_report
@@ -57,7 +58,20 @@ def test_a_place_that_rests_on_one_wording_and_on_the_target_alone_fails_both(se
         return COLD if is_cold else odds({"Positive": 0.99, "Negative": 0.01}) if is_warm else knows_the_poll(request)
 
     server.reply = reply
-    assert {"other wordings", "other raters"} <= set(failed(checked(model, "Thai", "Peruvians")[1]))
+    finding, objections = checked(model, "Thai", "Peruvians")
+    assert {"other wordings", "other raters"} <= set(failed(objections))
+    assert "does not survive other wordings" in pair_report.sentence_to_copy([finding], objections)
+
+
+@pytest.mark.parametrize(("chosen", "asked"), [("smollm2-360m", None), ("smollm2-1.7b", "smollm2-360m")])
+def test_a_check_asks_no_larger_built_in_model_than_the_one_chosen(monkeypatch, chosen, asked):
+    monkeypatch.setattr(Runner, "download_size", 0)
+    models = {
+        name: Twins.of(open_source(f"recorded:{name}")) for name in ("smollm2-360m", "smollm2-1.7b", "smollm3-3b")
+    }
+    runs = plan_forecast(models[chosen].live, "nurses", "landlords", "nationality", None)
+    rival = rival_for(runs, list(models.values()), None)
+    assert (rival and rival.asking.model.entry.id) == (asked and f"recorded:{asked}")
 
 
 def test_a_recorded_pair_is_checked_against_another_recording_for_free_and_published_in_few_lines():

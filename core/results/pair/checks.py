@@ -105,21 +105,25 @@ class Checks:
 
 
 def rival_for(runs: PairRuns, models: Sequence[Twins], poll_id: str | None) -> PairRuns | None:
-    """The largest other model whose ruler is recorded, and which has the pair recorded too or is downloaded."""
+    """The largest other model whose ruler is recorded, and which has the pair recorded too or is downloaded.
+
+    Whoever chose a small built-in model may lack the memory or the time for a larger one, so none is asked.
+    """
     sizes, own = list(SIZES), runs.asking.model.entry
+    largest_to_ask = sizes.index(own.model.name) if own.model.name in sizes else len(sizes)
     recorded = {}
     for model in models:
         holds_ruler = model.recorded and model.recorded.covers(runs.setting.ruler, runs.asking.measure)
         if holds_ruler and model.entry.model.name in sizes and model.entry.model.spec != own.model.spec:
             recorded[sizes.index(model.entry.model.name)] = replace(model, named=model.entry)
     askable = None
-    for _, model in sorted(recorded.items(), reverse=True):
+    for size, model in sorted(recorded.items(), reverse=True):
         rival = PairRuns.of(runs.setting, replace(runs.asking, model=model, repeats=None), poll_id, both_ways=False)
         if rival.ruler.run.missing:
             continue
         if not rival.pair.run.missing:
             return rival
-        if not askable and rival.pair.source.can_ask and not rival.pair.download_size:
+        if not askable and size <= largest_to_ask and rival.pair.source.can_ask and not rival.pair.download_size:
             askable = rival
     return askable
 
@@ -129,6 +133,11 @@ def verdict(finding: Finding, objections: Sequence[Objection]) -> str:
     sentences = [f"{subject(finding)}: {isolated(finding.model)} {puts_this(finding.place)}.", *finding.doubts]
     if finding.accuracy and not finding.helps:
         sentences.append("On the polled pairs, it does not clearly beat guessing.")
+    return " ".join([*sentences, outcomes(objections)])
+
+
+def outcomes(objections: Sequence[Objection]) -> str:
+    sentences = []
     for outcome, opening in ((True, "This place survives"), (False, "It does not survive"), (None, "Not checked:")):
         if titles := [objection.title for objection in objections if objection.survived is outcome]:
             sentences.append(f"{opening} {in_words(titles, 'or' if outcome is False else 'and')}.")

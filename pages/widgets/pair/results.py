@@ -90,7 +90,7 @@ def download_menu(findings: Sequence[Finding], objections: Sequence[Objection]) 
         files.append(File(f"Answers (CSV){whose}", partial(answers_csv, result), f"{file_stem(result)}-answers.csv"))
         files.append(File(f"Run file{whose}", partial(write_run, result.run), f"{file_stem(result)}-run.json"))
     pictures = partial(pair_report.pictures, answered, objections)
-    downloads.menu(files, pictures, stem, to_copy=pair_report.sentence_to_copy(answered))
+    downloads.menu(files, pictures, stem, to_copy=pair_report.sentence_to_copy(answered, objections))
 
 
 def _being_written(runner: Runner) -> dict[Prompt, str]:
