@@ -37,5 +37,5 @@ def outlook(job: Job) -> str:
     if pause := pause_note(job):
         return pause
     if job.seconds_left is None:
-        return "Waiting for the first answer."
+        return "Waiting for the model."
     return f"About {duration(job.seconds_left)} left."

@@ -30,7 +30,7 @@ _WARNINGS = {
     "answers' log-odds that is too small: choose the scorer share. More repeats, such as 10, make it finer.",
     _WRITTEN_INSTEAD: f"In {{answers}}, {_WHY_UNREADABLE}, so the written word scores +1 or −1. {_HOW_TO_READ}",
     _UNREADABLE: f"In {{answers}}, {_WHY_UNREADABLE}, so there is no score. {_HOW_TO_READ}",
-    _UNLIKELY: "In {answers}, the two words held under half of the probability. The model wanted to say something "
+    _UNLIKELY: "In {answers}, other words were likelier than the two offered. The model wanted to say something "
     "else, so those scores are less sure.",
     _NEITHER: "The model chose neither word in {answers}, which can't be scored.",
 }

@@ -43,7 +43,7 @@ def test_a_polled_pair_is_set_beside_the_poll():
 def test_directions_that_are_clearly_the_wrong_way_round_are_said_to_be():
     pair, back = Pair("CN", "FR"), Pair("FR", "CN")
     swapped = scoring(POLL | {pair: POLL[back], back: POLL[pair]})
-    assert "It has the two directions backwards." in sentence([finding_of(swapped, pair)])
+    assert "The model has the directions backwards." in sentence([finding_of(swapped, pair)])
     assert "backwards" not in sentence([finding_of(scoring(POLL), pair)])
 
 
@@ -66,7 +66,7 @@ def test_a_model_that_fails_on_the_polled_pairs_cannot_tell_and_is_given_no_poin
 def test_groups_like_none_that_were_polled_get_a_place_and_no_forecast():
     result = scoring(POLL | {UNPOLLED: 100})
     finding = Finding(result, UNPOLLED, ruler_of(result), "unlike")
-    assert "among the warmest pairs. That is among 42 pairs of “Nationalities”, with no forecast" in sentence([finding])
+    assert "among the warmest pairs. Ranked among 42 pairs of “Nationalities”, with no forecast" in sentence([finding])
     assert (finding.forecast, drawing([finding]).poll) == (None, None)
 
 

@@ -1,5 +1,6 @@
 // Finds and draws. Every figure and sentence is made in Python, and text is only ever set as text.
 const MOST_FOUND = 20;
+const NONE_FOUND = "No pair found. Name the people (French, not France), or empty one box to see what the other has.";
 const FINGERTIP = 30;
 const $ = (id) => document.getElementById(id);
 const SVG = $("plot").namespaceURI;
@@ -70,7 +71,7 @@ async function search() {
   } else if (!found.length) {
     found = pairsNamed(studies, target, rater);
     said = "Only the other direction is here.";
-    if (!found.length) said = "No such pair is here. Empty one box to see what the other has.";
+    if (!found.length) said = NONE_FOUND;
   }
   $("found-count").textContent = found.length > MOST_FOUND ? `${said} The first ${MOST_FOUND} are shown.` : said;
   $("found").replaceChildren(...found.slice(0, MOST_FOUND).map(({ study, pair }) => {

@@ -122,12 +122,12 @@ def _guess(findings: Sequence[Finding]) -> str:
 def _about_the_model(finding: Finding) -> list[str]:
     accuracy, found = finding.accuracy, []
     if finding.has_directions_right is False:
-        found.append("It has the two directions backwards.")
+        found.append("The model has the directions backwards.")
     if not (accuracy and finding.place):
         return found
     if finding.polled is not None:
         if not finding.helps:
-            found.append("Over the whole poll, it does not clearly beat guessing.")
+            found.append("Across this poll, the model does not clearly beat guessing.")
     elif finding.helps:
         hardly = accuracy.model.reach >= _HARDLY_BETTER * accuracy.guess.reach
         found.append(f"That is {'hardly' if hardly else 'clearly'} better than a guess.")
@@ -145,7 +145,7 @@ def _about_the_forecast(finding: Finding) -> str:
         reason = (
             "they hold too few polled groups to tell how far off it would be" if finding.poll else "they have no poll"
         )
-    return f"That is among {ruler_name(finding)}, with no forecast: {reason}."
+    return f"Ranked among {ruler_name(finding)}, with no forecast: {reason}."
 
 
 def _what_the_poll_found(finding: Finding) -> str:

@@ -151,4 +151,5 @@ def _describe(run: list[Job]) -> str:
 
 def _cost_of(runner: Runner) -> str:
     prices = limit_for(runner.plan.model).prices
-    return f"{runner.plan.name} {questions_ahead(runner.run)} {describe_cost(runner.run, prices)}".strip()
+    whose = f"{runner.plan.name}: " if runner.plan.name else ""
+    return f"{whose}{questions_ahead(runner.run)} {describe_cost(runner.run, prices)}"
