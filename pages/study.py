@@ -60,7 +60,7 @@ running.other_jobs(visitor, asker)
 result = chosen.result(live.LIVE_WAIT_LIMIT if under_way else live.WAIT_LIMIT)
 if under_way:
     live.watch(draw_live, is_under_way)
-elif runner and not result.rows:
+elif runner and unanswered.applies(result, runner):
     unanswered.show(result, asker, runner)
     choices.time_of_each_measure(runner.source, runner.plan)
 else:

@@ -1,5 +1,6 @@
 import pytest
 
+from core import api
 from core.errors import StoreError
 from core.store.answers import open_store
 from scripts.harness.model_server import Raw
@@ -16,7 +17,8 @@ def test_home_shows_a_real_result_with_a_way_into_each_page(visit):
 
 def test_home_switches_to_the_direct_question_and_offers_a_run_on_this_computer(visit):
     tab = visit().set("button_group", "How to ask", "direct")
-    assert "r = 0.69 (0 is no link, 1 is perfect). The wording was chosen on this poll" in tab.text
+    [r] = [row["r"] for row in api.report("smollm2-1.7b", scorer="log-odds") if row["study"] == "nationality"]
+    assert f"r = {r:.2f} (0 is no link, 1 is perfect). The wording was chosen on this poll" in tab.text
     assert "126 one-word questions" in tab.press("Run it on this computer").text
 
 

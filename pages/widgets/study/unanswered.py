@@ -16,6 +16,12 @@ from ..asking import choices, chosen_model
 from ..asking.running import Asker
 
 
+def applies(result: Result, runner: Runner) -> bool:
+    """Also where a recording has only the few answers that the study shares with another, but holds it another way."""
+    plan = runner.plan
+    return not result.rows or (not runner.source.covers(plan.study, plan.measure) and bool(_nearest_recording(plan)))
+
+
 def show(result: Result, asker: Asker, runner: Runner) -> None:
     holder = _nearest_recording(runner.plan)
     if runner.source.can_ask:
