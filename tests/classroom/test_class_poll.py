@@ -122,7 +122,7 @@ def test_closing_erases_a_small_groups_totals_and_no_export_holds_a_group(room, 
         assert not [text for (text,) in database.execute("SELECT value FROM Cache") if '"mean":97' in text]
     assert "people" not in results_csv(room.records).decode()
     page = hand_in(guests[-1]).decode()
-    assert ("yours was 70%" in page, "(97" in page) == (True, False)
+    assert ("You guessed 70%" in page, "(97" in page) == (True, False)
     assert "fewer than 5 raters are not shown: No-pet people" in page
 
 
@@ -189,9 +189,9 @@ def test_with_three_groups_the_class_gets_points_but_no_typical_miss(model):
     pairs = class_poll.study_of(new_poll(model)).pairs()
     poll, scores = dict(zip(pairs, (10, 20, 30, 40, 50, 90), strict=True)), dict(zip(pairs, range(6), strict=True))
     words = shown(model, PETS, poll, scores)
-    assert "put warmer 40 points above those it put colder. Too few groups" in words
+    assert "warmer pairs 40 points higher than its colder pairs. Too few groups" in words
     assert "15 of 15 right" in words
-    assert "40 points below" in shown(model, PETS, poll, {pair: -score for pair, score in scores.items()})
+    assert "40 points lower" in shown(model, PETS, poll, {pair: -score for pair, score in scores.items()})
     assert "too many pairs alike" in shown(model, PETS, poll, dict.fromkeys(pairs, 1))
 
 

@@ -61,12 +61,14 @@ def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit,
     assert "Have answered: 5 of" in settled(projector).text
 
     projector.press("Close the poll")
-    tab.run().set("slider", "Guess 1", 80)
+    assert "Move the slider, or press Send" in tab.run().text
+    tab.set("slider", "Guess 1", 80)
     assert "owls → larks1st (80, from 5 people)" in projector.run().press("Show the class's ratings").text
     assert "not shown: larks, wrens" in tab.run().text
     projector.press("Show the model")
     assert "Too few groups to tell" in projector.text
-    assert "yours was 80%" in tab.run().text
+    assert "You guessed 80%" in tab.run().text
+    assert "Ratings in a class poll are not" in tab.text
 
     [link] = tab.app.get("page_link")
     study = phone("study", **parse_qs(link.proto.query_string))

@@ -48,8 +48,8 @@ class PollStandings(Standings[PollRound]):
             return ["There is nothing to show.", "Try again with fewer groups, or more people."]
         sentences = [*self._miss, *self._order] if self._scores else self._spread
         if self.guesses:
-            yours = f", and yours was {own[0]:g}%" if own else ""
-            sentences = [*sentences, f"The class's middle guess for the model was {self.medians[0]:g}% right{yours}."]
+            middle = f"The class's middle guess was that the model would get {self.medians[0]:g}% right."
+            sentences = [*sentences, f"{middle} You guessed {own[0]:g}%." if own else middle]
         return sentences
 
     @property
@@ -132,7 +132,7 @@ class PollStandings(Standings[PollRound]):
     @property
     def _miss(self) -> list[str]:
         miss = describe_miss(self._accuracy, self._poll)
-        return [miss] if self._accuracy else [self._halves, f"{miss} That takes five or more."]
+        return [miss] if self._accuracy else [self._halves, f"{miss} That takes five groups or more."]
 
     @property
     def _halves(self) -> str:
@@ -144,9 +144,9 @@ class PollStandings(Standings[PollRound]):
             return "The model scored too many pairs alike to have a warmer and a colder half."
         gap = fmean(warmer) - fmean(colder)
         if not round(gap):
-            return "We rated the pairs that the model put warmer the same as those it put colder."
-        side = "above" if gap > 0 else "below"
-        return f"We rated the pairs that the model put warmer {points(gap, self._poll)} {side} those it put colder."
+            return "We rated the model's warmer pairs the same as its colder pairs."
+        side = "higher" if gap > 0 else "lower"
+        return f"We rated the model's warmer pairs {points(gap, self._poll)} {side} than its colder pairs."
 
     @property
     def _order(self) -> list[str]:

@@ -37,4 +37,7 @@ def hand_in_button(visitor: Visitor) -> None:
 def where_kept(visitor: Visitor) -> str:
     if visitor.is_host:
         return "Your guesses and answers are kept on this computer."
-    return "Your guesses and answers are kept on your host's computer under your nickname. Your host can read them."
+    return (
+        "Your guesses and what you write are kept on your host's computer under your nickname, and your host can read "
+        "them. Ratings in a class poll are not: only each group's totals are kept."
+    )

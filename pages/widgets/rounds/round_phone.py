@@ -131,6 +131,8 @@ def _receipt_and_send(rounds: Rounds, playing: Round, member: str) -> None:
     with receipt:
         if rounds.guesses_of(playing, member):
             text.good_news("You are counted. You can change your mind until your host moves on.")
+        elif len(positions) == 1:
+            text.warning("Not counted yet. Move the slider, or press Send.")
         else:
             moved = len(rounds.guesses_so_far(playing, member))
             text.warning(f"Not counted yet: {moved} of {len(positions)} moved. Send takes the rest as they stand.")
