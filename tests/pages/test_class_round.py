@@ -4,6 +4,7 @@ import pytest
 
 from core import classroom
 from core.classroom.rounds.round import Stage
+from core.engine.money.spending import change_limit
 from tests.support import HOSTILE, finish, race, settled
 
 REVEALS = ("Show the class", "Show the model", "Show the poll", "Who was closer")
@@ -75,6 +76,18 @@ def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit,
     assert (study.find("selectbox", "Model").value, "not available" in study.text) == (saved.id, False)
     assert study.charts and not [label for label in study.buttons if label.startswith("Ask")]
     assert server.address not in study.text + str(study.find("selectbox", "Model").options)
+
+
+def test_a_poll_of_many_paid_requests_starts_only_once_the_host_agrees(visit, rules, saved, server):
+    projector = visit("lesson", host=rules.host_key, kind="poll", topic="Favourite subjects", asked="open")
+    rounds = classroom.current().records.rounds
+    assert "Yes, ask them" in projector.press("Start the poll").buttons
+    assert (rounds.current, server.requests) == (None, [])
+
+    change_limit(saved, tokens=100)  # to end the run early
+    projector.find("button", "Start the poll").click()  # its dialog closes otherwise
+    settled(projector.press("Yes, ask them"))
+    assert (rounds.current.stage, bool(server.requests)) == (Stage.RATING, True)
 
 
 def test_a_guest_in_the_middle_of_the_lesson_is_invited_to_the_round(projector, phone):

@@ -35,6 +35,7 @@ class Asker:
     listed: bool = True  # on Compare
     streamed: bool = False
     on_start: Callable[[], None] | None = None
+    before_start: Callable[[], None] | None = None  # if it refuses, nothing is asked
 
     @property
     def active(self) -> bool:
@@ -58,9 +59,21 @@ class Asker:
             # A press that comes with a change of size was meant for the label before it, so it is another button's.
             key = f"{self.name}_{sum(runner.plan.size for runner in self.runners)}"
             if st.button(label, type="primary", icon=":material/play_arrow:", key=key):
-                self._start_or_confirm()
+                self.start_or_confirm()
+
+    @text.explained()
+    def start_or_confirm(self) -> None:
+        if cost_to_guest := self.visitor.confirmation_for(self.runners):
+            confirm.ask("Spend this much of your share?", cost_to_guest, _YES, self.start, _NOTHING_IS_LOST)
+        elif self.visitor.is_host and sum(runner.to_ask for runner in self.runners if runner.paid) > _LARGE_RUN:
+            costs = "\n".join(_cost_of(runner) for runner in self.runners if runner.paid and runner.to_ask)
+            confirm.ask("Send this many paid requests?", costs, _YES, self.start, _NOTHING_IS_LOST)
+        else:
+            self.start()
 
     def start(self) -> None:
+        if self.before_start:
+            self.before_start()
         started = []
         for runner in self.runners:
             if runner.to_ask or runner.unsaved:
@@ -98,16 +111,6 @@ class Asker:
     def _stoppable(self) -> list[Job]:
         theirs = [job for runner in self.runners for job in jobs.of_plan(runner.plan)]
         return [job for job in theirs if job.running and self.visitor.may_stop(job)]
-
-    @text.explained()
-    def _start_or_confirm(self) -> None:
-        if cost_to_guest := self.visitor.confirmation_for(self.runners):
-            confirm.ask("Spend this much of your share?", cost_to_guest, _YES, self.start, _NOTHING_IS_LOST)
-        elif self.visitor.is_host and sum(runner.to_ask for runner in self.runners if runner.paid) > _LARGE_RUN:
-            costs = "\n".join(_cost_of(runner) for runner in self.runners if runner.paid and runner.to_ask)
-            confirm.ask("Send this many paid requests?", costs, _YES, self.start, _NOTHING_IS_LOST)
-        else:
-            self.start()
 
     def _offer_to_ask_again(self, runner: Runner, place: str) -> None:
         blank = len(runner.run.blank)

@@ -61,15 +61,14 @@ def show(visitor: Visitor, room: Classroom) -> None:
     with text.explained():
         new = selection.round()
         runner = class_poll.runner_of(new)
+        asker = Asker(visitor, [runner], listed=False, before_start=lambda: room.start_round(new))
         if start:
-            room.start_round(new)
-            visitor.start(runner, listed=False)
-            st.rerun()
+            asker.start_or_confirm()
         text.small(
             f"{', '.join(group.name for group in new.groups)}. Each needs {FEWEST_RATERS} people to be shown.",
             f'The model gets questions such as "{runner.plan.prompts[0].text}"',
         )
-        Asker(visitor, [runner], listed=False).status()
+        asker.status()
 
 
 def _controls(selection: Selection, models: dict[str, Model]) -> None:
