@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ..errors import IntergroupError
 from ..pairs import Pair
 from ..study.study import Poll, Study
+from ..words import count
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Reading:
 
     def as_poll(self, title: str, unit: str, source: str = "") -> Poll:
         cells = tuple((*pair, value) for pair, value in self.values.items())
-        counts = tuple((*pair, count) for pair, count in self.respondents.items())
+        counts = tuple((*pair, people) for pair, people in self.respondents.items())
         return Poll("", title, unit, cells, source, respondents=counts, scale=self.scale)
 
     def example(self, study: Study | None) -> str:
@@ -28,7 +29,7 @@ class Reading:
         pair, value = next(iter(self.values.items()))
         rater, target = (study.by_code[code].phrase for code in pair) if study else pair
         if self.respondents:
-            return f"{rater} rate {target} {round(value, 2):g} (the mean of {self.respondents[pair]:,})."
+            return f"{rater} rate {target} {round(value, 2):g} (from {count(self.respondents[pair], 'rating')})."
         return f"{rater} rate {target} {value:g}."
 
 

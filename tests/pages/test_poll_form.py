@@ -33,6 +33,18 @@ def test_two_readings_are_asked_about_with_the_likeliest_drawn_and_the_answer_is
     assert library.find_study("Your poll").polls[0].values == {("Cats", "Dogs"): 3, ("Dogs", "Cats"): 9}
 
 
+def test_a_name_that_the_study_lacks_is_said_to_lose_its_figures(visit):
+    tab = pasting(visit, "from,to,value\nAS,BL,1\nBL,AS,2\nMartians,AS,3", **{"for": "race"})
+    assert 'The figures of "Martians" are left out' in tab.text
+    assert "more than one way" not in tab.text
+
+
+def test_the_histogram_and_the_notes_count_the_same_ratings_outside_the_scale(visit):
+    survey = "id,group,cats,dogs\n1,cats,99,4\n2,cats,5,99\n3,dogs,2,5\n4,dogs,1,3"
+    tab = pasting(visit, survey).set("number_input", "Lowest", 1).set("number_input", "Highest", 5)
+    assert "outside the scale: 2." in tab.text
+
+
 def test_a_new_study_gets_its_phrases_and_asks_the_polled_pairs_or_all(visit):
     cells = "from,to,value\nLIB,CON,20\nCON,LIB,30\nGRN,CON,5"
     tab = pasting(visit, cells)
@@ -53,7 +65,7 @@ def test_an_uploaded_survey_is_saved_with_its_counts(visit):
     survey = b"id,group,cats,dogs\n1,cats,90,40\n2,cats,80,50\n3,dogs,20,95\n"
     visit("setup", tab="polls").set("file_uploader", "A CSV", ("class.csv", survey, "text/csv"))
     tab = visit("setup", tab="polls")
-    assert "cats rate dogs 45 (the mean of 2)" in tab.text
+    assert "cats rate dogs 45 (from 2 ratings)" in tab.text
     tab.press("Save")
     assert library.find_study("Your poll").polls[0].respondents == (("cats", "dogs", 2), ("dogs", "cats", 1))
 

@@ -46,6 +46,8 @@ class Key:
         return Pair(*reversed(sides)) if self.swap else Pair(*sides)
 
     def reason_to_set_aside(self, rater: Cell, target: Cell, answer: Cell) -> str:
+        if answer in self.numbers and not self.scale[0] <= self.numbers[answer] <= self.scale[1]:
+            return "outside the scale"  # first, since the histogram counts these whoever gave them
         if rater not in self.groups or target not in self.groups:
             return "with no group" if answer in self.numbers else "blank"
         pair = self.pair(rater, target)
@@ -53,9 +55,7 @@ class Key:
             return "of a person's own group" if answer in self.numbers else "blank"
         if self.study and not self.study.may_ask(pair):
             return "of pairs that the study doesn't ask"
-        if answer not in self.numbers:
-            return "with no answer"
-        return "" if self.scale[0] <= self.numbers[answer] <= self.scale[1] else "outside the scale"
+        return "" if answer in self.numbers else "with no answer"
 
 
 def means(rater: Question, columns: Iterable[Rated], weights: list[float], key: Key) -> Means:

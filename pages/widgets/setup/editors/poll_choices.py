@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.polls.choices import Choices, Decision, Findings
+from core.polls.names import listed
 from core.polls.reader import Proposal
 from core.polls.surveys.form import Form
 
@@ -47,14 +48,13 @@ def show(controls: Controls, proposal: Proposal) -> None:
         in_view = _survey(controls, proposal.form)
     else:
         in_view = [decision for decision in findings.decisions.values() if decision.is_doubtful]
-        if in_view or findings.doubtful_names:
+        if in_view:
             text.warning("This table can be read in more than one way. The likeliest is chosen: check the heatmap.")
         for decision in in_view:
             _decision(controls, decision)
         _scale(controls, controls.choices.scale, "Optional. Forecasts stay within the scale.")
     if findings.doubtful_names:
-        say = text.warning if proposal.form and findings.open_names else text.small
-        say(" ".join(findings.doubtful_names.values()))
+        _doubtful_names(findings)
         _not_groups(controls, findings)
     swap = controls.choices.swap
     st.toggle("Swap who rates whom", swap, **controls.wired("swap", swap, None, lambda ticked: {"swap": ticked}))
@@ -161,6 +161,14 @@ def _scale(controls: Controls, scale: tuple[float | None, float | None], hint: s
 def _number(label: str, value: float | None, **look: Any) -> None:
     st.session_state.setdefault(look["key"], None if value is None else float(value))  # so that it can be emptied
     st.number_input(label, value=None, step=1.0, format="%g", **look)
+
+
+def _doubtful_names(findings: Findings) -> None:
+    sentences = list(findings.doubtful_names.values())
+    if left_out := [f'"{name[:60]}"' for name in findings.open_names if name in findings.skipped]:
+        sentences.append(f"The figures of {listed(left_out)} are left out.")
+    say = text.warning if findings.open_names else text.small
+    say(" ".join(sentences))
 
 
 def _not_groups(controls: Controls, findings: Findings) -> None:
