@@ -60,14 +60,20 @@ class Walk:
             options = control.locator("button[aria-checked=false]").all()
         else:
             shown = control.locator("input").input_value()
-            control.locator("input").click()
-            self.tab.get_by_role("listbox").wait_for()
+            until(lambda: self.opens(control))
             options = [one for one in self.tab.get_by_role("option").all()[:4] if one.inner_text() != shown]
             options = [one for one in options if one.get_attribute("aria-disabled") != "true"]
         if options:
             self.chance.choice(options).click()
             expect(self.tab).not_to_have_url(before)
         self.close("[role=listbox]")
+
+    def opens(self, dropdown):
+        """The scroll that brings a list into view can close it again."""
+        if not self.tab.get_by_role("listbox").count():
+            dropdown.locator("input").click()
+        self.tab.wait_for_timeout(300)
+        return self.tab.get_by_role("listbox").count()
 
     def close(self, overlay):
         while self.tab.locator(overlay).count():

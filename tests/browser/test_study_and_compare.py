@@ -61,12 +61,12 @@ def test_a_study_forms_live_survives_a_reload_and_opens_its_answers(serve, open_
 
 
 def misjudging(request):
-    """It follows the poll, but has everyone like Russians. As a cynic it says the opposite."""
+    """It follows the poll, but is too kind about Russians. As a cynic it says the opposite."""
     system = request.body["messages"][0]["content"]
     asked = f"{system} {request.question}"
     mentioned = [group for group in NATIONALITY.groups if group.phrase in asked]
     rater, target = sorted(mentioned, key=lambda group: asked.index(group.phrase))
-    warm = 0.9 if target.code == "RU" else NATIONALITY.polls[0].values[rater.code, target.code] / 101
+    warm = NATIONALITY.polls[0].values[rater.code, target.code] / 101 + (0.3 if target.code == "RU" else 0)
     if "cynic" in system:
         warm = 1 - warm
     return odds({"Yes": warm / 2, "Positive": warm / 2, "No": (1 - warm) / 2, "Negative": (1 - warm) / 2})
@@ -100,9 +100,9 @@ def test_three_conditions_show_the_misjudged_group_and_download_as_on_the_screen
 
     tab.get_by_role("button", name="Open", exact=True).last.click()
     expect(tab.get_by_role("button", name="Choose what to ask")).to_be_in_viewport()
-    expect(tab.get_by_text("to make feelings about Russian people too warm")).to_be_visible()
+    expect(tab.get_by_text(re.compile(r"feelings about Russian people \d+ points too warm"))).to_be_visible()
     settle(tab)
-    tab.get_by_label(re.compile(r"^Russian: [\d.]+ too warm$")).click(force=True)
+    tab.get_by_label(re.compile(r"^Russian: \d+ points too warm$")).click(force=True)
     expect(tab.get_by_role("dialog")).to_contain_text(re.compile("These days, do .* on Russian people"))
     tab.keyboard.press("Escape")
     expect(tab.get_by_role("dialog")).to_have_count(0)
