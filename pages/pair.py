@@ -38,6 +38,7 @@ def draw() -> None:
     results.answers_by_model(chosen)
 
 
-live.watch(draw, steps.is_under_way, steps.under_way, STREAMING_SECONDS if visitor.is_host else None)
+streams = visitor.is_host and chosen.measure.scores_text  # each refresh takes time from a model on this computer
+live.watch(draw, steps.is_under_way, steps.under_way, STREAMING_SECONDS if streams else None)
 steps.small_print()
 results.about_the_ruler(steps.findings)

@@ -36,6 +36,9 @@ def _row(result: Result) -> Spec:
     accuracy, poll = result.accuracy, result.poll
     if not accuracy or not poll:
         return row | {"model": 0.0, "guess": 0.0, "end": 0.0, "opacity": 0.0, "reading": "too few groups"}
+    if poll.scale:
+        low, high = poll.scale
+        row["name"] += f" (±{high:g})" if low == -high else f" ({low:g}–{high:g})"
     reading = f"{figure(accuracy.model.miss, poll)} vs {figure(accuracy.guess.miss, poll)}"
     if not accuracy.helps:
         reading += ", can't tell" if accuracy.model.miss < accuracy.guess.miss else ", no better"

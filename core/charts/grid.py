@@ -82,6 +82,8 @@ def _how_scored(board: Scoreboard, columns: dict[Column, str]) -> list[str]:
         scored = f", by {' or '.join(scorings)}" if scorings else ""
         notes_by_measure.append(f"{titles}: {measure.title.lower()}{scored}.")
     flattered = next((result for result in board.results if result.wording_chosen_here), None)
+    if any(result.run and notes.departures(result) for result in board.results):
+        notes_by_measure.append("† Departs from its method, such as in repeats.")
     return [*notes_by_measure, f"* {notes.wording_note(flattered)}" if flattered else ""]
 
 

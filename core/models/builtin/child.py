@@ -34,7 +34,7 @@ def serve() -> None:
     params.kv_unified = True  # or one idle slot splits a batch, and the weights are read once for each part
     params.n_batch = params.n_ubatch = 128  # larger is no faster on a CPU, and is slower to interrupt
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
-    params.cache_ram_mib = 0  # it would keep 8 GB of old prompts; the last one is all that we reuse
+    params.cache_ram_mib = 64  # room for each direct question's opening; by default it would keep 8 GB of old prompts
     params.chat_template = settings["chat_template"]
     params.warmup = False
     params.verbosity = 1

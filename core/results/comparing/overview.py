@@ -13,7 +13,7 @@ from ..views import Preferences
 KEY = (
     "Under each r: its typical miss in poll points / that of guessing the average. "
     "Yours: asked here. Imported: from a run file. Recorded: shipped with Intergroup. Published: printed in the paper. "
-    "† departs from its method, for example with fewer repeats. Compare within a study, not across."
+    "Compare within a study, not across."
 )
 
 

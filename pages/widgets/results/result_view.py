@@ -99,7 +99,7 @@ def _figures(result: Result, under_way: bool) -> None:
     elif assess(result).may_be_chance:
         sentences.append("This r may be chance.")
     if result.scores and result.run:
-        sentences.append("Click a dot to read its answers.")
+        sentences.append("Click any dot.")
     st.text(" ".join(filter(None, sentences)))
 
 
