@@ -1,3 +1,6 @@
-from .cli.main import main
+try:
+    from .cli.main import main
 
-main()
+    main()
+except KeyboardInterrupt:  # before a command has begun, so there is nothing to save
+    raise SystemExit(130) from None

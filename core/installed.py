@@ -7,4 +7,4 @@ from pathlib import Path
 
 def main() -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-    import_module("core.cli.main").main()
+    import_module("core.__main__")

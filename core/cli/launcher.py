@@ -1,6 +1,7 @@
 """`intergroup serve`. The pages import their own copy of `core`, so all that they need travels in the environment."""
 
 import os
+import signal
 import socket
 import threading
 import time
@@ -20,6 +21,7 @@ from ..models.model import Model
 from ..models.names import RECORDED
 from ..models.providers import parse_model, takes_address
 from . import host_names, open_files
+from .main import INTERRUPTED
 from .terminal import say
 
 _USUAL_PORTS = range(8501, 8601)
@@ -35,6 +37,8 @@ def serve(options: Namespace) -> int:
     port = _free_port(address, options.port)
     own_name = "localhost" if address in (EVERY_ADDRESS, LOOPBACK) else address
     link = f"http://{own_name}:{port}"
+    # Until Streamlit sets its own. An import or click would turn a KeyboardInterrupt into some other error.
+    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
     say("Starting Intergroup.")
     open_files.make_room()
     for name in _SLOW_IMPORTS:  # now, so that the first visitor doesn't wait for them
