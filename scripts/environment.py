@@ -31,7 +31,9 @@ def project() -> dict[str, Any]:
 
 
 def requirements() -> list[str]:
-    return (ROOT / "requirements.txt").read_text(encoding="utf-8").split()
+    """Without their markers, which are for plain pip. We try each package, and say what is left out."""
+    lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    return [line.partition(";")[0] for line in lines]
 
 
 def prepare(extras: list[str]) -> Path:

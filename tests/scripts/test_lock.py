@@ -25,3 +25,9 @@ def test_the_lock_was_made_from_todays_requirements():
 
 def test_the_lock_names_no_server_folder_or_local_build():
     assert [line for line in LINES if re.search(r"[/\\+@]", line)] == []
+
+
+def test_plain_pip_leaves_the_engine_out_on_macos_12_alone():
+    [engine] = [pin for pin in PINS if pin.name == "xllamacpp"]
+    kernels = ("Darwin Kernel Version 21.6.0: Mon Jun 24", "Darwin Kernel Version 22.1.0", "10.0.22621", "#21 SMP")
+    assert [engine.marker.evaluate({"platform_version": kernel}) for kernel in kernels] == [False, True, True, True]
