@@ -25,7 +25,7 @@ def measure(revision: str, folder: Path) -> str:
         tab, started = browser.new_page(), time.monotonic()
         app = subprocess.Popen(command, cwd=clone, env=os.environ | empty, stdout=sys.stderr)
         try:
-            wait_for_port(port, app)
+            wait_for_port(port, app.pid)
             tab.goto(f"http://127.0.0.1:{port}")
             tab.wait_for_selector("[data-testid=stVegaLiteChart] :is(svg, canvas)", timeout=300_000)
             seconds, work = time.monotonic() - started, sum(psutil.Process(app.pid).cpu_times()[:4])

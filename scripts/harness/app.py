@@ -7,17 +7,20 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from core.disk.files import ROOT
 
 COMMAND = [os.environ.get("INTERGROUP_TEST_PYTHON", sys.executable), "-m", "core"]
+_Start = Callable[[list[str], dict[str, str], Path], int]
 _BROWSERS = (
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -55,28 +58,33 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def cold_start(arguments: list[str], variables: dict[str, str], log: Path) -> int:
+    """Returns the id of the command's process."""
+    with log.open("wb") as output:
+        return subprocess.Popen([*COMMAND, *arguments], cwd=ROOT, env=variables, stdout=output, stderr=output).pid
+
+
 @contextmanager
-def running_app(home: Path, *flags: str, port: int | None = None) -> Iterator[App]:
+def running_app(home: Path, *flags: str, port: int | None = None, start: _Start = cold_start) -> Iterator[App]:
     """Give an earlier app's `port` to restart it. It ends as in a power cut, with no chance to save anything."""
     port, log = port or free_port(), home.with_name(f"{home.name}.log")
-    command = [*COMMAND, "serve", "--no-browser", "--port", str(port), *flags]
-    with log.open("wb") as output:
-        variables = os.environ | {"INTERGROUP_HOME": str(home)}
-        process = subprocess.Popen(command, cwd=ROOT, env=variables, stdout=output, stderr=output)
+    arguments = ["serve", "--no-browser", "--port", str(port), *flags]
+    process = psutil.Process(start(arguments, os.environ | {"INTERGROUP_HOME": str(home)}, log))
     try:
-        wait_for_port(port, process)
+        wait_for_port(port, process.pid)
         yield App(f"http://127.0.0.1:{port}", process.pid, log)
     finally:
-        process.kill()
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
         process.wait()
 
 
-def wait_for_port(port: int, process: "subprocess.Popen[bytes]") -> None:
-    while process.poll() is None:
+def wait_for_port(port: int, pid: int) -> None:
+    while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
         with suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
             return
         time.sleep(0.05)
-    raise RuntimeError(f"The server ended with status {process.returncode} before it listened.")
+    raise RuntimeError("The server ended before it listened.")
 
 
 def find_browser() -> str | None:
@@ -84,9 +92,9 @@ def find_browser() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=_BROWSER_FLAGS)
+        yield playwright.chromium.launch(executable_path=find_browser(), args=[*_BROWSER_FLAGS, *flags])
 
 
 def settle(page: Page) -> None:

@@ -5,9 +5,12 @@ from playwright.sync_api import expect
 
 from core.store.answers import open_store
 from scripts.harness.app import chromium, find_browser, running_app
+from tests.browser.warm_start import warm_start
 from tests.support import skip_outside_ci
 
 _WAIT_LIMIT_MS = 90_000
+# A tab is closed before optimising its scripts or collecting its garbage would pay.
+_FOR_SHORT_VISITS = ("--js-flags=--no-turbofan --no-maglev --min-semi-space-size=64 --initial-old-space-size=512",)
 expect.set_options(timeout=_WAIT_LIMIT_MS)
 
 
@@ -15,7 +18,7 @@ expect.set_options(timeout=_WAIT_LIMIT_MS)
 def browser():
     if not find_browser():
         skip_outside_ci("no Chromium or Chrome was found; install one, or set INTERGROUP_BROWSER to its path")
-    with chromium() as launched:
+    with chromium(*_FOR_SHORT_VISITS) as launched:
         yield launched
 
 
@@ -33,7 +36,7 @@ def serve(home, model, allowed):
         apps = []
 
         def start(*flags):
-            apps.append(stack.enter_context(running_app(home, *flags)))
+            apps.append(stack.enter_context(running_app(home, *flags, start=warm_start)))
             allowed.append(apps[-1].url)
             return apps[-1]
 

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from core.disk.files import ROOT
 from scripts.harness.app import free_port, running_app
 from tests.browser.support import download, link_in_qr_code, press
+from tests.browser.warm_start import warm_start
 
 CLASS = ("--classroom", "--listen", "127.0.0.1")
 PHONE = {"width": 320, "height": 640}
@@ -60,7 +61,7 @@ def scan(browser):
 
 def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload_and_a_restart(home, open_tab, scan):
     port = free_port()
-    with running_app(home, *CLASS, port=port) as app:
+    with running_app(home, *CLASS, port=port, start=warm_start) as app:
         projector = open_tab(app, f"lesson?host={app.host_key}")
         link = link_in_qr_code(projector)
         first, second = scan(link), scan(link)
@@ -77,7 +78,7 @@ def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload
         shows(first, "You are counted")
         expect(first.get_by_role("slider", name="Guess 1")).to_have_value("100")
 
-    with running_app(home, *CLASS, port=port) as app:
+    with running_app(home, *CLASS, port=port, start=warm_start) as app:
         late = scan(link)
         names.append(nickname(late))
         press(late, "Send my guesses")

@@ -70,7 +70,7 @@ def test_it_runs_a_study_from_the_command_and_in_the_browser(installed, tmp_path
     with log.open("wb") as output:
         app = installed.process(f"serve --no-browser --port {port}", cwd=tmp_path, stderr=output)
     try:
-        wait_for_port(port, app)
+        wait_for_port(port, app.pid)
         address = urlencode({"model": model.id, "measure": "direct"})
         tab = open_tab(App(f"http://127.0.0.1:{port}", app.pid, log), f"study?{address}")
         tab.get_by_role("button", name="Ask 126 questions").click()

@@ -1,13 +1,27 @@
 import pytest
 from playwright.sync_api import expect
 
+from core.measures.measures import QUICKEST_MEASURE
+from core.measures.plan import Plan
+from core.models.model import Answer
+from core.models.providers import parse_model
+from core.store.answers import open_store
 from tests.browser.support import press
+from tests.support import NATIONALITY
+
+
+def answer_all_but_every_sixth():
+    """The real model takes a third of a second over each."""
+    plan = Plan.of(NATIONALITY, parse_model("builtin:135m"), "direct", 1, None, QUICKEST_MEASURE)
+    for question in set(plan.questions) - set(plan.questions[::6]):
+        open_store().add(plan.model, question.prompt, Answer("Positive"))
 
 
 @pytest.mark.model
 def test_one_button_on_home_downloads_a_model_and_runs_a_study_live(serve, open_tab, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path / "no weights yet"))
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    answer_all_but_every_sixth()
     tab = open_tab(serve())
     press(tab, "Run it on this computer")
     dialog = tab.get_by_role("dialog")
