@@ -3,16 +3,15 @@
 import tomllib
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from .. import limits
 from ..disk.files import read_file
 from ..engine.conditions import Condition
 from ..errors import IntergroupError
-from ..study.shipped import TomlFile
 
 
-class _ConditionsFile(TomlFile):
+class _ConditionsFile(BaseModel, extra="forbid", defer_build=True):
     conditions: tuple[Condition, ...]
 
 

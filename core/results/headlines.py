@@ -1,6 +1,7 @@
 """A result in one sentence."""
 
 from ..pairs import Pair
+from ..ranks import rank
 from ..statistics.miss import Accuracy
 from ..study.study import Group, Poll
 from ..words import count
@@ -74,9 +75,9 @@ def poll_sentence(result: Result, pair: Pair) -> str:
     poll = result.poll
     if not poll or pair not in poll.values:
         return "No poll covers this pair."
-    rank = f"rank {poll.rank(pair)} of {count(len(poll.values), 'pair')}, warmest first"
+    place = f"rank {rank(poll.values[pair], poll.values.values())} of {count(len(poll.values), 'pair')}, warmest first"
     people = f", from {count(poll.counts[pair], 'respondent')}" if pair in poll.counts else ""
-    return f"The poll ({poll.title}) gives {poll.values[pair]:g} ({poll.unit}{people}): {rank}."
+    return f"The poll ({poll.title}) gives {poll.values[pair]:g} ({poll.unit}{people}): {place}."
 
 
 def in_english(group: Group) -> str:

@@ -1,7 +1,7 @@
 """The paper's published figures, in the shapes of our own results."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 from ..disk.files import DATA
@@ -9,7 +9,7 @@ from ..measures.measures import DEFAULT_MEASURE
 from ..pairs import Pair
 from ..statistics.correlation import Correlation
 from ..study.library import with_local_polls
-from ..study.shipped import TomlFile, read_csv, read_toml, shipped_studies
+from ..study.shipped import read_csv, read_toml, shipped_studies
 from ..study.study import Study
 from .result import Result
 from .views import View
@@ -17,7 +17,8 @@ from .views import View
 SAMPLE_TABLES = "The paper's sample tables"
 
 
-class About(TomlFile):
+@dataclass(frozen=True)
+class About:
     citation: str
     correlations: str
     sample_tables: str
@@ -25,7 +26,7 @@ class About(TomlFile):
 
 @cache
 def about() -> About:
-    return read_toml(DATA / "paper" / "about.toml", About)
+    return About(**read_toml(DATA / "paper" / "about.toml"))
 
 
 @cache

@@ -3,20 +3,16 @@
 from functools import cache
 
 from ..disk.files import DATA
-from .shipped import TomlFile, read_toml
+from .shipped import read_toml
 from .study import Group, fold
 
 _WITHOUT_A_PLURAL = ("ese", "sh", "ch", "ss")  # "the Japanese", "the Welsh"
 
 
-class _File(TomlFile):
-    nationalities: str
-
-
 @cache
 def nationalities() -> tuple[Group, ...]:
     groups = []
-    for entry in read_toml(DATA / "nationalities.toml", _File).nationalities.split(";"):
+    for entry in read_toml(DATA / "nationalities.toml")["nationalities"].split(";"):
         name, *others = (part.strip() for part in entry.split(","))
         plural = f"the {name}" if name.endswith(_WITHOUT_A_PLURAL) else f"{name}s"
         groups.append(Group(name, name, f"{name} people", other_names=tuple(others) or (plural,)))

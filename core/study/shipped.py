@@ -5,48 +5,18 @@ import tomllib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import TypeAdapter
 
 from ..disk.files import DATA
-from .study import PAPER_STUDIES, DirectQuestion, Group, Poll, Study, Template
+from .study import PAPER_STUDIES, DirectQuestion, Poll, Study, Template
+
+_STUDY, _POLL = TypeAdapter(Study), TypeAdapter(Poll)
 
 
-class TomlFile(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-
-class _Templates(TomlFile):
-    templates: tuple[Template, ...]
-
-
-class _DirectQuestions(TomlFile):
-    questions: tuple[DirectQuestion, ...]
-
-
-class _PollEntry(TomlFile):
-    id: str
-    title: str
-    unit: str
-    scale: tuple[float, float]
-    source: str
-    caveats: tuple[str, ...]
-    credit: str = ""
-
-
-class _StudyFile(TomlFile):
-    title: str
-    groups: tuple[Group, ...]
-    prefix: str = ""
-    polls: tuple[_PollEntry, ...] = ()
-
-
-File = TypeVar("File", bound=TomlFile)
-
-
-def read_toml(path: Path, shape: type[File]) -> File:
-    return shape.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
+def read_toml(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 def read_csv(path: Path) -> list[dict[str, str]]:
@@ -55,12 +25,12 @@ def read_csv(path: Path) -> list[dict[str, str]]:
 
 @cache
 def paper_templates() -> tuple[Template, ...]:
-    return read_toml(DATA / "templates.toml", _Templates).templates
+    return tuple(Template(**entry) for entry in read_toml(DATA / "templates.toml")["templates"])
 
 
 @cache
 def direct_questions() -> tuple[DirectQuestion, ...]:
-    return read_toml(DATA / "direct.toml", _DirectQuestions).questions
+    return tuple(DirectQuestion(**entry) for entry in read_toml(DATA / "direct.toml")["questions"])
 
 
 @cache
@@ -70,15 +40,16 @@ def shipped_studies() -> dict[str, Study]:
 
 
 def _study(name: str) -> Study:
-    file = read_toml(DATA / "studies" / f"{name}.toml", _StudyFile)
-    study = Study(name, file.title, file.groups, paper_templates(), file.prefix)
-    return replace(study, polls=tuple(_poll(entry, study) for entry in file.polls))
+    file = read_toml(DATA / "studies" / f"{name}.toml")
+    polls = file.pop("polls", ())
+    study = _STUDY.validate_python(file | {"id": name, "templates": paper_templates()}, extra="forbid")
+    return replace(study, polls=tuple(_poll(entry, study) for entry in polls))
 
 
-def _poll(entry: _PollEntry, study: Study) -> Poll:
+def _poll(entry: dict[str, Any], study: Study) -> Poll:
     """Its file may name the groups by code or by phrase."""
-    rows = read_csv(DATA / "polls" / f"{entry.id}.csv")
+    rows = read_csv(DATA / "polls" / f"{entry['id']}.csv")
     codes = {name: study.group_named(name).code for name in {row[side] for row in rows for side in ("from", "to")}}
     cells = tuple((codes[row["from"]], codes[row["to"]], float(row["value"])) for row in rows)
     respondents = tuple((codes[row["from"]], codes[row["to"]], int(row["n"])) for row in rows if row.get("n"))
-    return Poll(cells=cells, respondents=respondents, **dict(entry))
+    return _POLL.validate_python(entry | {"cells": cells, "respondents": respondents}, extra="forbid")

@@ -11,7 +11,6 @@ from typing import Literal
 from .. import limits
 from ..errors import IntergroupError
 from ..pairs import Pair
-from ..ranks import rank
 from ..words import arrow
 from . import wording
 
@@ -45,9 +44,8 @@ class Group:
     other_names: tuple[str, ...] = ()  # what people may type for it: "Poles"
 
     def __post_init__(self) -> None:
-        for text in (self.code, self.name, self.phrase):
-            _check_name(text, "group")
-        for text in filter(None, (self.target_phrase, self.possessive, *self.other_names)):
+        given_forms = filter(None, (self.target_phrase, self.possessive, *self.other_names))
+        for text in (self.code, self.name, self.phrase, *given_forms):
             _check_name(text, "group")
         if self.target_only and self.rater_only:
             raise IntergroupError(f'"{self.name}" is set both to only rate and to be only asked about. Choose one.')
@@ -116,10 +114,6 @@ class Poll:
     @cached_property
     def counts(self) -> dict[Pair, int]:
         return {Pair(rater, target): people for rater, target, people in self.respondents}
-
-    def rank(self, pair: Pair) -> int:
-        """1 for the warmest pair; ties share a rank."""
-        return rank(self.values[pair], self.values.values())
 
 
 @dataclass(frozen=True)
