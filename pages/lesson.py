@@ -8,18 +8,18 @@ from pages.widgets.lesson import lesson_steps
 from pages.widgets.lesson.selection import ROUND, Selection
 from pages.widgets.rounds import reopening, round_phone, round_projector
 
-with (title_row := st.container(horizontal=True, vertical_alignment="center", wrap=False)):
-    visitor = shell.open_page("Lesson").visitor
+visitor, title_row = shell.open_page("Lesson")
 selection, room = Selection.from_address(visitor), visitor.classroom
 playing, in_round = selection.playing, selection.step == ROUND
 
-if room and in_round:
-    title_row.button("Lesson steps", on_click=link.put, args=({"step": st.session_state.get("last_step", "1")},))
-elif room and playing:
-    title_row.button("To the round", type="primary", on_click=link.put, args=({"step": ROUND},))
-elif room:
-    title_row.button("Class round", on_click=link.put, args=({"step": ROUND},))
-else:
+with title_row:
+    if room and in_round:
+        st.button("Lesson steps", on_click=link.put, args=({"step": st.session_state.get("last_step", "1")},))
+    elif room and playing:
+        st.button("To the round", type="primary", on_click=link.put, args=({"step": ROUND},))
+    elif room:
+        st.button("Class round", on_click=link.put, args=({"step": ROUND},))
+if not room:
     reopening.offer()
 
 # A neighbour's glance must not find a nickname and a rating on one screen.

@@ -9,7 +9,9 @@ from ..measures.measure import describe_template
 from ..results import notes
 from ..results.result import Result
 from ..words import count
-from .chart import BLUE, ORANGE, Chart, Spec, bare_spec, heading, patched
+from .chart import BLUE, ORANGE, Chart, Spec, bare_spec, heading, patched, with_layer_patched
+
+_DOT_LAYER = 1
 
 
 @lru_cache(maxsize=32)
@@ -34,10 +36,9 @@ def by_template(result: Result) -> Chart:
         "height": 150 + 30 * len(labels),
         "encoding": {"x": {"axis": {"title": result.scale.title}, "scale": {"domain": list(domain)}}},
     }
-    spec = patched(_spec(), changes)
-    dots = patched(spec["layer"][1], {"encoding": {"y": {"scale": {"domain": list(labels.values())}}}})
+    order = {"encoding": {"y": {"scale": {"domain": list(labels.values())}}}}
     described = f"Dot plot of {count(len(scored), 'score')} by question, for {result.study.describe(pair)}."
-    return Chart(rows, spec | {"layer": [spec["layer"][0], dots]}, described)
+    return Chart(rows, with_layer_patched(patched(_spec(), changes), _DOT_LAYER, order), described)
 
 
 @cache

@@ -1,7 +1,6 @@
 """A guest's hand-in, and the whole class's results for the host."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from ..export.html_page import render
 from ..export.spreadsheets import Value, for_excel
@@ -11,30 +10,20 @@ from .notebook import PAIRS_TO_GUESS, QUESTIONS, Notes
 from .records import Records
 from .rounds.poll_standings import standings_of
 from .rounds.round import Round
-from .rounds.standings import Standings
 from .suggestions import Suggestion
 from .visitor import Visitor
 
 
-@dataclass(frozen=True)
-class _Section:
-    title: str
-    columns: Mapping[str, list[str]]
-    remarks: list[str]
-
-
 def hand_in(visitor: Visitor) -> bytes:
     """Their own work only, and of each round only what has been revealed. It bears their nickname, so no rating."""
-    notes, sections = visitor.notebook.notes, []
+    notes, standings = visitor.notebook.notes, []
     if room := visitor.guest_of:
         rounds = room.records.rounds
-        for played in rounds.all:
-            if own := rounds.guesses_of(played, visitor.id):
-                sections.append(_round_section(standings_of(rounds, played), own))
+        standings = [standings_of(rounds, played, visitor.id) for played in rounds.all]
     return render(
         "hand_in.html",
         f"Intergroup lesson: {visitor.nickname or 'my notes'}",
-        rounds=sections,
+        rounds=[one for one in standings if one.own],
         guesses=[(pair, f"{guess:g}%") for pair, guess in _lesson_guesses(notes).items() if guess is not None],
         sentence=notes.sentence,
         sentence_score=vader.compound(notes.sentence),
@@ -45,18 +34,16 @@ def hand_in(visitor: Visitor) -> bytes:
 def results_csv(records: Records) -> bytes:
     """A row for each guest, by nickname. It says nothing of a class poll's ratings, not even who gave them."""
     rounds = records.rounds
-    guessed = [standings_of(rounds, played) for played in rounds.all if rounds.guessers(played)]
+    guessed = [played for played in rounds.all if rounds.guessers(played)]
     header = _row(records, guessed, member="", nickname="")
     guests = sorted(records.members.nicknames.items(), key=lambda guest: guest[1])
-    rows = [list(_row(records, guessed, member, nickname).values()) for member, nickname in guests]
-    return for_excel([list(header), *rows])
+    return for_excel(header, [_row(records, guessed, member, nickname).values() for member, nickname in guests])
 
 
-def _row(records: Records, guessed: Sequence[Standings[Round]], member: str, nickname: str) -> dict[str, Value]:
+def _row(records: Records, guessed: Sequence[Round], member: str, nickname: str) -> dict[str, Value]:
     row: dict[str, Value] = {"Nickname": nickname}
-    for standings in guessed:
-        played, rounds = standings.round, records.rounds
-        cells = standings.cells(rounds.guesses_so_far(played, member), rounds.guesses_of(played, member))
+    for played in guessed:
+        cells = standings_of(records.rounds, played, member).cells(records.rounds.guesses_so_far(played, member))
         row |= {f"Round {played.number}: {heading}": cell for heading, cell in cells.items()}
     notes = records.notebook_of(member).notes
     for pair, guess in _lesson_guesses(notes).items():
@@ -65,18 +52,12 @@ def _row(records: Records, guessed: Sequence[Standings[Round]], member: str, nic
     row["VADER's score for it"] = vader.compound(notes.sentence) if notes.sentence else None
     for name, question in QUESTIONS.items():
         row[question] = notes.answers.get(name)
-    theirs = (suggestion for suggestion in records.suggestions.store.all().values() if suggestion.author == member)
-    row["Suggestions"] = "\n".join(map(_with_fate, theirs))
+    row["Suggestions"] = "\n".join(map(_with_fate, records.suggestions.by(member)))
     return row
 
 
 def _with_fate(suggestion: Suggestion) -> str:
     return f"{suggestion.text} (not shown)" if suggestion.declined else suggestion.text
-
-
-def _round_section(standings: Standings[Round], own: tuple[float, ...]) -> _Section:
-    remarks = [*standings.findings(own), standings.caution, *standings.footnotes]
-    return _Section(f"Round {standings.round.number}", standings.columns(own), list(filter(None, remarks)))
 
 
 def _lesson_guesses(notes: Notes) -> dict[str, float | None]:

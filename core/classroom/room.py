@@ -21,7 +21,7 @@ class Classroom:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.records = Records.for_code(rules.code)
-        self.limit = ClassLimit(rules.requests, rules.share)
+        self.limit = ClassLimit(rules)
         self.last_asked: Runner | None = None  # by any guest, so that the host can see why it failed
         self._wrong_codes: list[float] = []
         self._lock = threading.Lock()
@@ -47,8 +47,7 @@ class Classroom:
         return self.records.members.enrol("host")
 
     def change_rules(self, **changes: Any) -> None:
-        self.rules = replace(self.rules, **changes)
-        self.limit.requests, self.limit.chosen_share = self.rules.requests, self.rules.share
+        self.rules = self.limit.rules = replace(self.rules, **changes)
         self._mark_active()
 
     def start_round(self, new: Round) -> None:

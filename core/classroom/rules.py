@@ -11,6 +11,8 @@ from ..models.model import Model
 USUAL_REQUESTS = 2_000
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike on a projector
 _SHORTEST_CODE = 4
+_SMALLEST_USUAL_SHARE = 100
+_USUAL_SHARES = 10  # fewer than a class has guests, since most of what they ask is asked once for all
 
 
 def new_code() -> str:
@@ -33,6 +35,10 @@ class KeptRules:
     guest_groups: bool = False
     concurrency: int | None = None
     custom_address: bool = False
+
+    @property
+    def each_share(self) -> int:
+        return max(_SMALLEST_USUAL_SHARE, self.requests // _USUAL_SHARES) if self.share is None else self.share
 
 
 @dataclass(frozen=True)

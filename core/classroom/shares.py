@@ -5,37 +5,25 @@ from collections import Counter
 
 from ..engine.money.limit import Limit, LimitError
 from ..errors import IntergroupError
+from .rules import KeptRules
 
 CLASS_SPENT = "The class's limit is used up. Ask your host to raise it, then ask again."
 SHARE_SPENT = "Your share of the class's limit is used up. Ask your host to raise it, then ask again."
-_SMALLEST_USUAL_SHARE = 100
-_USUAL_SHARES = 10  # fewer than a class has guests, since most of what they ask is asked once for all
-
-
-def usual_share(requests: int) -> int:
-    return max(_SMALLEST_USUAL_SHARE, requests // _USUAL_SHARES)
 
 
 class ClassLimit:
-    """The host may change `requests` and `chosen_share` at any time."""
-
-    def __init__(self, requests: int, chosen_share: int | None) -> None:
-        self.requests = requests
-        self.chosen_share = chosen_share
+    def __init__(self, rules: KeptRules) -> None:
+        self.rules = rules  # the host may replace them at any time
         self.used = 0
         self._used_by: Counter[str] = Counter()
         self._lock = threading.Lock()
 
     @property
-    def share(self) -> int:
-        return usual_share(self.requests) if self.chosen_share is None else self.chosen_share
-
-    @property
     def left(self) -> int:
-        return max(0, self.requests - self.used)
+        return max(0, self.rules.requests - self.used)
 
     def left_for(self, member: str) -> int:
-        return max(0, self.share - self._used_by[member])
+        return max(0, self.rules.each_share - self._used_by[member])
 
     def shortage(self, member: str) -> str:
         """Why they can't send even one request now, if they can't."""

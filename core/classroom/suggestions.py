@@ -45,6 +45,9 @@ class Suggestions:
     def approved(self) -> dict[str, Suggestion]:
         return {name: suggestion for name, suggestion in self.store.all().items() if suggestion.approved}
 
+    def by(self, author: str) -> list[Suggestion]:
+        return [suggestion for suggestion in self.store.all().values() if suggestion.author == author]
+
     def suggest_sentence(self, author: str, sentence: str) -> None:
         if not sentence.strip():
             raise IntergroupError("The sentence is empty. Type one first.")
@@ -63,7 +66,7 @@ class Suggestions:
             self.store.put(name, replace(suggestion, approved=approved, declined=not approved))
 
     def _add(self, new: Suggestion) -> None:
-        theirs = [suggestion for suggestion in self.store.all().values() if suggestion.author == new.author]
+        theirs = self.by(new.author)
         if any(suggestion.text == new.text for suggestion in theirs):
             return
         if sum(suggestion.waiting for suggestion in theirs) >= MOST_WAITING:

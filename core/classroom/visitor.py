@@ -98,16 +98,11 @@ class Visitor:
             return [run for run in sources.saved_runs() if run.plan.study.id in studies] if studies else []
         return []
 
-    @property
-    def owner(self) -> str:
-        """Whose name their jobs run under. All the host's tabs share one."""
-        return "" if self.is_host else self.id
-
     def start(self, runner: Runner, listed: bool = True, streamed: bool = False) -> Job:
         plan, room = runner.plan, self.guest_of
         limits = [model_limit(plan)] if runner.paid else []
         if room is None:
-            return runner.start(self.owner, limits, listed, streamed)
+            return runner.start("", limits, listed, streamed)  # all the host's tabs are one owner
         if plan.model not in self.models or (plan.study.id == TYPED and not self.may_type_groups):
             raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
         if plan.repeats > _GUEST_REPEATS:
@@ -116,7 +111,7 @@ class Visitor:
         room.last_asked = Runner(sources.Live(plan.model), plan)
         # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
         whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
-        return runner.start(self.owner, [*limits, GuestLimit(room.limit, self.id)], listed and whole, streamed)
+        return runner.start(self.id, [*limits, GuestLimit(room.limit, self.id)], listed and whole, streamed)
 
     def confirmation_for(self, runners: Sequence[Runner]) -> str:
         """What a guest should agree to before these start, if anything. Refuses what they can't afford."""
@@ -125,7 +120,7 @@ class Visitor:
             return ""
         needed, limit = _requests_for(runners), room.limit
         limit.check(self.id, needed)
-        if needed <= limit.share * _MUCH_OF_A_SHARE:
+        if needed <= room.rules.each_share * _MUCH_OF_A_SHARE:
             return ""
         return f"This takes {needed:,} of the {limit.left_for(self.id):,} requests that you have left."
 

@@ -14,7 +14,7 @@ from ..results.figures import R_EXPLAINED, format_p, format_r, format_score
 from ..results.headlines import finding
 from ..results.result import Result
 from .html_page import render
-from .spreadsheets import Value, for_excel
+from .spreadsheets import Value, records_for_excel
 
 _CONTRASTS_IN_REPORT = 20
 
@@ -53,7 +53,8 @@ def csv_of_two(comparison: Comparison) -> bytes:
     """A row for each shared pair. The overall figures are on every row, so that a copied row still says what it is."""
     contrasts = {contrast.pair: contrast for contrast in comparison.contrasts}
     overall = _overall_columns(comparison)
-    return _csv([_pair_columns(comparison, pair, contrasts.get(pair)) | overall for pair in comparison.twins])
+    rows = [_pair_columns(comparison, pair, contrasts.get(pair)) | overall for pair in comparison.twins]
+    return records_for_excel(rows)
 
 
 def chart_of_board(board: Scoreboard) -> Chart:
@@ -99,7 +100,7 @@ def csv_of_all(boards: Sequence[Scoreboard]) -> bytes:
         for board in boards
         for result in board.results
     ]
-    return _csv(rows)
+    return records_for_excel(rows)
 
 
 def _table_row(result: Result) -> tuple[str, ...]:
@@ -143,7 +144,3 @@ def _overall_columns(comparison: Comparison) -> dict[str, Value]:
         "poll_source": notes.cite(poll) if poll else None,
         "note": " ".join([f"{notes.NOT_A_SURVEY}.", comparison.basis, *comparison.methods]),
     }
-
-
-def _csv(rows: list[dict[str, Value]]) -> bytes:
-    return for_excel([list(rows[0]), *(list(row.values()) for row in rows)])

@@ -8,7 +8,6 @@ from html import escape
 import streamlit as st
 
 from core.errors import IntergroupError
-from core.export.markup import table as table_markup
 
 _BOX = "padding:.5rem .8rem;border-radius:.5rem;border-left:4px solid rgb({0});background:rgba({0},.12)"
 _TABLE = """<style>
@@ -40,7 +39,8 @@ def problem(words: str) -> None:
 
 
 def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
-    st.html(f'<div class="plain">{_TABLE}{table_markup(header, rows)}</div>')
+    lines = "".join([_table_row("th", header), *(_table_row("td", row) for row in rows)])
+    st.html(f'<div class="plain">{_TABLE}<table>{lines}</table></div>')
 
 
 @contextmanager
@@ -54,6 +54,11 @@ def explained() -> Iterator[None]:
         if os.environ.get("INTERGROUP_DEBUG"):
             raise
         problem(f"Something unexpected went wrong ({type(error).__name__}). No answer is lost. Reload the page.")
+
+
+def _table_row(tag: str, texts: Iterable[str]) -> str:
+    cells = "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
+    return f"<tr>{cells}</tr>\n" if cells else ""
 
 
 def _block(words: str, style: str, role: str = "paragraph") -> None:

@@ -14,12 +14,13 @@ from core.charts.labels import short_names
 from core.disk.files import ROOT
 from core.errors import IntergroupError
 from core.export import comparisons, images
+from core.measures.measures import QUICKEST_MEASURE
 from core.results.comparing.comparison import compare
 from core.results.comparing.listing import list_results
 from core.results.comparing.overview import scoreboards
-from core.results.report import open_results
 from core.results.scored import result_of
 from core.results.views import Preferences, View
+from core.store.recordings import showcase
 from core.store.run_file import read_run, write_run
 from tests.support import HOSTILE, MOODS, RACE, made_up
 
@@ -68,14 +69,14 @@ def test_charts_of_no_scores_or_equal_ones_have_plain_figures(text):
 
 
 def test_a_legend_rounds_its_ends_when_no_round_figures_lie_between_them():
-    [europe] = [result for _, result in open_results("smollm3-3b", measure="direct") if result.study.id == "europe"]
+    europe = result_of(showcase(QUICKEST_MEASURE, "europe", "smollm3-3b"), View())
     assert [word for word in words_in(heatmap.of_model(europe)) if re.search(r"\.\d{4}", word)] == []
 
 
 def test_a_downloaded_scatter_says_when_its_link_may_be_chance():
-    results = {result.study.id: result for _, result in open_results("smollm2-1.7b", measure="direct")}
     for study, doubted in (("world", True), ("nationality", False)):
-        assert ("may be chance" in " ".join(words_in(images.charts_of(results[study])["Scatter"]))) == doubted
+        charts = images.charts_of(result_of(showcase(QUICKEST_MEASURE, study), View()))
+        assert ("may be chance" in " ".join(words_in(charts["Scatter"]))) == doubted
 
 
 def test_a_comparisons_files_hold_its_figures_and_keep_names_as_text():

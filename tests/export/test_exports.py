@@ -11,7 +11,7 @@ import pytest
 
 from core.export import images
 from core.export.html_report import html_report
-from core.export.spreadsheets import answers_csv, pairs_csv
+from core.export.result_csv import answers_csv, pairs_csv
 from core.measures.measures import QUICKEST_MEASURE
 from core.results import paper
 from core.results.headlines import finding

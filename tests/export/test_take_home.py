@@ -55,14 +55,6 @@ def test_four_models_on_every_study_fit_with_the_written_answers_whole():
     assert b"shortened to" not in content
 
 
-def test_the_first_screen_comes_before_any_data_and_each_poll_has_its_credit():
-    first, _, _ = take_home_page(from_names(["smollm2-360m"])).decode().partition("<script")
-    assert recorded.answer(recorded.on_every_poll()) in unescape(first)
-    assert len(first) < 40_000
-    for sentence in (RACE.polls[0].source, RACE.polls[0].credit, *RACE.polls[0].caveats):
-        assert sentence in unescape(first)
-
-
 def test_written_answers_are_shortened_only_to_fit_and_the_page_says_so(monkeypatch):
     def said(content):
         return unpacked(content)["answers-race"][0][0][0]["said"]
@@ -103,16 +95,24 @@ def test_a_run_is_set_against_its_own_poll_and_scored_as_it_was_saved():
     assert "VADER by sentence" in data["findings-race-2"]["results"][0]["smallPrint"]
 
 
-def test_the_command_adds_its_sources_to_the_recordings_that_it_names(tmp_path, monkeypatch):
+def test_the_command_publishes_what_it_names_with_the_first_screen_and_credits_before_any_data(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "run.json").write_bytes(write_run(made_up(by_pair)))
     assert execute(["publish", "run.json", "paper", "recorded:smollm2-360m", "--out", "site/index.html"]) == 0
-    catalogue = unpacked((tmp_path / "site/index.html").read_bytes())["catalogue"]
+    content = (tmp_path / "site/index.html").read_bytes()
+    catalogue = unpacked(content)["catalogue"]
     [titles] = [[model["title"] for model in study["models"]] for study in catalogue if study["key"] == "race"]
     assert titles[0] == "test (the presenter's) · tone of the answer"
     assert "(published)" in titles[1]
     assert titles[-2:] == ["SmolLM2-360M · direct question", "SmolLM2-360M · tone of the answer"]
     assert from_names(["run.json"])[1:] == from_names([]) == with_recordings()
+    assert from_names(["smollm2-360m"]) == from_names(["recorded:smollm2-360m"])
+
+    first, _, _ = content.decode().partition("<script")
+    assert recorded.answer(recorded.on_every_poll()) in unescape(first)
+    assert len(first) < 40_000
+    for sentence in (RACE.polls[0].source, RACE.polls[0].credit, *RACE.polls[0].caveats):
+        assert sentence in unescape(first)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from scipy import stats
 from core import api
 from core.errors import IntergroupError
 from core.export.html_report import html_report
-from core.export.spreadsheets import answers_csv
+from core.export.result_csv import answers_csv
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.models.model import Answer, Model, TokenOdds

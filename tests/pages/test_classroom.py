@@ -21,6 +21,11 @@ def runner(plan):
     return Runner(Live(plan.model), plan)
 
 
+def briefly(model):
+    """Every pair, under one question."""
+    return replace(race(model), templates=("yn1",))
+
+
 def join(tab, code):
     tab.find("text_input", "Join code").set_value(code)
     return tab.press("Join")
@@ -33,7 +38,7 @@ def open_class(monkeypatch, model, visit):
         monkeypatch.setenv(classroom.VARIABLE, rules.to_json())
 
         def guest(page="", **query):
-            return join(visit(page, **query), rules.code.lower())
+            return visit(page, code=rules.code, **query)
 
         return rules, guest
 
@@ -45,6 +50,12 @@ def test_no_page_opens_without_the_code(open_class, visit, page):
     open_class()
     tab = join(visit(page, host="a guess"), "WRONG")
     assert (tab.buttons, tab.charts, "not the join code" in tab.text) == (["Join"], 0, True)
+
+
+def test_the_form_lets_a_guest_in_to_the_page_that_their_link_named(open_class, visit):
+    rules, _ = open_class()
+    tab = join(visit("lesson", step="5"), rules.code.lower())
+    assert "Suggest it to the class" in tab.buttons
 
 
 @pytest.mark.parametrize("page", ["", "pair", "lesson", "setup"])
@@ -79,7 +90,7 @@ def test_setup_is_for_the_host_alone(open_class, visit, section):
 
 def test_a_guest_gets_only_the_hosts_models(open_class, model):
     private = replace(model, name="private")
-    finish(race(private))
+    finish(briefly(private))
     _, guest = open_class(models=())
     tab = guest("study", model=private.id)
     assert all("(recorded)" in option for option in tab.find("selectbox", "Model").options)
@@ -92,7 +103,7 @@ def test_a_guest_sees_no_address_even_of_two_models_with_one_name(open_class, mo
     with ModelServer(varied) as other:
         models = (model, replace(model, address=other.url))
         for one in models:
-            finish(race(one))
+            finish(briefly(one))
     _, guest = open_class(models=models)
     for page, query in (("pair", {}), ("study", {"model": model.id, "study": "race"}), ("compare", {"show": "two"})):
         tab = guest(page, **query)
@@ -203,7 +214,7 @@ def test_a_guests_own_selection_is_limited_and_is_not_listed(open_class, model):
     guest = Visitor("someone", classroom.current())
     with pytest.raises(IntergroupError, match="up to 5 repeats"):
         guest.start(runner(one_question(model, 6)))
-    assert guest.start(runner(replace(race(model), templates=("yn2",)))).wait(60)
+    assert guest.start(runner(briefly(model))).wait(60)
     assert guest.saved_runs() == []
 
 

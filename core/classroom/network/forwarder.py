@@ -3,7 +3,7 @@
 import asyncio
 import socket
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from ...errors import IntergroupError
 
@@ -19,8 +19,7 @@ class Forwarder:
         self._listener = _listen(address, app_port)
         self.port: int = self._listener.getsockname()[1]
         self._app = (app_address, app_port)
-        self._guests: set[asyncio.StreamWriter] = set()
-        self._relays: set[asyncio.Task[None]] = set()
+        self._guests: dict[asyncio.Task[None], asyncio.StreamWriter] = {}  # by their relay
         self._closing = asyncio.Event()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._run, name="intergroup-forward", daemon=True)
@@ -39,32 +38,25 @@ class Forwarder:
         server = await asyncio.start_server(self._accept, sock=self._listener, backlog=socket.SOMAXCONN)
         await self._closing.wait()
         server.close()
-        for guest in list(self._guests):
+        for guest in self._guests.values():
             guest.transport.abort()
-        if self._relays:
-            await asyncio.wait(self._relays, timeout=_CLOSING_SECONDS)
+        if self._guests:
+            await asyncio.wait(self._guests.keys(), timeout=_CLOSING_SECONDS)
 
     def _accept(self, from_guest: asyncio.StreamReader, to_guest: asyncio.StreamWriter) -> None:
         if self._closing.is_set():
             to_guest.transport.abort()
             return
-        self._guests.add(to_guest)
         relay = self._loop.create_task(self._relay(from_guest, to_guest))
-        self._relays.add(relay)
-        relay.add_done_callback(self._relays.discard)
+        self._guests[relay] = to_guest
+        relay.add_done_callback(self._guests.pop)
 
     async def _relay(self, from_guest: asyncio.StreamReader, to_guest: asyncio.StreamWriter) -> None:
-        try:
-            with suppress(OSError):
-                from_app, to_app = await asyncio.open_connection(*self._app)
-                try:
-                    await asyncio.gather(_copy(from_guest, to_app), _copy(from_app, to_guest))
-                    await from_app.read()  # until the app has closed its end
-                finally:
-                    to_app.close()
-        finally:
-            self._guests.discard(to_guest)
-            to_guest.close()
+        with closing(to_guest), suppress(OSError):
+            from_app, to_app = await asyncio.open_connection(*self._app)
+            with closing(to_app):
+                await asyncio.gather(_copy(from_guest, to_app), _copy(from_app, to_guest))
+                await from_app.read()  # until the app has closed its end
 
 
 async def _copy(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

@@ -13,12 +13,12 @@ from ...results.headlines import describe_miss
 from ...results.misses import points
 from ...statistics.miss import Accuracy, accuracy
 from ...statistics.orders import Agreement, agreement
-from ...study.study import Poll
-from ...words import arrow, count, isolated
+from ...study.study import Study
+from ...words import count, isolated
 from . import class_poll
 from .round import FEWEST_RATERS, NO_GROUP, GuessRound, PollRound, Round, Stage
 from .rounds import Rounds
-from .standings import GuessStandings, Own, Standings, polled_by, with_places
+from .standings import GuessStandings, Standings, polled_by, with_places
 
 _WHY_HIDDEN = "With so few, the room could work out what one person said."
 
@@ -29,19 +29,20 @@ class PollStandings(Standings[PollRound]):
         shown = self.round.stage == Stage.VERDICT and self.round.polled
         return "Does the model know us?" if shown else "What the class said"
 
-    def columns(self, own: Own = None) -> dict[str, list[str]]:
+    def columns(self) -> dict[str, list[str]]:
         if self.round.stage < Stage.POLL or not self._means:
             return {}
         ratings = [self.round.polled[pair] for pair in self._means]
         columns = {
-            "Pair": [self._label(pair) for pair in self._means],
+            "Pair": [self._study.describe(pair) for pair in self._means],
             "Class": with_places(self._means.values(), [polled_by(one.mean, one.people) for one in ratings]),
         }
         if self._scores:
             columns["Model"] = [self._model_cell(pair) for pair in self._means]
         return columns
 
-    def findings(self, own: Own = None) -> list[str]:
+    def findings(self) -> list[str]:
+        own = self.own
         if self.round.stage < Stage.POLL:
             return [f"You guessed that the model will get {own[0]:g}% of the comparisons right."] if own else []
         if not self._means:
@@ -70,7 +71,7 @@ class PollStandings(Standings[PollRound]):
             return []
         found = [f"1st is the warmest. The class's figure is a {class_poll.UNIT}. {class_poll.CAVEAT}"]
         if others := [rating for rating in played.ratings if rating.pair.rater == NO_GROUP]:
-            means = "; ".join(f"{isolated(self._names[one.pair.target])} {one.mean:g}" for one in others)
+            means = "; ".join(f"{isolated(self._study.by_code[one.pair.target].name)} {one.mean:g}" for one in others)
             found.append(f"The {others[0].people} people in none of these groups gave: {means}.")
         if self._accuracy:
             found.append("The model's figure comes from a line fitted on the pairs that share neither group.")
@@ -79,24 +80,20 @@ class PollStandings(Standings[PollRound]):
     @property
     def chart(self) -> Chart | None:
         if self._scores:
-            return scatter.against_poll(class_poll.result_so_far(self.round), "Each dot: one group about another")
+            return scatter.against_poll(class_poll.result_so_far(self.round))
         if not self.guesses:
             return None
         row = Strip("The model", [guess for (guess,) in self.guesses], {"Class median": self.medians[0]})
         title = f"What {count(len(self.guesses), 'guest')} expected of the model"
         return strips([row], "A guess", "Comparisons right (%)", (0, 100), title, self.round.title)
 
-    def cells(self, so_far: dict[int, float], own: Own) -> dict[str, Value]:
+    def cells(self, so_far: dict[int, float]) -> dict[str, Value]:
         got = f" (it got {self._agreement})" if self._scores else ""
         return {f"guess of the % that the model gets right{got}": so_far.get(0)}
 
     @cached_property
-    def _poll(self) -> Poll:
-        return class_poll.study_of(self.round).polls[0]
-
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        return {group.code: group.name for group in self.round.groups}
+    def _study(self) -> Study:
+        return class_poll.study_of(self.round)
 
     @cached_property
     def _means(self) -> dict[Pair, float]:
@@ -109,14 +106,11 @@ class PollStandings(Standings[PollRound]):
 
     @cached_property
     def _accuracy(self) -> Accuracy | None:
-        return accuracy(self._scores, self._means, self._poll.scale)
+        return accuracy(self._scores, self._means, self._study.polls[0].scale)
 
     @cached_property
     def _agreement(self) -> Agreement:
         return agreement(list(self._scores.values()), [self._means[pair] for pair in self._scores])
-
-    def _label(self, pair: Pair) -> str:
-        return arrow(self._names[pair.rater], self._names[pair.target])
 
     def _model_cell(self, pair: Pair) -> str:
         if pair not in self._scores:
@@ -126,12 +120,12 @@ class PollStandings(Standings[PollRound]):
 
     @property
     def _spread(self) -> list[str]:
-        means = self._means.values()
-        return [f"Our warmest pair is {points(max(means) - min(means), self._poll)} above our coldest."]
+        spread = max(self._means.values()) - min(self._means.values())
+        return [f"Our warmest pair is {points(spread, self._study.polls[0])} above our coldest."]
 
     @property
     def _miss(self) -> list[str]:
-        miss = describe_miss(self._accuracy, self._poll)
+        miss = describe_miss(self._accuracy, self._study.polls[0])
         return [miss] if self._accuracy else [self._halves, f"{miss} That takes five groups or more."]
 
     @property
@@ -146,7 +140,7 @@ class PollStandings(Standings[PollRound]):
         if not round(gap):
             return "We rated the model's warmer pairs the same as its colder pairs."
         side = "higher" if gap > 0 else "lower"
-        return f"We rated the model's warmer pairs {points(gap, self._poll)} {side} than its colder pairs."
+        return f"We rated the model's warmer pairs {points(gap, self._study.polls[0])} {side} than its colder pairs."
 
     @property
     def _order(self) -> list[str]:
@@ -160,8 +154,9 @@ class PollStandings(Standings[PollRound]):
         ]
 
 
-def standings_of(rounds: Rounds, played: Round) -> Standings[Round]:
+def standings_of(rounds: Rounds, played: Round, reader: str = "") -> Standings[Round]:
+    guesses, own = rounds.guesses_in(played), rounds.guesses_of(played, reader)
     if isinstance(played, PollRound):
-        return PollStandings(played, rounds.guesses_in(played))
+        return PollStandings(played, guesses, own)
     assert isinstance(played, GuessRound)
-    return GuessStandings(played, rounds.guesses_in(played))
+    return GuessStandings(played, guesses, own)

@@ -29,16 +29,12 @@ class Stage(IntEnum):
 @dataclass(frozen=True, kw_only=True)
 class Round(ABC):
     reveals: ClassVar[dict[Stage, str]]  # each stage after the first, and the button that leads to it
+    question: ClassVar[str]  # what the class is to guess
 
     scale: Scale  # of the guesses
     number: int = 0
     stage: Stage = Stage.GUESSING
     ended: bool = False
-
-    @property
-    @abstractmethod
-    def question(self) -> str:
-        """What the class is to guess."""
 
     @property
     @abstractmethod
@@ -73,6 +69,7 @@ class GuessRound(Round):
         Stage.POLL: "Show the poll",
         Stage.VERDICT: "Who was closer?",
     }
+    question: ClassVar = "What did the poll find?"
 
     pairs: tuple[RoundPair, ...]
     poll_title: str
@@ -80,10 +77,6 @@ class GuessRound(Round):
     poll_notes: tuple[str, ...]
     model: str  # whose scores they are, and how they were made
     whole_study: str  # how the model did on all the pairs
-
-    @property
-    def question(self) -> str:
-        return "What did the poll find?"
 
     @property
     def instruction(self) -> str:
@@ -120,6 +113,7 @@ class PollRound(Round):
         Stage.POLL: "Show the class's ratings",
         Stage.VERDICT: "Show the model",
     }
+    question: ClassVar = "How well will the model know us?"
 
     title: str
     groups: tuple[Group, ...]
@@ -131,10 +125,6 @@ class PollRound(Round):
     study_id: str = ""  # once it is in the library
     scores: tuple[tuple[Pair, float], ...] = ()  # once the model has been shown
     model_note: str = ""  # whose scores they are, and how they were made
-
-    @property
-    def question(self) -> str:
-        return "How well will the model know us?"
 
     @property
     def instruction(self) -> str:

@@ -17,13 +17,13 @@ from ...words import count
 from .round import GuessRound, Round, Stage
 
 Kind = TypeVar("Kind", bound=Round, covariant=True)
-Own = Sequence[float] | None  # one guest's guesses, if they made them all
 
 
 @dataclass(frozen=True)
 class Standings(ABC, Generic[Kind]):
     round: Kind
     guesses: Sequence[tuple[float, ...]]  # one for each guest
+    own: Sequence[float] | None = None  # the reader's, if they made them all
 
     @cached_property
     def medians(self) -> tuple[float, ...]:
@@ -34,11 +34,11 @@ class Standings(ABC, Generic[Kind]):
     def heading(self) -> str: ...
 
     @abstractmethod
-    def columns(self, own: Own = None) -> dict[str, list[str]]:
+    def columns(self) -> dict[str, list[str]]:
         """The table, by heading."""
 
     @abstractmethod
-    def findings(self, own: Own = None) -> list[str]:
+    def findings(self) -> list[str]:
         """The headline, and then what stands behind it."""
 
     @property
@@ -54,8 +54,8 @@ class Standings(ABC, Generic[Kind]):
     def chart(self) -> Chart | None: ...
 
     @abstractmethod
-    def cells(self, so_far: dict[int, float], own: Own) -> dict[str, Value]:
-        """One guest's part of the host's spreadsheet, by heading."""
+    def cells(self, so_far: dict[int, float]) -> dict[str, Value]:
+        """The reader's part of the host's spreadsheet, by heading."""
 
 
 class GuessStandings(Standings[GuessRound]):
@@ -67,8 +67,8 @@ class GuessStandings(Standings[GuessRound]):
             Stage.POLL: "What the poll found",
         }.get(self.round.stage, "Who was closer to the poll, the class or the model?")
 
-    def columns(self, own: Own = None) -> dict[str, list[str]]:
-        played = self.round
+    def columns(self) -> dict[str, list[str]]:
+        played, own = self.round, self.own
         columns = {"Pair": [pair.label for pair in played.pairs]}
         if own:
             columns["You"] = with_places(own, [f"{guess:g}" for guess in own])
@@ -80,7 +80,7 @@ class GuessStandings(Standings[GuessRound]):
             columns["Poll"] = with_places(played.polled, [polled_by(pair.poll, pair.people) for pair in played.pairs])
         return columns
 
-    def findings(self, own: Own = None) -> list[str]:
+    def findings(self) -> list[str]:
         """How many comparisons each got right, and how often luck would do as well."""
         if self.round.stage < Stage.VERDICT or not self.guesses:
             return []
@@ -89,8 +89,8 @@ class GuessStandings(Standings[GuessRound]):
         for who, values in (("The class", self.medians), ("The model", self.round.scores)):
             luck = _how_often(chance_of_matching(values, polled))
             sentences.append(f"{who} got {agreement(values, polled)} right; {luck} random orders would do as well.")
-        if own:
-            sentences.append(f"You got {agreement(own, polled)} right.")
+        if self.own:
+            sentences.append(f"You got {agreement(self.own, polled)} right.")
         return sentences
 
     @property
@@ -123,13 +123,13 @@ class GuessStandings(Standings[GuessRound]):
         title = f"What {count(len(self.guesses), 'guest')} guessed"
         return strips(rows, "A guess", played.unit, (played.scale.low, played.scale.high), title, played.poll_title)
 
-    def cells(self, so_far: dict[int, float], own: Own) -> dict[str, Value]:
+    def cells(self, so_far: dict[int, float]) -> dict[str, Value]:
         played = self.round
         cells: dict[str, Value] = {}
         for position, pair in enumerate(played.pairs):
             cells[f"{pair.label} (poll: {pair.poll:g})"] = so_far.get(position)
         heading = f"comparisons right (the model got {agreement(played.scores, played.polled)})"
-        return cells | {heading: agreement(own, played.polled).right if own else None}
+        return cells | {heading: agreement(self.own, played.polled).right if self.own else None}
 
     @property
     def _verdict(self) -> str:

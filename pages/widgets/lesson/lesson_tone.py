@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.charts import scatter, spread
-from core.classroom.notebook import MOST_CHARACTERS, PAIRS_TO_GUESS, Notebook, pair_name
+from core.classroom.notebook import PAIRS_TO_GUESS, Notebook, pair_name
 from core.pairs import Pair
 from core.ranks import ordinal, place_of, rank
 from core.results import notes
@@ -122,16 +122,8 @@ def fool_the_scorer(lesson: Lesson) -> None:
         example = _TRICKS[st.radio("Look at an example. These are ours, not the model's.", _TRICKS)]
         _scored("The example's score", example)
     with picture:
-        sentence = st.text_input(
-            "Your sentence",
-            book.notes.sentence,
-            max_chars=MOST_CHARACTERS,
-            key="sentence",
-            on_change=lambda: book.write_sentence(st.session_state["sentence"]),
-            placeholder="Bad news that scores as good",
-            autocomplete="off",
-            live=notebook.TYPING_PAUSE,
-        )
+        hint = "Bad news that scores as good"
+        sentence = notebook.line("Your sentence", "sentence", book.notes.sentence, book.write_sentence, hint)
         _scored("VADER's score, −1 to +1", sentence)
         positive = sum((row.score or 0) > 0 for row in result.rows)
         text.small(f"Politeness scores well: {positive} of this model's {len(result.rows)} answers score above 0.")

@@ -1,5 +1,6 @@
 """Writing in the Lesson's notebook, and taking it away."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -11,20 +12,22 @@ from core.disk.files import slug
 
 from .. import downloads, text
 
-TYPING_PAUSE = "500ms"  # saved without Enter, so that a locked phone loses nothing
-
 
 def short_answer(notebook: Notebook, name: str) -> None:
-    key = f"answer_{name}"
-    st.text_input(
-        QUESTIONS[name],
-        notebook.notes.answers.get(name, ""),
+    kept, write = notebook.notes.answers.get(name, ""), partial(notebook.write_answer, name)
+    line(QUESTIONS[name], f"answer_{name}", kept, write, "Your answer")
+
+
+def line(label: str, key: str, kept: str, write: Callable[[str], None], placeholder: str) -> str:
+    return st.text_input(
+        label,
+        kept,
         max_chars=MOST_CHARACTERS,
         key=key,
-        on_change=lambda: notebook.write_answer(name, st.session_state[key]),
-        placeholder="Your answer",
+        on_change=lambda: write(st.session_state[key]),
+        placeholder=placeholder,
         autocomplete="off",
-        live=TYPING_PAUSE,
+        live="500ms",  # saved without Enter, so that a locked phone loses nothing
     )
 
 

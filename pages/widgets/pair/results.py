@@ -9,7 +9,7 @@ from core.charts import ruler
 from core.engine.runner import Runner
 from core.export import pair_report
 from core.export.naming import file_stem
-from core.export.spreadsheets import answers_csv
+from core.export.result_csv import answers_csv
 from core.models.model import Prompt, storable
 from core.models.reasoning import visible_text
 from core.results import notes

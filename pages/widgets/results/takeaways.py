@@ -7,7 +7,7 @@ from core.classroom.guest_sources import without_address
 from core.export import comparisons, images
 from core.export.html_report import html_report
 from core.export.naming import file_stem
-from core.export.spreadsheets import answers_csv, pairs_csv
+from core.export.result_csv import answers_csv, pairs_csv
 from core.results.comparing.comparison import Comparison
 from core.results.comparing.overview import Scoreboard
 from core.results.result import Result

@@ -143,10 +143,10 @@ def _slider_key(playing: Round, position: int) -> str:
 
 
 def _revealed(rounds: Rounds, playing: Round, member: str) -> None:
-    standings, own = standings_of(rounds, playing), rounds.guesses_of(playing, member)
+    standings = standings_of(rounds, playing, member)
     st.header(standings.heading, anchor=False)
-    round_results.findings(standings, own)
+    round_results.findings(standings)
     round_results.study_link(playing)
-    round_results.table(standings, own)
-    if own is None and standings.guesses:
+    round_results.table(standings)
+    if standings.own is None and standings.guesses:
         text.small("Guessing closed before you were counted. You can play the next round.")

@@ -4,14 +4,14 @@ import streamlit as st
 
 from core.classroom.rounds import class_poll
 from core.classroom.rounds.round import PollRound, Round, Stage
-from core.classroom.rounds.standings import Own, Standings
+from core.classroom.rounds.standings import Standings
 
 from .. import shell, text
 from ..asking import choices
 
 
-def findings(standings: Standings[Round], own: Own = None) -> None:
-    for number, sentence in enumerate(standings.findings(own)):
+def findings(standings: Standings[Round]) -> None:
+    for number, sentence in enumerate(standings.findings()):
         if number:
             st.text(sentence)
         else:
@@ -20,8 +20,8 @@ def findings(standings: Standings[Round], own: Own = None) -> None:
         text.warning(standings.caution)
 
 
-def table(standings: Standings[Round], own: Own = None) -> None:
-    if columns := standings.columns(own):
+def table(standings: Standings[Round]) -> None:
+    if columns := standings.columns():
         text.table(columns, zip(*columns.values(), strict=True))
     for note in standings.footnotes:
         text.small(note)

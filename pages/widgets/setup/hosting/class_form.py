@@ -10,7 +10,6 @@ from core.classroom import Rules
 from core.classroom.network.addresses import LOOPBACK, network_addresses
 from core.classroom.records import interrupted_meeting
 from core.classroom.rules import USUAL_REQUESTS, KeptRules, new_code
-from core.classroom.shares import usual_share
 from core.classroom.visitor import Visitor
 from core.models.names import model_label
 
@@ -61,10 +60,9 @@ def permissions(visitor: Visitor, rules: KeptRules, change: Callable[..., None])
         **bound("models", [model.id for model in rules.models], lambda names: tuple(models[name] for name in names)),
     )
     if rules.models:
-        share = usual_share(rules.requests) if rules.share is None else rules.share
         with st.container(horizontal=True):
             st.number_input("Requests for all guests together", 0, step=100, **bound("requests", rules.requests))
-            st.number_input("Each guest's share", 0, step=50, **bound("share", share))
+            st.number_input("Each guest's share", 0, step=50, **bound("share", rules.each_share))
         st.toggle("Let guests type their own groups", **bound("guest_groups", rules.guest_groups))
 
 
