@@ -8,16 +8,24 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from core.charts.chart import Chart
+from core.classroom.guest_sources import without_address
 from core.disk.files import slug
 from core.export import images
+from core.store.run import Run
+from core.store.run_file import write_run
 
-from . import script, text
+from . import entry, script, text
 
 
 class File(NamedTuple):
     label: str
     make: Callable[[], bytes | str]
     name: str
+
+
+def run_file(label: str, run: Run, stem: str) -> File:
+    shared = without_address(run) if entry.is_guest() else run
+    return File(label, partial(write_run, shared), f"{stem}-run.json")
 
 
 def button(file: File, key: str = "", **look: Any) -> None:

@@ -11,6 +11,7 @@ from core.engine.queue import jobs
 from core.engine.runner import Runner
 from core.engine.sources import Live
 from core.errors import IntergroupError
+from core.store.run_file import read_run
 from scripts.harness.model_server import ModelServer, Raw
 from tests.support import finish, one_question, race, until, varied
 
@@ -109,6 +110,18 @@ def test_a_guest_sees_no_address_even_of_two_models_with_one_name(open_class, mo
         tab = guest(page, **query)
         shown = tab.text + str([box.options for box in tab.app.selectbox])
         assert ("test" in shown, server.address in shown) == (True, False)
+
+
+@pytest.mark.parametrize("page", ["pair", "study"])
+def test_a_guests_run_file_holds_no_address(open_class, model, server, monkeypatch, page):
+    files = []
+    monkeypatch.setattr("streamlit.download_button", lambda _, content, *more, **named: files.append(content))
+    finish(briefly(model))
+    tab = open_class()[1](page, model=model.id, study="race", **{"from": "AS", "to": "BL"})
+    tab.app.session_state["download"] = True  # opens the menu
+    tab.run().app.session_state["download"] = True
+    tab.press("Run file")
+    assert (read_run(files[0]).plan.model.name, server.address in files[0].decode()) == ("test", False)
 
 
 def test_a_guest_types_groups_only_if_allowed_and_they_are_never_listed(open_class, model, visit):

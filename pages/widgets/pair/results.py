@@ -18,7 +18,6 @@ from core.results.pair import checks, marks, sentences
 from core.results.pair.checks import Objection
 from core.results.pair.finding import Finding
 from core.results.scored import result_of
-from core.store.run_file import write_run
 from core.words import isolated
 
 from .. import downloads, live, text
@@ -88,7 +87,7 @@ def download_menu(findings: Sequence[Finding], objections: Sequence[Objection]) 
         assert result.run
         whose = f", model {number}" if len(answered) > 1 else ""  # a button would read a model's name as Markdown
         files.append(File(f"Answers (CSV){whose}", partial(answers_csv, result), f"{file_stem(result)}-answers.csv"))
-        files.append(File(f"Run file{whose}", partial(write_run, result.run), f"{file_stem(result)}-run.json"))
+        files.append(downloads.run_file(f"Run file{whose}", result.run, file_stem(result)))
     pictures = partial(pair_report.pictures, answered, objections)
     downloads.menu(files, pictures, stem, to_copy=pair_report.sentence_to_copy(answered, objections))
 

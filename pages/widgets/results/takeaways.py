@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from core.classroom.guest_sources import without_address
 from core.export import comparisons, images
 from core.export.html_report import html_report
 from core.export.naming import file_stem
@@ -11,9 +10,8 @@ from core.export.result_csv import answers_csv, pairs_csv
 from core.results.comparing.comparison import Comparison
 from core.results.comparing.overview import Scoreboard
 from core.results.result import Result
-from core.store.run_file import write_run
 
-from .. import downloads, entry
+from .. import downloads
 from ..downloads import File
 
 _SHARING = "A run file opens in another Intergroup, under Setup. To share this view, copy the address bar."
@@ -26,9 +24,8 @@ def of_result(result: Result) -> None:
         File("Pair scores (CSV)", partial(pairs_csv, result), f"{stem}-pairs.csv"),
     ]
     if run := result.run_to_share:
-        run = without_address(run) if entry.is_guest() else run
         files.append(File("Answers (CSV)", partial(answers_csv, result), f"{stem}-answers.csv"))
-        files.append(File("Run file", partial(write_run, run), f"{stem}-run.json"))
+        files.append(downloads.run_file("Run file", run, stem))
     downloads.menu(files, partial(images.charts_of, result), stem, _SHARING)
 
 
