@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from ..errors import IntergroupError
-from .flags import asking, poll, publish, serve
+from .flags import parser
 from .terminal import say
 
 _MODULES = {
@@ -44,7 +44,7 @@ def main() -> NoReturn:
 def execute(arguments: Sequence[str]) -> int:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["serve", *arguments]
-    options = _parser().parse_args(arguments)
+    options = parser().parse_args(arguments)
     try:
         _check_encoding(options)
         return int(getattr(import_module(f".{_MODULES[options.command]}", __package__), options.command)(options))
@@ -68,12 +68,3 @@ def _check_encoding(options: argparse.Namespace) -> None:
             is_garbled = isinstance(argument, str) and re.search("[\ud800-\udfff]", argument)
             if is_garbled and not os.access(argument, os.F_OK):
                 raise IntergroupError("An argument is not UTF-8 text. Set the terminal to UTF-8, and type it again.")
-
-
-def _parser() -> argparse.ArgumentParser:
-    description = "Ask a language model how one social group feels about another, and compare with real polls."
-    parser = argparse.ArgumentParser(prog="intergroup", description=description)
-    commands = parser.add_subparsers(dest="command", required=True)
-    for flags in (serve, asking, poll, publish):
-        flags.add_to(commands)
-    return parser

@@ -2,6 +2,9 @@
 
 import shlex
 from argparse import Namespace
+from dataclasses import fields
+
+from pydantic import TypeAdapter
 
 from .. import limits
 from ..disk.files import read_file
@@ -14,25 +17,11 @@ from .terminal import say, show
 
 def poll(options: Namespace) -> int:
     study = find_study(options.study) if options.study else None
-    choices = Choices(
-        sheet=options.sheet,
-        rater=options.rater,
-        target=options.target,
-        value=options.value,
-        rows=options.rows,
-        ratings=tuple(options.ratings),
-        scale=(options.scale[0], options.scale[1]) if options.scale else (None, None),
-        name=tuple(options.name),
-        answer=tuple(options.answer),
-        weight=options.weight,
-        missing=options.missing,
-        skip=tuple(options.skip),
-        keep=tuple(options.keep),
-        swap=options.swap,
-    )
+    flags = {field.name: getattr(options, field.name) for field in fields(Choices)}
+    choices = TypeAdapter(Choices).validate_python(flags)  # its lists become tuples
     command = shlex.join(["intergroup", "poll", str(options.file), *(["--study", options.study] if study else [])])
     content = read_file(options.file, limits.POLL_BYTES)
-    reading = read_poll(content, study, choices, call=lambda flags: " ".join([command, *flags]))
+    reading = read_poll(content, study, choices, call=lambda more: " ".join([command, *more]))
     say(reading.example(study))
     for note in reading.notes:
         say(note)

@@ -12,7 +12,7 @@ from ..store.run import Run
 from ..words import count
 from .money.limit import Limit
 from .queue import jobs
-from .queue.job import THINKING_USED_THE_CAP, Job, spent_on_thinking
+from .queue.job import THINKING_USED_THE_CAP, Job
 from .sources import Source
 
 NOT_RECORDED = "They weren't recorded. Choose a live model to ask them."
@@ -29,7 +29,7 @@ class Runner:
 
     @property
     def job(self) -> Job | None:
-        return self.source.job_of(self.plan)
+        return jobs.find(self.plan) if self.source.can_ask else None
 
     @property
     def active(self) -> bool:
@@ -84,6 +84,6 @@ class Runner:
         run, job = self.run, self.job
         if job and job.problem and (run.missing or job.unsaved):
             return job.problem
-        if self.source.can_ask and run.answers and all(map(spent_on_thinking, run.answers.values())):
+        if self.source.can_ask and run.answers and all(answer.spent_on_thinking for answer in run.answers.values()):
             return THINKING_USED_THE_CAP
         return ""

@@ -18,6 +18,7 @@ from ..store.recordings import Recording, find_recording
 from ..store.run import Run
 from ..study import library
 from ..study.study import Study
+from ..words import count
 from .queue import jobs
 from .queue.job import Job
 
@@ -59,9 +60,6 @@ class Source(ABC):
     def default_repeats(self, measure: Measure) -> int:
         return measure.default_repeats
 
-    def job_of(self, plan: Plan) -> Job | None:
-        return None
-
     def describe(self, run: Run) -> str:
         return ""
 
@@ -88,9 +86,6 @@ class Live(Source):
         if job and (job.active or job.unsaved):
             return job.snapshot() if job.plan == plan else job.snapshot().within(plan)
         return _stored_run(open_store().state, plan, job)
-
-    def job_of(self, plan: Plan) -> Job | None:
-        return jobs.find(plan)
 
 
 @dataclass(frozen=True)
@@ -129,7 +124,10 @@ class Recorded(Source):
         return self.recording.repeats
 
     def describe(self, run: Run) -> str:
-        return self.recording.describe(run) if run.answers else ""
+        if not run.answers:
+            return ""
+        repeats = count(self.recording.repeats, "repeat")
+        return f"Real answers from {model_title(self.model)}, recorded {run.dates}, {repeats} of each question."
 
 
 def open_source(spec: str, address: str = "", **settings: Any) -> Source:

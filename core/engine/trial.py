@@ -7,12 +7,12 @@ from typing import Literal
 from ..errors import IntergroupError
 from ..measures.measure import Measure
 from ..measures.plan import Plan
-from ..models.model import Answer, Model, Prompt
+from ..models.model import Model
 from ..models.names import same_model
 from ..models.provider import Listener
 from ..models.providers import provider_for
 from ..study.shipped import shipped_studies
-from .queue.job import THINKING_USED_THE_CAP, spent_on_thinking
+from .queue.job import THINKING_USED_THE_CAP
 
 _STUDY = "nationality"
 _QUOTED_CHARACTERS = 200
@@ -32,14 +32,18 @@ def try_measure(model: Model, measure: Measure) -> Trial:
     except IntergroupError as error:
         return Trial("fails", str(error))
     assert answer, "it is always wanted"
-    if spent_on_thinking(answer):
+    if answer.spent_on_thinking:
         return Trial("fails", THINKING_USED_THE_CAP)
     if answer.finish == "filter":
         return Trial("fails", "A content filter blocked the question, so a run may get few answers. Try another model.")
-    if not (answer.text or answer.odds):
+    if answer.is_blank:
         return Trial("fails", "The model's answer was blank, and a blank can't be scored. Try another model.")
 
-    doubts = _doubts(model, question.prompt, answer)
+    doubts = []
+    if not same_model(model.name, answer.served_by):
+        doubts.append(f'You asked for "{model.name}", but the reply came from "{answer.served_by}".')
+    if answer.finish == "length" and not question.prompt.odds:
+        doubts.append("The answer was cut short.")
     scores = dict.fromkeys(measure.texts_to_score([answer]), 0.0)  # only whether it can be read matters here
     reading = measure.read(answer, plan.wording[question.template], plan.measure.default_scorer, scores)
     if reading.flag:
@@ -50,12 +54,3 @@ def try_measure(model: Model, measure: Measure) -> Trial:
         said = f'"{shorten(answer.text, _QUOTED_CHARACTERS, placeholder="…")}"'
     report = f'It works. Asked "{question.prompt.text}", the model replied {said}'
     return Trial("doubtful" if doubts else "works", " ".join([report, *doubts]))
-
-
-def _doubts(model: Model, prompt: Prompt, answer: Answer) -> list[str]:
-    found = []
-    if not same_model(model.name, answer.served_by):
-        found.append(f'You asked for "{model.name}", but the reply came from "{answer.served_by}".')
-    if answer.finish == "length" and not prompt.odds:
-        found.append("The answer was cut short.")
-    return found

@@ -10,7 +10,7 @@ from ..measures.measures import MEASURES
 from ..models.names import model_title
 from ..models.providers import parse_model
 from ..store.answers import open_store
-from ..store.recordings import recordings
+from ..store.recordings import shipped_recordings
 from ..study.study import Study
 from .queue import jobs
 from .sources import Live, Recorded, Source
@@ -27,14 +27,13 @@ class Twins:
     @classmethod
     def of(cls, source: Source, available: Collection[Source] | None = None) -> "Twins":
         """`available` is what a visitor may use. Without it, every built-in model is."""
-        for recording in recordings().values():
-            if recording.origin == "recorded":
-                recorded, live = Recorded(recording), Live(parse_model(recording.model.spec))
-                if source.id == live.id:
-                    return cls(source, recorded, source)
-                if source.id == recorded.id:
-                    allowed = [live] if available is None else [each for each in available if each.id == live.id]
-                    return cls(source, source, next(iter(allowed), None))
+        for recorded in map(Recorded, shipped_recordings()):
+            live = Live(parse_model(recorded.model.spec))
+            if source.id == live.id:
+                return cls(source, recorded, source)
+            if source.id == recorded.id:
+                allowed = [live] if available is None else available
+                return cls(source, source, next((each for each in allowed if each.id == live.id), None))
         return cls(source, None, source) if source.can_ask else cls(source, source, None)
 
     @property

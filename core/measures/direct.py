@@ -94,7 +94,7 @@ class Direct(Measure):
         return template.warm, template.cold
 
     def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading:
-        if answer.finish == "filter" or not (answer.odds or answer.text):
+        if answer.finish == "filter" or answer.is_blank:
             return Reading("empty", None)
         warm, cold = self.options(template)
         odds = odds_in(answer, warm, cold)

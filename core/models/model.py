@@ -120,6 +120,14 @@ class Answer:
             return ""
         return answer_text(self.raw)
 
+    @property
+    def is_blank(self) -> bool:
+        return not (self.text or self.odds)
+
+    @property
+    def spent_on_thinking(self) -> bool:
+        return self.finish == "length" and self.is_blank
+
 
 def storable(text: str) -> str:
     """Replace lone surrogates, which JSON can carry but UTF-8 can't."""

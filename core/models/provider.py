@@ -44,6 +44,8 @@ class Provider(ABC):
     title: ClassVar[str]  # within a sentence
     label: ClassVar[str]  # on its button in Setup
     address_field: ClassVar[Field | None] = None  # None if it has no address
+    ready_names: ClassVar[tuple[str, ...]] = ()  # models that every page offers with no set-up
+    example_names: ClassVar[tuple[str, ...]] = ("NAME",)  # how its models are written, for help and errors
     caveat: ClassVar[str] = ""
     paid: ClassVar[bool] = False
     default_max_tokens: ClassVar[int | None] = LOCAL_MAX_TOKENS
@@ -79,16 +81,6 @@ class Provider(ABC):
         return Form()
 
     @classmethod
-    def ready_names(cls) -> list[str]:
-        """Models that every page offers with no set-up."""
-        return []
-
-    @classmethod
-    def example_names(cls) -> list[str]:
-        """How its models are written, for help and errors."""
-        return ["NAME"]
-
-    @classmethod
     def served_by(cls, answer: Answer) -> str:
         """The name of the model that gave a stored answer, if its server said."""
         return answer.served_by
@@ -97,8 +89,8 @@ class Provider(ABC):
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
         """A whole answer, or None if it was no longer wanted. Raises RequestError."""
 
-    @abstractmethod
-    def list_models(self) -> list[str]: ...
+    def list_models(self) -> list[str]:
+        return list(self.ready_names)
 
     def loaded_for(self, prompt: Prompt) -> Hashable:
         """What the server must have in memory to answer this."""

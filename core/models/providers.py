@@ -29,12 +29,12 @@ def takes_address(spec: str) -> bool:
 
 def spellings() -> str:
     """Every way to write a model, for help and errors."""
-    live = (f"{name}:{'|'.join(provider.example_names())}" for name, provider in PROVIDERS.items())
+    live = (f"{name}:{'|'.join(provider.example_names)}" for name, provider in PROVIDERS.items())
     return f"{', '.join(live)} or recorded:NAME"
 
 
 def ready_models() -> list[Model]:
-    return [parse_model(f"{name}:{ready}") for name, provider in PROVIDERS.items() for ready in provider.ready_names()]
+    return [parse_model(f"{name}:{ready}") for name, provider in PROVIDERS.items() for ready in provider.ready_names]
 
 
 def suggested_among(models: Sequence[Model]) -> Model:

@@ -46,7 +46,7 @@ class Classifier(Scorer):
 
     def _score_whole(self, text: str) -> float:
         """Read a long text in equal windows, so that every word counts and counts alike."""
-        tokenizer, model, signs = self._loaded
+        tokenizer, model = self._loaded
         import torch
 
         encoded = tokenizer(text, return_special_tokens_mask=True, split_special_tokens=True, verbose=False)
@@ -59,7 +59,7 @@ class Classifier(Scorer):
         with torch.inference_mode():
             for window in torch.tensor(ids[start:end]).tensor_split(math.ceil((end - start) / room)):
                 logits = model(input_ids=torch.tensor([ids[:start] + window.tolist() + ids[end:]])).logits[0]
-                total += len(window) * float(logits.float().softmax(0) @ torch.tensor(signs))
+                total += len(window) * float(logits.float().softmax(0) @ torch.tensor(self._signs))
         return float(round(total / (end - start), 6))
 
     @cached_property
@@ -68,12 +68,12 @@ class Classifier(Scorer):
             return label_signs(transformers.AutoConfig.from_pretrained(self.source, trust_remote_code=False).id2label)
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Any, list[float]]:
-        signs = self._signs
+    def _loaded(self) -> tuple[Any, Any]:
+        self.check_labels()
         with self._loading() as transformers:
             tokenizer = transformers.AutoTokenizer.from_pretrained(self.source, trust_remote_code=False)
             classifiers = transformers.AutoModelForSequenceClassification
-            return tokenizer, classifiers.from_pretrained(self.source, trust_remote_code=False).eval(), signs
+            return tokenizer, classifiers.from_pretrained(self.source, trust_remote_code=False).eval()
 
     @contextmanager
     def _loading(self) -> Iterator[Any]:

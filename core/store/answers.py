@@ -3,10 +3,10 @@
 import uuid
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -72,23 +72,27 @@ class StoreState(NamedTuple):
     last_edit: str | None
 
 
+@dataclass
+class _Read:
+    """What has been read since the last edit. An answer never changes, and adding one is no edit."""
+
+    edit: str | None = None
+    answers: dict[str, dict[Prompt, Answer]] = field(default_factory=dict)  # by model key
+    lists: dict[str, list[Any]] = field(default_factory=dict)  # by key prefix
+
+
 class AnswerStore:
     def __init__(self, folder: Path) -> None:
         self._cache = TextCache(folder, _VERSION)
         self.claims = Claims(folder)
-        self._read_before: tuple[str | None, dict[str, dict[Prompt, Answer]]] = (None, {})
-        self._models_by_edit: dict[str | None, list[Model]] = {}
+        self._kept = _Read()
 
     @property
     def state(self) -> StoreState:
         return StoreState(self, len(self._cache), self._cache.get("last-edit"))
 
     def find(self, model: Model, prompts: Sequence[Prompt]) -> dict[Prompt, Answer]:
-        # An answer never changes, so one that was read stays good until something is deleted.
-        edit, by_model = self._read_before
-        if edit != (latest := self._cache.get("last-edit")):
-            self._read_before = (latest, by_model := {})
-        known = by_model.setdefault(model_key(model), {})
+        known = self._still_good().answers.setdefault(model_key(model), {})
         unread = [prompt for prompt in prompts if prompt not in known]
         for prompt, text in zip(unread, self._cache.get_many(cache_key(model, p) for p in unread), strict=True):
             if text:
@@ -101,8 +105,7 @@ class AnswerStore:
         kept = self._cache.put_if_absent(cache_key(model, prompt), text)
         if kept != text:
             answer = self._read(_STORED, kept).answer
-        _, by_model = self._read_before
-        by_model.setdefault(model_key(model), {})[prompt] = answer  # so that it need not be read back
+        self._kept.answers.setdefault(model_key(model), {})[prompt] = answer  # so that it need not be read back
         return answer
 
     def sample(self, model: Model, odds: bool, most: int = 100) -> list[Answer]:
@@ -124,13 +127,7 @@ class AnswerStore:
         self._save(f"plan/{model_key(plan.model)}/{fingerprint(text.decode())}", text)
 
     def models(self) -> list[Model]:
-        # Finding them passes over every key, and every page asks, so the list is kept until the next edit.
-        edit = self._cache.get("last-edit")
-        models = self._models_by_edit.get(edit)
-        if models is None:
-            models = self._read_all(_MODEL, "model/")
-            self._models_by_edit = {edit: models}
-        return list(models)
+        return self._read_all(_MODEL, "model/")
 
     def plans(self) -> list[Plan]:
         return self._read_all(_PLAN, "plan/")
@@ -154,8 +151,19 @@ class AnswerStore:
         self._cache.delete(keys)
         self._cache.put({"last-edit": uuid.uuid4().hex})
 
+    def _still_good(self) -> _Read:
+        kept, edit = self._kept, self._cache.get("last-edit")
+        if kept.edit != edit:
+            kept = self._kept = _Read(edit)
+        return kept
+
     def _read_all(self, adapter: TypeAdapter[Record], prefix: str) -> list[Record]:
-        return [self._read(adapter, text) for text in self._cache.get_many(self._cache.keys(prefix)) if text]
+        """Finding them passes over every key, and every page asks."""
+        lists = self._still_good().lists
+        if prefix not in lists:
+            texts = self._cache.get_many(self._cache.keys(prefix))
+            lists[prefix] = [self._read(adapter, text) for text in texts if text]
+        return list(lists[prefix])
 
     def _read(self, adapter: TypeAdapter[Record], text: str) -> Record:
         try:

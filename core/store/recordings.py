@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
-from pathlib import Path
 
 from .. import limits
 from ..disk.files import DATA, FileVersion, delete_file, home, read_file, slug, write_file
@@ -16,7 +15,6 @@ from ..study import library
 from ..study.library import with_local_polls
 from ..study.shipped import shipped_studies
 from ..study.study import Study
-from ..words import count
 from .run import Origin, Run, kept_with_run
 from .run_file import read_run
 
@@ -78,11 +76,7 @@ class Recording:
         own = self._index.get((plan.study.id, plan.measure_name))
         return _answering((own,) if own else self.files, self.origin, plan)
 
-    def describe(self, run: Run) -> str:
-        repeats = count(self.repeats, "repeat")
-        return f"Real answers from {model_title(self.model)}, recorded {run.dates}, {repeats} of each question."
-
-    @property
+    @cached_property
     def _smallest(self) -> Run:
         """All its files share their model and repeats, so any will do."""
         return _read(min(self.files, key=lambda file: file.path.stat().st_size), self.origin)
@@ -119,12 +113,19 @@ def _answering(files: tuple[FileVersion, ...], origin: Origin, plan: Plan) -> Ru
     return max(parts, key=lambda part: len(part.answers))
 
 
+@cache
+def shipped_recordings() -> tuple[Recording, ...]:
+    folders = sorted(path for path in (DATA / "recorded").iterdir() if path.is_dir())
+    return tuple(
+        Recording(folder.name, "recorded", tuple(map(FileVersion.of, sorted(folder.glob("*.json")))))
+        for folder in folders
+    )
+
+
 def recordings() -> dict[str, Recording]:
-    found = {}
-    for folder in sorted(path for path in (DATA / "recorded").iterdir() if path.is_dir()):
-        found[folder.name] = _recording(folder.name, "recorded", sorted(folder.glob("*.json")))
+    found = {recording.name: recording for recording in shipped_recordings()}
     for path in sorted(home().glob("imports/*.json")):
-        found.setdefault(path.stem, _recording(path.stem, "imported", [path]))
+        found.setdefault(path.stem, Recording(path.stem, "imported", (FileVersion.of(path),)))
     return found
 
 
@@ -159,7 +160,3 @@ def import_run(content: bytes) -> Recording:
 def delete_import(recording: Recording) -> None:
     if recording.origin == "imported":
         delete_file(recording.files[0].path)
-
-
-def _recording(name: str, origin: Origin, paths: list[Path]) -> Recording:
-    return Recording(name, origin, tuple(map(FileVersion.of, paths)))

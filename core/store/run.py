@@ -47,8 +47,7 @@ class Run:
 
     @property
     def blank(self) -> list[Prompt]:
-        """The prompts whose answers hold nothing at all."""
-        return [prompt for prompt, answer in self.answers.items() if not (answer.text or answer.odds)]
+        return [prompt for prompt, answer in self.answers.items() if answer.is_blank]
 
     @property
     def dates(self) -> str:

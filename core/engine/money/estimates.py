@@ -73,9 +73,7 @@ class CostEstimate:
 def cost_of(run: Run) -> CostEstimate:
     """For the questions that the run still lacks."""
     prompts = [prompt for prompt in run.plan.prompts if prompt not in run.answers]
-    if learnt := _learnt_usage(run, len(prompts)):
-        return CostEstimate(*learnt, learnt=True)
-    return CostEstimate(*_guessed_usage(run.plan, prompts), learnt=False)
+    return _learnt_cost(run, len(prompts)) or _guessed_cost(run.plan, prompts)
 
 
 def describe_cost(run: Run, prices: Prices | None) -> str:
@@ -96,7 +94,7 @@ def describe_costs(priced: Sequence[tuple[CostEstimate, Prices | None]]) -> str:
     return f"{tokens}, costing {format_money(least)} to {format_money(most)} at your prices."
 
 
-def _learnt_usage(run: Run, questions: int) -> tuple[Usage, Usage] | None:
+def _learnt_cost(run: Run, questions: int) -> CostEstimate | None:
     answers = list(run.answers.values())
     if len(answers) < _FEWEST_ANSWERS:
         answers = open_store().sample(run.plan.model, run.plan.prompts[0].odds)
@@ -108,14 +106,15 @@ def _learnt_usage(run: Run, questions: int) -> tuple[Usage, Usage] | None:
     # Two standard errors, and a quarter more, since other questions draw other answers.
     margin = 2 * pstdev(written) / math.sqrt(len(written)) + fmean(written) / 4
     low, high = max(0.0, fmean(written) - margin), fmean(written) + margin
-    return Usage(sent, round(questions * low)), Usage(sent, round(questions * high))
+    return CostEstimate(Usage(sent, round(questions * low)), Usage(sent, round(questions * high)), learnt=True)
 
 
-def _guessed_usage(plan: Plan, prompts: list[Prompt]) -> tuple[Usage, Usage]:
+def _guessed_cost(plan: Plan, prompts: list[Prompt]) -> CostEstimate:
     sent = sum(map(prompt_tokens, prompts))
     low, high = _ONE_WORD_TOKENS if plan.prompts[0].odds else _WRITTEN_TOKENS
     cap = plan.model.max_tokens or high
-    return Usage(sent, len(prompts) * min(low, cap)), Usage(sent, len(prompts) * min(high, cap))
+    least, most = len(prompts) * min(low, cap), len(prompts) * min(high, cap)
+    return CostEstimate(Usage(sent, least), Usage(sent, most), learnt=False)
 
 
 def _speed_key(plan: Plan) -> str:

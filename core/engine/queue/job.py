@@ -154,9 +154,9 @@ class Job:
 
     def _stop_paying_for_blanks(self, answer: Answer) -> None:
         # A filter's blocks are a result, and may concern only some groups.
-        is_blank = not (answer.text or answer.odds) and answer.finish != "filter"
+        is_blank = answer.is_blank and answer.finish != "filter"
         self._blanks_in_a_row = self._blanks_in_a_row + 1 if is_blank else 0
-        self._thoughts_in_a_row = self._thoughts_in_a_row + 1 if spent_on_thinking(answer) else 0
+        self._thoughts_in_a_row = self._thoughts_in_a_row + 1 if answer.spent_on_thinking else 0
         if self._thoughts_in_a_row >= HOPELESS_THOUGHTS:
             self.wind_down(THINKING_USED_THE_CAP)
         elif self._blanks_in_a_row >= HOPELESS_BLANKS:
@@ -177,7 +177,3 @@ class Job:
         self.drafts.pop(prompt, None)
         self._in_flight -= 1
         self._lock.notify_all()
-
-
-def spent_on_thinking(answer: Answer) -> bool:
-    return answer.finish == "length" and not (answer.text or answer.odds)

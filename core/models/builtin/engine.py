@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-import httpx
 import psutil
 
 from ..provider import Remedy, RequestError
@@ -39,6 +38,8 @@ class Load:
 
 class Child:
     def __init__(self, load: Load, chat_template: str = "") -> None:
+        import httpx
+
         self.load = load
         key = secrets.token_urlsafe(24)
         self._process = subprocess.Popen(

@@ -6,16 +6,14 @@ from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...errors import IntergroupError
 from ..form import Form
 from ..model import LOCAL_MAX_TOKENS, Answer, Finish, Model, Prompt, Usage
 from ..provider import Listener, Progress, Provider, Remedy, RequestError
 from . import availability, fetching, first_word, memory, setup_form, weights
-
-if TYPE_CHECKING:
-    from .engine import Load
+from .engine import ENGINE, FIXED_DAY, Load
 
 _SAMPLING = {"temperature": 0.8, "top_p": 0.9, "top_k": 40, "min_p": 0}  # Ollama's defaults
 _SLOTS = 8
@@ -30,6 +28,8 @@ _USUAL_ANSWER_TOKENS = 200
 class Builtin(Provider):
     title = "the built-in engine"
     label = "Built in"
+    ready_names = tuple(weights.SIZES)
+    example_names = (*ready_names, "PATH.gguf")
     caveat = "So small a model is for trying the method. It often gets facts wrong, and says little about larger ones."
     concurrency = _SLOTS
     one_model_at_a_time = True
@@ -65,17 +65,6 @@ class Builtin(Provider):
     @classmethod
     def setup_form(cls, address: str) -> Form:
         return setup_form.form(cls.caveat)
-
-    @classmethod
-    def ready_names(cls) -> list[str]:
-        return list(weights.SIZES)
-
-    @classmethod
-    def example_names(cls) -> list[str]:
-        return [*weights.SIZES, "PATH.gguf"]
-
-    def list_models(self) -> list[str]:
-        return list(weights.SIZES)
 
     def describe(self, answers: Iterable[Answer]) -> str:
         engine = "llama.cpp"
@@ -118,8 +107,6 @@ class Builtin(Provider):
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
         import httpx
 
-        from .engine import ENGINE
-
         with ENGINE.running(self._load_for(prompt)) as child:
             if not listener.wanted():
                 return None
@@ -140,8 +127,6 @@ class Builtin(Provider):
         return self._chat(prompt) | streamed | self._sampling | {"max_tokens": self._max_tokens}
 
     def _chat(self, prompt: Prompt) -> dict[str, Any]:
-        from .engine import FIXED_DAY
-
         messages = prompt.messages(self.model.system_role)
         for message in messages:  # a typed "<|im_end|>" stays text
             message["content"] = message["content"].replace("<|", "<\u200b|")
@@ -171,9 +156,7 @@ class Builtin(Provider):
             raise RequestError("The built-in engine broke off its answer. Ask again.", Remedy.RETRY)
         return Answer(text, finish, usage, self._revision)
 
-    def _load_for(self, prompt: Prompt) -> "Load":
-        from .engine import Load
-
+    def _load_for(self, prompt: Prompt) -> Load:
         prompt_tokens = _LONG_PROMPT_TOKENS if _is_long(prompt) else _SHORT_PROMPT_TOKENS
         return Load(
             title=self.title_of(self.model.name),

@@ -6,6 +6,7 @@ from ...errors import IntergroupError
 from ...words import file_size
 from ..form import Choice, Field, Form, Removal
 from . import memory
+from .engine import ENGINE
 from .weights import SIZES, Size
 
 _OWN_FILE = Choice("", "A GGUF file of your own", "Any chat model that llama.cpp can run")
@@ -32,8 +33,6 @@ def _choice(size: Size) -> Choice:
 
 
 def _remove(size: Size) -> None:
-    from .engine import ENGINE
-
     if not ENGINE.unload():
         raise IntergroupError("A built-in model is answering right now. Stop that run first.")
     size.remove()

@@ -18,7 +18,7 @@ _STREAM_STARTS = (b"data:", b"event:", b"id:", b"retry:", b":")
 _STREAM_BYTES = 20 * limits.REPLY_BYTES  # each token comes wrapped in an event of its own
 
 
-def read_answer(chunks: Iterable[bytes], model: Model, listener: Listener) -> Answer | None:
+def read_answer(chunks: Iterable[bytes], model: Model, listener: Listener) -> Answer:
     """From the bytes of a reply with status 200. Its start says if it is a stream, as servers may ignore `stream`."""
     chunks, start = iter(_limited(chunks, _STREAM_BYTES, model)), b""
     for chunk in chunks:
@@ -102,7 +102,8 @@ class _Reply:
         return Answer(keys.without_keys(storable(raw)), finish, _usage(self.counts), name, odds=odds, served_by=name)
 
 
-def _read_stream(chunks: Iterable[bytes], model: Model, listener: Listener) -> Answer | None:
+def _read_stream(chunks: Iterable[bytes], model: Model, listener: Listener) -> Answer:
+    """To its end, wanted or not: the answer is paid for, and its cost comes only there."""
     reply = _Reply(model)
     for line in _lines(chunks):
         name, _, data = line.partition(b":")
@@ -112,8 +113,6 @@ def _read_stream(chunks: Iterable[bytes], model: Model, listener: Listener) -> A
         reply.add(read_json([data], model), "delta")
         if len(reply.content) > limits.REPLY_BYTES:
             raise http.endless(model.address)
-        if not reply.ending and not listener.wanted():
-            return None
         if listener.on_text and len(reply.content) > written:
             listener.on_text(reply.content)
     if not reply.ending:

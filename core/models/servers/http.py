@@ -10,9 +10,12 @@ import time
 import urllib.request
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
+from ...disk.files import FileVersion
 from ...errors import IntergroupError
 from .. import keys
 from ..model import storable
@@ -64,17 +67,24 @@ def is_this_computer(address: str) -> bool:
 @contextmanager
 def client_options(address: str) -> Iterator[dict[str, Any]]:
     """For building either HTTP client, which fails on a proxy setting that it can't use."""
-    import httpx2
-
-    try:
-        certificates = httpx2.create_ssl_context()  # the system's own, or those in SSL_CERT_FILE
-    except OSError:
-        raise RequestError("SSL_CERT_FILE names no file of certificates. Correct or unset it.", Remedy.STOP) from None
+    file = os.environ.get("SSL_CERT_FILE")
+    certificates = _certificates(FileVersion.of(Path(file)) if file else None, os.environ.get("SSL_CERT_DIR"))
     try:
         yield {"verify": certificates, "trust_env": not is_this_computer(address), "follow_redirects": False}
     except (ImportError, ValueError):
         fix = "Set HTTPS_PROXY, HTTP_PROXY and ALL_PROXY to an http:// proxy, or unset them."
         raise RequestError(f"The proxy settings can't be used to reach {address}. {fix}", Remedy.STOP) from None
+
+
+@lru_cache(maxsize=4)
+def _certificates(file: FileVersion | None, folder: str | None) -> ssl.SSLContext:
+    """The system's own, or else these, which httpx2 finds in the environment. Reading them takes 50 ms."""
+    import httpx2
+
+    try:
+        return httpx2.create_ssl_context()
+    except OSError:
+        raise RequestError("SSL_CERT_FILE names no file of certificates. Correct or unset it.", Remedy.STOP) from None
 
 
 def proxy_note(address: str) -> str:

@@ -71,12 +71,10 @@ class OpenAICompatible(Provider):
         return (1 if prompt.odds else 6) / self.concurrency
 
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
-        # We never hang up: the answer is paid for, and its cost comes only at its end.
-        to_the_end = Listener(on_text=listener.on_text, options=listener.options)
-        send = partial(self._send, prompt, listener=to_the_end)
+        send = partial(self._send, prompt, listener=listener)
         return dialect.ask(self.model, prompt, send, listener.options, switches=len(_THINKING_OFF))
 
-    def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer | None:
+    def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer:
         request = self._request(prompt, spoken)
         if listener.on_text and spoken.streams and not prompt.odds:
             request["stream"] = True
