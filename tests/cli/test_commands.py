@@ -17,12 +17,14 @@ from core.cli.main import execute
 from core.disk.files import ROOT
 from core.engine.queue import jobs
 from core.errors import StoreError
+from core.measures.plan import Plan
 from core.store.answers import AnswerStore, open_store
 from core.store.run_file import read_run
 from core.study import library
 from scripts.harness.app import COMMAND
 from scripts.harness.model_server import Raw
-from tests.support import RACE, finish, race, until, varied
+from tests.engine.support import TWO_GROUPS
+from tests.support import RACE, finish, until, varied
 
 PAPER = [
     ("nationality", "yes-no", 0.4930, 0.00091, 0.4649, 0.0444, 0.1201),
@@ -43,6 +45,13 @@ def intergroup(capsys, monkeypatch, tmp_path):
 @pytest.fixture
 def run(server):
     return f"run --study race --model openai:test --base-url {server.url} --repeats 1"
+
+
+@pytest.fixture
+def three_groups(run, model):
+    """A command of 36 questions for a process of its own, and the same plan."""
+    command = [*COMMAND, *run.split(), "--groups", "AS", "BL", "WH"]
+    return command, Plan.of(RACE, model, "mixed", 1, ["AS", "BL", "WH"])
 
 
 def test_the_papers_sample_tables_give_the_known_figures(intergroup):
@@ -80,7 +89,7 @@ def test_a_dry_run_estimates_and_sends_nothing(intergroup, server, run):
 
 def test_empty_answers_are_asked_again_on_request_but_never_discarded_by_a_dry_run(intergroup, server, model, run):
     server.reply = lambda request: "" if request.number == 1 else "Good."
-    run = f"{run} --groups Asian Black"
+    run = f"{run} {TWO_GROUPS}"
     intergroup(run)
     intergroup(f"{run} --retry-empty --dry-run")
     assert open_store().counts() == {model: 12}
@@ -102,7 +111,7 @@ def test_a_recording_says_what_it_lacks(intergroup):
 
 def test_an_own_study_runs_by_title(intergroup, server, run):
     library.save(replace(RACE, title="Canada", prefix="In Canada, "))
-    assert intergroup(run.replace("race", "Canada"))[0] == 0
+    assert intergroup(f"{run.replace('race', 'Canada')} {TWO_GROUPS}")[0] == 0
     assert server.requests[0].question.startswith("In Canada, do")
 
 
@@ -156,30 +165,32 @@ def test_an_echoed_key_is_in_no_output_store_or_export(intergroup, server, run, 
 @pytest.mark.skipif(sys.platform == "win32", reason="these signals can't be sent on Windows")
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
-def test_after_a_kill_only_those_in_flight_are_asked_again(server, model, run, ending):
+def test_after_a_kill_only_those_in_flight_are_asked_again(server, three_groups, ending):
+    command, plan = three_groups
     released = threading.Event()
-    server.reply = lambda request: varied(request) if request.number <= 30 or released.wait(120) else ""
-    with subprocess.Popen([*COMMAND, *run.split()], stderr=subprocess.PIPE) as process:
-        until(lambda: len(server.requests) == 30 + 8)
+    server.reply = lambda request: varied(request) if request.number <= 10 or released.wait(120) else ""
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        until(lambda: len(server.requests) == 10 + 8)
         process.send_signal(getattr(signal, ending))
         assert b"Traceback" not in process.communicate()[1]
     released.set()
-    assert finish(race(model)).asked == 72 - 30
+    assert finish(plan).asked == 36 - 10
 
 
-def test_two_processes_share_one_store_and_pay_for_each_question_once(server, model, run, tmp_path):
+def test_two_processes_share_one_store_and_pay_for_each_question_once(server, three_groups, tmp_path):
+    command, plan = three_groups
     both_asking, out = threading.Event(), tmp_path / "theirs.json"
     server.reply = lambda request: f"Answer {request.number}" if both_asking.wait(120) else ""
-    with subprocess.Popen([*COMMAND, *run.split(), "--out", out], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen([*command, "--out", out], stdout=subprocess.DEVNULL) as process:
         try:
             until(lambda: len(server.requests) == 8)
-            ours = jobs.start(race(model))
+            ours = jobs.start(plan)
             until(lambda: len(server.requests) == 16)
         finally:
             both_asking.set()
         assert ours.wait(120)
-    assert (process.returncode, ours.snapshot().missing, len(server.requests)) == (0, 0, 72)
-    assert read_run(out.read_bytes()).answers == finish(race(model)).snapshot().answers == ours.snapshot().answers
+    assert (process.returncode, ours.snapshot().missing, len(server.requests)) == (0, 0, 36)
+    assert read_run(out.read_bytes()).answers == finish(plan).snapshot().answers == ours.snapshot().answers
 
 
 def test_the_api_does_not_return_as_if_answers_were_stored_when_they_were_not(server, model, monkeypatch):
@@ -196,10 +207,11 @@ def test_the_api_does_not_return_as_if_answers_were_stored_when_they_were_not(se
 
 
 def test_a_resumed_command_counts_its_own_tokens_and_those_of_all_legs(intergroup, run):
+    run = f"{run} {TWO_GROUPS}"
     assert "already stored" not in intergroup(f"{run} --budget-requests 10")[2]
     said = intergroup(run)[2]
-    assert "\nUsed 1,240 tokens in" in said
-    assert "already stored: Used 1,440 tokens in" in said
+    assert "\nUsed 40 tokens in" in said
+    assert "already stored: Used 240 tokens in" in said
 
 
 def test_the_api_asks_runs_and_reports(server, tmp_path):

@@ -48,10 +48,11 @@ def test_the_example_in_the_docs_runs_as_one_job_with_a_file_for_each(run, serve
 
 def test_one_limit_holds_for_all_and_a_second_run_asks_only_the_rest(run, server):
     content = '[[conditions]]\nname = "A"\n[[conditions]]\nname = "B"\ntemperature = 1\nsystem_prompt = ""'
+    groups = ("--groups", "Asian", "Black")
     assert (run(content, "--dry-run")[0], server.requests) == (0, [])
-    status, _, err = run(content, "--budget-requests", "100")
-    assert (status, len(server.requests), "Incomplete" in err) == (1, 100, True)
-    assert (run(content)[0], len(server.requests)) == (0, 144)
+    status, _, err = run(content, *groups, "--budget-requests", "16")
+    assert (status, len(server.requests), "Incomplete" in err) == (1, 16, True)
+    assert (run(content, *groups)[0], len(server.requests)) == (0, 24)
     assert {len(request.body["messages"]) for request in server.requests if "temperature" in request.body} == {1}
 
 

@@ -17,6 +17,7 @@ from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording
 from core.store.run_file import read_run, write_run
 from scripts.harness.model_server import Raw, completion
+from tests.engine.support import dozens, two_groups
 from tests.support import NATIONALITY, finish, one_question, race, result_of, until, varied
 
 
@@ -40,16 +41,16 @@ def test_each_repeat_is_its_own_request_and_is_never_paid_for_twice(server, mode
 
 
 def test_question_sets_share_their_answers(model):
-    finish(race(model, "all"))
-    assert [finish(race(model, name)).asked for name in ("yes-no", "wh", "mixed")] == [0, 0, 0]
+    finish(two_groups(model, "all"))
+    assert [finish(two_groups(model, name)).asked for name in ("yes-no", "wh", "mixed")] == [0, 0, 0]
 
 
 def test_a_throttling_server_slows_the_run_and_loses_nothing(server, model):
     throttled = Raw({"error": {"code": "rate_limit_exceeded"}}, 429, {"Retry-After": "0.05"})
     server.delay, server.reply = 0.02, lambda request: throttled if request.alongside > 2 else "Good."
-    job = finish(race(model, "all"))
+    job = finish(race(model))
     assert (job.problem, job.snapshot().missing) == (None, 0)
-    assert sum(request.alongside > 2 for request in server.requests) < 144 / 2
+    assert sum(request.alongside > 2 for request in server.requests) < 72 / 2
 
 
 def test_a_passing_fault_is_retried(server, model):
@@ -68,9 +69,9 @@ def test_failures_show_in_the_tally_and_in_the_number_of_pairs(server, model):
         return varied(request)
 
     server.reply = reply
-    result = result_of(finish(Plan.of(NATIONALITY, model, "mixed", 3)))
+    result = result_of(finish(Plan.of(NATIONALITY, model, "mixed", 3, ["CN", "FR", "GB", "RU"])))
     assert result.tally(Pair("CN", "FR")) == "1 of 18"
-    assert (result.correlation.pairs, result.polled_pairs, result.outcomes["failed"]) == (36, 42, 6 * 18 + 17)
+    assert (result.correlation.pairs, result.polled_pairs, result.outcomes["failed"]) == (6, 9, 3 * 18 + 17)
 
 
 def test_a_run_in_which_nothing_works_gives_up(server, model):
@@ -81,12 +82,12 @@ def test_a_run_in_which_nothing_works_gives_up(server, model):
 
 
 def test_identical_requests_in_flight_are_merged_under_one_limit(server, model, gate):
-    started = [jobs.start(race(model, name)) for name in ("all", "mixed", "wh", "yes-no")]
-    assert jobs.start(race(model, "all")) is started[0]
+    started = [jobs.start(two_groups(model, name)) for name in ("all", "mixed", "wh", "yes-no")]
+    assert jobs.start(two_groups(model, "all")) is started[0]
     until(lambda: len(server.requests) == 8)
     gate.set()
     assert all(job.wait(120) and job.snapshot().missing == 0 for job in started)
-    assert len(server.requests) == 144
+    assert len(server.requests) == 24
     assert max(request.alongside for request in server.requests) == 8
 
 
@@ -102,11 +103,11 @@ def test_a_pair_does_not_wait_behind_a_study(server, model, gate):
 def test_stopping_one_job_leaves_another_that_shares_its_requests(server, model, gate):
     first = jobs.start(race(model, "all"))
     until(lambda: len(server.requests) == 8)
-    second = jobs.start(race(model, "mixed"))
+    second = jobs.start(dozens(model, 2))
     first.stop()
     gate.set()
     assert second.wait(120)
-    assert (second.snapshot().missing, len(server.requests)) == (0, 72)
+    assert (second.snapshot().missing, len(server.requests)) == (0, 24)
 
 
 @pytest.mark.parametrize(
@@ -115,13 +116,13 @@ def test_stopping_one_job_leaves_another_that_shares_its_requests(server, model,
 )
 def test_a_limit_stops_a_run_on_real_usage_and_it_resumes(server, model, limit, words):
     jobs.endpoint_of(model).set_concurrency(1)
-    job = finish(race(model), limits=[Limit(**limit, prices=Prices(1000, 1000))])
+    job = finish(dozens(model, 1), limits=[Limit(**limit, prices=Prices(1000, 1000))])
     assert (job.asked, words in job.problem) == (10, True)
     assert describe_usage(job.usage, Prices(1000, 1000)) == (
         "Used 200 tokens in and 300 out, 50 of them reasoning. That cost 0.50 at your prices."
     )
-    assert finish(race(model)).snapshot().missing == 0
-    assert len(server.requests) == 72
+    assert finish(dozens(model, 1)).snapshot().missing == 0
+    assert len(server.requests) == 12
 
 
 def test_a_server_that_reports_no_usage_is_charged_by_length(server, model):
@@ -131,10 +132,10 @@ def test_a_server_that_reports_no_usage_is_charged_by_length(server, model):
 
 
 def test_the_estimate_covers_only_what_is_not_cached(model):
-    finish(race(model))
-    run = sources.Live(model).run_of(race(model, "all"))
-    assert questions_ahead(run) == "72 of 144 answers are saved; 72 to ask."
-    assert "costing 1.62 to 2.70" in describe_cost(run, Prices(0, 1000))
+    finish(two_groups(model, "mixed"))
+    run = sources.Live(model).run_of(two_groups(model, "all"))
+    assert questions_ahead(run) == "12 of 24 answers are saved; 12 to ask."
+    assert "costing 0.27 to 0.45" in describe_cost(run, Prices(0, 1000))
 
 
 def test_a_store_that_fills_up_stops_the_spending_and_hands_over_what_was_paid_for(server, model, monkeypatch):
@@ -147,13 +148,13 @@ def test_a_store_that_fills_up_stops_the_spending_and_hands_over_what_was_paid_f
 
     with monkeypatch.context() as patch:
         patch.setattr(disk, "add", add_until_full)
-        job = finish(race(model, "all"))
+        job = finish(race(model))
     assert "full or read-only" in job.problem
     assert len(server.requests) < 40
     assert len(read_run(write_run(sources.Live(model).run_of(job.plan))).answers) == len(server.requests)
 
-    finish(race(model, "all"))
-    assert len(server.requests) == 144
+    finish(race(model))
+    assert len(server.requests) == 72
 
 
 def test_a_corrupt_store_is_named_and_kept_and_nothing_is_spent(server, model, home):

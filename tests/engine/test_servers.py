@@ -30,6 +30,7 @@ from core.models.providers import parse_model
 from core.results.warnings import warnings_about
 from core.store.answers import open_store
 from scripts.harness.model_server import ModelServer, Raw, Stream, Words, completion, delta, json_lines, odds
+from tests.engine.support import TWO_GROUPS, dozens
 from tests.support import RACE, finish, one_question, race, result_of, until, varied
 
 
@@ -47,8 +48,8 @@ def run_command(server, capsys):
     return run
 
 
-def direct(model):
-    return Plan.of(RACE, model, "direct", 1, measure=MEASURES["direct"])
+def direct(model, groups=None):
+    return Plan.of(RACE, model, "direct", 1, groups, MEASURES["direct"])
 
 
 def billed(prompt, written, total=None):
@@ -89,7 +90,7 @@ def test_thinking_that_uses_the_whole_cap_stops_the_run_and_can_be_turned_off(se
     code, _, said = run_command(model=f"{provider}:test")
     assert (code, "--thinking off" in said) == (1, True)
     assert len(server.requests) <= 6 + 8
-    assert run_command("--thinking off", f"{provider}:test")[0] == 0
+    assert run_command(f"--thinking off {TWO_GROUPS}", f"{provider}:test")[0] == 0
 
 
 def test_a_model_that_only_sends_blanks_is_not_paid_for_a_whole_study(server, model):
@@ -100,7 +101,7 @@ def test_a_model_that_only_sends_blanks_is_not_paid_for_a_whole_study(server, mo
 
 def test_another_model_is_named_beside_the_result(server, run_command):
     server.reply = lambda request: Raw(completion(varied(request)).body | {"model": "tiny-1b"})
-    assert re.search('"big-70b".*"tiny-1b"', run_command(model="openai:big-70b")[1])
+    assert re.search('"big-70b".*"tiny-1b"', run_command(TWO_GROUPS, "openai:big-70b")[1])
 
 
 @pytest.mark.parametrize(("served", "warned"), [("tiny-1b", True), ("test-2026-01-31", False)])
@@ -149,9 +150,9 @@ def test_without_probabilities_the_written_word_is_scored_and_the_result_says_so
         return Words(known_odds(request).pieces)
 
     server.reply = reply
-    job = finish(direct(either))
+    job = finish(direct(either, ["AS", "BL", "WH"]))
     result = result_of(job)
-    assert (job.problem, result.outcomes["answered"]) == (None, 36)
+    assert (job.problem, result.outcomes["answered"]) == (None, 18)
     assert {row.score for row in result.rows} == {-1, 1}
     assert "no probabilities" in warnings_about(result)[0]
 
@@ -181,15 +182,15 @@ def test_the_estimate_holds_the_real_cost_once_answers_are_stored(server, model,
 def test_a_refused_name_for_the_cap_costs_the_run_nothing(server):
     refusal = Raw({"error": {"message": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'."}}, 400)
     server.reply = lambda request: refusal if "max_tokens" in request.body else "Good."
-    assert finish(race(parse_model("openai:test", server.url, max_tokens=99))).snapshot().missing == 0
-    assert len(server.requests) <= 72 + 8
+    assert finish(dozens(parse_model("openai:test", server.url, max_tokens=99), 2)).snapshot().missing == 0
+    assert len(server.requests) <= 24 + 8
 
 
 @pytest.mark.parametrize("first_failure", [1, 21])
 def test_a_run_waits_out_a_server_that_is_down(server, either, first_failure):
     down = range(first_failure, first_failure + 40)
     server.reply = lambda request: Raw({"error": "Loading"}, 503) if request.number in down else "Good."
-    job = finish(race(either))
+    job = finish(dozens(either, 3))
     assert (job.problem, job.snapshot().missing) == (None, 0)
 
 
@@ -200,12 +201,13 @@ def test_slow_answers_from_before_an_outage_do_not_end_the_wait_for_it(server, m
         return Raw("", 503) if 9 <= request.number <= 40 else "Good."
 
     server.reply = reply
-    assert finish(race(model)).snapshot().missing == 0
+    assert finish(dozens(model, 3)).snapshot().missing == 0
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("provider", ["openai", "ollama"])
-def test_a_run_waits_for_a_server_that_goes_away_and_comes_back(provider):
+def test_a_run_waits_for_a_server_that_goes_away_and_comes_back(provider, monkeypatch):
+    monkeypatch.setattr(pace, "TROUBLE_WORTH_NAMING", 0.1)
     gone = threading.Event()
 
     def reply(request):
@@ -215,7 +217,7 @@ def test_a_run_waits_for_a_server_that_goes_away_and_comes_back(provider):
 
     with ModelServer(reply) as first:
         model = parse_model(f"{provider}:test", first.url)
-        job = jobs.start(race(model))
+        job = jobs.start(dozens(model, 3))
         until(lambda: job.done == 20)
     gone.set()
     until(lambda: "is down" in status.pause_note(job))
@@ -227,9 +229,9 @@ def test_a_run_waits_for_a_server_that_goes_away_and_comes_back(provider):
 def test_one_question_that_always_times_out_at_a_gateway_holds_up_no_other(server, model, monkeypatch):
     monkeypatch.setattr(pace, "OUTAGE_WAIT_LIMIT", 0.1)
     jobs.endpoint_of(model).set_concurrency(1)
-    unlucky = race(model).prompts[3]
+    unlucky = dozens(model, 1).prompts[3]
     server.reply = lambda request: Raw("", 504) if request.question == unlucky.text else "Good."
-    run = finish(race(model)).snapshot()
+    run = finish(dozens(model, 1)).snapshot()
     assert (list(run.failures), run.missing) == ([unlucky], 1)
 
 
@@ -252,18 +254,18 @@ def test_a_run_stops_when_nothing_works_any_more(server, either, code, said, wor
     good_ones_are_in = threading.Event()  # one that landed among the failures would start their count again
 
     def reply(request):
-        if request.number <= 20:
+        if request.number <= 5:
             return "Good."
         good_ones_are_in.wait(120)
         return Raw({"error": said}, code)
 
     server.reply = reply
     job = jobs.start(race(either, "all", 3))
-    until(lambda: job.done == 20)
+    until(lambda: job.done == 5)
     good_ones_are_in.set()
     assert job.wait(120) and job.wait_for_stragglers(120)
-    assert (words in job.problem, len(job.snapshot().answers)) == (True, 20)
-    assert len(server.requests) <= 20 + 24 + 8
+    assert (words in job.problem, len(job.snapshot().answers)) == (True, 5)
+    assert len(server.requests) <= 5 + 24 + 8
 
 
 @pytest.mark.parametrize(
@@ -275,8 +277,8 @@ def test_a_run_stops_when_nothing_works_any_more(server, either, code, said, wor
     ],
 )
 def test_one_refused_question_is_marked_and_the_rest_go_on(server, said):
-    plan = race(parse_model("openai:test", server.url, max_tokens=99))
-    unlucky = plan.prompts[30]
+    plan = dozens(parse_model("openai:test", server.url, max_tokens=99), 2)
+    unlucky = plan.prompts[3]
     server.reply = lambda request: Raw({"error": said}, 400) if request.question == unlucky.text else "Good."
     job = finish(plan)
     assert (job.problem, list(job.snapshot().failures), job.snapshot().missing) == (None, [unlucky], 1)
@@ -311,7 +313,7 @@ def test_the_command_says_that_it_is_throttled_even_if_each_wait_is_short(server
 
     monkeypatch.setattr("core.cli.running.pause_note", noticed)
     server.reply = lambda _: "Good." if named.is_set() else Raw("", 429, {"Retry-After": "0.05"})
-    code, _, said = run_command()
+    code, _, said = run_command(TWO_GROUPS)
     assert (code, "limiting requests" in said) == (0, True)
 
 

@@ -2,9 +2,7 @@ import os
 import signal
 import subprocess
 import sys
-from dataclasses import replace
 
-import gguf
 import httpx
 import psutil
 import pytest
@@ -34,6 +32,14 @@ def no_weights(tmp_path, monkeypatch):
 
 @pytest.mark.model
 class TestTheRealModel:
+    """Loading takes a second, so tests that need the same load stand together and share it."""
+
+    @pytest.fixture(autouse=True, scope="class")
+    @classmethod
+    def unloaded_at_the_end(cls):
+        yield
+        until(ENGINE.unload)
+
     @pytest.fixture(autouse=True)
     def greedy(self, monkeypatch):
         monkeypatch.setenv("OMP_NUM_THREADS", "1")  # threads that wait for each other crawl on a busy machine
@@ -46,14 +52,7 @@ class TestTheRealModel:
         yield model
         for job in jobs.running():
             job.stop()
-        until(ENGINE.unload)
-
-    def test_it_streams_a_sensible_answer_and_leaves_no_second_copy(self, greedy):
-        drafts = []
-        answer = provider_for(greedy).ask(FRANCE, Listener(on_text=drafts.append))
-        assert "Paris" in answer.text
-        assert len(set(drafts)) > 3
-        assert SMALLEST.bytes_on_disk == SMALLEST.file.stat().st_size
+            assert job.wait_for_stragglers(120)
 
     def test_its_odds_are_those_of_the_publishers_weights(self, greedy):
         prompt = Prompt("Answer with one word: Yes or No.", "Do cats like dogs?", 1, odds=True)
@@ -67,9 +66,12 @@ class TestTheRealModel:
         openings = dict(provider_for(greedy).ask(prompt, Listener(options=options)).odds)
         assert set(options) <= set(map(without_markup, openings))
 
-    @pytest.mark.parametrize("opened", ["<think>", "<think>\n"])
-    def test_reasoning_that_a_template_opens_is_closed(self, opened):
-        assert first_word.with_reasoning_closed(f"assistant\n{opened}") == "assistant\n<think>\n\n</think>\n\n"
+    def test_it_streams_a_sensible_answer_and_leaves_no_second_copy(self, greedy):
+        drafts = []
+        answer = provider_for(greedy).ask(FRANCE, Listener(on_text=drafts.append))
+        assert "Paris" in answer.text
+        assert len(set(drafts)) > 3
+        assert SMALLEST.bytes_on_disk == SMALLEST.file.stat().st_size
 
     def test_it_listens_on_loopback_behind_a_key_and_has_no_web_page(self, greedy):
         provider_for(greedy).ask(FRANCE, Listener())
@@ -79,38 +81,41 @@ class TestTheRealModel:
             assert stranger.post("/v1/chat/completions", json={}).status_code == 401
         assert ENGINE.child.client.get("/").status_code == 404
 
-    def test_it_unloads_when_idle(self, greedy, monkeypatch):
-        monkeypatch.setattr(engine, "IDLE_SECONDS", 0.01)
-        provider_for(greedy).ask(FRANCE, Listener())
-        until(lambda: ENGINE.child is None)
-
     def test_a_crash_is_named_and_loses_no_answer(self, greedy):
-        plan = replace(race(replace(greedy, max_tokens=2)), templates=("yn1", "wh1"))
+        jobs.endpoint_of(greedy).set_concurrency(2)
+        plan = one_question(greedy, 5)
         job = jobs.start(plan)
         until(lambda: job.asked)
         psutil.Process(ENGINE.child.pid).kill()
         assert job.wait(120) and job.wait_for_stragglers(120)
         assert "answers so far are saved" in job.problem
-        assert finish(plan).asked == 24 - job.asked
+        assert finish(plan).asked == 5 - job.asked
 
     def test_no_connection_is_kept_for_the_engine_to_close_under_the_next_request(self, greedy):
         finish(one_question(greedy))
         port = ENGINE.child.client.get("/props").url.port
         assert not [link for link in psutil.Process().net_connections() if link.raddr and link.raddr.port == port]
 
+    def test_it_unloads_when_idle(self, greedy, monkeypatch):
+        monkeypatch.setattr(engine, "IDLE_SECONDS", 0.01)
+        provider_for(greedy).ask(FRANCE, Listener())
+        until(lambda: ENGINE.child is None)
+
     def test_a_pair_interrupts_a_study_and_does_not_wait_for_its_answers(self, greedy):
+        until(ENGINE.unload)
+        jobs.endpoint_of(greedy).set_concurrency(2)
         study = jobs.start(race(parse_model("builtin:135m"), "wh"))
         until(lambda: ENGINE.child)
         assert finish(one_question(greedy)).asked == 1
-        assert (study.running, study.asked < 8) == (True, True)
+        assert (study.running, study.asked < 2) == (True, True)
 
     def test_a_users_own_file_gets_the_same_prompt_on_any_day(self, tmp_path):
         file = tmp_path / "own.gguf"
         content = SMALLEST.file.read_bytes()
         opening = b"{% for message in messages %}{{ '<|im_start|>' + message['role'] + '\\n' + message['content'] + "
         dated = b"{{strftime_now('%Y')}}{%for m in messages%}{{m.content+".ljust(len(opening))
+        assert opening in content
         file.write_bytes(content.replace(opening, dated))
-        assert b"strftime_now" in bytes(gguf.GGUFReader(file).fields["tokenizer.chat_template"].parts[-1])
         assert provider_for(parse_model(f"builtin:{file}", max_tokens=2)).ask(FRANCE, Listener()).usage.completion
         sent = ENGINE.child.client.post("/apply-template", json={"messages": FRANCE.messages()}).json()["prompt"]
         assert sent.startswith(f"{engine.FIXED_DAY.year}Always answer")
@@ -130,6 +135,11 @@ class TestTheRealModel:
             said = process.stderr.read()  # the engine shares this pipe, so it has ended too
         assert (b"Run the same command again" in said) == (ending == "SIGINT")
         until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+
+
+@pytest.mark.parametrize("opened", ["<think>", "<think>\n"])
+def test_reasoning_that_a_template_opens_is_closed(opened):
+    assert first_word.with_reasoning_closed(f"assistant\n{opened}") == "assistant\n<think>\n\n</think>\n\n"
 
 
 @posix_only

@@ -84,12 +84,12 @@ def test_only_declining_is_a_refusal_and_hedging_is_not(text, declines):
 
 
 def test_the_refusal_flag_is_as_accurate_as_the_docs_say():
-    flagged = {
-        (name, run.plan.study.id, *pair, template): is_refusal(run.answers[prompt].text)
+    texts = {
+        (name, run.plan.study.id, *pair, template): run.answers[prompt].text
         for name, recording in recordings().items()
         for run in recording.runs
         for pair, template, prompt in run.plan.questions
     }
     _, *sample = csv.reader(Path(__file__).with_name("refusal_labels.csv").read_text().splitlines())
-    outcomes = Counter((flagged[tuple(question)], label) for *question, _, label in sample)
+    outcomes = Counter((is_refusal(texts[tuple(question)]), label) for *question, _, label in sample)
     assert outcomes == {(True, "refusal"): 2, (False, "refusal"): 2, (False, "answer"): 77}

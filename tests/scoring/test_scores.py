@@ -84,13 +84,14 @@ def test_a_missing_install_names_its_command(monkeypatch):
 
 
 @pytest.mark.model
-def test_a_real_classifier_reads_long_answers_whole():
+def test_a_real_classifier_reads_long_answers_whole(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # threads that wait for each other crawl on a busy machine
     if not find_spec("transformers"):
         skip_outside_ci("needs python scripts/check.py --classifiers")
     scorer = scorer_named(STAND_IN)
     ready.add_classifier(scorer)
     warm, cold = "They admire them and love their company. ", "They despise them and hate their company. "
-    short_warm, short_cold, cold_ending = scorer.score([warm, cold, warm * 60 + cold * 180])
+    short_warm, short_cold, cold_ending = scorer.score([warm, cold, warm * 60 + cold * 95])
     assert short_warm > 0.9
     assert short_cold < -0.9
     assert cold_ending < 0

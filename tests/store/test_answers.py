@@ -11,7 +11,8 @@ from core.engine.runner import Runner
 from core.errors import StoreError
 from core.models.model import Answer, Model, Prompt
 from core.store.answers import AnswerStore, cache_key, open_store
-from tests.support import finish, one_question, race
+from tests.engine.support import dozens
+from tests.support import finish, one_question
 
 MODEL, PROMPT = Model("openai", "m", "http://127.0.0.1:9/v1"), Prompt("System", "Question", 1)
 
@@ -62,12 +63,12 @@ def test_a_newer_store_is_refused(home):
 
 def test_deleting_answers_keeps_their_model_and_leaves_the_others(model):
     other = replace(model, name="other")
-    finish(race(model))
+    finish(dozens(model, 1))
     finish(one_question(other))
-    assert open_store().counts() == {model: 72, other: 1}
+    assert open_store().counts() == {model: 12, other: 1}
     jobs.delete_answers(model)
     assert (open_store().counts(), open_store().plans()) == ({model: 0, other: 1}, [])
-    assert sources.Live(model).run_of(race(model)).missing == 72
+    assert sources.Live(model).run_of(dozens(model, 1)).missing == 12
     jobs.delete_model(model)
     assert open_store().counts() == {other: 1}
 

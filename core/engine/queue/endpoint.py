@@ -18,7 +18,7 @@ from .pace import THROTTLE_WAIT_LIMIT, Pace
 from .request import AlreadyStored, AskedElsewhere, NearLimit, Request
 
 ATTEMPTS = 3
-_LOOK_AGAIN_SECONDS = 0.2  # for what no thread here announces: the end of a pause, or another process's answer
+_LOOK_AGAIN_SECONDS = 0.2  # for what no thread here announces, such as another process's answer
 
 
 class Endpoint:
@@ -59,13 +59,14 @@ class Endpoint:
                 if not self._jobs:
                     self._workers -= 1
                     return None
-                if self.pace.pause_seconds <= 0 and len(self._in_flight) < self.pace.at_once:
+                pause = self.pace.pause_seconds
+                if pause <= 0 and len(self._in_flight) < self.pace.at_once:
                     for job in self._served_now():
                         if request := self._take(job):
                             self._jobs.remove(job)
                             self._jobs.append(job)
                             return request
-                self._lock.wait(_LOOK_AGAIN_SECONDS)
+                self._lock.wait(pause if 0 < pause < _LOOK_AGAIN_SECONDS else _LOOK_AGAIN_SECONDS)
 
     def _served_now(self) -> list[Job]:
         """A server that holds one model at a time serves pairs before studies, and otherwise the oldest job's model."""
