@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Literal
 
 ColumnRole = Literal["from", "to", "value"]
@@ -148,6 +149,7 @@ def is_note(text: str) -> bool:
     return text.startswith(("*", "†", "#", "//", "> ")) or is_worded_note(text)
 
 
+@lru_cache(maxsize=4096)  # each heading is put to dozens of tests
 def _words(text: str) -> list[str]:
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)  # camelCase
     text = re.sub(r"(?<=.)[(\[].*", "", text)  # a remark in brackets

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ class Verdict(NamedTuple):
     doubt: str = ""
 
 
+@lru_cache(maxsize=4096)  # a few names fill every row
 def tidy(text: str) -> str:
     """Without bold marks, footnote marks or "(n=500)"."""
     name = _CODE_OF_A_LABEL.sub("", text)
@@ -37,6 +39,7 @@ def tidy(text: str) -> str:
     return name or text
 
 
+@lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """The same for every way of writing one name. R and Stata put dots or underscores for a heading's spaces."""
     return fold(re.sub(r"(?<=\w)[._](?=\w)", " ", tidy(text)).removesuffix("."))
