@@ -1,7 +1,7 @@
 """What a file leaves open, and how the user settles it."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -71,10 +71,6 @@ class Findings:
         answer = named(getattr(self.choices, setting), options)
         self.decisions[setting] = Decision(setting, question, options, answer or likeliest, not sure, bool(answer))
         return answer or likeliest
-
-
-def options_of(labels: Mapping[str, str]) -> list[Option]:
-    return [Option(name, label) for name, label in labels.items()]
 
 
 def named(typed: str, options: Sequence[Option]) -> str:

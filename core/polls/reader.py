@@ -10,7 +10,7 @@ from .. import limits
 from ..errors import IntergroupError
 from ..study.study import Study, fold
 from . import headings, names
-from .choices import HEADINGS, Choices, Findings, Option, Setting, as_flag, named, options_of
+from .choices import HEADINGS, Choices, Findings, Option, Setting, as_flag, named
 from .files.decoding import read_sheets
 from .reading import Reading
 from .surveys import grids
@@ -23,7 +23,7 @@ from .tables.table import Table
 
 Spelling = Callable[[str, Any], str]  # how a setting and its value are typed
 
-_ROWS = {"respondents": "One respondent's answers: take the means", "figures": "Finished figures"}
+_ROWS = (Option("respondents", "One respondent's answers: take the means"), Option("figures", "Finished figures"))
 _ROWS_TO_SAMPLE = 300
 _MOST_OFFERED = 8
 _NO_TABLE = (
@@ -185,9 +185,9 @@ def _rows_are_respondents(survey: Survey, sides: list[Question], findings: Findi
     rows = {line.cells for line in survey.lines if len(line.cells) > len(sides)}
     pairs = Counter(tuple(row[side.at] if side.at < len(row) else "" for side in sides) for row in rows)
     repeated = sum(uses > 1 and all(pair) for pair, uses in pairs.items()) if sides else 0
-    names_people = any(headings.identifies_a_person(one.wording) or headings.is_weight(one.name) for one in others)
+    names_people = any(headings.identifies_a_person(one.heading) or headings.is_weight(one.name) for one in others)
     is_common = repeated >= (1 if len(sides) == 1 and names_people else max(len(pairs) / 3, 2))
     choices = findings.choices
     is_sure = not is_common or names_people or bool(survey.sheet.questions or choices.ratings)
     likeliest = "respondents" if is_common or choices.ratings else "figures"
-    return findings.decide("rows", "What is each row?", options_of(_ROWS), likeliest, is_sure) == "respondents"
+    return findings.decide("rows", "What is each row?", _ROWS, likeliest, is_sure) == "respondents"

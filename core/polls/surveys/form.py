@@ -74,7 +74,7 @@ class Form:
             listed = names.listed(f'"{grid[question][:60]}"' for question in strangers)
             self.doubts.setdefault("ratings", f"No respondent belongs to {listed}: a group, or another question?")
         usual = Counter(known_scales or own_scales.values()).most_common(1)
-        odd = [one for one in strangers if grid[one] == one.wording and own_scales[one] != usual[0][0]]
+        odd = [one for one in strangers if grid[one] == one.heading and own_scales[one] != usual[0][0]]
         return {question: group for question, group in grid.items() if question not in odd}
 
     def _name_groups(self, proposed: Grids, grid: grids.Grid) -> None:
@@ -82,7 +82,7 @@ class Form:
         limits.check_count(len(answers), limits.POLL_NAMES, "groups", "Check which column is the person's group.")
         self.groups = {answer: names.tidy(answer) for answer in answers}
         numbered = sorted((answer for answer in answers if answer.isdigit() and answer not in grid.values()), key=int)
-        if proposed.rater.is_worded:
+        if proposed.rater.holds_words:
             numbered = []
         if len(numbered) == len(grid):
             self.groups |= dict(zip(numbered, grid.values(), strict=True))
@@ -90,7 +90,7 @@ class Form:
         unnamed = [*numbered, *(one.name for one in grid if "?" in grid[one] or names.is_variable(grid[one]))]
         keys = {fold(text): text for text in self.groups}
         for question in grid:
-            keys = {fold(question.wording): question.name, f"column {question.at + 1}": question.name} | keys
+            keys = {fold(question.heading): question.name, f"column {question.at + 1}": question.name} | keys
         given = {keys[fold(text)]: name for text, name in self.findings.choices.name if fold(text) in keys and name}
         self.groups |= given
         self.unnamed = [text for text in unnamed if text not in given]
@@ -99,8 +99,8 @@ class Form:
 
     def _choose_weight(self, taken: set[Question]) -> Question | None:
         """Any column of fractions or large numbers could be one, whatever it is called."""
-        columns = [one for one in self.survey.questions if one.answers and not one.is_worded and one not in taken]
-        called_so = [one for one in columns if headings.is_weight(one.wording) or headings.is_weight(one.name)]
+        columns = [one for one in self.survey.questions if one.holds_figures and one not in taken]
+        called_so = [one for one in columns if headings.is_weight(one.heading) or headings.is_weight(one.name)]
         others = [] if called_so else [column for column in columns if not column.is_extra]
         possible = [column for column in others if _could_be_weights(list(self._numbers(column).values()))]
         likeliest = [column.name for column in called_so or filter(self._averages_one, possible)] or [NONE]
@@ -121,7 +121,7 @@ class Form:
         notes = self.findings.notes
         notes.append(f"Each figure is a mean of ratings from {key.scale[0]:g} to {key.scale[1]:g}{weighted}.")
         used = {rater, weight, *(one.ratings for one in columns), *(one.target for one in columns)}
-        if unused := [f'"{one.wording[:60]}"' for one in self.survey.ratable if one not in used and not one.is_extra]:
+        if unused := [f'"{one.heading[:60]}"' for one in self.survey.ratable if one not in used and not one.is_extra]:
             notes.append(f"Columns set aside: {names.listed(unused)}.")
         if self.survey.previews:
             notes.append(f"Rows set aside as previews or tests: {self.survey.previews:,}.")

@@ -50,13 +50,13 @@ def propose(survey: Survey, study: Study | None, choices: Choices) -> Grids | No
     grids = _grids_that_name(others, mentions) or _grids_of_strangers(others)
     if not grids:
         return Grids(rater, is_sure, mentions, {}, "")
-    grids.sort(key=lambda grid: (len(grid) > 1, bool(_WARMTH.search(grid[0].wording)), len(grid)), reverse=True)
+    grids.sort(key=lambda grid: (len(grid) > 1, bool(_WARMTH.search(grid[0].heading)), len(grid)), reverse=True)
     if len(grids) == 1:
         return Grids(rater, is_sure, mentions, groups_of(grids[0], mentions), "")
     if mentions and len({names.key(mention.group) for mention in mentions.values()}) == len(mentions):
         varied = groups_of({*mentions, *grids[0]}, mentions)
         return Grids(rater, is_sure, mentions, varied, "The columns that name groups are worded in different ways.")
-    doubt = f'Other columns could be the ratings, such as "{grids[1][0].wording[:80]}".'
+    doubt = f'Other columns could be the ratings, such as "{grids[1][0].heading[:80]}".'
     return Grids(rater, is_sure, mentions, groups_of(grids[0], mentions), doubt)
 
 
@@ -65,13 +65,13 @@ def groups_of(ratings: Collection[Question], mentions: dict[Question, Mention]) 
     own = {question: mentions[question] for question in ratings if question in mentions}
     uses = Counter(names.key(mention.group) for mention in own.values())
     frames = Counter((mention.before, mention.after) for mention in own.values())
-    frame = frames.most_common(1)[0][0] if frames else names.shared_question([one.wording for one in ratings])
+    frame = frames.most_common(1)[0][0] if frames else names.shared_question([one.heading for one in ratings])
     groups = {}
     for question in sorted(ratings, key=lambda question: question.at):
         if question in own and uses[names.key(own[question].group)] == 1:
             groups[question] = own[question].group
         else:
-            groups[question] = names.between(frame, question.wording) or question.wording or question.name
+            groups[question] = names.between(frame, question.heading) or question.heading or question.name
     return groups
 
 
@@ -83,12 +83,12 @@ def _rater(survey: Survey, study: Study | None, typed: str) -> tuple[Question | 
     named_answers = {question: _answers_in_headings(survey, question, study) for question in few}
     if found := [question for question in few if named_answers[question] >= min(2, len(question.answers))]:
         return max(found, key=named_answers.__getitem__), len(found) == 1
-    repeating = [one for one in few if not one.is_extra and 1 < len(one.answers) < one.respondents]
-    asked = [question for question in repeating if headings.asks_for_a_group(question.wording)]
-    worded = [question for question in repeating if question.is_worded]
-    numbered = [question for question in repeating if 3 * len(question.answers) <= question.respondents]
-    likeliest = [question for question in asked if question.is_worded] or asked or worded or numbered
-    rivals = [question for question in few if question.is_worded and not question.is_extra]
+    repeating = [one for one in few if not one.is_extra and 1 < len(one.answers) < one.filled]
+    asked = [question for question in repeating if headings.asks_for_a_group(question.heading)]
+    worded = [question for question in repeating if question.holds_words]
+    numbered = [question for question in repeating if 3 * len(question.answers) <= question.filled]
+    likeliest = [question for question in asked if question.holds_words] or asked or worded or numbered
+    rivals = [question for question in few if question.holds_words and not question.is_extra]
     return next(iter(likeliest), None), rivals == likeliest[:1]
 
 
@@ -97,7 +97,7 @@ def _answers_in_headings(survey: Survey, rater: Question, study: Study | None) -
         return in_study
     others = [question for question in survey.ratable if question is not rater]
     if not rater.words:  # groups may be called 7, 8 and 9
-        return len(set(map(text_of, rater.answers)) & {question.wording for question in others})
+        return len(set(map(text_of, rater.answers)) & {question.heading for question in others})
     return len({names.key(mention.group) for mention in _mentions(others, _known_names(rater, None)).values()})
 
 
@@ -120,7 +120,7 @@ def _mentions(questions: Iterable[Question], known: set[str]) -> dict[Question, 
     pattern = re.compile(rf"(?<![^\W_])({'|'.join(ways)})s?(?![^\W_])")
     mentions = {}
     for question in questions:
-        heading = names.heading(question.wording)
+        heading = names.heading(question.heading)
         if found := list(pattern.finditer(heading)):
             last = found[-1]
             mentions[question] = Mention(heading[: last.start()], last[1], heading[last.end() :])
@@ -134,8 +134,8 @@ def _grids_that_name(questions: list[Question], mentions: dict[Question, Mention
         grids[mention.before, mention.after].append(question)
     for frame, grid in grids.items():
         for question in questions:
-            if question not in grid and names.between(frame, question.wording) and not question.is_extra:
-                is_plain = not (question.is_worded or names.ASKS.search(question.wording) or question in mentions)
+            if question not in grid and names.between(frame, question.heading) and not question.is_extra:
+                is_plain = not (question.holds_words or names.ASKS.search(question.heading) or question in mentions)
                 if any(frame) or is_plain:
                     grid.append(question)
     return list(grids.values())
@@ -145,8 +145,8 @@ def _grids_of_strangers(questions: list[Question]) -> list[list[Question]]:
     """Where no heading names a known group: columns that open alike, or else all that hold numbers."""
     alike = defaultdict(list)
     for question in questions:
-        stem = re.match(r".*(\[| - )|.*_|\S+ \S+ ", names.heading(question.wording))
-        if stem and names.ASKS.search(question.wording) and not question.is_extra:
+        stem = re.match(r".*(\[| - )|.*_|\S+ \S+ ", names.heading(question.heading))
+        if stem and names.ASKS.search(question.heading) and not question.is_extra:
             alike[stem[0]].append(question)
-    numeric = [question for question in questions if not question.is_worded and not question.is_extra]
+    numeric = [question for question in questions if not question.holds_words and not question.is_extra]
     return [grid for grid in alike.values() if len(grid) > 1] or ([numeric] if numeric else [])

@@ -17,4 +17,4 @@ def recall(form: Form) -> Choices | None:
 
 
 def _headings(form: Form) -> str:
-    return fingerprint([question.wording for question in form.survey.questions])
+    return fingerprint([question.heading for question in form.survey.questions])

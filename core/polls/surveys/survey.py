@@ -1,16 +1,15 @@
 """A sheet seen as questions, each with every respondent's answer."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
 from ...errors import IntergroupError
-from ...study.study import fold
 from .. import headings
-from ..choices import HEADINGS, NONE, Option
-from ..files.numbers import Cell, is_blank, is_number
+from ..choices import Option
+from ..columns import Column, column_names
+from ..files.numbers import Cell, is_number
 from ..files.sheets import Line, Sheet
 
 _ROWS_TO_COMPARE = 200
@@ -19,42 +18,17 @@ _HOW_IT_CAME = re.compile(r"status|response ?type|distribution ?channel", re.IGN
 _NO_RESPONDENT = {"Survey Preview", "Survey Test", "Spam", "preview", "test"}
 
 
-@dataclass(frozen=True, eq=False)
-class Question:
-    at: int
-    name: str  # its own heading, such as Q2_1, or "column 3" where that wouldn't tell it from the others
-    wording: str
-    cells: tuple[Cell, ...]
-
-    @cached_property
-    def counts(self) -> Counter[Cell]:
-        return Counter(self.cells)
-
-    @cached_property
-    def answers(self) -> list[Cell]:
-        return [cell for cell in self.counts if not is_blank(cell)]
-
-    @cached_property
-    def respondents(self) -> int:
-        return sum(self.counts[cell] for cell in self.answers)
-
-    @cached_property
-    def words(self) -> list[str]:
-        return [cell for cell in self.answers if isinstance(cell, str) and not is_number(cell)]
-
-    @cached_property
-    def is_worded(self) -> bool:
-        return 2 * sum(self.counts[word] for word in self.words) > self.respondents
+class Question(Column):
+    """Its `name` may be a short one, such as Q2_1. Its `heading` is the whole question."""
 
     @cached_property
     def is_extra(self) -> bool:
-        if re.fullmatch("(?!ID)[A-Z]{2}", self.wording):  # SE and SD are a country and a party
-            return False
-        return headings.is_statistic(self.wording) or headings.is_bookkeeping(self.wording)
+        is_a_code = re.fullmatch("(?!ID)[A-Z]{2}", self.heading)  # SE and SD are a country and a party
+        return not is_a_code and super().is_extra
 
     @property
     def option(self) -> Option:
-        return Option(self.name, self.wording or self.name, alias=str(self.at + 1))
+        return Option(self.name, self.heading or self.name, alias=str(self.at + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,15 +41,15 @@ class Survey:
 
     @cached_property
     def ratable(self) -> list[Question]:
-        headed = [question for question in self.questions if question.wording and question.answers]
-        return [one for one in headed if not one.is_worded or len(one.words) <= _MOST_WORDED_ANSWERS]
+        headed = [question for question in self.questions if question.heading and question.answers]
+        return [one for one in headed if not one.holds_words or len(one.words) <= _MOST_WORDED_ANSWERS]
 
     def question(self, name: str) -> Question:
         return next(question for question in self.questions if question.name == name)
 
     def check_widths(self) -> None:
         """A cell too many or too few would put each later answer under another heading."""
-        width = 1 + max((question.at for question in self.questions if question.wording), default=len(self.questions))
+        width = 1 + max((question.at for question in self.questions if question.heading), default=len(self.questions))
         for line in self.lines:
             if len(line.cells) > width and is_number(line.cells[-1]) and self.sheet.separator == ",":
                 raise IntergroupError(
@@ -110,11 +84,8 @@ def survey_of(sheet: Sheet, header: Line | None = None) -> Survey:
     titles = [header.text(at) for at in range(len(columns))]
     wordings = [wording or title for title, wording in zip(titles, [*wordings, *titles[len(wordings) :]], strict=False)]
     titles = [wording if " " in title or not title else title for title, wording in zip(titles, wordings, strict=True)]
-    uses = Counter(map(fold, [*titles, HEADINGS, NONE, ""]))
-    questions = []
-    for at, title in enumerate(titles):
-        name = title if uses[fold(title)] == 1 and title[0] != "-" else f"column {at + 1}"
-        questions.append(Question(at, name, wordings[at], columns[at]))
+    names = column_names(["" if title.startswith("-") else title for title in titles])  # it would pass for a flag
+    questions = [Question(at, name, wordings[at], columns[at]) for at, name in enumerate(names)]
     return Survey(sheet, header, body, questions, everyone - len(body))
 
 

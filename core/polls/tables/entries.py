@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from ...errors import IntergroupError
 from .. import headings, names
 from ..choices import Findings
+from ..columns import Column
 from ..files.numbers import Cell, is_blank
 from ..files.sheets import Line
-from .table import Column, Table
+from .table import Table
 
 _IN_BRACKETS = re.compile(r"[(\[].*[)\]]|(±|\+/-).*")
 
@@ -46,14 +47,14 @@ def of_list(table: Table, rater: Column, target: Column, value: Column, findings
         entries.append(Entry(line, rater_name, target_name, cell))
     if not table.header.cells and not findings.choices.rater:
         findings.notes.append("There is no header, so the first column was read as rating the second.")
-    note_columns([column for column in table.columns if column not in (rater, target, value)], findings)
+    _note_columns([column for column in table.columns if column not in (rater, target, value)], findings)
     return entries
 
 
 def of_matrix(table: Table, rater: Column, findings: Findings) -> list[Entry]:
     """One row a group or a respondent, and one column for each group that is rated."""
     rated = _rated_columns(table, rater)
-    note_columns([column for column in table.columns if column is not rater and column not in rated], findings)
+    _note_columns([column for column in table.columns if column is not rater and column not in rated], findings)
     known = table.labels(rater) | {names.key(name) for name in rated.values()}
     lines = _without_asides(table, rater, known, findings)
     if table.sheet.separator == " " or table.lacked_corner:
@@ -78,8 +79,8 @@ def of_matrix(table: Table, rater: Column, findings: Findings) -> list[Entry]:
     return entries
 
 
-def note_columns(columns: Iterable[Column], findings: Findings) -> None:
-    if titles := [f'"{one.heading[:60]}"' for one in columns if one.heading and (one.texts or one.figures)]:
+def _note_columns(columns: Iterable[Column], findings: Findings) -> None:
+    if titles := [f'"{one.heading[:60]}"' for one in columns if one.heading and one.answers]:
         findings.notes.append(f"Columns set aside: {names.listed(titles)}.")
 
 
@@ -149,8 +150,8 @@ def _sizes_stand_with_columns(table: Table, rater: Column) -> bool:
     top = [column.heading for column in table.columns]
     in_headings = any(names.SAMPLE_SIZE.search(text) for text in top)
     if in_headings:
-        return not has_size(rater.texts)
-    return any(map(headings.is_sample_size, rater.texts)) and not has_size(top)
+        return not has_size(rater.words)
+    return any(map(headings.is_sample_size, rater.words)) and not has_size(top)
 
 
 def _without_asides(table: Table, rater: Column, known: set[str], findings: Findings) -> list[Line]:

@@ -52,10 +52,10 @@ def _lacks_corner(table: Table) -> bool:
     if not first.heading or table.header.figures:
         return False
     is_one_short = len(table.columns) == len(table.header.cells) + 1
-    if second.holds_names:
+    if second.holds_words:
         numbers = [line.text(0) for line in table.rows]
         return is_one_short and all(map(str.isdigit, numbers)) and len(set(numbers)) == len(numbers)
-    if not first.holds_names or len(table.name_columns) > 1:
+    if not first.holds_words or len(table.name_columns) > 1:
         return False
     if table.is_name(first.heading) and not headings.means(first.heading, "from"):
         return True

@@ -7,7 +7,8 @@ from ...errors import IntergroupError
 from ...study.study import fold
 from .. import headings, names
 from ..choices import HEADINGS, Findings, Option
-from .table import Column, Table
+from ..columns import Column
+from .table import Table
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,9 @@ def is_evident(table: Table) -> bool:
 def choose_sides(table: Table, findings: Findings) -> Sides:
     guess = _named_sides(table) or _matrix_sides(table) or _likeliest_sides(table)
     choices = findings.choices
-    columns = [column for column in table.columns if column.holds_names or column in (guess.rater, guess.target)]
+    columns = [column for column in table.columns if column.holds_words or column in (guess.rater, guess.target)]
     if choices.rater or choices.target:  # groups may go by numbers
-        columns = [column for column in table.columns if column.texts or column.figures]
+        columns = [column for column in table.columns if column.answers]
 
     options = [column.option for column in columns]
     likeliest = guess.rater
@@ -89,13 +90,13 @@ def _headed(table: Table, role: headings.ColumnRole) -> list[Column]:
         return exact
     named = [column for column in table.columns if headings.means(column.heading, role)]
     named = [column for column in named if not table.is_name(column.heading)]
-    with_names = [column for column in named if column.holds_names]
+    with_names = [column for column in named if column.holds_words]
     return with_names or [column for column in named if len(column.heading) > 2]
 
 
 def _matrix_sides(table: Table) -> Sides | None:
     """The column whose groups also head columns of figures."""
-    filled = [column for column in table.columns if column.texts or column.figures]
+    filled = [column for column in table.columns if column.answers]
     candidates = table.name_columns or filled[:1]  # groups may go by numbers
     shared = {column: _groups_across_the_top(table, column) for column in candidates}
     raters = sorted((column for column in shared if shared[column]), key=shared.__getitem__, reverse=True)
@@ -106,14 +107,14 @@ def _matrix_sides(table: Table) -> Sides | None:
 
 def _groups_across_the_top(table: Table, rater: Column) -> int:
     labels = table.labels(rater)
-    rated = {column: name for column, name in table.rated_names(rater).items() if not column.holds_names}
+    rated = {column: name for column, name in table.rated_names(rater).items() if not column.holds_words}
     if len(rated) < 2 or not any(column.holds_figures for column in rated):
         return 0
     numbers = [column.heading for column in rated if column.at in table.header.figures]
     if not labels.issuperset(numbers):
         return 0  # a row of figures, and no header
     in_the_rows = sum(names.key(name) in labels and not headings.is_total(name) for name in rated.values())
-    if any(map(table.is_study_group, set(rater.texts))):
+    if any(map(table.is_study_group, rater.words)):
         return max(in_the_rows, sum(map(table.is_study_group, rated.values())))
     return in_the_rows
 

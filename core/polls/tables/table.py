@@ -1,42 +1,13 @@
-"""A header, the rows beneath it, and what each column holds."""
+"""A header and the rows beneath it."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
-from ...study.study import Study, fold
+from ...study.study import Study
 from .. import headings, names
-from ..choices import HEADINGS, NONE, Option
-from ..files.sheets import Line, Sheet
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    at: int
-    heading: str
-    name: str  # its heading, or "column 3" where that wouldn't tell it from the others
-    figures: int  # how many of its cells are numbers
-    texts: list[str]  # those that are words
-
-    @property
-    def holds_figures(self) -> bool:
-        return self.figures > 0 and self.figures >= len(self.texts)
-
-    @property
-    def holds_names(self) -> bool:
-        return len(self.texts) > self.figures
-
-    @cached_property
-    def keys(self) -> set[str]:
-        return {names.key(text) for text in set(self.texts)}
-
-    @property
-    def is_extra(self) -> bool:
-        return headings.is_statistic(self.heading) or headings.is_bookkeeping(self.heading)
-
-    @property
-    def option(self) -> Option:
-        return Option(self.name, self.name, alias=str(self.at + 1))
+from ..columns import Column, column_names
+from ..files.sheets import Line, Sheet, text_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,20 +27,13 @@ class Table:
 
     @cached_property
     def columns(self) -> list[Column]:
-        width = max(len(line.cells) for line in (self.header, *self.rows))
-        titles = [self.header.text(at) for at in range(width)]
-        uses = Counter(map(fold, [*titles, HEADINGS, NONE]))
-        columns = []
-        for at, heading in enumerate(titles):
-            name = heading if heading and uses[fold(heading)] == 1 else f"column {at + 1}"
-            figures = sum(at in line.figures for line in self.rows)
-            texts = [line.words[at] for line in self.rows if at in line.words]
-            columns.append(Column(at, heading, name, figures, texts))
-        return columns
+        cells = list(zip_longest(self.header.cells, *(line.cells for line in self.rows), fillvalue=""))
+        titles = [self.header.text(at) for at in range(len(cells))]
+        return [Column(at, name, titles[at], cells[at][1:]) for at, name in enumerate(column_names(titles))]
 
     @cached_property
     def name_columns(self) -> list[Column]:
-        return [column for column in self.columns if column.holds_names]
+        return [column for column in self.columns if column.holds_words]
 
     @cached_property
     def figure_columns(self) -> list[Column]:
@@ -91,9 +55,9 @@ class Table:
 
     def labels(self, column: Column) -> set[str]:
         """The keys of a column's cells, numbers among them: groups may be called 7, 8 and 9."""
-        if column.holds_names:
+        if column.holds_words:
             return column.keys
-        return {names.key(text) for text in {line.text(column.at) for line in self.rows}} - {""}
+        return {names.key(text_of(cell)) for cell in column.counts} - {""}
 
     def rated_names(self, rater: Column) -> dict[Column, str]:
         """What each other column's heading would name, if the rated groups stand across the top."""
