@@ -81,12 +81,10 @@ def study_of_pairs(title: str, pairs: Iterable[Pair], all_pairs: bool = False) -
     """The paper's templates for a poll's groups. It asks the polled pairs, or else every group about every other."""
     polled = tuple(pairs)
     raters, targets = zip(*polled, strict=True)
-    groups = []
-    for name in dict.fromkeys(raters + targets):
-        group = Group(name, name, name)
-        if not all_pairs:
-            group = replace(group, target_only=name not in raters, rater_only=name not in targets)
-        groups.append(group)
+    if all_pairs:
+        raters = targets = raters + targets
+    names = dict.fromkeys(raters + targets)
+    groups = (Group(name, name, name, target_only=name not in raters, rater_only=name not in targets) for name in names)
     study = Study("", title, tuple(groups), paper_templates())
     if all_pairs or len(polled) == len(study.pairs()):
         return study

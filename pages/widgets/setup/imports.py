@@ -23,13 +23,9 @@ def show(label: str, usual_kind: str) -> None:
         found = _KIND.search(content)
         with text.explained():
             if (found[1].decode() if found else usual_kind) == "study":
-                _study(content)
+                study_preview.open_saved(library.import_study(content))
             else:
                 _run(content)
-
-
-def _study(content: bytes) -> None:
-    study_preview.open_saved(library.import_study(content))
 
 
 def _run(content: bytes) -> None:

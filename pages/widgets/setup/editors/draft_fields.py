@@ -94,14 +94,14 @@ class DraftFields(Generic[Draft]):
 
     def text(self, name: str, label: str, item: str | None = None, **look: Any) -> None:
         look["live"] = "1s"  # so that a reload in mid-word loses little
-        self._field(_Place(name, item), lambda first, **bound: st.text_input(label, first, **bound, **look))
+        self._field(_Place(name, item), partial(st.text_input, label, **look))
 
     def text_area(self, name: str, label: str, **look: Any) -> None:
-        self._field(_Place(name), lambda first, **bound: st.text_area(label, first, **bound, **look))
+        self._field(_Place(name), partial(st.text_area, label, **look))
         script.run(_SEND_WHILE_TYPING)
 
     def toggle(self, name: str, label: str, **look: Any) -> None:
-        self._field(_Place(name), lambda first, **bound: st.toggle(label, first, **bound, **look))
+        self._field(_Place(name), partial(st.toggle, label, **look))
 
     def table(self, name: str, row_type: type[Any], columns: Mapping[str, Any], alt: str) -> None:
         """Rows are records of text. The fields that `columns` leaves out are hidden, and kept."""
@@ -115,11 +115,6 @@ class DraftFields(Generic[Draft]):
             )
 
         self._field(_Place(name), draw, partial(_edited_rows, row_type), config)
-
-    def change(self, **values: Any) -> None:
-        """For a field that has no widget of ours."""
-        with text.explained():
-            self.file.change(**values)
 
     def discard(self) -> None:
         self.file.discard()
@@ -163,9 +158,11 @@ class DraftFields(Generic[Draft]):
         if widget:
             self._record(place, widget, read)  # in case a quick second click cut its callback short
         stored = place.of(getattr(self.draft, place.name))
-        is_on_screen = widget is not None and widget.key in st.session_state
-        if not widget or not is_on_screen or widget.shown != stored or widget.columns != columns:
-            self._changed_elsewhere |= widget is not None and is_on_screen and widget.shown != stored
+        if widget and widget.key not in st.session_state:  # it has left the screen since
+            widget = None
+        if widget and widget.shown != stored:
+            self._changed_elsewhere = True
+        if not widget or widget.shown != stored or widget.columns != columns:
             widget = self._tab.widgets[place] = _Widget(stored, stored, stored, columns)
 
         def on_change() -> None:

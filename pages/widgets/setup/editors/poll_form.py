@@ -148,9 +148,10 @@ def _read(fields: Fields, way: str, file: PollFile, study: Study | None) -> tupl
         choices, proposal = recalled, _propose(file, study, recalled)
         text.good_news("These choices are those of the last file with the same headings.")
 
+    @text.explained()
     def keep(change: Callable[[Choices], Choices]) -> None:
         draft = fields.file.read()
-        fields.change(read_as=draft.read_as | {draft.source_of(way): change(draft.choices_for(way) or choices)})
+        fields.file.change(read_as=draft.read_as | {draft.source_of(way): change(draft.choices_for(way) or choices)})
 
     return Controls(choices, keep), proposal
 

@@ -31,13 +31,14 @@ def show(fields: DraftFields[StudyDraft], before: Study | None) -> None:
         st.text("Give the study a title and at least two groups, and its questions will appear here.")
         return
     with text.explained():
-        edited = drafts.study_of(fields.draft, before)
-        now_others, is_settled = _ask_about(before, edited) if before else ([], True)
-        study = _finished(fields.draft, before, now_others)
-        loss = _loss(before, edited, now_others) if before else ""
+        study, loss, is_settled = drafts.study_of(fields.draft, before), "", True
+        if before:
+            now_others, is_settled = _ask_about(before, study)
+            loss = _loss(before, study, now_others)
+            study = revisions.revised(before, study, now_others, fields.draft.only_listed_pairs)
         if loss:
             text.warning(loss)
-        _buttons(fields, before, now_others, loss, is_settled)
+        _buttons(fields, study, before, loss, is_settled)
         _questions(study)
 
 
@@ -51,11 +52,6 @@ def say_if_saved() -> None:
     if saved := st.session_state.pop("saved_study", None):
         advice = "" if saved.polls else " Add a poll under Your polls to test it."
         text.good_news(f'Saved "{saved.title}".{advice}')
-
-
-def _finished(draft: StudyDraft, before: Study | None, now_others: list[str]) -> Study:
-    study = drafts.study_of(draft, before)
-    return revisions.revised(before, study, now_others, draft.only_listed_pairs) if before else study
 
 
 def _follow(fields: DraftFields[StudyDraft], study_id: str) -> None:
@@ -100,9 +96,7 @@ def _loss(before: Study, edited: Study, now_others: list[str]) -> str:
     return f"Saving deletes the {figures} of {names}."
 
 
-def _buttons(
-    fields: DraftFields[StudyDraft], before: Study | None, now_others: list[str], loss: str, is_settled: bool
-) -> None:
+def _buttons(fields: DraftFields[StudyDraft], study: Study, before: Study | None, loss: str, is_settled: bool) -> None:
     draft = fields.draft
 
     def save(then: Callable[[Study], None]) -> None:
@@ -110,20 +104,18 @@ def _buttons(
             raise IntergroupError("The study has no title. Type one, then save.")
         if fields.file.read() != draft:  # while a confirmation was open
             raise IntergroupError("The study was just changed in another tab. Check it, then save again.")
-        saved = library.save(_finished(draft, before, now_others), replacing=before)
+        saved = library.save(study, replacing=before)
         if before and (before.id, before.title) == (saved.id, saved.title):
             fields.discard()
         else:
             fields.saved_as(saved.title, saved.id)
         then(saved)
 
-    def export() -> bytes:
-        return library.export_study(_finished(fields.file.read(), before, now_others))
-
+    export = downloads.File("Export", partial(library.export_study, study), f"{slug(draft.title)}-study.json")
     with st.container(horizontal=True):
         saves = fields.save_button("Save the study", not is_settled, type="primary")
         runs = fields.save_button("Save and run it", not is_settled, icon=":material/scatter_plot:")
-        downloads.button(downloads.File("Export", export, f"{slug(draft.title)}-study.json"), disabled=not is_settled)
+        downloads.button(export, disabled=not is_settled)
     if saves or runs:
         action = partial(save, _run if runs else open_saved)
         if loss and before and not library.is_shipped(before):

@@ -36,15 +36,17 @@ def show(visitor: Visitor) -> None:
 
 def _form(in_use: Source, visitor: Visitor) -> None:
     saved = _saved_model(_kind(in_use), in_use, visitor)
-    filled = provider_form.show(saved)
-    if filled.form.problem:
+    address = provider_form.typed_address(saved)
+    form = PROVIDERS[saved.provider].setup_form(address)
+    name = provider_form.show(form, saved, address)
+    if form.problem:
         return
-    spec, pulling = f"{saved.provider}:{filled.name}", filled.form.pulling
-    if filled.name and pulling and filled.name not in pulling.installed:
-        _offer_to_pull(parse_model(spec, filled.address), pulling)
+    spec = f"{saved.provider}:{name}"
+    if name and form.pulling and name not in form.pulling.installed:
+        _offer_to_pull(parse_model(spec, address), form.pulling)
     else:
-        settings = _settings(saved, filled.address)
-        _test_and_use(parse_model(spec, filled.address, **settings) if filled.name else None)
+        settings = _settings(saved, address)
+        _test_and_use(parse_model(spec, address, **settings) if name else None)
 
 
 def _downloads_under_way() -> None:

@@ -1,7 +1,5 @@
 """Drawing the form that a provider describes. It opens on `saved`, and knows no provider by name."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
 from core.models import keys
@@ -17,28 +15,20 @@ _KEY_HELP = (
 )
 
 
-@dataclass(frozen=True)
-class Filled:
-    form: Form
-    address: str
-    name: str = ""
-
-
-def show(saved: Model) -> Filled:
-    address = _address(saved)
-    form = PROVIDERS[saved.provider].setup_form(address)
+def show(form: Form, saved: Model, address: str) -> str:
+    """Returns the name of the model that is chosen, if any."""
     if form.problem:
         text.problem(form.problem)
     if form.takes_key:
         _key_field(address)
     if form.problem:
         st.button("Look again")
-        return Filled(form, address)
+        return ""
     text.small(form.note)
-    return Filled(form, address, _chosen_name(form, saved) or _typed_name(form, saved, address))
+    return _chosen_name(form, saved) or _typed_name(form, saved, address)
 
 
-def _address(saved: Model) -> str:
+def typed_address(saved: Model) -> str:
     provider = PROVIDERS[saved.provider]
     if not (field := provider.address_field):
         return ""
