@@ -14,11 +14,14 @@ from tests.support import until
 
 @pytest.fixture
 def form(visit, server):
-    tab = visit("setup", kind="openai").set("text_input", "Address", server.url)
-    return tab.press("List the server").set("selectbox", "Or pick one", "test")
+    tab = visit("setup", kind="openai")
+    tab.find("text_input", "Address").set_value(server.url)
+    return tab.set("text_input", "Model", "test")
 
 
-def test_an_api_model_is_listed_tested_and_chosen_and_its_key_is_never_stored(form, server, model, tmp_path):
+def test_an_api_model_is_listed_tested_and_chosen_and_its_key_is_never_stored(visit, server, model, tmp_path):
+    form = visit("setup", kind="openai").set("text_input", "Address", server.url)
+    form.press("List the server").set("selectbox", "Or pick one", "test")
     assert "It works" in form.set("text_input", "API key", "sk-CANARY ").press("Test it").text
     assert server.requests[0].headers["authorization"] == "Bearer sk-CANARY"
     form.press("Use this model")
