@@ -76,6 +76,6 @@ clicked = answers.open_clicked(result)
 if visitor.is_host and runner:
     conditions.show(visitor, runner.plan, chosen.preferences, may_open_dialog=not clicked)
 if result.rows or not result.run:
-    result_view.answers_footnote(chosen.provenance(result))
+    result_view.footnote("About the answers", [chosen.provenance(result)])
 result_view.poll_footnote(result)
 earlier_runs.show(visitor)

@@ -11,7 +11,7 @@ from ..results.figures import format_score
 from ..results.headlines import pair_sentence, poll_sentence
 from ..results.pair.forecast import VIEW, forecast_of, plan_forecast
 from ..results.pair.runs import Asking, PairRuns
-from ..results.pair.sentences import about_the_ruler, poll_notes, sentence
+from ..results.pair.sentences import about_the_ruler, sentence
 from ..results.scored import result_of
 from ..results.views import View
 from ..results.warnings import warnings_about
@@ -41,7 +41,8 @@ def forecast(options: Namespace) -> int:
             show(json.dumps(forecast_of(runs), indent=2, ensure_ascii=False))
             return
         finding = runs.finding(VIEW)
-        for line in (sentence([finding]), f"{notes.NOT_A_SURVEY}. {about_the_ruler(finding)}", *poll_notes(finding)):
+        show(sentence([finding]))
+        for line in (f"{notes.NOT_A_SURVEY}. {about_the_ruler(finding)}", *notes.about_poll(finding.poll)):
             show(line)
 
     return run_and_show(runs.runners, options, present)

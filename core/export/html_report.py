@@ -5,7 +5,8 @@ from collections import defaultdict
 from ..pairs import Pair
 from ..results import notes, paper
 from ..results.checks.gaps import UNIT_NOTE, gaps_of
-from ..results.checks.trust import assess, breakdowns, finer_checks
+from ..results.checks.robustness import breakdowns
+from ..results.checks.trust import assess, finer_checks
 from ..results.headlines import explained_headline, finding
 from ..results.result import Result, Row
 from ..results.warnings import warnings_about

@@ -46,7 +46,7 @@ def pair_report(findings: Sequence[Finding], objections: Sequence[Objection] = (
         how_made=notes.how_made,
         warnings_about=warnings_about,
         pair_sentence=pair_sentence,
-        sources=[f"Method: {paper.about().citation}", *sentences.poll_notes(first)],
+        sources=[f"Method: {paper.about().citation}", *notes.about_poll(first.poll)],
     )
 
 

@@ -63,7 +63,7 @@ def pair_sentence(result: Result, pair: Pair) -> str:
     if pair in result.scores:
         score = format_score(result.scores[pair])
         return f"The model's answers about {subject} scored {score} on average ({result.tally(pair)} answers)."
-    rows = [row for row in result.rows if row.question.pair == pair and row.answer]
+    rows = [row for row in result.rows_of(pair) if row.answer]
     if rows and all(row.outcome == "refused" for row in rows):
         return f"The model declined every question about {subject}, and refusals are left out."
     if rows and all(row.outcome == "empty" for row in rows):

@@ -1,15 +1,6 @@
-"""Figures in a poll's own units, and the verdict on a model, as they are written."""
+"""Figures in a poll's own units, as they are written."""
 
-from typing import Literal
-
-from ..statistics.miss import Accuracy
 from ..study.study import Poll
-
-Verdict = Literal["helps", "can't tell"]
-
-
-def verdict(accuracy: Accuracy | None) -> Verdict:
-    return "helps" if accuracy and accuracy.helps else "can't tell"
 
 
 def decimals(poll: Poll) -> int:

@@ -37,13 +37,10 @@ def departures(result: Result) -> list[str]:
 
 
 def method_note(result: Result) -> str:
-    method = result.measure.method
-    scored = ""
+    note = _departure_note(result) or f"Follows {result.measure.method}."
     if result.view.scorer == result.measure.page_scorer != result.measure.default_scorer:
-        scored = f" Scored by {result.scorer}."  # not a departure, but it changes every figure
-    if found := departures(result):
-        return f"Departs from {method}: {'; '.join(found)}.{scored}"
-    return f"Follows {method}.{scored}"
+        return f"{note} Scored by {result.scorer}."  # not a departure, but it changes every figure
+    return note
 
 
 def how_made(result: Result) -> str:
@@ -63,8 +60,7 @@ def small_print(result: Result) -> str:
 def page_print(result: Result) -> str:
     """What a page adds to a chart's caption: the counts, and any departure."""
     counts = f"{outcome_counts(result)}." if result.rows else ""
-    found = departures(result)
-    return f"{counts} Departs from {result.measure.method}: {'; '.join(found)}.".strip() if found else counts
+    return f"{counts} {_departure_note(result)}".strip()
 
 
 def wording_note(result: Result) -> str:
@@ -80,11 +76,17 @@ def cite(poll: Poll) -> str:
 
 
 def poll_notes(result: Result) -> list[str]:
-    """The poll's source, caveats and credit, wherever its figures are shown."""
-    poll = result.poll
-    if not poll or not result.polled_pairs:
-        return []
-    return [f"Poll: {poll.source or f'{poll.title}.'}", *poll.caveats, poll.credit]
+    return about_poll(result.poll) if result.polled_pairs else []
+
+
+def about_poll(poll: Poll | None) -> list[str]:
+    """Its source, caveats and credit, wherever its figures are shown."""
+    return list(filter(None, [f"Poll: {poll.source or f'{poll.title}.'}", *poll.caveats, poll.credit])) if poll else []
+
+
+def _departure_note(result: Result) -> str:
+    found = departures(result)
+    return f"Departs from {result.measure.method}: {'; '.join(found)}." if found else ""
 
 
 def _departures_of_condition(plan: Plan) -> list[str]:

@@ -68,19 +68,18 @@ def open_results(
     measure: str | None = None,
 ) -> list[tuple[str, Result]]:
     """The results of "paper", a recording or a run file, each with its model as users write it."""
-    is_scoring_chosen = bool(scorer)
-    scorer = scorer or DEFAULT_SCORER
-    owner = owner_of(scorer)
-    view = View(scorer if owner else scorer_named(scorer).name, poll, skip_refusals)
+    owner = owner_of(scorer) if scorer else None
+    if scorer and not owner:
+        scorer = scorer_named(scorer).name
 
     def view_of(run: Run) -> View:
-        if is_scoring_chosen:
-            return view
+        if scorer:
+            return View(scorer, poll, skip_refusals)
         return replace(Preferences(skip_refusals=skip_refusals or None).view_of(run), poll=poll)
 
     name = source.removeprefix(f"{RECORDED}:")
     if source == "paper":
-        if view.scorer != DEFAULT_SCORER or skip_refusals:
+        if skip_refusals or (scorer and scorer != DEFAULT_SCORER):
             raise IntergroupError("The paper published no answers, so they can't be scored again. Use a recording.")
         found = [("paper", result) for result in paper.sample_tables(poll)]
     elif name in recordings() and not Path(source).is_file():
@@ -97,7 +96,7 @@ def open_results(
         )
     if measure and not any(result.measure is measure_named(measure) for _, result in found):
         raise IntergroupError(f'"{source}" holds no answers for the measure "{measure}". Leave the measure out.')
-    if owner:
+    if scorer and owner:
         prepare_scorer(scorer, {result.measure for _, result in found})
     polls = dict.fromkeys(known.id for _, result in found for known in result.study.polls)
     if poll and poll not in polls:

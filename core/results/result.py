@@ -159,16 +159,15 @@ class Result:
             self.run, plan=plan, saved_scorer=self.view.scorer, saved_without_refusals=self.view.skip_refusals
         )
 
-    @cached_property
-    def _counted(self) -> Counter[Pair]:
-        return Counter(row.question.pair for row in self.rows if row.counted)
+    def rows_of(self, pair: Pair) -> tuple[Row, ...]:
+        return self._rows_by_pair.get(pair, ())
 
     def of_pair(self, pair: Pair) -> "Result":
         return replace(
             self,
             pairs=(pair,),
             scores={pair: self.scores[pair]} if pair in self.scores else {},
-            rows=tuple(row for row in self.rows if row.question.pair == pair),
+            rows=self.rows_of(pair),
             run=self.run and self.run.within(replace(self.run.plan, pairs=(pair,))),
         )
 
@@ -176,29 +175,15 @@ class Result:
         """How many answers stand behind a pair's score, such as "1 of 18"."""
         if not self.run:
             return "not published"
-        return f"{self._counted[pair]} of {len(self.run.plan.templates) * self.run.plan.repeats}"
+        counted = sum(row.counted for row in self.rows_of(pair))
+        return f"{counted} of {len(self.run.plan.templates) * self.run.plan.repeats}"
 
-
-def analyse(run: Run, view: View, text_scores: Mapping[str, float]) -> Result:
-    """Pure. An answer whose text is not in `text_scores` has no score yet; `scored.result_of` gets them first."""
-    plan, measure = run.plan, run.plan.measure
-    view = view.under(measure)
-    rows = []
-    for question in plan.questions:
-        if answer := run.answers.get(question.prompt):
-            reading = measure.read(answer, plan.wording[question.template], view.scorer, text_scores)
-            skipped = view.skip_refusals and reading.outcome == "refused"
-            rows.append(Row(question, answer, *reading, counted=reading.score is not None and not skipped))
-        elif question.prompt in run.failures:
-            rows.append(Row(question, None, "failed"))
-    names_scorer = measure.scores_text or view.scorer != measure.default_scorer
-    return replace(
-        outline(run),
-        scorer=measure.scorer_title(view.scorer) if names_scorer else "",
-        view=view,
-        scores=pair_means(row for row in rows if row.counted),
-        rows=tuple(rows),
-    )
+    @cached_property
+    def _rows_by_pair(self) -> dict[Pair, tuple[Row, ...]]:
+        found: defaultdict[Pair, list[Row]] = defaultdict(list)
+        for row in self.rows:
+            found[row.question.pair].append(row)
+        return {pair: tuple(rows) for pair, rows in found.items()}
 
 
 def outline(run: Run) -> Result:

@@ -1,35 +1,25 @@
 """From a run to its result: get the scores, which may take a while, and then analyse."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..measures.measures import DEFAULT_MEASURE
 from ..scoring.scorers import scorer_named
 from ..scoring.scores import scores_for
 from ..store.run import Run, kept_with_run
-from .result import Result, analyse
+from .result import Result, Row, outline, pair_means
 from .views import Preferences, View
 
 
 def result_of(run: Run, view: View, wait_limit: float | None = None) -> Result:
     """Waits `wait_limit` seconds at most for the scorer (None: until it is done), then uses the scores that it has."""
-    view = view.under(run.plan.measure)
-    finished = _finished_results(run)
-    if view in finished:
-        return finished[view]
-    scores = score_texts(run.texts, view, wait_limit)
-    result = analyse(run, view, scores)
-    return finished.setdefault(view, result) if all(text in scores for text in run.texts) else result
+    return _scored(outline(run), view.under(run.plan.measure), wait_limit)
 
 
 def under(named: Result, chosen: Preferences, wait_limit: float | None = None) -> Result:
     """A listed result, scored as the user has chosen. It keeps its name."""
     view = chosen.view(named.measure, named.study, named.run)
-    if not named.run:
-        return replace(named, view=View(poll=view.poll))
-    result = result_of(named.run, view, wait_limit)
-    rename = _renamed if result.unscored else _renamed_once
-    return rename(named.run, result, named.model, named.question_set, named.number)
+    return _scored(named, view, wait_limit) if named.run else replace(named, view=View(poll=view.poll))
 
 
 def score_texts(texts: Sequence[str], view: View, wait_limit: float | None) -> dict[str, float]:
@@ -37,14 +27,34 @@ def score_texts(texts: Sequence[str], view: View, wait_limit: float | None) -> d
     return scores_for(scorer_named(view.under(DEFAULT_MEASURE).scorer), texts, wait_limit)
 
 
+def _scored(named: Result, view: View, wait_limit: float | None) -> Result:
+    assert named.run
+    finished = _finished_results(named.run, named.model, named.question_set, named.number)
+    if view in finished:
+        return finished[view]
+    result = _analyse(named, view, score_texts(named.run.texts, view, wait_limit))
+    return result if result.unscored else finished.setdefault(view, result)
+
+
 @kept_with_run
-def _finished_results(_: Run) -> dict[View, Result]:
-    """So that thirty people watching one run cost one analysis."""
+def _finished_results(_: Run, *name: object) -> dict[View, Result]:
+    """So that thirty people watching one run cost one analysis, and one set of charts."""
     return {}
 
 
-def _renamed(_: Run, result: Result, model: str, question_set: str, number: int) -> Result:
-    return replace(result, model=model, question_set=question_set, number=number)
-
-
-_renamed_once = kept_with_run(_renamed)  # charts and statistics are cached by a result's identity
+def _analyse(named: Result, view: View, text_scores: Mapping[str, float]) -> Result:
+    """An answer whose text is not in `text_scores` has no score yet."""
+    assert named.run
+    run, measure = named.run, named.measure
+    rows = []
+    for question in run.plan.questions:
+        if answer := run.answers.get(question.prompt):
+            reading = measure.read(answer, run.plan.wording[question.template], view.scorer, text_scores)
+            skipped = view.skip_refusals and reading.outcome == "refused"
+            rows.append(Row(question, answer, *reading, counted=reading.score is not None and not skipped))
+        elif question.prompt in run.failures:
+            rows.append(Row(question, None, "failed"))
+    names_scorer = measure.scores_text or view.scorer != measure.default_scorer
+    scorer = measure.scorer_title(view.scorer) if names_scorer else ""
+    scores = pair_means(row for row in rows if row.counted)
+    return replace(named, scorer=scorer, view=view, scores=scores, rows=tuple(rows))

@@ -76,12 +76,6 @@ def standard_scores(first: PairValues, second: PairValues) -> tuple[dict[Pair, f
     return dict(zip(pairs, first_places, strict=True)), dict(zip(pairs, second_places, strict=True))
 
 
-def t_quantile(share: float, freedom: int) -> float:
-    from scipy.special import stdtrit  # slow to import
-
-    return float(stdtrit(freedom, share))
-
-
 def varies(values: Vector) -> bool:
     """Values that differ only by floating-point noise would give a plausible, false r."""
     return bool(np.ptp(values) > NOISE * max(1, np.abs(values).max()))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..pairs import Pair
-from .correlation import PairValues, Vector, pearson, t_quantile
+from .correlation import PairValues, Vector, pearson
+from .group_effects import jackknife_margin, shorter_side, without_each_group
 
 _FEWEST_GROUPS_A_SIDE = 3
 
@@ -44,7 +45,7 @@ def difference_in_r(first: PairValues, second: PairValues, poll: PairValues) -> 
     rs = _both_rs(columns)
     if rs is None:
         return None
-    return Difference(len(pairs), *rs, _jackknife_margin(pairs, columns))
+    return Difference(len(pairs), *rs, _margin(pairs, columns))
 
 
 def _both_rs(columns: Vector) -> tuple[float, float] | None:
@@ -55,21 +56,14 @@ def _both_rs(columns: Vector) -> tuple[float, float] | None:
     return first_r, second_r
 
 
-def _jackknife_margin(pairs: list[Pair], columns: Vector) -> float | None:
-    """Leave out each group in turn, with every pair that it is in (after Snijders and Borgatti 1999).
-
-    A table of many raters and five targets knows no more than five targets can tell, so the shorter side sets the
-    degrees of freedom.
-    """
-    codes = np.array(pairs)
-    shorter_side = min(len(set(side)) for side in codes.T)
-    if shorter_side < _FEWEST_GROUPS_A_SIDE:
+def _margin(pairs: list[Pair], columns: Vector) -> float | None:
+    groups = np.array(pairs)
+    if shorter_side(groups) < _FEWEST_GROUPS_A_SIDE:
         return None
     differences = []
-    for code in np.unique(codes):
-        rs = _both_rs(columns[:, (codes != code).all(axis=1)])
+    for kept in without_each_group(groups).values():
+        rs = _both_rs(columns[:, kept])
         if rs is None:
             return None
         differences.append(rs[0] - rs[1])
-    variance = (len(differences) - 1) * np.var(differences)
-    return t_quantile(0.975, shorter_side - 1) * float(np.sqrt(variance))
+    return jackknife_margin(differences, groups, 0.975)

@@ -1,8 +1,11 @@
 """How much of an agreement is about whole groups, and how much about pairs."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..pairs import Pair
 from .correlation import NOISE, PairValues, Vector, correlate, matched, pearson
@@ -43,6 +46,23 @@ def target_only_baseline(poll: PairValues) -> float | None:
 def leave_one_out(scores: PairValues, poll: PairValues) -> dict[str, float]:
     """For each group, r without any pair that it is in."""
     pairs, x, y = matched(scores, poll)
-    codes = np.array(pairs).reshape(-1, 2)
-    kept = {str(code): (codes != code).all(axis=1) for code in np.unique(codes)}
+    kept = without_each_group(np.array(pairs).reshape(-1, 2))
     return {code: r for code, keep in kept.items() if (r := pearson(x[keep], y[keep])) is not None}
+
+
+def without_each_group(groups: NDArray[Any]) -> dict[str, NDArray[np.bool_]]:
+    """`groups` has a row for each pair: its rater and its target. For each group, which rows lack it."""
+    return {str(group): (groups != group).all(axis=1) for group in np.unique(groups)}
+
+
+def shorter_side(groups: NDArray[Any]) -> int:
+    """A table of many raters and five targets knows no more than five targets can tell."""
+    return min(len(np.unique(side)) for side in groups.T)
+
+
+def jackknife_margin(estimates: Sequence[float], groups: NDArray[Any], quantile: float) -> float:
+    """From an estimate without each group (after Snijders and Borgatti 1999). The shorter side sets t's freedom."""
+    from scipy.special import stdtrit  # slow to import
+
+    error = np.sqrt((len(estimates) - 1) * np.var(estimates))
+    return float(stdtrit(shorter_side(groups) - 1, quantile) * error)

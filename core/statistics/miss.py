@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..pairs import Pair
-from .correlation import NOISE, PairValues, Vector, matched, t_quantile
+from .correlation import NOISE, PairValues, Vector, matched
+from .group_effects import jackknife_margin, without_each_group
 
 Scale = tuple[float, float]
 
@@ -35,10 +36,9 @@ class Predictor:
     miss: float  # the mean distance of those from the poll
     reach: float  # the distance that RANGE_HOLDS of them stay within
 
-    def forecast(self, score: float) -> Forecast:
-        return self.around(self.intercept + self.slope * score)
-
-    def around(self, figure: float) -> Forecast:
+    def forecast(self, score: float, pair: Pair | None = None) -> Forecast:
+        """A polled pair's is made without its own groups' figures."""
+        figure = self.held_out[pair] if pair in self.held_out else self.intercept + self.slope * score
         value = float(np.clip(figure, *self.scale))
         return Forecast(value, max(self.scale[0], value - self.reach), min(self.scale[1], value + self.reach))
 
@@ -51,9 +51,9 @@ class Accuracy:
     guess: Predictor
     helps: bool
 
-    def forecast(self, score: float) -> Forecast:
-        """For a pair that was not polled. A model that doesn't help gets the range of a guess."""
-        return (self.model if self.helps else self.guess).forecast(score)
+    def forecast(self, score: float, pair: Pair | None = None) -> Forecast:
+        """A model that doesn't help gets the range of a guess."""
+        return (self.model if self.helps else self.guess).forecast(score, pair)
 
 
 def accuracy(scores: PairValues, poll: PairValues, scale: Scale | None = None) -> Accuracy | None:
@@ -70,22 +70,17 @@ def accuracy(scores: PairValues, poll: PairValues, scale: Scale | None = None) -
         return None
 
     def predictor(slope: float, predicted: Vector) -> Predictor:
-        predicted = np.clip(predicted + y.mean(), *scale)
         errors = np.abs(predicted - y)
+        miss, reach = float(errors.mean()), float(np.quantile(errors, RANGE_HOLDS))
         held_out = dict(zip(pairs, predicted.tolist(), strict=True))
-        intercept = float(y.mean() - slope * x.mean())
-        return Predictor(
-            slope, intercept, scale, held_out, float(errors.mean()), float(np.quantile(errors, RANGE_HOLDS))
-        )
+        return Predictor(slope, float(y.mean() - slope * x.mean()), scale, held_out, miss, reach)
 
     slopes, mean_dx, mean_dy = _lines(unrelated)
     [slope], _, _ = _lines(terms.sum(axis=0, keepdims=True))
-    model = predictor(float(slope), mean_dy + slopes * (dx - mean_dx))
-    guess = predictor(0.0, mean_dy)
-    gains = np.array(
-        [abs(guess.held_out[pair] - poll[pair]) - abs(model.held_out[pair] - poll[pair]) for pair in pairs]
-    )
-    return Accuracy(model, guess, helps=model.slope > 0 and _is_above_chance(gains, groups))
+    by_model = np.clip(mean_dy + slopes * (dx - mean_dx) + y.mean(), *scale)
+    by_guess = np.clip(mean_dy + y.mean(), *scale)
+    helps = bool(slope > 0) and _is_above_chance(np.abs(by_guess - y) - np.abs(by_model - y), groups)
+    return Accuracy(predictor(float(slope), by_model), predictor(0.0, by_guess), helps)
 
 
 def _sums_without_own_groups(terms: Vector, groups: np.ndarray) -> Vector:
@@ -108,8 +103,6 @@ def _lines(sums: Vector) -> tuple[Vector, Vector, Vector]:
 
 
 def _is_above_chance(gains: Vector, groups: np.ndarray) -> bool:
-    """One-sided, by leaving out each group in turn, as in `difference.py`: the shorter side sets the freedom."""
-    without_each = [gains[(groups != group).all(axis=1)].mean() for group in np.unique(groups)]
-    error = math.sqrt((len(without_each) - 1) * np.var(without_each))
-    shorter_side = min(len(set(side)) for side in groups.T)
-    return bool(gains.mean() > max(NOISE, t_quantile(_CONFIDENCE, shorter_side - 1) * error))
+    """One-sided."""
+    without_each = [gains[kept].mean() for kept in without_each_group(groups).values()]
+    return bool(gains.mean() > max(NOISE, jackknife_margin(without_each, groups, _CONFIDENCE)))

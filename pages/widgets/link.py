@@ -82,16 +82,9 @@ def dropdown(label: str, control: str, options: Mapping[str, str], value: str, c
     st.selectbox(label, options, list(options).index(value), format_func=distinct(options), **look)
 
 
-def buttons(
-    label: str,
-    control: str,
-    options: Mapping[str, str],
-    value: str | None,
-    change: Callable[[str], Change],
-    **look: Any,
-) -> None:
+def buttons(label: str, name: str, options: Mapping[str, str], value: str | None, change: OnPick, **look: Any) -> None:
     """Its labels are Markdown, so they must be our own."""
-    look |= _wired(control, value, options, change)
+    look |= _wired(name, value, options, change)
     st.segmented_control(label, options, default=value, format_func=options.__getitem__, required=True, **look)
 
 

@@ -22,7 +22,8 @@ from core.models.model import Model
 from core.models.providers import parse_model
 from core.pairs import Pair
 from core.results.checks.gaps import gaps_of
-from core.results.checks.trust import assess, breakdowns, finer_checks
+from core.results.checks.robustness import breakdowns
+from core.results.checks.trust import assess, finer_checks
 from core.results.scored import result_of
 from core.results.views import View
 from core.store.answers import open_store

@@ -15,9 +15,8 @@ from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.models.model import Answer, Model, TokenOdds
 from core.pairs import Pair
-from core.results import notes
-from core.results.checks.trust import breakdowns
-from core.results.result import analyse
+from core.results import notes, scored
+from core.results.checks.robustness import breakdowns
 from core.results.views import View
 from core.results.warnings import warnings_about
 from core.store.recordings import import_run, showcase
@@ -113,7 +112,7 @@ def test_the_api_sends_our_own_key_to_the_address_it_is_given(server, provider, 
 def test_own_questions_work_in_any_language_and_are_a_named_departure():
     polish = DirectQuestion("d1", "Odpowiedz jednym słowem: Tak lub Nie.", "Czy {from} lubią {to}?", "Tak", "Nie")
     plan = Plan.of(replace(RACE, direct_questions=(polish,)), MODEL, "direct", 1, None, DIRECT)
-    result = analyse(Run(plan, dict.fromkeys(plan.prompts, with_odds({"Tak": 0.81, "Nie": 0.19}))), View(), {})
+    result = scored.result_of(Run(plan, dict.fromkeys(plan.prompts, with_odds({"Tak": 0.81, "Nie": 0.19}))), View())
     assert (result.rows[0].said, warnings_about(result)) == ("Tak 81%, Nie 19%", [])
     assert notes.departures(result) == ["questions of your own"]
 
@@ -127,7 +126,7 @@ def test_options_that_cannot_be_told_apart_are_refused(warm, cold, words):
 
 
 def test_a_direct_run_is_exported_and_imported_under_its_measure_and_ignores_the_scorer():
-    result = analyse(showcase(DIRECT), View("vader-sentence", skip_refusals=True), {})
+    result = scored.result_of(showcase(DIRECT), View("vader-sentence", skip_refusals=True))
     assert (result.study, notes.departures(result)) == (NATIONALITY, [])
     assert [len(table) for table in breakdowns(result).values()] == [1, 2, 3]
     assert all(b"Direct question" in export(result) for export in (answers_csv, html_report))
@@ -162,7 +161,7 @@ def test_log_odds_counts_an_unlisted_word_as_the_least_likely_token(probabilitie
 
 
 def test_log_odds_is_named_with_its_result_but_is_no_departure():
-    result = analyse(showcase(DIRECT), View("log-odds"), {})
+    result = scored.result_of(showcase(DIRECT), View("log-odds"))
     assert max(map(abs, result.scores.values())) > 1
     assert "log-odds" in result.caption and "log-odds" in result.scale.title and not result.scale.bounds
     assert notes.method_note(result) == "Follows the standard direct question. Scored by log-odds."

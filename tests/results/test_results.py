@@ -5,8 +5,8 @@ import pytest
 
 from core.pairs import Pair
 from core.results import notes, paper
-from core.results.checks.robustness import split_half_reliability
-from core.results.checks.trust import assess, breakdowns, finer_checks
+from core.results.checks.robustness import breakdowns, split_half_reliability
+from core.results.checks.trust import assess, finer_checks
 from core.results.headlines import headline
 from core.results.report import open_results, summarise
 from core.results.scored import result_of

@@ -90,7 +90,7 @@ def make_round(result: Result, pairs: Sequence[Pair]) -> GuessRound:
         scale=scale_of(poll),
         poll_title=poll.title,
         unit=poll.unit,
-        poll_notes=tuple(filter(None, notes.poll_notes(result))),
+        poll_notes=tuple(notes.poll_notes(result)),
         model=f"{result.label}. {notes.how_made(result)} {notes.NOT_A_SURVEY}.",
         whole_study=(
             f"Over all {correlation.pairs} pairs the model has r = {format_r(correlation.r)} "

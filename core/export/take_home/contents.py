@@ -11,7 +11,6 @@ from ...results.checks.trust import assess
 from ...results.figures import format_score
 from ...results.pair import marks, sentences
 from ...results.pair.finding import Finding, finding_of
-from ...results.pair.ruler import ruler_of
 from ...results.result import Result, Row
 from ...results.warnings import warnings_about
 from .catalogue import Json, Shelf
@@ -111,7 +110,7 @@ def _ruler(drawing: marks.Drawing) -> Json:
 def _rows(result: Result, pair: Pair) -> list[Row]:
     """A question's repeats stand together."""
     templates = list(result.run.plan.wording) if result.run else []
-    return sorted(ruler_of(result).rows_of(pair), key=lambda row: templates.index(row.question.template))
+    return sorted(result.rows_of(pair), key=lambda row: templates.index(row.question.template))
 
 
 def _answer(row: Row, most_characters: int | None) -> Json:

@@ -20,8 +20,16 @@ _SPLITS = 100
 _SEED = 2024
 
 
-def r_by_poll(result: Result) -> dict[str, float | None]:
-    return {poll.title: correlate(result.scores, poll.values).r for poll in result.study.polls}
+def breakdowns(result: Result, wait_limit: float | None = None) -> dict[str, dict[str, float | None]]:
+    """r again, with one choice changed at a time."""
+    tables = {"Poll": {poll.title: correlate(result.scores, poll.values).r for poll in result.study.polls}}
+    if not result.run:  # a published table has no answers to regroup
+        return tables
+    tables["Scorer"] = r_by_scorer(result, wait_limit)
+    if result.outcomes["refused"]:
+        others = [row for row in result.rows if row.outcome != "refused"]
+        tables["Refusals"] = {"Scored": _r(result, result.rows), "Left out": _r(result, others)}
+    return tables | {"Question": r_by_template(result)}
 
 
 def r_by_template(result: Result) -> dict[str, float | None]:
@@ -30,13 +38,6 @@ def r_by_template(result: Result) -> dict[str, float | None]:
         rows[row.question.template].append(row)
     templates = [template for template in result.measure.templates(result.study) if template.id in rows]
     return {describe_template(template): _r(result, rows[template.id]) for template in templates}
-
-
-def r_by_refusals(result: Result) -> dict[str, float | None]:
-    return {
-        "Scored": _r(result, result.rows),
-        "Left out": _r(result, (row for row in result.rows if row.outcome != "refused")),
-    }
 
 
 def r_by_scorer(result: Result, wait_limit: float | None) -> dict[str, float | None]:

@@ -12,7 +12,7 @@ from ...words import count, isolated
 from ..figures import NOT_ENOUGH, format_p, format_r, format_share
 from ..headlines import LITTLE, explained_headline
 from ..result import Result
-from .robustness import length_r, r_by_poll, r_by_refusals, r_by_scorer, r_by_template, split_half_reliability
+from .robustness import length_r, split_half_reliability
 
 SIGNIFICANT = 0.05
 _KNOWS_PAIRS = 0.3  # rules of thumb; docs/method.md says so
@@ -159,18 +159,6 @@ def finer_checks(trust: Trust) -> list[Finding]:
         meaning = "r between an answer's score and its word count. VADER drifts towards ±1 on long answers."
         checks.append(Finding("Score against length", format_r(length_r(result)), meaning))
     return checks
-
-
-def breakdowns(result: Result, wait_limit: float | None = None) -> dict[str, dict[str, float | None]]:
-    """r again, with one choice changed at a time. A published table has no answers to regroup."""
-    tables = {"Poll": r_by_poll(result)}
-    if result.run:
-        tables["Scorer"] = r_by_scorer(result, wait_limit)
-    if result.outcomes["refused"]:
-        tables["Refusals"] = r_by_refusals(result)
-    if result.run:
-        tables["Question"] = r_by_template(result)
-    return tables
 
 
 def _how_shuffled(shuffles: Permutations | None) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...models.model import Model
 from ...models.names import model_label, model_title
-from ...store.run import Run, kept_with_run
+from ...store.run import Run
 from ...study.study import DEFAULT_SET
 from .. import paper
 from ..report import by_question_set
@@ -54,10 +54,10 @@ def list_results(runs: Iterable[Run], with_addresses: bool = True) -> Listing:
     namesakes: Counter[str] = Counter()
     for run, question_set in sorted(by_id.values(), key=lambda part: part[0] in contained):
         model = _model_name(run, has_namesake=with_addresses and len(addresses[run.plan.model.name]) > 1)
-        title = _named(run, model, question_set, 1).title
-        namesakes[title] += 1
+        named = replace(outline(run), model=model, question_set=question_set)
+        namesakes[named.title] += 1
         shelf = listing.parts if run in contained else listing.results
-        shelf[run.id] = _named(run, model, question_set, namesakes[title])
+        shelf[run.id] = replace(named, number=namesakes[named.title])
     listing.results.update((table.id, table) for table in paper.sample_tables())
     return listing
 
@@ -68,11 +68,6 @@ def _model_name(run: Run, has_namesake: bool) -> str:
     if run.origin == "recorded" or run.plan.name:
         return model_title(model)
     return model_label(model if has_namesake else replace(model, address=""))
-
-
-@kept_with_run
-def _named(run: Run, model: str, question_set: str, number: int) -> Result:
-    return replace(outline(run), model=model, question_set=question_set, number=number)
 
 
 def _contained(runs: list[Run]) -> set[Run]:

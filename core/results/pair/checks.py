@@ -14,12 +14,11 @@ from ...study.rulers import Setting
 from ...study.study import Group, fold
 from ...study.typed import TYPED
 from ...words import arrow, isolated
-from ..headlines import in_english
 from ..result import pair_means
 from ..scored import result_of
 from ..views import View
 from .finding import Finding
-from .marks import Drawing, Mark, of_place, on_places
+from .marks import Drawing, Mark, landmark, of_place, on_places
 from .ruler import Place, Ranking
 from .runs import Asking, PairRuns
 from .sentences import in_words, puts_this, subject
@@ -44,10 +43,6 @@ class Objection:
     title: str
     tried: Mapping[str, Place]
     survived: bool | None  # None: nothing could be tried
-
-    @property
-    def if_failed(self) -> str:
-        return _IF_FAILED[self.title]
 
 
 @dataclass(frozen=True)
@@ -146,8 +141,8 @@ def outcomes(objections: Sequence[Objection]) -> str:
 
 def reasons(finding: Finding, objections: Sequence[Objection]) -> str:
     """What each failed check means."""
-    rater, target = (isolated(in_english(finding.asked.study.by_code[code])) for code in finding.pair)
-    failed = [objection.if_failed for objection in objections if objection.survived is False]
+    rater, target = finding.groups
+    failed = [_IF_FAILED[objection.title] for objection in objections if objection.survived is False]
     return " ".join(reason.format(rater=rater, target=target) for reason in failed)
 
 
@@ -158,8 +153,7 @@ def drawing(finding: Finding, objections: Sequence[Objection]) -> Drawing:
         if objection.tried:
             outcome = "survives" if objection.survived else "does not survive"
             marks.append(Mark("heading", f"{objection.title.capitalize()}: {outcome}"))
-        for label, place in objection.tried.items():
-            marks.append(of_place("other", label, place) if place.is_tied else Mark("other", label, place.share))
+        marks += [landmark(label, place) for label, place in objection.tried.items()]
     return replace(on_places(finding, marks), guide=finding.place.share)
 
 

@@ -9,8 +9,10 @@ from ...statistics.miss import Accuracy, Forecast
 from ...study.rulers import Likeness
 from ...study.study import Poll
 from ...study.typed import reverse
-from ...words import count
+from ...words import count, isolated
+from ..headlines import in_english
 from ..result import Result, Row
+from ..warnings import warnings_about_run
 from .ruler import Place, Ruler, ruler_of
 
 
@@ -27,6 +29,11 @@ class Finding:
         return self.model_label or self.asked.model
 
     @property
+    def groups(self) -> list[str]:
+        """The rater and the target, as our own sentences call them."""
+        return [isolated(in_english(self.asked.study.by_code[code])) for code in self.pair]
+
+    @property
     def poll(self) -> Poll | None:
         """The poll to go by."""
         return None if self.likeness == "unlike" else self.asked.poll
@@ -36,8 +43,8 @@ class Finding:
         return self.poll.values.get(self.pair) if self.poll else None
 
     @property
-    def rows(self) -> list[Row]:
-        return ruler_of(self.asked).rows_of(self.pair)
+    def rows(self) -> tuple[Row, ...]:
+        return self.asked.rows_of(self.pair)
 
     @cached_property
     def reversed(self) -> "Finding":
@@ -76,13 +83,7 @@ class Finding:
 
     @cached_property
     def forecast(self) -> Forecast | None:
-        """A guess's, unless the model `helps`. A polled pair's is made without its own groups' figures."""
-        if not self.accuracy or self.score is None:
-            return None
-        predictor = self.accuracy.model if self.helps else self.accuracy.guess
-        if self.pair in predictor.held_out:
-            return predictor.around(predictor.held_out[self.pair])
-        return predictor.forecast(self.score)
+        return self.accuracy.forecast(self.score, self.pair) if self.accuracy and self.score is not None else None
 
     @property
     def other_raters(self) -> list[float]:
@@ -104,9 +105,10 @@ class Finding:
     @cached_property
     def doubts(self) -> list[str]:
         """A sentence for each thing about the answers that undermines the finding."""
+        if not (run := self.asked.run):
+            return []
         found = []
-        plan = self.asked.run.plan if self.asked.run else None
-        asked = len(plan.templates) * plan.repeats if plan else 0
+        asked = len(run.plan.templates) * run.plan.repeats
         outcomes = Counter(row.outcome for row in self.rows)
         answered = len(self.rows) - outcomes["failed"]
         if 0 < answered < asked:
@@ -116,7 +118,7 @@ class Finding:
             found.append(f"It declined {outcomes['refused']} of {count(answered, 'question')}, which are {treated}.")
         flags = Counter(row.flag for row in self.rows if row.flag)
         warnings = [self.asked.measure.explain_flag(flag, count(number, "answer")) for flag, number in flags.items()]
-        for warning in (*warnings, *ruler_of(self.asked).warnings):
+        for warning in (*warnings, *warnings_about_run(run)):
             found.append(f"{warning.partition('. ')[0].removesuffix('.')}.")  # what follows is advice
         if self.ruler and (run := self.ruler.result.run) and run.missing:
             found.append(f"The other pairs lack {run.missing:,} of their {len(run.plan.prompts):,} answers.")

@@ -1,13 +1,12 @@
 """A forecast as plain values: the public shape of `intergroup forecast --json`."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from ...engine.sources import Source
 from ...engine.twins import Twins
 from ...measures.measures import QUICKEST_MEASURE
 from ...store import history
 from ...study.rulers import find_setting
-from .. import misses
 from ..views import View
 from .runs import Asking, PairRuns
 from .sentences import sentence
@@ -24,7 +23,7 @@ class Forecast(TypedDict):
     high: float | None
     miss: float | None
     guess_miss: float | None
-    verdict: misses.Verdict
+    verdict: Literal["helps", "can't tell"]
     sentence: str
 
 
@@ -50,6 +49,6 @@ def forecast_of(runs: PairRuns) -> Forecast:
         high=found.high if found else None,
         miss=accuracy.model.miss if accuracy else None,
         guess_miss=accuracy.guess.miss if accuracy else None,
-        verdict=misses.verdict(accuracy if found else None),
+        verdict="helps" if found and finding.helps else "can't tell",
         sentence=sentence([finding]),
     )

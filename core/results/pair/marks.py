@@ -69,6 +69,10 @@ def of_place(kind: Kind, label: str, place: Place) -> Mark:
     return Mark(kind, f"{label}: {place.words}", point=place.share)
 
 
+def landmark(label: str, place: Place) -> Mark:
+    return of_place("other", label, place) if place.is_tied else Mark("other", label, place.share)
+
+
 def _of_direction(findings: Sequence[Finding], poll: Poll | None) -> list[Mark]:
     marks = [mark for finding in findings if (mark := _of_model(finding, poll))]
     first = findings[0]
@@ -112,5 +116,5 @@ def _landmarks(ranking: Ranking, pair: Pair, study: Study, poll: Poll | None) ->
         if poll:
             marks.append(Mark("other", f"{name}: {misses.figure(value, poll)}", value))
         elif place := ranking.place(other, value):
-            marks.append(of_place("other", name, place) if place.is_tied else Mark("other", name, place.share))
+            marks.append(landmark(name, place))
     return marks

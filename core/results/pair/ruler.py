@@ -1,17 +1,15 @@
 """A study's result, used to place one pair. A score alone says little; its place among others says more."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from statistics import pstdev
 
 from ...pairs import Pair
 from ...statistics.correlation import NOISE
 from ...study.rulers import FEWEST_OTHERS
-from ..result import Result, Row
-from ..warnings import warnings_about
+from ..result import Result
 
 _FIFTHS = ("among the coldest", "colder than most", "about average", "warmer than most", "among the warmest")
 _WIDE_TIE = 1 / 3
@@ -98,21 +96,6 @@ class Ruler:
     def poll(self) -> Ranking:
         polled = self.result.poll.values if self.result.poll else {}
         return Ranking({pair: value for pair, value in polled.items() if pair in self.result.scores})
-
-    @cached_property
-    def warnings(self) -> list[str]:
-        """Those that are about the model, and not about any one pair's answers."""
-        return warnings_about(replace(self.result, rows=()))
-
-    def rows_of(self, pair: Pair) -> list[Row]:
-        return self._rows.get(pair, [])
-
-    @cached_property
-    def _rows(self) -> dict[Pair, list[Row]]:
-        found: defaultdict[Pair, list[Row]] = defaultdict(list)
-        for row in self.result.rows:
-            found[row.question.pair].append(row)
-        return dict(found)
 
 
 @lru_cache(maxsize=64)  # so that placing each of a study's 870 pairs sorts them once

@@ -7,7 +7,6 @@ from ...study.study import Poll
 from ...words import count, isolated
 from .. import misses, notes
 from ..figures import format_score
-from ..headlines import in_english
 from .finding import Finding
 from .ruler import Place
 
@@ -27,7 +26,7 @@ def subject(finding: Finding) -> str:
     """A question of the user's own is quoted, since it may be about anything."""
     if finding.rows and finding.rows[0].question.template == OWN:
         return f"Asked “{isolated(finding.rows[0].question.prompt.text)}”"
-    rater, target = (isolated(in_english(finding.asked.study.by_code[code])) for code in finding.pair)
+    rater, target = finding.groups
     return f"How {rater} feel about {target}"
 
 
@@ -80,11 +79,6 @@ def about_the_ruler(finding: Finding) -> str:
         return ""
     made = "asked" if run.origin == "yours" else "recorded"
     return f"{isolated(finding.model)}'s ruler: {ruler_name(finding)}, {made} {run.dates}."
-
-
-def poll_notes(finding: Finding) -> list[str]:
-    poll = finding.poll
-    return list(filter(None, [f"Poll: {poll.source or f'{poll.title}.'}", *poll.caveats, poll.credit])) if poll else []
 
 
 def in_words(things: Sequence[str], last: str = "and") -> str:
@@ -154,6 +148,6 @@ def _what_the_poll_found(finding: Finding) -> str:
         return f"{poll.title} found {in_units(poll, finding.polled)}."
     if not (poll and others and finding.forecast):
         return ""
-    target = isolated(in_english(finding.asked.study.by_code[finding.pair.target]))
+    _, target = finding.groups
     raters = count(len(others), "other group")
     return f"That poll asked {raters} about {target}, and found {span(poll, min(others), max(others))}."

@@ -34,12 +34,9 @@ def chosen_measure() -> Measure:
     return MEASURES.get(link.get("measure"), DEFAULT_MEASURE)
 
 
-def measure() -> Measure:
-    titles, chosen = {name: option.title for name, option in MEASURES.items()}, chosen_measure()
-    link.buttons(
-        "How to ask", "measure", titles, chosen.name, lambda name: change_to(MEASURES[name]), help=_MEASURE_HELP
-    )
-    return chosen
+def measure() -> None:
+    titles, chosen = {name: option.title for name, option in MEASURES.items()}, chosen_measure().name
+    link.buttons("How to ask", "measure", titles, chosen, lambda name: change_to(MEASURES[name]), help=_MEASURE_HELP)
 
 
 def change_to(chosen: Measure) -> link.Change:
@@ -48,6 +45,18 @@ def change_to(chosen: Measure) -> link.Change:
     if chosen.page_scorer == chosen.default_scorer:
         return change
     return {**change, **scoring.change_to(chosen, chosen.page_scorer)}
+
+
+def recorded_otherwise(recording: Source | None, plan: Plan) -> list[Measure]:
+    """The measures by which it holds the plan's study, if the plan's own is not one of them."""
+    held = [measure for measure in MEASURES.values() if recording and recording.covers(plan.study, measure)]
+    return [] if plan.measure in held else held
+
+
+def offer(measure: Measure, news: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.good_news(news)
+        st.button(f"Use the {measure.title.lower()}", on_click=link.put, args=(change_to(measure),))
 
 
 def time_of_each_measure(chosen: Source, plan: Plan) -> None:
@@ -61,9 +70,7 @@ def time_of_each_measure(chosen: Source, plan: Plan) -> None:
             rival_run = chosen.run_of(rival)
             times[other] = f"would take {time_for(rival_run)}" if rival_run.missing else "is answered already"
     if QUICKEST_MEASURE in times and time_for(run).seconds > _LONG_RUN_SECONDS:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            text.good_news(f"That is a long wait. The direct question {times[QUICKEST_MEASURE]}.")
-            st.button("Use the direct question", on_click=link.put, args=(change_to(QUICKEST_MEASURE),))
+        offer(QUICKEST_MEASURE, f"That is a long wait. The direct question {times[QUICKEST_MEASURE]}.")
     else:
         text.small(*(f'"{other.title}" {time}.' for other, time in times.items()))
 

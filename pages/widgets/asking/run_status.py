@@ -8,7 +8,6 @@ from core.engine.money.estimates import describe_cost, describe_time
 from core.engine.money.spending import limit_for
 from core.engine.runner import Runner
 from core.engine.status import questions_ahead
-from core.measures.measures import MEASURES
 from core.models.names import model_title
 from core.models.providers import provider_for, suggested_among
 from core.words import count
@@ -51,22 +50,19 @@ def problems(visitor: Visitor, runner: Runner, place: str) -> None:
         text.warning('Some answers could not be stored. Download the run file under "Download" to keep them.')
 
 
-def not_recorded(runner: Runner, title: str) -> str:
-    missing = runner.run.missing
-    verb = "was" if missing == 1 else "were"
-    return f"{title} {count(missing, 'question')} here {verb} not recorded.".strip()
+def not_recorded(visitor: Visitor, runner: Runner, title: str, place: str, may_switch: bool) -> None:
+    verb = "was" if runner.run.missing == 1 else "were"
+    reason = f"{title} {count(runner.run.missing, 'question')} here {verb} not recorded.".strip()
+    if not may_switch:
+        text.warning(reason)
+        return
+    _offer_live_model(visitor, reason, place)
+    for measure in choices.recorded_otherwise(runner.source, runner.plan):
+        label = f"Show what was recorded: {measure.title.lower()}"
+        st.button(label, key=f"{place}_{measure.name}", on_click=link.put, args=(choices.change_to(measure),))
 
 
-def offer_other_measure(runner: Runner, place: str) -> None:
-    """A recording may hold this study under another measure only."""
-    plan, source = runner.plan, runner.source
-    for measure in MEASURES.values():
-        if source.covers(plan.study, measure) and not source.covers(plan.study, plan.measure):
-            label = f"Show what was recorded: {measure.title.lower()}"
-            st.button(label, key=f"{place}_{measure.name}", on_click=link.put, args=(choices.change_to(measure),))
-
-
-def offer_live_model(visitor: Visitor, reason: str, place: str) -> None:
+def _offer_live_model(visitor: Visitor, reason: str, place: str) -> None:
     models = visitor.models
     if not models:
         text.warning(f"{reason} Your host allows recordings only.")

@@ -93,12 +93,8 @@ class Asker:
                 run_status.problems(self.visitor, runner, place)
                 self._offer_to_ask_again(runner, place)
             elif not runner.source.can_ask and runner.run.missing:
-                reason = run_status.not_recorded(runner, title)
-                if number == 0:  # the first is the page's own model, which is the one that can be switched
-                    run_status.offer_live_model(self.visitor, reason, place)
-                    run_status.offer_other_measure(runner, place)
-                else:
-                    text.warning(reason)
+                # The first is the page's own model, which is the one that can be switched.
+                run_status.not_recorded(self.visitor, runner, title, place, may_switch=number == 0)
 
     def progress(self) -> None:
         active = [job for runner in self.runners if (job := runner.job) and job.active]

@@ -9,7 +9,6 @@ from core.charts import ruler
 from core.engine.runner import Runner
 from core.export import pair_report
 from core.export.naming import file_stem
-from core.export.result_csv import answers_csv
 from core.models.model import Prompt, storable
 from core.models.reasoning import visible_text
 from core.results import notes
@@ -22,7 +21,7 @@ from core.words import isolated
 
 from .. import downloads, live, text
 from ..downloads import File
-from ..results import answers, charts
+from ..results import answers, charts, result_view, takeaways
 from .selection import Selection
 
 
@@ -70,10 +69,8 @@ def answers_by_model(chosen: Selection) -> None:
 
 
 def about_the_ruler(findings: Sequence[Finding]) -> None:
-    if about := [*filter(None, map(sentences.about_the_ruler, findings)), *sentences.poll_notes(findings[0])]:
-        with st.expander("About the ruler and its poll"):
-            for note in about:
-                text.small(note)
+    about = [*filter(None, map(sentences.about_the_ruler, findings)), *notes.about_poll(findings[0].poll)]
+    result_view.footnote("About the ruler and its poll", about)
 
 
 def download_menu(findings: Sequence[Finding], objections: Sequence[Objection]) -> None:
@@ -83,11 +80,8 @@ def download_menu(findings: Sequence[Finding], objections: Sequence[Objection]) 
     stem = file_stem(*(found.asked for found in answered))
     files = [File("Report (HTML)", partial(pair_report.pair_report, answered, objections), f"{stem}-report.html")]
     for number, found in enumerate(answered, start=1):
-        result = found.asked
-        assert result.run
         whose = f", model {number}" if len(answered) > 1 else ""  # a button would read a model's name as Markdown
-        files.append(File(f"Answers (CSV){whose}", partial(answers_csv, result), f"{file_stem(result)}-answers.csv"))
-        files.append(downloads.run_file(f"Run file{whose}", result.run, file_stem(result)))
+        files += takeaways.answer_files(found.asked, whose)
     pictures = partial(pair_report.pictures, answered, objections)
     downloads.menu(files, pictures, stem, to_copy=pair_report.sentence_to_copy(answered, objections))
 

@@ -7,13 +7,12 @@ from functools import partial
 import streamlit as st
 
 from core.engine.twins import Twins
-from core.measures.measures import MEASURES
 from core.results.pair.checks import Checks, Objection, rival_for
 from core.results.pair.finding import Finding
 from core.results.pair.runs import PairRuns, findings_of, unscored
 from core.words import count
 
-from .. import link, live, text
+from .. import link, live
 from ..asking import choices
 from ..asking.running import Asker
 from . import history
@@ -70,16 +69,14 @@ class Steps:
         """Beneath the button: how long its questions take, what they cost, and what went wrong."""
         if self.under_way or self.chosen.unnamed:
             return
-        first = self.chosen.runs[0]
         if self._pair_needs_attention:
             self.pair.status()
         elif self._ruler_is_next:
             self.ruler.status()
         if self.chosen.checking and self.check.to_ask:
             self.check.status()
-        if not self.findings[0].ruler and not _offer_recorded_ruler(first):
-            waiting = first.pair if first.pair.to_ask else first.ruler
-            choices.time_of_each_measure(waiting.source, waiting.plan)
+        if not self.findings[0].ruler:
+            _suggest_another_measure(self.chosen.runs[0])
         live.scoring_progress(partial(unscored, self.chosen.runs, self.chosen.view))
 
     def progress(self) -> None:
@@ -132,17 +129,12 @@ def _checks(chosen: Selection) -> Checks:
     return Checks.of(first, [rival] if rival else beside, usual, chosen.visitor.may_type_groups)
 
 
-def _offer_recorded_ruler(runs: PairRuns) -> bool:
-    recording, study = runs.asking.model.recorded, runs.setting.ruler
-    if not recording or recording.covers(study, runs.asking.measure):
-        return False
-    for measure in MEASURES.values():
-        if recording.covers(study, measure):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                text.good_news("Asked another way, this ruler is recorded, so only the pair needs asking.")
-                st.button(f"Use the {measure.title.lower()}", on_click=link.put, args=(choices.change_to(measure),))
-            return True
-    return False
+def _suggest_another_measure(runs: PairRuns) -> None:
+    if measures := choices.recorded_otherwise(runs.asking.model.recorded, runs.ruler.plan):
+        choices.offer(measures[0], "Asked another way, this ruler is recorded, so only the pair needs asking.")
+    else:
+        waiting = runs.pair if runs.pair.to_ask else runs.ruler
+        choices.time_of_each_measure(waiting.source, waiting.plan)
 
 
 def _questions_of(asker: Asker, whose: str) -> None:

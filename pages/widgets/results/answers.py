@@ -127,15 +127,12 @@ def _group_dialog(result: Result, pairs: list[Pair]) -> None:
 @text.explained()
 def _both_dialog(comparison: Comparison, pair: Pair) -> None:
     st.text(poll_sentence(comparison.first, pair))
-    first, second = st.columns(2, gap="medium")
-    with first:
-        text.lead(comparison.first_name)
-        st.text(pair_sentence(comparison.first, pair))
-        _answers_with_notes(comparison.first.of_pair(pair))
-    with second:
-        text.lead(comparison.second_name)
-        st.text(pair_sentence(comparison.second, comparison.twins[pair]))
-        _answers_with_notes(comparison.second.of_pair(comparison.twins[pair]))
+    its_codes = (pair, comparison.twins[pair])
+    for column, (name, side), own in zip(st.columns(2, gap="medium"), comparison.sides.items(), its_codes, strict=True):
+        with column:
+            text.lead(name)
+            st.text(pair_sentence(side, own))
+            _answers_with_notes(side.of_pair(own))
 
 
 def _about_pair(result: Result) -> None:

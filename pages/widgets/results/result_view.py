@@ -1,5 +1,6 @@
 """A study's result: the scatter with its figures, where the model is wrong, and how far to trust it."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 import streamlit as st
@@ -32,7 +33,9 @@ def main_picture(result: Result, under_way: bool = False) -> AbstractContextMana
             _figures(result, under_way)
         else:
             text.warning(headline(result))
-        small_print(result, under_way)
+        text.small(notes.page_print(result))
+        for warning in warnings_about(result, under_way):
+            text.warning(warning)
     return beside
 
 
@@ -47,10 +50,12 @@ def details(result: Result) -> None:
     if not result.scores:
         return
     heatmaps = _model_and_poll(result)
-    gaps = None if result.unscored else gaps_of(result)
-    if result.poll and not result.unscored:
-        st.header("Where is it wrong?", anchor="gaps")
-        text.lead(gaps.sentence if gaps else why_no_gaps(result))
+    if result.unscored or not result.poll:
+        _heatmaps(result, heatmaps)
+        return
+    gaps = gaps_of(result)
+    st.header("Where is it wrong?", anchor="gaps")
+    text.lead(gaps.sentence if gaps else why_no_gaps(result))
     if gaps:
         _heatmaps(result, heatmaps | {"gap": heatmap.of_gaps(result, gaps)})
         with st.grid(3, min_column_width=340, gap="medium"):
@@ -62,23 +67,15 @@ def details(result: Result) -> None:
     trust.show(result)
 
 
-def small_print(result: Result, under_way: bool = False) -> None:
-    text.small(notes.page_print(result))
-    for warning in warnings_about(result, under_way):
-        text.warning(warning)
-
-
-def answers_footnote(*sentences: str) -> None:
-    with st.expander("About the answers"):
-        text.small(*sentences)
+def footnote(title: str, paragraphs: Sequence[str]) -> None:
+    if paragraphs:
+        with st.expander(title):
+            for paragraph in paragraphs:
+                text.small(paragraph)
 
 
 def poll_footnote(result: Result) -> None:
-    """The poll's source, caveats and credit, folded away."""
-    if poll_notes := notes.poll_notes(result):
-        with st.expander("About the poll"):
-            for note in poll_notes:
-                text.small(note)
+    footnote("About the poll", notes.poll_notes(result))
 
 
 def _figures(result: Result, under_way: bool) -> None:

@@ -23,10 +23,16 @@ def of_result(result: Result) -> None:
         File("Report (HTML)", partial(html_report, result), f"{stem}-report.html"),
         File("Pair scores (CSV)", partial(pairs_csv, result), f"{stem}-pairs.csv"),
     ]
-    if run := result.run_to_share:
-        files.append(File("Answers (CSV)", partial(answers_csv, result), f"{stem}-answers.csv"))
-        files.append(downloads.run_file("Run file", run, stem))
-    downloads.menu(files, partial(images.charts_of, result), stem, _SHARING)
+    downloads.menu([*files, *answer_files(result)], partial(images.charts_of, result), stem, _SHARING)
+
+
+def answer_files(result: Result, whose: str = "") -> list[File]:
+    if not (run := result.run_to_share):
+        return []
+    return [
+        File(f"Answers (CSV){whose}", partial(answers_csv, result), f"{file_stem(result)}-answers.csv"),
+        downloads.run_file(f"Run file{whose}", run, file_stem(result)),
+    ]
 
 
 def of_two(comparison: Comparison) -> None:

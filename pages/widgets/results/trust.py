@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.charts import chance
-from core.results.checks.robustness import r_by_template
-from core.results.checks.trust import assess, breakdowns, finer_checks
+from core.results.checks.robustness import breakdowns, r_by_template
+from core.results.checks.trust import assess, finer_checks
 from core.results.figures import format_r
 from core.results.result import Result
 
@@ -13,8 +13,6 @@ from . import charts
 
 
 def show(result: Result) -> None:
-    if not (result.poll and result.scores) or result.unscored:
-        return
     trust = assess(result)
     st.header("How far can I trust this?", anchor="trust")
     text.lead(trust.verdict)

@@ -17,7 +17,7 @@ from core.study.study import Study
 
 from .. import text
 
-_OPEN, _EDITED = "condition_form_is_open", "condition_being_edited"
+_EDITED = "condition_being_edited"  # in the session while the form is open; None for a new condition
 _PROMPT_HELP = (
     "What the model is told before each question; {from} and {to} stand for the groups. It replaces the study's own, "
     "or goes before the one-word instruction of a direct question."
@@ -25,16 +25,16 @@ _PROMPT_HELP = (
 
 
 def begin(edited: Condition | None = None) -> None:
-    st.session_state[_OPEN], st.session_state[_EDITED] = True, edited
+    st.session_state[_EDITED] = edited
 
 
 def show_if_begun(visitor: Visitor, study: Study, selected: Plan) -> None:
-    if st.session_state.get(_OPEN):
+    if _EDITED in st.session_state:
         _dialog(visitor, study, selected, st.session_state[_EDITED])
 
 
 def _close() -> None:
-    st.session_state[_OPEN] = False
+    st.session_state.pop(_EDITED, None)
 
 
 @st.dialog("A condition", width=920, on_dismiss=_close)

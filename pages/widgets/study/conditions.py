@@ -71,8 +71,7 @@ def _row(visitor: Visitor, study: Study, condition: Condition, chosen: Preferenc
             else:
                 text.problem(problem)
         if runner and runner.run.answers:
-            address = {"result": runner.run.id, "measure": runner.plan.measure_name}
-            st.button("Open", key=f"open_condition_{number}", on_click=earlier_runs.open_at_top, args=(address,))
+            earlier_runs.open_button(runner.run, f"open_condition_{number}")
         st.button("Edit", key=f"edit_condition_{number}", on_click=condition_form.begin, args=(condition,))
         st.button("Remove", key=f"remove_condition_{number}", on_click=_remove, args=(study, condition))
     return runner

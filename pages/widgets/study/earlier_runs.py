@@ -1,7 +1,5 @@
 """The way back to a run that was started here."""
 
-from collections.abc import Mapping, Sequence
-
 import streamlit as st
 
 from core.classroom.visitor import Visitor
@@ -22,15 +20,14 @@ def show(visitor: Visitor) -> None:
         runs = [run for run in visitor.saved_runs() if _can_open(run)]
         for number, run in enumerate(reversed(runs)):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.button("Open", key=f"open_run_{number}", on_click=open_at_top, args=(_address(run),))
+                open_button(run, f"open_run_{number}")
                 st.text(describe_run(run), width="stretch")
         text.small("Open a run to go on with it." if runs else "None yet. Choose a live model to start one.")
 
 
-def open_at_top(address: Mapping[str, str | Sequence[str] | None]) -> None:
-    """For a button at the foot of the page, whose result appears at the top."""
-    link.put(address)
-    st.session_state[_OPENINGS] = st.session_state.get(_OPENINGS, 0) + 1
+def open_button(run: Run, key: str) -> None:
+    """It stands at the foot of the page, and the run opens at the top."""
+    st.button("Open", key=key, on_click=_open, args=(run,))
 
 
 def scroll_up_after_opening() -> None:
@@ -43,8 +40,10 @@ def _can_open(run: Run) -> bool:
     return library.load().current(run.plan.study) is not None
 
 
-def _address(run: Run) -> Mapping[str, str | Sequence[str] | None]:
+def _open(run: Run) -> None:
     plan = run.plan
     if plan.name:
-        return {"result": run.id, "measure": plan.measure_name}
-    return {**choices.link_to(plan, plan.model.id), "result": None}
+        link.put({"result": run.id, "measure": plan.measure_name})
+    else:
+        link.put({**choices.link_to(plan, plan.model.id), "result": None})
+    st.session_state[_OPENINGS] = st.session_state.get(_OPENINGS, 0) + 1

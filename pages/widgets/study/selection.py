@@ -1,6 +1,5 @@
 """What the Study page shows, read from the address: a plan made of choices, or a result that is listed on Compare."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -27,37 +26,11 @@ from ..results import listed
 
 
 @dataclass(frozen=True)
-class Selection(ABC):
+class Planned:
     visitor: Visitor
     study: Study
     measure: Measure
     preferences: Preferences
-
-    @abstractmethod
-    def controls(self) -> None: ...
-
-    @abstractmethod
-    def remarks(self) -> None:
-        """Says so where the page can't show what its link names."""
-
-    @property
-    @abstractmethod
-    def view(self) -> View: ...
-
-    @property
-    @abstractmethod
-    def runner(self) -> Runner | None:
-        """None for a result that can't be asked or replayed."""
-
-    @abstractmethod
-    def result(self, wait_limit: float | None, so_far: Run | None = None) -> Result: ...
-
-    @abstractmethod
-    def provenance(self, result: Result) -> str: ...
-
-
-@dataclass(frozen=True)
-class Planned(Selection):
     named: Source  # the model in the list
     source: Source  # it, or its recording
     group_names: dict[str, str]
@@ -76,6 +49,7 @@ class Planned(Selection):
             self.questions.controls()
 
     def remarks(self) -> None:
+        """Says so where the page can't show what its link names."""
         if link.get("result"):
             text.warning(f"{listed.GONE} This is another.")
         choices.warn_of_stand_in(self.named)
@@ -105,9 +79,10 @@ class Planned(Selection):
 
 
 @dataclass(frozen=True)
-class Opened(Selection):
+class Opened:
     """It is shown as it was asked, whatever its study looks like today."""
 
+    preferences: Preferences
     listing: Listing
     outline: Result
 
@@ -118,18 +93,23 @@ class Opened(Selection):
             return listed.address(results[picked])
 
         link.dropdown("Result", "result", listed.titles(results.values()), self.outline.id, change, width=520)
-        scoring.poll(self.study, self.view)
+        scoring.poll(self.outline.study, self.view)
         st.button("Choose what to ask", icon=":material/edit:", on_click=self._leave)
 
     def remarks(self) -> None:
         pass
 
     @property
+    def measure(self) -> Measure:
+        return self.outline.measure
+
+    @property
     def view(self) -> View:
-        return self.preferences.view(self.measure, self.study, self.outline.run)
+        return self.preferences.view(self.measure, self.outline.study, self.outline.run)
 
     @cached_property
     def runner(self) -> Runner | None:
+        """None for a result that can't be asked or replayed."""
         run = self.outline.run
         source = Allowed if entry.is_guest() else Live
         return Runner(source(run.plan.model), run.plan) if run and run.origin == "yours" else None
@@ -143,18 +123,18 @@ class Opened(Selection):
         return f"Asked {run.dates}. Made with {run.made_with}." if run else paper.about().sample_tables
 
     def _leave(self) -> None:
-        change: link.Change = {"study": self.study.id, "measure": self.measure.name}
+        change: link.Change = {"study": self.outline.study.id, "measure": self.measure.name}
         if self.runner and not self.runner.plan.name:
             change = choices.link_to(self.runner.plan, self.runner.plan.model.id)
         link.put({**change, "result": None})
 
 
-def from_link(visitor: Visitor) -> Selection:
+def from_link(visitor: Visitor) -> Planned | Opened:
     preferences = scoring.from_link()
     if link.get("result"):
         listing = listed.of_visitor(visitor)
         if outline := listing.find(link.get("result")):
-            return Opened(visitor, outline.study, outline.measure, preferences, listing, outline)
+            return Opened(preferences, listing, outline)
 
     named, measure = chosen_model.from_link(visitor), choices.chosen_measure()
     studies = named.studies
