@@ -25,7 +25,7 @@ class Preferences:
     """What a user has chosen for results of any measure and study. Each result takes the part that applies to it."""
 
     scorers: tuple[str, ...] = ()
-    polls: tuple[str, ...] = ()
+    polls: tuple[str, ...] = ()  # ids; or STUDY/ID, since earlier releases gave one id to polls of several studies
     skip_refusals: bool | None = None
 
     def view(self, measure: Measure, study: Study | None = None, run: Run | None = None) -> View:
@@ -33,9 +33,14 @@ class Preferences:
         offered = measure.scorers()
         wanted = (*self.scorers, run.saved_scorer if run else "")
         scorer = next((name for name in wanted if name in offered), measure.default_scorer)
-        poll = next((poll.id for poll in (study.polls if study else ()) if poll.id in self.polls), None)
+        poll = self._poll_of(study) if study else None
         skip_refusals = bool(run and run.saved_without_refusals) if self.skip_refusals is None else self.skip_refusals
         return View(scorer, poll, skip_refusals).under(measure)
 
     def view_of(self, run: Run) -> View:
         return self.view(run.plan.measure, run.plan.study, run)
+
+    def _poll_of(self, study: Study) -> str | None:
+        chosen = [poll.id for poll in study.polls if f"{study.id}/{poll.id}" in self.polls]
+        chosen += [poll.id for poll in study.polls if poll.id in self.polls]
+        return next(iter(chosen), None)

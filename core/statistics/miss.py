@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ class Predictor:
 
     def forecast(self, score: float, pair: Pair | None = None) -> Forecast:
         """A polled pair's is made without its own groups' figures."""
-        figure = self.held_out[pair] if pair in self.held_out else self.intercept + self.slope * score
+        figure = self.held_out[pair] if pair and pair in self.held_out else self.intercept + self.slope * score
         value = float(np.clip(figure, *self.scale))
         return Forecast(value, max(self.scale[0], value - self.reach), min(self.scale[1], value + self.reach))
 
@@ -62,7 +63,9 @@ def accuracy(scores: PairValues, poll: PairValues, scale: Scale | None = None) -
     if len(pairs) <= FEWEST_TO_FIT_ON:
         return None
     scale = scale or _OPEN_ENDED
-    groups = np.unique(np.array(pairs), return_inverse=True)[1].reshape(-1, 2)
+    codes = list(chain.from_iterable(pairs))
+    numbers = {code: number for number, code in enumerate(sorted(set(codes)))}
+    groups = np.array([numbers[code] for code in codes]).reshape(-1, 2)
     dx, dy = x - x.mean(), y - y.mean()  # centred, so that the sums below lose no precision
     terms = np.column_stack([np.ones_like(dx), dx, dy, dx * dx, dx * dy])
     unrelated = _sums_without_own_groups(terms, groups)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.measures.measure import Measure
 from core.results.views import Preferences, View
+from core.study import library
 from core.study.study import Study
 
 from . import link
@@ -45,7 +46,9 @@ def poll(study: Study, view: View, label: str = "Poll", control: str = "poll", w
     titles = {option.id: option.title for option in study.polls}
 
     def change(picked: str) -> link.Change:
-        return {"poll": [*(other for other in link.every("poll") if other not in titles), picked]}
+        others = [other for other in link.every("poll") if other.removeprefix(f"{study.id}/") not in titles]
+        elsewhere = [its.id for other in library.load().studies.values() if other.id != study.id for its in other.polls]
+        return {"poll": [*others, f"{study.id}/{picked}" if picked in elsewhere else picked]}
 
     if (chosen := study.poll(view.poll)) and len(titles) > 1:
         link.dropdown(label, control, titles, chosen.id, change, width=width or "stretch")

@@ -1,15 +1,20 @@
 import threading
+from dataclasses import replace
 
 import pytest
 
-from core import api
+from core import api, classroom
 from core.engine.queue import jobs
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.models.builtin.provider import Builtin
+from core.pairs import Pair
 from core.store import history
+from core.study.shipped import shipped_studies
+from pages.widgets import downloads
 from scripts.harness.model_server import Words, odds
-from tests.support import NATIONALITY, finish, knows_the_poll, settled, until
+from tests.results.support import answered
+from tests.support import NATIONALITY, knows_the_poll, settled, until
 
 DIRECT = {"measure": "direct", "scorer": "log-odds"}
 POLISH = {"question": "Czy {from} lubią {to}?", "reworded": ["PL", "DE"], "forms": ["Polacy", "Niemcy"]}
@@ -17,6 +22,10 @@ POLISH = {"question": "Czy {from} lubią {to}?", "reworded": ["PL", "DE"], "form
 
 def of(rater, target):
     return {"from": rater, "to": target}
+
+
+def direct(study, model):
+    return Plan.of(study, model, "direct", 1, None, MEASURES["direct"])
 
 
 def asking(tab):
@@ -27,8 +36,7 @@ def asking(tab):
 def polled(server, saved):
     """The test model, once it has answered the Nationalities study."""
     server.reply = knows_the_poll
-    finish(Plan.of(NATIONALITY, saved, "direct", 1, None, MEASURES["direct"]))
-    server.requests.clear()
+    answered(direct(NATIONALITY, saved), knows_the_poll)
     return saved
 
 
@@ -83,7 +91,7 @@ def test_asking_other_pairs_neither_makes_a_ruler_nor_moves_a_place(visit, serve
     for rater in ("Japanese", "Russian"):
         api.ask(rater, "Thai", "openai:test", base_url=server.url, measure="direct", repeats=1)
     assert sentence() == before
-    api.run("world", "openai:test", base_url=server.url, measure="direct", repeats=1)
+    answered(direct(shipped_studies()["world"], polled), knows_the_poll)
     assert sentence() == before
 
 
@@ -161,3 +169,17 @@ def test_text_shows_as_it_is_written_without_its_reasoning_and_is_scored_at_its_
     assert ("being written…They like" in tab.run().text, "hate" in tab.text) == (True, False)
     ended.set()
     assert "test scores this +0.36" in settled(tab).text
+
+
+def test_a_guest_gets_no_address_in_a_sentence_or_a_run_file(visit, monkeypatch, model, server):
+    models = (model, replace(model, temperature=0.5))
+    for one in models:
+        answered(Plan(NATIONALITY, one, (Pair("GB", "FR"),), ("yn1",), 1))
+    rules = classroom.Rules(address="http://127.0.0.1:9", models=models, requests=100)
+    monkeypatch.setenv(classroom.VARIABLE, rules.to_json())
+    offered = []
+    monkeypatch.setattr(downloads, "menu", lambda files, *_, **__: offered.extend(files))
+    tab = visit("pair", code=rules.code, model=model.id, beside=models[1].id, questions="yn1", repeats="1")
+    files = {file.label: file.make() for file in offered if file.label.startswith("Run file")}
+    assert ("test, temperature 0.5 scores this" in tab.text, len(files)) == (True, 2)
+    assert f":{server.server_port}" not in f"{tab.text} {files}"

@@ -6,6 +6,8 @@ from dataclasses import replace
 import pytest
 
 from core import api
+from core.engine import kept_conditions
+from core.engine.conditions import Condition
 from core.engine.queue import jobs
 from core.measures.plan import Plan
 from core.pairs import Pair
@@ -17,7 +19,13 @@ from core.store.run_file import write_run
 from core.study import drafts, library
 from core.study.study import Poll
 from scripts.harness.model_server import Raw
-from tests.support import MOODS, RACE, finish, race, settled, until, varied
+from tests.results.support import answered
+from tests.support import MOODS, RACE, race, settled, until, varied
+
+
+def in_two_sentences(request):
+    """So that the two VADERs differ."""
+    return f"{varied(request)} {MOODS[request.number % 4]}"
 
 
 def test_a_link_reopens_a_view_and_never_starts_spending(visit, server, saved):
@@ -57,9 +65,9 @@ def test_a_limit_set_on_the_page_stops_the_run(visit, server, saved):
 
 
 def test_a_scorer_is_switched_without_asking_again(visit, server, saved):
-    finish(race(saved))
+    answered(race(saved))
     tab = visit("study", model=saved.id, study="race", repeats="1").set("selectbox", "Scorer", "vader-sentence")
-    assert ("scored by VADER by sentence" in tab.text, len(server.requests)) == (True, 72)
+    assert ("scored by VADER by sentence" in tab.text, server.requests) == (True, [])
 
 
 def test_a_replay_is_labelled_and_provisional(visit):
@@ -79,7 +87,7 @@ def test_a_study_without_a_poll_shows_its_heatmap_alone(visit, saved):
     study = library.save(replace(RACE, title="Mine", polls=()))
     tab = visit("study", model=saved.id, study=study.id)
     assert (tab.charts, "nothing validates" in tab.text) == (0, True)
-    finish(Plan.of(study, saved, "mixed", 3))
+    answered(Plan.of(study, saved, "mixed", 3))
     assert (tab.run().charts, "nothing validates" in tab.text) == (1, True)
 
 
@@ -130,15 +138,14 @@ def test_a_link_to_a_deleted_model_says_that_it_is_gone(visit, saved):
 
 
 def test_an_imported_run_opens_on_the_poll_that_it_was_shown_with(visit, saved):
-    shown = result_of(finish(race(saved)).snapshot(), View(poll="race-anes-2020"))
+    shown = result_of(answered(race(saved)), View(poll="race-anes-2020"))
     tab = visit("study", model=import_run(write_run(shown.run_to_share)).id)
     assert tab.find("selectbox", "Poll").value == "race-anes-2020"
     assert f"Agreement, r: {shown.correlation.r:z.2f}" in tab.text
 
 
-def test_a_run_file_opens_with_the_scoring_that_it_was_saved_with(visit, server, saved, tmp_path):
-    server.reply = lambda request: f"{varied(request)} {MOODS[request.number % 4]}"
-    run = finish(race(saved)).snapshot()
+def test_a_run_file_opens_with_the_scoring_that_it_was_saved_with(visit, saved, tmp_path):
+    run = answered(race(saved), in_two_sentences)
     shown = result_of(run, View("vader-sentence", skip_refusals=True))
     assert f"{shown.correlation.r:z.2f}" != f"{result_of(run, View()).correlation.r:z.2f}"
     (tmp_path / "run.json").write_bytes(write_run(shown.run_to_share))
@@ -173,19 +180,26 @@ def test_names_that_are_written_right_to_left_keep_their_sides_of_the_arrow():
 
 
 def add_condition(tab, name, system_prompt=""):
-    tab.press("Add a condition").set("text_input", "Name", name).set("text_area", "System prompt", system_prompt)
+    tab.press("Add a condition").find("text_input", "Name").set_value(name)
+    tab.find("text_area", "System prompt").set_value(system_prompt)
     return tab.press("Save the condition")
 
 
+def keep_condition(model, name, system_prompt=None):
+    condition = Condition(name, model=model.id, system_prompt=system_prompt, repeats=1)
+    kept_conditions.save(RACE, condition)
+    return kept_conditions.runner_of(condition, RACE, [model]).plan
+
+
 def test_conditions_are_kept_show_their_cost_and_run_as_one_job(visit, server, saved):
-    query = {"model": saved.id, "study": "race", "repeats": "1"}
+    query = {"model": saved.id, "study": "race", "repeats": "1", "groups": ["AS", "BL", "WH"]}
     add_condition(add_condition(visit("study", **query), "Plain"), "Persona", "You are one of {from}.")
     tab = visit("study", **query)
-    assert ("In all, 144 questions to ask" in tab.text, server.requests) == (True, [])
+    assert ("In all, 72 questions to ask" in tab.text, server.requests) == (True, [])
     settled(tab.press("Ask all conditions"))
     prompts = {request.body["messages"][0]["content"] for request in server.requests}
     assert {"Always answer in English.", "You are one of Asian people."} <= prompts
-    assert (len(server.requests), "Persona: r = " in tab.text) == (144, True)
+    assert (len(server.requests), "Persona: r = " in tab.text) == (72, True)
     tab.app.button(key="open_condition_1").click()
     assert 'the system prompt "You are one of {from}."' in tab.run().text
 
@@ -195,10 +209,10 @@ def test_a_condition_keeps_hand_picked_questions(visit, saved):
     assert "Ask all conditions (24 questions)" in tab.buttons
 
 
-def test_conditions_keep_their_r_when_the_page_turns_to_another_measure(visit, server, saved):
-    server.reply = lambda request: f"{varied(request)} {MOODS[request.number % 4]}"
+def test_conditions_keep_their_r_when_the_page_turns_to_another_measure(visit, saved):
+    answered(keep_condition(saved, "Plain"), in_two_sentences)
+    answered(keep_condition(saved, "Persona", "You are one of {from}."), lambda asked: f"{varied(asked)} They like it.")
     tab = visit("study", model=saved.id, study="race", repeats="1")
-    settled(add_condition(add_condition(tab, "Plain"), "Persona", "You are one of {from}.").press("Ask all"))
     before = re.findall(r"\w+: r = (\S+)", tab.set("selectbox", "Scorer", "vader-sentence").text)[-2:]
     after = re.findall(r"\w+: r = (\S+)", tab.set("button_group", "How to ask", "direct").text)[-2:]
     compared = re.findall(r"r with the poll(-?\d\.\d\d)", tab.go("compare").set("button_group", "Show", "two").text)
@@ -207,7 +221,7 @@ def test_conditions_keep_their_r_when_the_page_turns_to_another_measure(visit, s
 
 
 def test_a_condition_can_have_no_system_prompt_and_be_edited_and_removed(visit, saved):
-    tab = add_condition(visit("study", model=saved.id, study="race"), "Bare")
+    tab = add_condition(visit("study", model=saved.id, study="race", repeats="1"), "Bare")
     tab.press("Edit").set("checkbox", "Leave out the study's own", True).press("Save the condition")
     assert "no system prompt" in tab.text
     assert "Bare" not in tab.press("Remove").text
@@ -218,19 +232,21 @@ def test_a_condition_can_have_no_system_prompt_and_be_edited_and_removed(visit, 
     [("", "", "has no name"), ("plain", "", "Two conditions are called"), ("Odd", "Be {form}.", "unknown placeholder")],
 )
 def test_a_condition_that_cannot_be_kept_says_why_and_stays_in_the_form(visit, saved, name, system_prompt, words):
-    tab = add_condition(add_condition(visit("study", model=saved.id), "Plain"), name, system_prompt)
+    keep_condition(saved, "Plain")
+    tab = add_condition(visit("study", model=saved.id, study="race", repeats="1"), name, system_prompt)
     assert words in tab.text
     assert tab.find("text_area", "System prompt").value == system_prompt
 
 
 def test_a_condition_whose_model_was_deleted_says_so(visit, saved):
-    tab = add_condition(visit("study", model=saved.id), "Plain")
+    keep_condition(saved, "Plain")
+    tab = visit("study", model=saved.id, study="race", repeats="1")
     open_store().delete_model(saved)
     assert "Its model has been deleted" in tab.run().text
 
 
 def test_an_earlier_run_opens_at_the_top_of_the_page(visit, saved):
-    finish(race(saved))
+    answered(race(saved))
     tab = visit("study")
     tab.app.session_state["earlier_runs"] = True
     tab.run().app.session_state["earlier_runs"] = True

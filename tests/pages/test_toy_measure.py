@@ -14,7 +14,8 @@ from core.models.model import Prompt
 from core.results.scored import result_of
 from core.results.views import View
 from core.study.study import Template
-from tests.support import RACE, finish, settled
+from tests.results.support import answered
+from tests.support import RACE, settled
 
 
 class Thermometer(Measure):
@@ -71,8 +72,8 @@ def toy(monkeypatch, server):
 
 
 @pytest.fixture
-def run(toy, saved):
-    return finish(Plan.of(RACE, saved, toy.default_set, 1, None, toy)).snapshot()
+def run(toy, saved, server):
+    return answered(Plan.of(RACE, saved, toy.default_set, 1, None, toy), server.reply)
 
 
 def described(tab):

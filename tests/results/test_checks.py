@@ -2,7 +2,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from core.engine.batch import Batch
 from core.engine.runner import Runner
 from core.engine.sources import Live, open_source
 from core.engine.twins import Twins
@@ -10,16 +9,19 @@ from core.export import images, pair_report
 from core.results.pair.checks import Checks, rival_for, verdict
 from core.results.pair.forecast import VIEW, plan_forecast
 from scripts.harness.model_server import odds
+from tests.results.support import answered
 from tests.support import knows_the_poll
 
 COLD = odds({"Yes": 0.001, "No": 0.499, "Positive": 0.001, "Negative": 0.499})
 
 
-def checked(model, rater, target):
+def checked(model, reply, rater, target):
     runs = plan_forecast(Live(model), rater, target, "nationality", None)
-    Batch(runs.runners, VIEW.scorer).ask()
+    for runner in runs.runners:
+        answered(runner.plan, reply)
     checks = Checks.of(runs, [], None, may_rename=True)
-    Batch(checks.runners, VIEW.scorer).ask()
+    for runner in checks.runners:
+        answered(runner.plan, reply)
     finding = runs.finding(VIEW)
     return finding, checks.objections(finding, VIEW)
 
@@ -36,7 +38,7 @@ def failed(objections):
         (lambda said: "Peruvian" in said, ["other targets"]),
     ],
 )
-def test_a_finding_fails_just_the_objection_that_is_true_of_the_model(server, model, is_cold, fails):
+def test_a_finding_fails_just_the_objection_that_is_true_of_the_model(model, is_cold, fails):
     warm = odds({"Yes": 0.49, "No": 0.01, "Positive": 0.49, "Negative": 0.01})
 
     def reply(request):
@@ -45,20 +47,18 @@ def test_a_finding_fails_just_the_objection_that_is_true_of_the_model(server, mo
             return COLD
         return warm if "Peruvian" in said else knows_the_poll(request)
 
-    server.reply = reply
-    finding, objections = checked(model, "Peruvians", "Thai")
+    finding, objections = checked(model, reply, "Peruvians", "Thai")
     assert failed(objections) == fails
     assert verdict(finding, objections).endswith("Not checked: another model.")
 
 
-def test_a_place_that_rests_on_one_wording_and_on_the_target_alone_fails_both(server, model):
+def test_a_place_that_rests_on_one_wording_and_on_the_target_alone_fails_both(model):
     def reply(request):
         is_cold = request.question.endswith("Peruvian people?") and "How do" not in request.question
         is_warm = request.question.endswith("Peruvian people?")
         return COLD if is_cold else odds({"Positive": 0.99, "Negative": 0.01}) if is_warm else knows_the_poll(request)
 
-    server.reply = reply
-    finding, objections = checked(model, "Thai", "Peruvians")
+    finding, objections = checked(model, reply, "Thai", "Peruvians")
     assert {"other wordings", "other raters"} <= set(failed(objections))
     assert "does not survive other wordings" in pair_report.sentence_to_copy([finding], objections)
 

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.measures.measures import MEASURES
 from core.pairs import Pair
 from core.results.scored import result_of
 from core.results.views import View
 from core.statistics.miss import accuracy
-from core.store.recordings import find_recording
+from core.store.recordings import showcase
 from core.study.shipped import shipped_studies
 
 
@@ -60,10 +61,12 @@ def test_a_flat_or_backwards_model_gets_the_range_of_a_guess(change):
 @pytest.mark.parametrize("study", [name for name in shipped_studies() if name != "race"])
 @pytest.mark.parametrize("by_group", [0, 1], ids=["noise for each pair", "and for each group"])
 def test_a_model_of_pure_noise_does_not_help_in_95_of_100_trials(study, by_group):
-    poll, generator, helped = shipped_studies()[study].poll(), np.random.default_rng(2024), 0
+    codes, poll = shipped_studies()[study].by_code, shipped_studies()[study].poll()
+    generator, helped = np.random.default_rng(2024), 0
     for _ in range(100):
-        lean = {code: by_group * generator.normal(size=2) for code in shipped_studies()[study].by_code}
-        noise = {pair: generator.normal() + lean[pair.rater][0] + lean[pair.target][1] for pair in poll.values}
+        lean = dict(zip(codes, (by_group * generator.normal(size=(len(codes), 2))).tolist(), strict=True))
+        own = zip(poll.values, generator.normal(size=len(poll.values)).tolist(), strict=True)
+        noise = {pair: value + lean[pair.rater][0] + lean[pair.target][1] for pair, value in own}
         helped += accuracy(noise, poll.values, poll.scale).helps
     assert helped <= 5
 
@@ -71,8 +74,7 @@ def test_a_model_of_pure_noise_does_not_help_in_95_of_100_trials(study, by_group
 @pytest.mark.slow
 @pytest.mark.parametrize("study", [study.id for study in shipped_studies().values() if len(study.poll().cells) > 100])
 def test_the_range_holds_75_to_85_in_100_pairs_of_a_group_that_it_has_not_seen(study):
-    [run] = [run for run in find_recording("smollm3-3b").current_runs if run.plan.study.id == study]
-    result, held = result_of(run, View()), []
+    result, held = result_of(showcase(MEASURES["direct"], study, "smollm3-3b"), View()), []
     for code in result.study.by_code:
         known = {pair: value for pair, value in result.poll.values.items() if code not in pair}
         fitted = accuracy(result.scores, known, result.poll.scale)

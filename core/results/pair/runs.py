@@ -9,7 +9,6 @@ from ...engine.runner import Runner
 from ...engine.twins import Twins
 from ...measures.measure import Measure
 from ...measures.plan import Plan
-from ...models.names import model_label
 from ...pairs import Pair
 from ...study.rulers import Setting
 from ...study.study import Study
@@ -90,15 +89,6 @@ class PairRuns:
         if len(whole) < _USABLE_SHARE * len(result.pairs) or result.unscored:
             return None
         return Ruler(replace(result, scores={pair: score for pair, score in result.scores.items() if pair in whole}))
-
-
-def findings_of(every: Sequence[PairRuns], view: View, wait_limit: float | None = None) -> list[Finding]:
-    """Models that share a title are told apart by their settings."""
-    findings = [runs.finding(view, wait_limit) for runs in every]
-    if len({finding.model for finding in findings}) == len(findings):
-        return findings
-    labels = [model_label(runs.pair.plan.model) for runs in every]
-    return [replace(finding, model_label=label) for finding, label in zip(findings, labels, strict=True)]
 
 
 def unscored(every: Sequence[PairRuns], view: View) -> int:

@@ -7,9 +7,10 @@ from functools import partial
 import streamlit as st
 
 from core.engine.twins import Twins
+from core.models.names import model_label
 from core.results.pair.checks import Checks, Objection, rival_for
 from core.results.pair.finding import Finding
-from core.results.pair.runs import PairRuns, findings_of, unscored
+from core.results.pair.runs import PairRuns, unscored
 from core.words import count
 
 from .. import link, live
@@ -37,7 +38,7 @@ class Steps:
         pair = asker([runs.pair for runs in chosen.runs], on_start=remember)
         ruler = asker([runs.ruler for runs in chosen.runs if runs.ruler.source.can_ask], "ruler", streamed=False)
         asking = pair.active or ruler.active
-        findings = findings_of(chosen.runs, chosen.view, live.LIVE_WAIT_LIMIT if asking else live.WAIT_LIMIT)
+        findings = _findings(chosen, live.LIVE_WAIT_LIMIT if asking else live.WAIT_LIMIT)
         if chosen.unnamed:
             findings = [replace(finding, ruler=None) for finding in findings]
 
@@ -114,6 +115,17 @@ class Steps:
         else:
             change = {CHECK: "yes"}
             st.button("Check this", type="primary", icon=":material/fact_check:", on_click=link.put, args=(change,))
+
+
+def _findings(chosen: Selection, wait_limit: float | None) -> list[Finding]:
+    """Models that share a title are told apart by their settings. Only the host sees an address."""
+    findings = [runs.finding(chosen.view, wait_limit) for runs in chosen.runs]
+    if len({finding.model for finding in findings}) == len(findings):
+        return findings
+    models = [runs.pair.plan.model for runs in chosen.runs]
+    if not chosen.visitor.is_host:
+        models = [replace(model, address="") for model in models]
+    return [replace(finding, model_label=model_label(model)) for finding, model in zip(findings, models, strict=True)]
 
 
 def _checks(chosen: Selection) -> Checks:

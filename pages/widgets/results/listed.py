@@ -8,7 +8,7 @@ from core.engine import kept_conditions
 from core.engine.sources import list_on_compare
 from core.results.comparing.listing import Listing, list_results
 from core.results.result import Result
-from core.store.recordings import recordings
+from core.store.recordings import DEFAULT_RECORDING, recordings
 
 from .. import text
 
@@ -23,7 +23,8 @@ def of_visitor(visitor: Visitor) -> Listing:
             list_on_compare(kept_conditions.runs(visitor.models))
     with text.explained():
         runs += visitor.saved_runs()
-    for recording in recordings().values():
+    # The default comes first, since a link that names no result gets the first.
+    for recording in sorted(recordings().values(), key=lambda recording: recording.id != DEFAULT_RECORDING):
         with text.explained():
             runs += recording.current_runs
     return list_results(runs, with_addresses=visitor.is_host)
