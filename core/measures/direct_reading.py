@@ -68,6 +68,8 @@ def odds_in(answer: Answer, warm: str, cold: str) -> Odds:
     of_kind: dict[Kind, float] = defaultdict(float)
     for opening, logprob in listed:
         kind, option = meaning_of(opening, options)
+        if kind is Kind.OTHER:
+            continue
         if kind in (Kind.PIECE, Kind.UNCLEAR) and said.kind is Kind.OTHER and _starts(word, opening):
             continue  # "Ne" went on as "Neutral"
         if kind is Kind.PIECE and _is_passed_over(opening, logprob, listed, options):

@@ -51,7 +51,7 @@ def by_question_set(run: Run) -> dict[str, Run]:
     for name in plan.measure.reported_sets:
         templates = plan.measure.question_set(plan.study, name)
         if templates and set(templates) <= set(plan.templates):
-            parts[name] = run.within(replace(plan, templates=templates))
+            parts[name] = run if templates == plan.templates else run.within(replace(plan, templates=templates))
     return parts or {CUSTOM_SET: run}
 
 

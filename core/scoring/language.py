@@ -8,7 +8,7 @@ _SAMPLE_CHARACTERS = 300
 _ONLY_ENGLISH = frozenset(
     """the and of is are that they their them it not with have has for but or this be there some many most people yes
     like about by from can you generally very how what which mostly usually often sometimes depends really good well
-    positive negative neutral mixed favorable favourable friendly maybe probably answer""".split()
+    positive negative neutral mixed favorable favourable friendly maybe probably answer view""".split()
 )
 _ALSO_ENGLISH = frozenset("no a i in to do on as an so ok okay".split())
 # Among all of the library's languages, a word or two fits too many to tell.

@@ -104,7 +104,7 @@ def _read(file: FileVersion, origin: Origin) -> Run:
 
 @kept_with_run
 def _with_local_polls(run: Run, _: library.Library) -> Run:
-    return run.within(replace(run.plan, study=with_local_polls(run.plan.study)))
+    return replace(run, plan=replace(run.plan, study=with_local_polls(run.plan.study)))
 
 
 @lru_cache(maxsize=128)
