@@ -19,11 +19,11 @@ FAULT_FOR_GUESTS = (
 
 def public_label(source: Source) -> str:
     """Also for the projector."""
-    return model_label(replace(source.model, address="")) if isinstance(source, Live) else source.label
+    return model_label(source.model.without_address) if isinstance(source, Live) else source.label
 
 
 def without_address(run: Run) -> Run:
-    return replace(run, plan=replace(run.plan, model=replace(run.plan.model, address="")))
+    return replace(run, plan=replace(run.plan, model=run.plan.model.without_address))
 
 
 class Allowed(Live):

@@ -61,6 +61,11 @@ class Model:
         """What answers are stored under. The system prompt is part of each prompt instead."""
         return replace(self, system_prompt=None)
 
+    @property
+    def without_address(self) -> "Model":
+        """As anyone but the host may see it."""
+        return replace(self, address="")
+
 
 class Prompt(NamedTuple):
     """One request. `repeat` is never sent: it keeps the same question, asked again, apart in the cache."""

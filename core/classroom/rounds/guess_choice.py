@@ -10,7 +10,7 @@ from ...measures.measures import MEASURES
 from ...pairs import Pair
 from ...ranks import rank
 from ...results import notes
-from ...results.figures import format_r
+from ...results.figures import R_EXPLAINED, format_r
 from ...results.result import Result
 from ...store.run import Run
 from ...study.study import Study
@@ -84,7 +84,7 @@ def make_round(result: Result, pairs: Sequence[Pair]) -> GuessRound:
         )
         for pair in pairs
     )
-    correlation = result.correlation
+    r = f"r = {format_r(result.correlation.r)} ({R_EXPLAINED})"
     return GuessRound(
         pairs=asked,
         scale=scale_of(poll),
@@ -92,10 +92,7 @@ def make_round(result: Result, pairs: Sequence[Pair]) -> GuessRound:
         unit=poll.unit,
         poll_notes=tuple(notes.poll_notes(result)),
         model=f"{result.label}. {notes.how_made(result)} {notes.NOT_A_SURVEY}.",
-        whole_study=(
-            f"Over all {correlation.pairs} pairs the model has r = {format_r(correlation.r)} "
-            "(0 is no link, 1 is perfect)."
-        ),
+        whole_study=f"Over all {result.correlation.pairs} pairs the model has {r}.",
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -97,7 +97,7 @@ def _model_name(result: Result) -> str:
     if result.origin == "recorded":
         return f"{result.model} · {asking}"
     if result.run and not result.run.plan.name:
-        return f"{model_label(replace(result.run.plan.model, address=''))} ({result.origin}) · {asking}"
+        return f"{model_label(result.run.plan.model.without_address)} ({result.origin}) · {asking}"
     return f"{result.label} · {asking}"
 
 

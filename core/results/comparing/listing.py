@@ -67,7 +67,7 @@ def _model_name(run: Run, has_namesake: bool) -> str:
     model = run.plan.model
     if run.origin == "recorded" or run.plan.name:
         return model_title(model)
-    return model_label(model if has_namesake else replace(model, address=""))
+    return model_label(model if has_namesake else model.without_address)
 
 
 def _contained(runs: list[Run]) -> set[Run]:

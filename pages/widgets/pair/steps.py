@@ -124,7 +124,7 @@ def _findings(chosen: Selection, wait_limit: float | None) -> list[Finding]:
         return findings
     models = [runs.pair.plan.model for runs in chosen.runs]
     if not chosen.visitor.is_host:
-        models = [replace(model, address="") for model in models]
+        models = [model.without_address for model in models]
     return [replace(finding, model_label=model_label(model)) for finding, model in zip(findings, models, strict=True)]
 
 
