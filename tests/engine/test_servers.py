@@ -342,8 +342,9 @@ def test_an_argument_that_is_not_utf8_is_named(server, run_command, flag):
 # Streams
 
 
-def test_a_draft_is_shown_while_it_is_written_and_only_the_whole_answer_is_stored(server, either):
-    go_on, plan = threading.Event(), one_question(either)
+def half_written(server, model):
+    """A job whose one answer waits halfway, and the event that lets it go on."""
+    go_on = threading.Event()
 
     def pieces():
         yield "They "
@@ -351,12 +352,26 @@ def test_a_draft_is_shown_while_it_is_written_and_only_the_whole_answer_is_store
         yield "like them."
 
     server.reply = lambda _: Words(pieces())
-    job = jobs.start(plan, streamed=True)
+    job = jobs.start(one_question(model), streamed=True)
     until(lambda: list(job.drafts.values()) == ["They "])
-    assert open_store().find(either, plan.prompts) == {}
+    return job, go_on
+
+
+def test_a_draft_is_shown_while_it_is_written_and_only_the_whole_answer_is_stored(server, either):
+    job, go_on = half_written(server, either)
+    assert open_store().find(either, job.plan.prompts) == {}
     go_on.set()
     assert job.wait(120)
     assert (job.drafts, job.snapshot().texts) == ({}, ["They like them."])
+
+
+def test_stop_keeps_a_half_written_answer_that_is_paid_for_and_breaks_off_ollamas(server, either):
+    job, go_on = half_written(server, either)
+    job.stop()
+    go_on.set()
+    assert job.wait_for_stragglers(120)
+    kept = [answer.text for answer in open_store().find(either, job.plan.prompts).values()]
+    assert kept == {"openai": ["They like them."], "ollama": []}[either.provider]
 
 
 def test_a_stream_that_keeps_breaking_off_stores_nothing(server, model):

@@ -95,7 +95,7 @@ class Job:
             return run
 
     def stop(self, problem: str | None = None) -> None:
-        """End now. An answer that is being streamed is broken off; others on their way are stored when they land."""
+        """End now. An answer on its way is stored when it lands, unless its provider hangs up on it."""
         with self._lock:
             self.stopped = True
             self.wind_down(problem)
