@@ -1,5 +1,6 @@
 from core.disk import text_cache
 from core.store.answers import open_store
+from core.store.recordings import import_run, recordings
 from core.store.run_file import write_run
 from tests.support import finish, made_up, race
 
@@ -40,3 +41,11 @@ def test_a_run_file_is_imported_and_a_damaged_one_is_refused(visit):
     assert "damaged" in tab.press("Import it").text
     tab.set("file_uploader", "Import", ("run.json", content, "application/json")).press("Import it")
     assert "Pairs: 12 of 12" in visit("study", model="recorded:test-race-in-the-u.s").text
+
+
+def test_an_imported_run_is_deleted_only_after_confirming(visit):
+    imported = import_run(write_run(made_up(lambda _: "Good.")))
+    tab = visit("setup", tab="stored").press("Delete")
+    assert imported.name in recordings()
+    confirm_deleting(tab, "Delete")
+    assert imported.name not in recordings()
