@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ..engine.queue.job import Job
 from ..engine.sources import Live, Source
 from ..measures.measure import Measure
 from ..measures.plan import Plan
@@ -55,9 +54,6 @@ class ShownOnly(Allowed):
     def recorded_plan(self, study: Study, measure: Measure) -> Plan | None:
         shown = self._run(study, measure)
         return shown.plan if shown else None
-
-    def job_of(self, plan: Plan) -> Job | None:
-        return None
 
     def _run(self, study: Study, measure: Measure) -> Run | None:
         wanted = (self.model, study.id, measure)
