@@ -22,7 +22,8 @@ if [ ! -e "$folder/python" ]; then
   CONDA_OVERRIDE_WIN=10 micromamba create -y -q -p "$folder/python" --platform win-64 -c conda-forge python=3.11
 fi >&2
 (cd "$root" && .venv/bin/uv pip install --quiet --python-platform windows --python-version 3.11 --only-binary :all: \
-  --target "$folder/python/Lib/site-packages" -c scripts/lock.txt -r requirements.txt pytest hypothesis playwright)
+  --target "$folder/python/Lib/site-packages" -c scripts/lock.txt -r requirements.txt \
+  pytest pytest-xdist hypothesis playwright uv)
 
 # Microsoft's C runtime, which NumPy needs. A caller's overrides come last: vcomp140=d plays a laptop without it.
 export WINEDLLOVERRIDES="ucrtbase,msvcp140,vcruntime140,vcruntime140_1,vcomp140=n,b;winedbg.exe=d;$WINEDLLOVERRIDES"
