@@ -8,13 +8,14 @@ from pathlib import Path
 import pytest
 
 from core.classroom import records
-from core.disk.text_cache import TextCache, close_all
+from core.disk.text_cache import close_all
 from core.engine import kept_conditions, sources
 from core.engine.money.spending import limit_for
 from core.engine.runner import Runner
 from core.results.scored import result_of
 from core.results.views import View
 from core.scoring.ready import ready_scorers
+from core.scoring.scores import score_cache
 from core.store import draft_files, history
 from core.store.recordings import recordings
 from core.study import library
@@ -67,7 +68,7 @@ def test_the_scales_scoring_and_class_poll_of_version_3_open_whole(home):
 
 
 def test_classifiers_listed_among_version_1s_scores_outlive_that_folder(home):
-    TextCache(home / "scores", 1).put({"scorer/hf:someone/classifier": ""})
+    score_cache(home).put({"scorer/hf:someone/classifier": ""})
     assert ready_scorers()[-1].name == "hf:someone/classifier"
     close_all()  # Windows deletes no open file
     shutil.rmtree(home / "scores")
