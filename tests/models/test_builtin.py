@@ -82,14 +82,14 @@ class TestTheRealModel:
         assert ENGINE.child.client.get("/").status_code == 404
 
     def test_a_crash_is_named_and_loses_no_answer(self, greedy):
-        jobs.endpoint_of(greedy).set_concurrency(2)
-        plan = one_question(greedy, 5)
-        job = jobs.start(plan)
-        until(lambda: job.asked)
+        jobs.endpoint_of(greedy).set_concurrency(1)
+        plan = one_question(greedy, 4)
+        job = jobs.start(plan, streamed=True)
+        until(lambda: job.asked and job.drafts)  # between two answers, the engine would just be started again
         psutil.Process(ENGINE.child.pid).kill()
         assert job.wait(120) and job.wait_for_stragglers(120)
         assert "answers so far are saved" in job.problem
-        assert finish(plan).asked == 5 - job.asked
+        assert finish(plan).asked == 4 - job.asked
 
     def test_no_connection_is_kept_for_the_engine_to_close_under_the_next_request(self, greedy):
         finish(one_question(greedy))
