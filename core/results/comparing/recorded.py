@@ -14,7 +14,7 @@ from ..scored import result_of
 from ..views import View
 
 QUESTION = "Can a model stand in for a poll?"
-EVERY_POLL_RECORDING = "recorded:smollm3-3b"  # the largest model that has answered every study
+EVERY_POLL_RECORDING = "recorded:smollm3-3b"  # the largest model that Home suggests downloading
 
 
 def on_every_poll() -> list[Result]:
