@@ -174,6 +174,12 @@ def test_a_study_that_was_recorded_another_way_offers_that_recording(visit):
     assert "Pairs: 870 of 870" in tab.press("Show the recording").text
 
 
+def test_choosing_a_recording_keeps_the_study(visit):
+    tab = visit("study").set("selectbox", "Model", "recorded:granite-3.3-8b")
+    assert tab.find("selectbox", "Study").value == "nationality"
+    assert "Pairs: 42 of 42" in tab.press("Show the recording: Granite").text
+
+
 def test_names_that_are_written_right_to_left_keep_their_sides_of_the_arrow():
     study = drafts.study_of_pairs("Two", [Pair("عرب", "יהודים")])
     assert study.describe(study.pairs()[0]) == "\u2068عرب\u2069 → \u2068יהודים\u2069"

@@ -40,6 +40,11 @@ def test_a_polled_pair_is_set_beside_the_poll():
     assert f"Japan Press Research Institute 2022 found {POLL[BRITISH_FRENCH]:.0f}% favourable." in sentence([finding])
 
 
+def test_a_dot_that_is_no_forecast_says_that_it_stands_by_rank():
+    backwards = scoring({pair: -figure for pair, figure in POLL.items()})
+    assert "test, by rank: colder than most" in labels(finding_of(backwards, BRITISH_FRENCH))
+
+
 def test_directions_that_are_clearly_the_wrong_way_round_are_said_to_be():
     pair, back = Pair("CN", "FR"), Pair("FR", "CN")
     swapped = scoring(POLL | {pair: POLL[back], back: POLL[pair]})

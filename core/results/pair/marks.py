@@ -101,7 +101,7 @@ def _of_model(finding: Finding, poll: Poll | None) -> Mark | None:
     polled = finding.ruler.poll
     if not polled.values:
         return None
-    label = f"{model}: {place.words}"
+    label = f"{model}, by rank: {place.words}"
     if place.is_tied:
         return Mark("model", label, range=(polled.at(place.span[0]), polled.at(place.span[1])))
     return Mark("model", label, polled.at(place.share))

@@ -74,8 +74,7 @@ class Planned:
         return f"{self.source.describe(self.runner.run)} Made with {self.runner.run.made_with}."
 
     def _title_of(self, study: Study) -> str:
-        held = any(self.named.covers(study, measure) for measure in MEASURES.values())
-        return study.title if held else f"{study.title} (not recorded)"
+        return study.title if _holds(self.named, study) else f"{study.title} (not recorded)"
 
 
 @dataclass(frozen=True)
@@ -138,7 +137,7 @@ def from_link(visitor: Visitor) -> Planned | Opened:
 
     named, measure = chosen_model.from_link(visitor), choices.chosen_measure()
     studies = named.studies
-    covered = [name for name, study in studies.items() if named.covers(study, measure)]
+    covered = [name for name, study in studies.items() if _holds(named, study)]
     study = studies[link.one_of("study", studies, next(iter(covered or studies)))]
     source = chosen_model.for_study(visitor, named, study, measure)
     recorded = source.recorded_plan(study, measure)
@@ -149,3 +148,8 @@ def from_link(visitor: Visitor) -> Planned | Opened:
     return Planned(
         visitor, study, measure, preferences, named, source, names, list(names) if groups is None else groups, questions
     )
+
+
+def _holds(source: Source, study: Study) -> bool:
+    """By any measure, so that choosing a model or a measure doesn't change the study."""
+    return any(source.covers(study, measure) for measure in MEASURES.values())

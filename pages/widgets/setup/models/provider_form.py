@@ -17,14 +17,15 @@ _KEY_HELP = (
 
 def show(form: Form, saved: Model, address: str) -> str:
     """Returns the name of the model that is chosen, if any."""
-    if form.problem:
-        text.problem(form.problem)
-    if form.takes_key:
-        _key_field(address)
+    with st.container():  # always there, so that a new address doesn't shift the name that is being typed below
+        if form.problem:
+            text.problem(form.problem)
+        if form.takes_key:
+            _key_field(address)
+        text.small(form.note)
     if form.problem:
         st.button("Look again")
         return ""
-    text.small(form.note)
     return _chosen_name(form, saved) or _typed_name(form, saved, address)
 
 
