@@ -104,7 +104,12 @@ def _read(file: FileVersion, origin: Origin) -> Run:
 
 @kept_with_run
 def _with_local_polls(run: Run, _: library.Library) -> Run:
-    return replace(run, plan=replace(run.plan, study=with_local_polls(run.plan.study)))
+    return _of_study(run, with_local_polls(run.plan.study))
+
+
+@kept_with_run  # or saving any study or poll would have every recording analysed again
+def _of_study(run: Run, study: Study) -> Run:
+    return replace(run, plan=replace(run.plan, study=study))
 
 
 @lru_cache(maxsize=128)

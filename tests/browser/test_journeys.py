@@ -57,7 +57,7 @@ def test_markup_in_answers_and_names_is_shown_literally_and_fetches_nothing(serv
     expect(tab.locator(".answers p").filter(has_text=HOSTILE)).to_have_count(36)
     expect(tab.locator(".answers h4").filter(has_text=HOSTILE)).to_have_count(12)
     for path in (f"study?{urlencode(chosen)}", f"setup?tab=studies&edit={study.id}", "compare"):
-        tab = open_tab(app, path)
+        tab.goto(f"{app.url}/{path}")
         expect(tab.get_by_text("![x](http://127.0.0.1:9/x)").first).to_be_attached()
         expect(tab.locator("img[alt=x], .katex, b:text-is('bold')")).to_have_count(0)
 
@@ -69,7 +69,7 @@ def test_a_confirmed_deletion_and_a_confirmed_run_go_ahead(serve, open_tab, serv
     press(tab, "Ask 252 questions")
     press(tab, "Yes, ask them")
     expect(tab.get_by_text("All 252 answers are saved")).to_be_visible()
-    tab = open_tab(app, "setup?tab=stored")
+    tab.goto(f"{app.url}/setup?tab=stored")
     press(tab, "Delete")
     press(tab, "Yes, delete")
     expect(tab.get_by_text(": 0 answers")).to_be_visible()

@@ -1,4 +1,4 @@
-"""Starts the app from a process that has imported the large libraries already, which saves two seconds a test."""
+"""Starts the app from a process that is warmed up already, which saves three to nine seconds a test."""
 
 import multiprocessing
 import os
@@ -7,15 +7,12 @@ import sys
 from core.disk.files import ROOT
 from scripts.harness.app import COMMAND, cold_start
 
-# None of ours, so each app still imports and sets up the product itself.
-_LIBRARIES = "altair httpx jinja2 ollama openai pandas psutil pyarrow pytest scipy.special streamlit.web.cli".split()
-
 
 def warm_start(arguments, variables, log):
     if COMMAND[0] != sys.executable or sys.platform != "linux":  # forking is safe on Linux alone
         return cold_start(arguments, variables, log)
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_LIBRARIES)
+    context.set_forkserver_preload(["tests.browser.warmed_up"])
     process = context.Process(target=_intergroup, args=(arguments, variables, log))
     process.start()
     return process.pid

@@ -1,0 +1,36 @@
+"""Imported by the process that apps are forked from: what each of them would otherwise import and analyse again."""
+
+import gc
+import os
+from importlib import import_module
+from tempfile import TemporaryDirectory
+
+from core.charts import grid, heatmap, scatter
+from core.disk import text_cache
+from core.results.comparing.listing import list_results
+from core.results.comparing.overview import scoreboards
+from core.results.comparing.recorded import on_every_poll, on_the_paper
+from core.results.views import Preferences
+from core.store.recordings import recordings
+
+# Not the pages, so that a deep link still has to import what it needs.
+_LIBRARIES = "httpx ollama openai pandas pytest scipy.special streamlit.web.cli"
+_OURS = "core.cli.launcher core.classroom.class_results core.export.html_report core.export.take_home.page"
+
+gc.disable()
+for name in f"{_LIBRARIES} {_OURS}".split():
+    import_module(name)
+
+with TemporaryDirectory() as folder:
+    os.environ["INTERGROUP_HOME"] = folder
+    listing = list_results(run for recording in recordings().values() for run in recording.current_runs)
+    for board in scoreboards(listing.results.values(), Preferences()):
+        grid.of_study(board)
+    on_the_paper()
+    [result, *_] = on_every_poll()
+    scatter.against_poll(result)
+    heatmap.of_model(result)
+    text_cache.close_all()  # no connection may cross a fork
+
+gc.freeze()  # or each app's collector would copy every page of it
+gc.enable()
