@@ -1,6 +1,7 @@
 """Install what is needed, then run lint, types and tests. --classifiers tests those too; the rest go to pytest."""
 
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from scripts.environment import ROOT, prepare, project
 
 _LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports"], ["mypy"])
 _TWO_AT_ONCE = ["-n", "2", "--dist", "loadgroup"]  # a later -n overrides it
+_WHILE_TESTS_WAIT = ["nice", "-n", "19"] if shutil.which("nice") else []
 
 groups = project()["dependency-groups"]
 python = prepare(groups["check"] + (groups["check-classifiers"] if "--classifiers" in sys.argv else []))
@@ -20,7 +22,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test s
 
 def lint(command: list[str]) -> "subprocess.CompletedProcess[bytes]":
     tool, *flags = command
-    return subprocess.run([python.with_name(tool), *flags], cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    whole = [*_WHILE_TESTS_WAIT, str(python.with_name(tool)), *flags]
+    return subprocess.run(whole, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
 
 with ThreadPoolExecutor(1) as beside_the_tests:

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from core.store.answers import open_store
 from scripts.harness.app import chromium, find_browser, running_app
+from tests.browser.support import UNWATCHED
 from tests.browser.warm_start import warm_start
 from tests.support import skip_outside_ci
 
@@ -51,7 +52,7 @@ def open_tab(browser, allowed):
 
     def open_at(app, path=""):
         allowed.append(app.url)
-        contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce"))
+        contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}, **UNWATCHED))
         tab = contexts[-1].new_page()
         tab.set_default_timeout(_WAIT_LIMIT_MS)
         tab.on("request", lambda request: fetched.append(request.url))  # a route would turn the browser's cache off

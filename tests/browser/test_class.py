@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from core.disk.files import ROOT
 from scripts.harness.app import free_port, running_app
-from tests.browser.support import download, link_in_qr_code, press
+from tests.browser.support import UNWATCHED, download, link_in_qr_code, press
 from tests.browser.warm_start import warm_start
 
 CLASS = ("--classroom", "--listen", "127.0.0.1")
@@ -51,7 +51,7 @@ def scan(browser):
     with ExitStack() as contexts:
 
         def open_on_phone(link):
-            phone = contexts.enter_context(browser.new_context(viewport=PHONE)).new_page()
+            phone = contexts.enter_context(browser.new_context(viewport=PHONE, **UNWATCHED)).new_page()
             phone.set_default_timeout(90_000)
             phone.goto(link)
             return phone

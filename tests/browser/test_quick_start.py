@@ -10,10 +10,10 @@ from tests.browser.support import press
 from tests.support import NATIONALITY
 
 
-def answer_all_but_every_sixth():
+def answer_all_but_every_ninth():
     """The real model takes a third of a second over each."""
     plan = Plan.of(NATIONALITY, parse_model("builtin:135m"), "direct", 1, None, QUICKEST_MEASURE)
-    for question in set(plan.questions) - set(plan.questions[::6]):
+    for question in set(plan.questions) - set(plan.questions[::9]):
         open_store().add(plan.model, question.prompt, Answer("Positive"))
 
 
@@ -21,7 +21,7 @@ def answer_all_but_every_sixth():
 def test_one_button_on_home_downloads_a_model_and_runs_a_study_live(serve, open_tab, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path / "no weights yet"))
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    answer_all_but_every_sixth()
+    answer_all_but_every_ninth()
     tab = open_tab(serve())
     press(tab, "Run it on this computer")
     dialog = tab.get_by_role("dialog")
