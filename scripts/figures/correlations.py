@@ -5,15 +5,14 @@ import sys
 from core.measures.measures import DEFAULT_MEASURE
 from core.results.figures import format_r
 from core.results.report import open_results
-from core.store.recordings import recordings
+from core.store.recordings import shipped_recordings
 from core.study.shipped import shipped_studies
 from core.study.study import PAPER_STUDIES
 
-shipped = [recording for recording in recordings().values() if recording.origin == "recorded"]
 studies = [*PAPER_STUDIES, *(study for study in shipped_studies() if study not in PAPER_STUDIES)]
 
 print(f"| Model | Scorer | {' | '.join(studies)} |\n|{'---|' * (len(studies) + 2)}")
-for recording in shipped:
+for recording in shipped_recordings():
     for measure in recording.measures:
         scorers = [measure.default_scorer, *sys.argv[1:]] if measure is DEFAULT_MEASURE else list(measure.scorers())
         for scorer in scorers:

@@ -1,4 +1,4 @@
-"""Starts the app from a process that is warmed up already, which saves three to nine seconds a test."""
+"""Starts the app from a process that is warmed up already."""
 
 import multiprocessing
 import os

@@ -55,7 +55,7 @@ class Shelf:
         found = notes.poll_notes(self.results[-1]) or ["It has no poll, so nothing validates its scores."]
         if not all(result.run for result in self.results):
             found.append(paper.about().sample_tables)
-        return [note for note in found if note]
+        return found
 
     @property
     def entry(self) -> Json:

@@ -10,7 +10,7 @@ from ...results.report import open_results
 from ...results.result import Result
 from ...results.scored import result_of
 from ...results.views import Preferences
-from ...store.recordings import Recording, recordings, showcase
+from ...store.recordings import Recording, shipped_recordings, showcase
 from ...store.run import Run, kept_with_run
 
 ADDED = "the presenter's"  # to the page's reader, a run is neither "yours" nor "imported"
@@ -38,8 +38,7 @@ def from_names(sources: Sequence[str]) -> tuple[Result, ...]:
 
 def _shipped() -> list[Recording]:
     """The model of the opening picture comes first."""
-    found = [recording for recording in recordings().values() if recording.origin == "recorded"]
-    return sorted(found, key=lambda recording: recording.id != EVERY_POLL_RECORDING)
+    return sorted(shipped_recordings(), key=lambda recording: recording.id != EVERY_POLL_RECORDING)
 
 
 def _recorded(shipped: Sequence[Recording]) -> list[Result]:

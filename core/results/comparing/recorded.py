@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE
-from ...store.recordings import recordings, showcase
+from ...store.recordings import shipped_recordings, showcase
 from ...study.shipped import shipped_studies
 from ...study.study import DEFAULT_SET, PAPER_STUDIES
 from .. import paper
@@ -51,8 +51,7 @@ def on_the_paper(wait_limit: float | None = None) -> str:
 
 def _tone_results(study_id: str, wait_limit: float | None) -> list[Result]:
     study = shipped_studies()[study_id]
-    shipped = [recording for recording in recordings().values() if recording.origin == "recorded"]
-    holders = [recording.id for recording in shipped if recording.holds(study, DEFAULT_MEASURE)]
+    holders = [recording.id for recording in shipped_recordings() if recording.holds(study, DEFAULT_MEASURE)]
     return [result_of(showcase(DEFAULT_MEASURE, study_id, holder), View(), wait_limit) for holder in holders]
 
 

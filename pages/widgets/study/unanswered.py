@@ -8,7 +8,7 @@ from core.measures.plan import Plan
 from core.models.names import model_title
 from core.results.headlines import headline
 from core.results.result import Result
-from core.store.recordings import Recording, recordings
+from core.store.recordings import Recording, shipped_recordings
 from core.words import count
 
 from .. import link, text
@@ -48,6 +48,6 @@ def _what_it_will_show(result: Result) -> None:
 
 def _nearest_recording(plan: Plan) -> tuple[Recording, Measure] | None:
     """Of the same model if there is one, and then by the same measure."""
-    shipped = [recording for recording in recordings().values() if recording.origin == "recorded"]
+    shipped = shipped_recordings()
     held = [(one, measure) for one in shipped for measure in one.measures if one.holds(plan.study, measure)]
     return max(held, key=lambda at: (at[0].model.spec == plan.model.spec, at[1] is plan.measure), default=None)
