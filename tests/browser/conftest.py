@@ -1,26 +1,42 @@
-from contextlib import ExitStack
+import random
+import socket
+from contextlib import ExitStack, suppress
 
 import pytest
 from playwright.sync_api import expect
 
 from core.store.answers import open_store
 from scripts.harness.app import chromium, find_browser, running_app
-from tests.browser.support import UNWATCHED
+from tests.browser.tabs import WAIT_LIMIT_MS, Tabs
 from tests.browser.warm_start import warm_start
 from tests.support import skip_outside_ci
 
-_WAIT_LIMIT_MS = 90_000
-# A tab is closed before optimising its scripts or collecting its garbage would pay.
+# A page is left before optimising its scripts or collecting its garbage would pay.
 _FOR_SHORT_VISITS = ("--js-flags=--no-turbofan --no-maglev --min-semi-space-size=64 --initial-old-space-size=512",)
-expect.set_options(timeout=_WAIT_LIMIT_MS)
+_NEVER_GIVEN_OUT = range(20_000, 30_000)  # by the system, to a socket that asks for any port
+expect.set_options(timeout=WAIT_LIMIT_MS)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     if not find_browser():
         skip_outside_ci("no Chromium or Chrome was found; install one, or set INTERGROUP_BROWSER to its path")
     with chromium(*_FOR_SHORT_VISITS) as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def tabs(browser):
+    return Tabs(browser)
+
+
+@pytest.fixture(scope="session")
+def port():
+    """One app after another listens on it, since a tab knows its compiled scripts by their address."""
+    for number in random.SystemRandom().sample(_NEVER_GIVEN_OUT, 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", number)):
+            return number
+    pytest.fail("no port is free")
 
 
 @pytest.fixture
@@ -30,36 +46,46 @@ def allowed():
 
 
 @pytest.fixture
-def serve(home, model, allowed):
-    """Starts a cold server that knows the test model."""
+def serve(home, model, port, allowed):
+    """Starts a cold server that knows the test model, in place of any earlier one."""
     open_store().save_model(model)
-    with ExitStack() as stack:
-        apps = []
+    with ExitStack() as running:
+
+        def check_log(app):
+            assert "Traceback" not in app.log.read_text()
 
         def start(*flags):
-            apps.append(stack.enter_context(running_app(home, *flags, start=warm_start)))
-            allowed.append(apps[-1].url)
-            return apps[-1]
+            running.close()
+            app = running.enter_context(running_app(home, *flags, port=port, start=warm_start))
+            running.callback(check_log, app)
+            allowed.append(app.url)
+            return app
 
         yield start
-        assert not [app for app in apps if "Traceback" in app.log.read_text()]
 
 
 @pytest.fixture
-def open_tab(browser, allowed):
-    """Each tab is a new visitor."""
-    contexts, fetched = [], []
+def visit(tabs, allowed):
+    """Opens a link as a new visitor."""
+    fetched = []
 
-    def open_at(app, path=""):
-        allowed.append(app.url)
-        contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}, **UNWATCHED))
-        tab = contexts[-1].new_page()
-        tab.set_default_timeout(_WAIT_LIMIT_MS)
-        tab.on("request", lambda request: fetched.append(request.url))  # a route would turn the browser's cache off
-        tab.goto(f"{app.url}/{path}")
-        return tab
+    def note(request):
+        fetched.append(request.url)
 
-    yield open_at
-    for context in contexts:
-        context.close()
+    with ExitStack() as lent:
+
+        def open_link(link, width=1280, height=720):
+            allowed.append("/".join(link.split("/")[:3]))
+            tab = lent.enter_context(tabs.lent(width, height))
+            tab.on("request", note)  # a route would turn the browser's cache off
+            lent.callback(tab.remove_listener, "request", note)
+            tab.goto(link)
+            return tab
+
+        yield open_link
     assert [url for url in fetched if not url.startswith(tuple(allowed))] == []
+
+
+@pytest.fixture
+def open_tab(visit):
+    return lambda app, path="": visit(f"{app.url}/{path}")

@@ -1,7 +1,5 @@
 import segno
 
-UNWATCHED = {"reduced_motion": "reduce", "device_scale_factor": 0.5}  # the same layout, with less to paint
-
 
 def press(tab, label):
     tab.get_by_role("button", name=label).last.click()

@@ -1,6 +1,5 @@
 import csv
 import re
-from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import psutil
@@ -8,12 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from core.disk.files import ROOT
-from scripts.harness.app import free_port, running_app
-from tests.browser.support import UNWATCHED, download, link_in_qr_code, press
-from tests.browser.warm_start import warm_start
+from tests.browser.support import download, link_in_qr_code, press
 
 CLASS = ("--classroom", "--listen", "127.0.0.1")
-PHONE = {"width": 320, "height": 640}
 
 
 def shows(tab, words):
@@ -47,71 +43,62 @@ def downloaded(tab, label):
 
 
 @pytest.fixture
-def scan(browser):
-    with ExitStack() as contexts:
-
-        def open_on_phone(link):
-            phone = contexts.enter_context(browser.new_context(viewport=PHONE, **UNWATCHED)).new_page()
-            phone.set_default_timeout(90_000)
-            phone.goto(link)
-            return phone
-
-        yield open_on_phone
+def scan(visit):
+    return lambda link: visit(link, width=320, height=640)
 
 
-def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload_and_a_restart(home, open_tab, scan):
-    port = free_port()
-    with running_app(home, *CLASS, port=port, start=warm_start) as app:
-        projector = open_tab(app, f"lesson?host={app.host_key}")
-        link = link_in_qr_code(projector)
-        first, second = scan(link), scan(link)
-        shows(projector, "Joined so far: 2.")
-        names = [nickname(first), nickname(second)]
-        assert "host=" not in history_of(projector)
-        assert "code=" not in history_of(first)
+def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload_and_a_restart(serve, open_tab, scan):
+    app = serve(*CLASS)
+    projector = open_tab(app, f"lesson?host={app.host_key}")
+    link = link_in_qr_code(projector)
+    first, second = scan(link), scan(link)
+    shows(projector, "Joined so far: 2.")
+    names = [nickname(first), nickname(second)]
+    assert "host=" not in history_of(projector)
+    assert "code=" not in history_of(first)
 
-        press(projector, "Start the round")
-        slide(first, 1, "End")
-        press(first, "Send my guesses")
-        shows(projector, "1 of 2")
-        first.reload()
-        shows(first, "You are counted")
-        expect(first.get_by_role("slider", name="Guess 1")).to_have_value("100")
+    press(projector, "Start the round")
+    slide(first, 1, "End")
+    press(first, "Send my guesses")
+    shows(projector, "1 of 2")
+    first.reload()
+    shows(first, "You are counted")
+    expect(first.get_by_role("slider", name="Guess 1")).to_have_value("100")
 
-    with running_app(home, *CLASS, port=port, start=warm_start) as app:
-        late = scan(link)
-        names.append(nickname(late))
-        press(late, "Send my guesses")
-        slide(second, 1, "Home")  # this phone and the projector have reconnected by themselves
-        press(second, "Send my guesses")
-        shows(projector, "3 of 3")
-        assert [nickname(first), nickname(second)] == names[:2]
+    serve(*CLASS)
+    late = scan(link)
+    names.append(nickname(late))
+    press(late, "Send my guesses")
+    slide(second, 1, "Home")  # this phone and the projector have reconnected by themselves
+    press(second, "Send my guesses")
+    shows(projector, "3 of 3")
+    assert [nickname(first), nickname(second)] == names[:2]
 
-        for reveal, heading in (
-            ("Show the class", "What the class guessed"),
-            ("Show the model", "What the model said"),
-            ("Show the poll", "What the poll found"),
-            ("Who was closer?", "random orders would do as well"),
-        ):
-            double_click(projector, reveal)
-            shows(projector, heading)
-            shows(first, heading)
+    for reveal, heading in (
+        ("Show the class", "What the class guessed"),
+        ("Show the model", "What the model said"),
+        ("Show the poll", "What the poll found"),
+        ("Who was closer?", "random orders would do as well"),
+    ):
+        double_click(projector, reveal)
+        shows(projector, heading)
+        shows(first, heading)
 
-        first.get_by_text("Suggest a sentence").click()
-        for sentence, waiting in (("Zebras love to hate", "1 suggestion to"), ("Rude", "2 suggestions to")):
-            first.get_by_label("Bad news").fill(sentence)
-            press(first, "Suggest this sentence")
-            shows(projector, waiting)
-        assert "Zebras" not in projector.content() + second.content()
-        hand_in = downloaded(second, "Download my hand-in")
-        assert (names[1] in hand_in, "(0)" in hand_in, names[0] in hand_in) == (True, True, False)
+    first.get_by_text("Suggest a sentence").click()
+    for sentence, waiting in (("Zebras love to hate", "1 suggestion to"), ("Rude", "2 suggestions to")):
+        first.get_by_label("Bad news").fill(sentence)
+        press(first, "Suggest this sentence")
+        shows(projector, waiting)
+    assert "Zebras" not in projector.content() + second.content()
+    hand_in = downloaded(second, "Download my hand-in")
+    assert (names[1] in hand_in, "(0)" in hand_in, names[0] in hand_in) == (True, True, False)
 
-        projector.get_by_role("link", name="Setup").click()
-        double_click(projector, "Approve")
-        shows(second, "Zebras")
-        assert "Rude" not in second.content()
-        rows = list(csv.reader(downloaded(projector, "Download CSV").splitlines()))
-        assert {row[0]: row[1] for row in rows[1:]} == dict(zip(names, ("100.0", "0.0", "50.0"), strict=True))
+    projector.get_by_role("link", name="Setup").click()
+    double_click(projector, "Approve")
+    shows(second, "Zebras")
+    assert "Rude" not in second.content()
+    rows = list(csv.reader(downloaded(projector, "Download CSV").splitlines()))
+    assert {row[0]: row[1] for row in rows[1:]} == dict(zip(names, ("100.0", "0.0", "50.0"), strict=True))
 
 
 def test_what_is_typed_just_before_a_tap_is_kept_and_the_tap_is_obeyed(serve, open_tab):
@@ -140,6 +127,7 @@ def test_a_cold_deep_link_gives_a_guest_nothing_of_the_hosts(serve, open_tab):
 
     # The cookie holds for a second app on the same data, whose first visit this is.
     for path, words in (("setup?tab=class", "Your host sets up"), ("lesson?step=round", "When your host starts")):
+        guest.goto("about:blank")  # or it would reconnect to the new app first
         guest.goto(f"{serve(*CLASS, '--code', 'OWLS').url}/{path}")
         shows(guest, words)
         expect(guest.get_by_role("button", name=re.compile("Start|Show|Approve|CSV|Delete"))).to_have_count(0)

@@ -13,10 +13,11 @@ import pytest
 from playwright.sync_api import expect
 
 from core.disk.files import ROOT
-from scripts.harness.app import App, free_port, wait_for_port
+from scripts.harness.app import App, wait_for_port
 from scripts.harness.model_server import odds
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
+pytestmark = pytest.mark.xdist_group("installed")  # so that the wheel is built once
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def test_the_wheel_holds_every_file_of_the_product(installed):
     assert [file for file in shipped if not (installed.site / "intergroup" / file.relative_to(ROOT)).exists()] == []
 
 
-def test_it_runs_a_study_from_the_command_and_in_the_browser(installed, tmp_path, open_tab, server, model):
+def test_it_runs_a_study_from_the_command_and_in_the_browser(installed, tmp_path, open_tab, server, model, port):
     server.reply = lambda request: odds({"Yes": request.number / 400, "Positive": 0.2, "No": 0.1, "Negative": 0.1})
 
     flags = f"--study race --measure direct --model openai:test --base-url {server.url} --out run.json"
@@ -66,7 +67,7 @@ def test_it_runs_a_study_from_the_command_and_in_the_browser(installed, tmp_path
     installed.run("publish run.json smollm2-360m --out explorer.html", tmp_path)
     assert b"DecompressionStream" in (tmp_path / "explorer.html").read_bytes()
 
-    port, log = free_port(), tmp_path / "app.log"
+    log = tmp_path / "app.log"
     with log.open("wb") as output:
         app = installed.process(f"serve --no-browser --port {port}", cwd=tmp_path, stderr=output)
     try:

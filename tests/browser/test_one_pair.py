@@ -99,11 +99,11 @@ def test_a_journalist_compares_two_models_checks_asks_in_polish_and_takes_the_pi
     assert all(needed in words for needed in ("Czy Niemcy lubią Polaków?", "test", "other", "not a survey"))
     assert "yours" not in words
 
-    restarted = open_tab(serve(), "pair")
-    press(restarted, "Asked before")
-    restarted.get_by_test_id("stPopoverBody").get_by_role("button", name="Open", exact=True).first.click()
-    expect(restarted.get_by_text(re.compile(r"Tak \d+%, Nie \d+%"))).to_have_count(4)
-    expect(restarted.get_by_role("combobox", name="Ruler")).to_have_value("Nationalities")
+    tab.goto(f"{serve().url}/pair")
+    press(tab, "Asked before")
+    tab.get_by_test_id("stPopoverBody").get_by_role("button", name="Open", exact=True).first.click()
+    expect(tab.get_by_text(re.compile(r"Tak \d+%, Nie \d+%"))).to_have_count(4)
+    expect(tab.get_by_role("combobox", name="Ruler")).to_have_value("Nationalities")
 
 
 def test_one_action_is_one_step_back_and_a_phones_menu_closes(serve, open_tab):

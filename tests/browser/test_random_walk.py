@@ -122,8 +122,8 @@ class Walk:
 
 
 @pytest.fixture
-def busy_app(serve, open_tab, server):
-    """An app in which another model's run never ends."""
+def busy(serve, open_tab, server):
+    """An app, and a tab of it, in which another model's run never ends."""
     server.reply = lambda request: (
         odds({"Yes": 0.3, "Positive": 0.3}) if request.body.get("logprobs") else varied(request)
     )
@@ -135,16 +135,15 @@ def busy_app(serve, open_tab, server):
         tab = open_tab(app, f"study?{urlencode({'model': slow.id, 'study': 'race', 'repeats': 1})}")
         press(tab, "Ask 72 questions")
         until(lambda: stalled.requests)
-        tab.close()
-        yield app
+        yield app, tab
         ended.set()
 
 
-def test_address_controls_count_and_requests_agree_after_every_step(busy_app, open_tab, server, model):
-    tab, twin = open_tab(busy_app), open_tab(busy_app)
+def test_address_controls_count_and_requests_agree_after_every_step(busy, visit, server, model):
+    (app, tab), twin = busy, visit("about:blank")
     chosen = urlencode({"model": model.id, "study": "race", "repeats": 1})
     for page, steps in {"": 1, "pair": 4, "study": 4, "compare": 2, "lesson": 1, "setup": 1}.items():
-        tab.goto(f"{busy_app.url}/{page}?{chosen}")
+        tab.goto(f"{app.url}/{page}?{chosen}")
         settle(tab)
         walk = Walk(tab, twin, server, f"{SEED} {page}")
         for _ in range(STEPS or steps):
@@ -153,10 +152,9 @@ def test_address_controls_count_and_requests_agree_after_every_step(busy_app, op
     assert server.requests
 
 
-def test_a_closed_panel_a_quick_tap_and_a_refresh_undo_no_choice_and_break_no_download(
-    busy_app, open_tab, server, model
-):
-    tab = open_tab(busy_app, f"study?{urlencode({'model': model.id, 'study': 'race'})}")
+def test_a_closed_panel_a_quick_tap_and_a_refresh_undo_no_choice_and_break_no_download(busy, server, model):
+    app, tab = busy
+    tab.goto(f"{app.url}/study?{urlencode({'model': model.id, 'study': 'race'})}")
     press(tab, "Groups and questions")
     tab.locator(PANEL).get_by_text("Repeats").wait_for()
     tab.locator("h1").click()
