@@ -12,7 +12,7 @@ from tests.browser.warm_start import warm_start
 from tests.support import skip_outside_ci
 
 # A page is left before optimising its scripts or collecting its garbage would pay.
-_FOR_SHORT_VISITS = ("--js-flags=--no-turbofan --no-maglev --min-semi-space-size=64 --initial-old-space-size=512",)
+_V8_FLAGS = "--no-turbofan --no-maglev --no-flush-bytecode --min-semi-space-size=64 --initial-old-space-size=512"
 _NEVER_GIVEN_OUT = range(20_000, 30_000)  # by the system, to a socket that asks for any port
 expect.set_options(timeout=WAIT_LIMIT_MS)
 
@@ -21,7 +21,7 @@ expect.set_options(timeout=WAIT_LIMIT_MS)
 def browser():
     if not find_browser():
         skip_outside_ci("no Chromium or Chrome was found; install one, or set INTERGROUP_BROWSER to its path")
-    with chromium(*_FOR_SHORT_VISITS) as launched:
+    with chromium(f"--js-flags={_V8_FLAGS}") as launched:
         yield launched
 
 

@@ -22,9 +22,9 @@ from tests.support import until, varied
 
 SEED, STEPS = map(int, os.environ.get("INTERGROUP_WALK", "1 0").split())
 PANEL = "[data-testid=stPopoverBody]"
-SHOWN = """(area) => [...area.querySelectorAll(
+SHOWN = """(area) => [...document.querySelector(area)?.querySelectorAll(
   '.stSelectbox, .stMultiSelect, .stNumberInput, .stCheckbox, .stButtonGroup button, .stButton button'
-)].filter((control) => control.checkVisibility()).map((control) => [
+) ?? []].filter((control) => control.checkVisibility()).map((control) => [
   control.innerText.split('\\n').sort().join(' '),
   control.getAttribute('aria-checked'),
   ...[...control.querySelectorAll('input')].map((input) => input.type === 'checkbox' ? input.checked : input.value),
@@ -102,7 +102,7 @@ class Walk:
             self.panels(self.twin).nth(panel).click()
 
         def shown(page):
-            return page.locator(area).evaluate(SHOWN)
+            return page.evaluate(SHOWN, area)
 
         with suppress(AssertionError):
             until(lambda: shown(self.tab) == shown(self.twin))
