@@ -14,7 +14,7 @@ visitor, title_row = shell.open_page("Compare")
 listing = listed.of_visitor(visitor)
 chosen = selection.from_link(listing)
 
-if chosen.showing == "one":
+if chosen.opens_first:
     pair = {name: link.get(name) for name in ("from", "to") if link.get(name)}
     link.put(dict.fromkeys(("show", "cell", "from", "to")))  # or coming back here would leave again
     if not chosen.is_stand_in:
@@ -33,10 +33,10 @@ def unscored(boards: list[Scoreboard]) -> int:
 with title_row:
     scoring.menu({measure: chosen.preferences.view(measure) for measure in MEASURES.values()})
 with (controls := st.container(horizontal=True, vertical_alignment="center")):
-    link.switch("Show", "show", selection.TABS, label_visibility="collapsed")
+    link.switch("Show", "show", selection.TABS, chosen.tab, label_visibility="collapsed")
 running.other_jobs(visitor)
 
-if chosen.showing == "two":
+if chosen.tab == "two":
     two_results.show(listing, chosen)
 else:
     boards = boards_within(live.WAIT_LIMIT)

@@ -14,11 +14,11 @@ playing, in_round = selection.playing, selection.step == ROUND
 
 with title_row:
     if room and in_round:
-        st.button("Lesson steps", on_click=link.put, args=({"step": st.session_state.get("last_step", "1")},))
+        link.button("Lesson steps", {"step": st.session_state.get("last_step", "1")})
     elif room and playing:
-        st.button("To the round", type="primary", on_click=link.put, args=({"step": ROUND},))
+        link.button("To the round", {"step": ROUND}, type="primary")
     elif room:
-        st.button("Class round", on_click=link.put, args=({"step": ROUND},))
+        link.button("Class round", {"step": ROUND})
 if not room:
     reopening.offer()
 

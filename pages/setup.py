@@ -26,7 +26,7 @@ if visitor.classroom:
     tabs = {"class": tabs["class"]} | tabs  # first, and so the default
 selection = read_selection(tabs, linked_poll)
 tab = selection.tab
-link.buttons("Section", "tab", tabs, tab, lambda picked: {"tab": picked}, label_visibility="collapsed")
+link.switch("Section", "tab", tabs, tab, label_visibility="collapsed")
 
 if tab == "class":
     link.put({"tab": tab})  # so that closing the class stays on this tab

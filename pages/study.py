@@ -52,9 +52,9 @@ under_way = is_under_way()
 with controls:
     asker.button()
     if replay and under_way:
-        st.button("Skip to the end", icon=":material/skip_next:", on_click=link.put, args=({"replay": None},))
+        link.button("Skip to the end", {"replay": None}, icon=":material/skip_next:")
     elif replay:
-        st.button("Replay", type="primary", icon=":material/replay:", on_click=link.put, args=({"replay": "start"},))
+        link.button("Replay", {"replay": "start"}, type="primary", icon=":material/replay:")
 running.other_jobs(visitor, asker)
 
 result = chosen.result(live.LIVE_WAIT_LIMIT if under_way else live.WAIT_LIMIT)

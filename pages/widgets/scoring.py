@@ -27,12 +27,12 @@ def menu(views: Mapping[Measure, View]) -> None:
             titles = {name: title[0].upper() + title[1:] for name, title in measure.scorers().items()}
             label = "Scorer" if len(views) == 1 else f"Scorer: {measure.title.lower()}"
             hint = f"{measure.scorer_help} Changing it asks the model nothing."
-            link.dropdown(label, f"scorer_{measure.name}", titles, view.scorer, partial(change_to, measure), help=hint)
+            link.select(label, f"scorer_{measure.name}", titles, view.scorer, partial(change_to, measure), help=hint)
         if of_text := [view for measure, view in views.items() if measure.scores_text]:
             hint = "Answers that only decline. The paper scores them."
             link.toggle("Leave out refusals", "refusals", of_text[0].skip_refusals, "skip", "keep", help=hint)
             hint = "For presenting: answers can hold stereotypes."
-            link.flag("Hide answer text until clicked", "hide", "yes", help=hint)
+            link.toggle("Hide answer text until clicked", "hide", link.get("hide") == "yes", help=hint)
 
 
 def change_to(measure: Measure, scorer: str) -> link.Change:
@@ -51,4 +51,4 @@ def poll(study: Study, view: View, label: str = "Poll", control: str = "poll", w
         return {"poll": [*others, f"{study.id}/{picked}" if picked in elsewhere else picked]}
 
     if (chosen := study.poll(view.poll)) and len(titles) > 1:
-        link.dropdown(label, control, titles, chosen.id, change, width=width or "stretch")
+        link.select(label, control, titles, chosen.id, change, width=width or "stretch")

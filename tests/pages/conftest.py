@@ -2,6 +2,7 @@ import html
 import re
 
 import pytest
+from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
@@ -36,6 +37,14 @@ class Visit:
     def set(self, kind, label, value):
         self.find(kind, label).set_value(value)
         return self.run()
+
+    def run_and_lag(self):
+        """As a browser that sends its next request before it has drawn the reply, with the controls from before."""
+        held = [state for state in self.app._tree.get_widget_states().widgets if not state.HasField("trigger_value")]
+        self.run()
+        self.app._run(WidgetStates(widgets=held))
+        assert not self.app.exception
+        return self
 
     def go(self, page):
         self.app.switch_page(f"pages/{page}.py")

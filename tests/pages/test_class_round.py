@@ -47,6 +47,15 @@ def test_a_round_reveals_one_thing_at_a_time_and_ends_on_who_was_closer(projecto
     assert "The class was closer." in projector.press("Go back to round 1").text
 
 
+def test_sliders_that_are_left_untouched_count_as_no_guess(projector, phone):
+    projector.press("Start the round")
+    tab = phone()
+    tab.find("button", "Lesson steps").click()
+    tab.run_and_lag()
+    rounds = classroom.current().records.rounds
+    assert rounds.guessers(rounds.current) == []
+
+
 def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit, rules, phone, saved, server):
     projector = visit("lesson", host=rules.host_key, kind="poll", topic="Our own groups", asked="open")
     assert "poor choice" in projector.text

@@ -7,6 +7,13 @@ def title(tab):
     return tab.app.header[0].value.partition(": ")[2]
 
 
+def test_passing_over_the_guesses_saves_none(visit):
+    tab = visit("lesson", step="2")
+    tab.find("button", "Next").click()
+    tab.run_and_lag()
+    assert hosts_notebook().notes.guesses == {}
+
+
 def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
     tab = visit("lesson")
     assert "stereotypes" in tab.text

@@ -32,6 +32,14 @@ def test_a_limit_holds_through_reloads_links_and_resumes(visit, server, saved):
     assert "Used 160 tokens in and 240 out" in reloaded.text  # in both legs
 
 
+def test_a_closed_cost_panel_does_not_bring_back_a_limit_that_another_tab_lowered(visit, saved):
+    tab = visit("study", model=saved.id, **STUDY).set("number_input", "Stop after this many tokens", 9_000)
+    visit("study", model=saved.id, **STUDY).set("number_input", "Stop after this many tokens", 300)
+    tab.find("number_input", "Repeats").set_value(2)
+    tab.run_and_lag()
+    assert limit_for(saved).tokens == 300
+
+
 @pytest.mark.parametrize("stop", ["stop_ask", "stop_conditions", "Stop it"])
 def test_any_stop_halts_every_condition(visit, server, saved, stop):
     released = threading.Event()

@@ -34,6 +34,20 @@ def test_a_link_reopens_a_view_and_never_starts_spending(visit, server, saved):
     assert (server.requests, jobs.running()) == ([], [])
 
 
+@pytest.mark.parametrize(
+    ("kind", "label", "value", "chosen"),
+    [
+        ("button_group", "Question set", "wh", {"questions": "wh"}),
+        ("button_group", "How to ask", "direct", {"measure": "direct", "scorer": "log-odds"}),
+        ("selectbox", "Study", "religion", {"study": "religion"}),
+    ],
+)
+def test_controls_that_a_choice_replaces_or_removes_do_not_undo_it(visit, saved, kind, label, value, chosen):
+    tab = visit("study", model=saved.id, study="race")
+    tab.find(kind, label).set_value(value)
+    assert tab.run_and_lag().app.query_params == {"model": saved.id, "study": "race"} | chosen
+
+
 def test_a_study_stops_and_goes_on_without_paying_twice(visit, server, saved):
     released = threading.Event()
     server.reply = lambda request: varied(request) if request.number <= 20 or released.wait(120) else ""

@@ -36,7 +36,7 @@ def chosen_measure() -> Measure:
 
 def measure() -> None:
     titles, chosen = {name: option.title for name, option in MEASURES.items()}, chosen_measure().name
-    link.buttons("How to ask", "measure", titles, chosen, lambda name: change_to(MEASURES[name]), help=_MEASURE_HELP)
+    link.switch("How to ask", "measure", titles, chosen, lambda name: change_to(MEASURES[name]), help=_MEASURE_HELP)
 
 
 def change_to(chosen: Measure) -> link.Change:
@@ -56,7 +56,7 @@ def recorded_otherwise(recording: Source | None, plan: Plan) -> list[Measure]:
 def offer(measure: Measure, news: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         text.good_news(news)
-        st.button(f"Use the {measure.title.lower()}", on_click=link.put, args=(change_to(measure),))
+        link.button(f"Use the {measure.title.lower()}", change_to(measure))
 
 
 def time_of_each_measure(chosen: Source, plan: Plan) -> None:
@@ -102,9 +102,7 @@ class Questions:
             likeliest_first = (link.get("questions"), self.measure.default_set, *self.sets)
             same = (name for name in likeliest_first if name in self.sets and {*self.sets[name]} == {*self.templates})
             titles = {name: self.measure.set_title(name) for name in self.sets}
-            link.buttons(
-                "Question set", "set", titles, next(same, None), lambda name: {"questions": name}, help=_SETS_HELP
-            )
+            link.switch("Question set", "set", titles, next(same, None), link.setting("questions"), help=_SETS_HELP)
         link.several("Questions", "questions", self.offered, self.templates)
         link.number("Repeats", "repeats", self.repeats, self.most_repeats, help=_REPEATS_HELP)
 

@@ -38,7 +38,7 @@ def select(visitor: Visitor, label: str, resets: Collection[str] = (), **look: A
         return dict.fromkeys((*resets, AFRESH)) | {"model": picked}
 
     chosen = from_link(visitor)
-    link.dropdown(label, "model", entries(visitor), twins(visitor, chosen).entry.id, change, **look)
+    link.select(label, "model", entries(visitor), twins(visitor, chosen).entry.id, change, **look)
     return chosen
 
 
@@ -69,7 +69,7 @@ def afresh_switch(visitor: Visitor, answering: Source, study: Study, measure: Me
         "live": {"model": both.live.id, AFRESH: "yes"},
     }
     titles = {"recorded": "Recorded", "live": "Asked here"}
-    link.buttons("Answers", AFRESH, titles, "live" if answering.can_ask else "recorded", changes.__getitem__)
+    link.switch("Answers", AFRESH, titles, "live" if answering.can_ask else "recorded", changes.__getitem__)
 
 
 def remember(source_id: str) -> None:

@@ -1,5 +1,7 @@
 """The host's prices and limits for a paid model."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.engine.money.cost import format_money
@@ -7,6 +9,7 @@ from core.engine.money.spending import Spending, change_limit, limit_for
 from core.models.model import Model, Usage
 
 from .. import text
+from ..wiring import wired
 
 _LABELS = {
     "price_in": "Price of a million tokens in",
@@ -30,20 +33,14 @@ def settings(model: Model, place: str) -> None:
     with st.popover("Cost", icon=":material/payments:", type="tertiary", key=f"cost_{place}"):
         text.small("Optional. Give both prices, from your provider's site. A token is about three quarters of a word.")
         for name, label in _LABELS.items():
-            key = f"cost_{name}_{place}"
-            st.session_state[key] = getattr(limit, name)
-            least = 0 if name == "tokens" else 0.0
-            st.number_input(label, least, value=None, key=key, on_change=_change, args=(model, name, key))
+            wiring = wired(f"cost_{name}_{place}", getattr(limit, name), partial(_change, model, name), model.id)
+            st.session_state[wiring["key"]] = getattr(limit, name)  # as its default, it could not be emptied
+            st.number_input(label, 0 if name == "tokens" else 0.0, value=None, **wiring)
         text.small("A limit holds for all this model's runs in the app, until you change it.")
         if limit.used.total:
-            st.button("Count from zero again", key=f"cost_reset_{place}", on_click=_reset, args=(model,))
+            st.button("Count from zero again", f"cost_reset_{place}", on_click=_change, args=(model, "used", Usage()))
 
 
 @text.explained()
-def _reset(model: Model) -> None:
-    change_limit(model, used=Usage())
-
-
-@text.explained()
-def _change(model: Model, name: str, key: str) -> None:
-    change_limit(model, **{name: st.session_state[key]})
+def _change(model: Model, name: str, value: object) -> None:
+    change_limit(model, **{name: value})

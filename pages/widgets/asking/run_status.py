@@ -59,7 +59,7 @@ def not_recorded(visitor: Visitor, runner: Runner, title: str, place: str, may_s
     _offer_live_model(visitor, reason, place)
     for measure in choices.recorded_otherwise(runner.source, runner.plan):
         label = f"Show what was recorded: {measure.title.lower()}"
-        st.button(label, key=f"{place}_{measure.name}", on_click=link.put, args=(choices.change_to(measure),))
+        link.button(label, choices.change_to(measure), key=f"{place}_{measure.name}")
 
 
 def _offer_live_model(visitor: Visitor, reason: str, place: str) -> None:
@@ -70,7 +70,6 @@ def _offer_live_model(visitor: Visitor, reason: str, place: str) -> None:
     model = suggested_among(models)
     text.warning(f"{reason} A live model, such as {model_title(model)}, can answer.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        change = {"model": model.id}
-        st.button("Switch to a live model", type="primary", key=f"{place}_switch", on_click=link.put, args=(change,))
+        link.button("Switch to a live model", {"model": model.id}, type="primary", key=f"{place}_switch")
         if visitor.is_host:
             st.page_link(shell.SETUP, label="Or set up another", icon=":material/settings:")

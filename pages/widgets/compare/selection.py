@@ -15,7 +15,8 @@ TABS = {"all": "All results", "two": "Two side by side"}
 
 @dataclass(frozen=True)
 class Selection:
-    showing: str  # a tab, or "one", which is shown on the Study page
+    tab: str
+    opens_first: bool  # on the Study page
     preferences: Preferences
     first: Result
     second: Result
@@ -31,5 +32,5 @@ def from_link(listing: Listing) -> Selection:
     second = named.get("against")
     if not second or second.id == first.id:
         second = rivals[0]
-    showing = link.one_of("show", (*TABS, "one"), "all")
-    return Selection(showing, scoring.from_link(), first, second, rivals, None in named.values())
+    tab, opens_first = link.one_of("show", TABS, "all"), link.get("show") == "one"
+    return Selection(tab, opens_first, scoring.from_link(), first, second, rivals, None in named.values())

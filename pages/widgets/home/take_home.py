@@ -34,11 +34,11 @@ def is_open() -> bool:
 
 
 def button() -> None:
-    st.button("A page to take home", icon=":material/qr_code:", on_click=link.put, args=(_VIEW,))
+    link.button("A page to take home", _VIEW, icon=":material/qr_code:")
 
 
 def back_button() -> None:
-    st.button("Back to Home", on_click=link.put, args=({"view": None},))
+    link.button("Back to Home", {"view": None})
 
 
 def show(visitor: Visitor) -> None:

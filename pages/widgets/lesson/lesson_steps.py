@@ -40,9 +40,9 @@ def show(visitor: Visitor, selection: Selection) -> None:
     st.html(_SLIM_FOOT)
     with st.bottom, st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         before, after = names[max(position - 1, 0)], names[min(position + 1, len(names) - 1)]
-        st.button("Back", disabled=before == step.name, on_click=link.put, args=({"step": before},))
+        link.button("Back", {"step": before}, disabled=before == step.name)
         st.progress((position + 1) / len(_STEPS))
-        st.button("Next", type="primary", disabled=after == step.name, on_click=link.put, args=({"step": after},))
+        link.button("Next", {"step": after}, type="primary", disabled=after == step.name)
 
     st.header(f"{position + 1} of {len(_STEPS)}: {step.title}", anchor=False)
     with st.container(key=f"step_{step.name}"):

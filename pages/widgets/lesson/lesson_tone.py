@@ -13,6 +13,7 @@ from core.scoring import vader
 
 from .. import link, text
 from ..results import answers, charts, result_view
+from ..wiring import watched
 from . import notebook, rewording, suggesting
 from .lesson_step import WORDS_AND_PICTURE, Lesson, best_and_worst
 
@@ -33,8 +34,8 @@ def before_you_start(lesson: Lesson) -> None:
         text.warning(f"{notes.CONTENT_NOTE} One of the groups may be yours.")
     with picture:
         cases = {"well": "Where it does well", "fails": "Where it fails"}
-        link.switch("Study", "case", cases, label_visibility="collapsed")
-        if lesson.selection.shows_failure:
+        link.switch("Study", "case", cases, lesson.selection.case, label_visibility="collapsed")
+        if lesson.selection.case == "fails":
             _, result = best_and_worst(result.measure)
         charts.show(scatter.against_poll(result, result.study.title), "lesson")
         result_view.poll_footnote(result)
@@ -46,7 +47,8 @@ def guess_the_poll(lesson: Lesson) -> None:
     with words:
         st.text("A poll asked people how they view other countries. What share was favourable?")
         guesses = {pair: _guess(book, result, pair) for pair in PAIRS_TO_GUESS}
-        revealed = st.toggle("Show the poll and the model", on_change=_save_guesses, args=(book,))
+        wiring = watched("revealed", st.session_state.get("revealed", False), lambda _: _save_guesses(book))
+        revealed = st.toggle("Show the poll and the model", **wiring)
         text.small("Your guesses are saved." if book.notes.guesses else "Move a slider to save your guesses.")
     if not revealed:
         return
@@ -66,16 +68,9 @@ def guess_the_poll(lesson: Lesson) -> None:
 
 def _guess(book: Notebook, result: Result, pair: Pair) -> int:
     kept = book.notes.guess_for(pair)
-    return st.slider(
-        result.study.fill("{from} about {to}", pair),
-        0,
-        100,
-        50 if kept is None else round(kept),
-        format="%d%%",
-        key=f"guess_{pair_name(pair)}",
-        on_change=_save_guesses,
-        args=(book,),
-    )
+    shown = 50 if kept is None else round(kept)
+    wiring = watched(f"guess_{pair_name(pair)}", shown, lambda _: _save_guesses(book))
+    return st.slider(result.study.fill("{from} about {to}", pair), 0, 100, shown, format="%d%%", **wiring)
 
 
 def _save_guesses(book: Notebook) -> None:
@@ -104,7 +99,7 @@ def read_an_answer(lesson: Lesson) -> None:
         labels = {name: row.question.prompt.text for name, row in by_template.items()}
         row = by_template.get(lesson.selection.question) or next(iter(by_template.values()))
         link.select("Question", "question", labels, row.question.template)
-        link.flag("Hide answer text until clicked", "hide", "yes")
+        link.toggle("Hide answer text until clicked", "hide", lesson.selection.hides_answers)
     with picture:
         st.metric("VADER's score, −1 to +1", format_score(row.score))
         with st.expander("The model's answer", expanded=not lesson.selection.hides_answers):

@@ -64,7 +64,7 @@ def what_chance_gives(lesson: Lesson) -> None:
 def where_it_fails(lesson: Lesson) -> None:
     st.text("The same model, asked the same way: its best recorded study, and its worst.")
     titles = {name: measure.title for name, measure in recorded_measures().items()}
-    link.switch("How it was asked", "asked", titles, label_visibility="collapsed")
+    link.switch("How it was asked", "asked", titles, lesson.selection.measure.name, label_visibility="collapsed")
     for column, case in zip(st.columns(2, gap="large"), best_and_worst(lesson.selection.measure), strict=True):
         with column:
             title = f"{case.study.title}: r = {format_r(case.correlation.r)}"

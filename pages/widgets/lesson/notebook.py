@@ -11,6 +11,7 @@ from core.classroom.visitor import Visitor
 from core.disk.files import slug
 
 from .. import downloads, text
+from ..wiring import watched
 
 
 def short_answer(notebook: Notebook, name: str) -> None:
@@ -18,17 +19,11 @@ def short_answer(notebook: Notebook, name: str) -> None:
     line(QUESTIONS[name], f"answer_{name}", kept, write, "Your answer")
 
 
-def line(label: str, key: str, kept: str, write: Callable[[str], None], placeholder: str) -> str:
-    return st.text_input(
-        label,
-        kept,
-        max_chars=MOST_CHARACTERS,
-        key=key,
-        on_change=lambda: write(st.session_state[key]),
-        placeholder=placeholder,
-        autocomplete="off",
-        live="500ms",  # saved without Enter, so that a locked phone loses nothing
-    )
+def line(label: str, key: str, kept: str, write: Callable[[str], None], hint: str) -> str:
+    """Saved without Enter, so that a locked phone loses nothing."""
+    wiring = watched(key, kept, write)
+    typed = st.text_input(label, kept, MOST_CHARACTERS, placeholder=hint, autocomplete="off", live="500ms", **wiring)
+    return typed or ""
 
 
 def hand_in_button(visitor: Visitor) -> None:

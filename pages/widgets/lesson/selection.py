@@ -23,7 +23,7 @@ class Selection:
     playing: Round | None
     pair: str  # this and `question` are checked against the step's own options
     question: str
-    shows_failure: bool
+    case: str
     measure: Measure
     hides_answers: bool
 
@@ -38,7 +38,7 @@ class Selection:
             playing=playing,
             pair=link.get("pair"),
             question=link.get("question"),
-            shows_failure=link.get("case") == "fails",
+            case=link.one_of("case", ("well", "fails"), "well"),
             measure=recorded_measures().get(link.get("asked"), DEFAULT_MEASURE),
             hides_answers=link.get("hide") == "yes",
         )

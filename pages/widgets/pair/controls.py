@@ -46,11 +46,11 @@ def _groups(chosen: Selection) -> None:
     for (side, label), name in zip(_SIDES.items(), names, strict=True):
         title = f"{label} (pick or type)" if typing and side == "from" else label
         change = partial(_change_group, side)
-        link.dropdown(title, side, labels | {name: name}, name, change, accept_new_options=typing, width=170)
+        link.select(title, side, labels | {name: name}, name, change, accept_new_options=typing, width=170)
     swapped = {"from": chosen.names[1], "to": chosen.names[0], CHECK: None}
     if setting and setting.likeness == "alike":
         swapped["study"] = setting.ruler.id  # the other direction alone might have had another
-    st.button("Swap", icon=":material/swap_horiz:", on_click=link.put, args=(swapped,))
+    link.button("Swap", swapped, icon=":material/swap_horiz:")
 
 
 def _all_its_names(group: Group) -> str:
@@ -78,7 +78,7 @@ def _ruler(chosen: Selection) -> None:
     def change(picked: str) -> link.Change:
         return _OF_THE_GROUPS | {"study": picked or None, "questions": None}
 
-    link.dropdown("Ruler", "study", titles, current, change, width=230)
+    link.select("Ruler", "study", titles, current, change, width=230)
 
 
 def _more(chosen: Selection) -> None:
@@ -103,4 +103,4 @@ def _offer_natural_phrases(chosen: Selection) -> None:
         if code not in setting.ruler.by_code and (phrase := natural_phrase(setting.study.by_code[code])):
             with st.container(horizontal=True, vertical_alignment="center"):
                 text.small(f'"{code}" is asked just as typed. Would "{phrase}" read better?')
-                st.button('Add "people"', key=f"natural_{side}", on_click=link.put, args=({side: phrase},))
+                link.button('Add "people"', {side: phrase}, key=f"natural_{side}")

@@ -45,8 +45,7 @@ def form(chosen: Selection) -> None:
                 link.put(_address(own))
                 st.rerun()
     if before.text:
-        usual = dict.fromkeys((*OWN_QUESTION, "questions", CHECK))
-        st.button("Back to the usual questions", on_click=link.put, args=(usual,))
+        link.button("Back to the usual questions", dict.fromkeys((*OWN_QUESTION, "questions", CHECK)))
 
 
 def _address(own: OwnQuestion) -> link.Change:

@@ -108,13 +108,12 @@ class Steps:
         questions = count(self.check.to_ask, "question")
         ready = not any(runner.download_size for runner in self.check.runners)
         if self.chosen.checking:
-            st.button("Back to the ruler", icon=":material/arrow_back:", on_click=link.put, args=({CHECK: None},))
+            link.button("Back to the ruler", {CHECK: None}, icon=":material/arrow_back:")
             self.check.button(f"Check the rest: {questions}")
         elif self.check.to_ask and ready:
             self.check.button(f"Check this: {questions}")
         else:
-            change = {CHECK: "yes"}
-            st.button("Check this", type="primary", icon=":material/fact_check:", on_click=link.put, args=(change,))
+            link.button("Check this", {CHECK: "yes"}, type="primary", icon=":material/fact_check:")
 
 
 def _findings(chosen: Selection, wait_limit: float | None) -> list[Finding]:

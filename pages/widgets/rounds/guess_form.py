@@ -57,11 +57,11 @@ def show(visitor: Visitor, room: Classroom) -> None:
     source, result = selection.source, selection.result
     with st.container(horizontal=True):
         models = {name: public_label(option) for name, option in selection.sources.items()}
-        link.select("Model", "source", models, source.id, ("pairs",), help=_MODEL_HELP)
+        link.select("Model", "source", models, source.id, link.setting("source", ["pairs"]), help=_MODEL_HELP)
         studies = {name: source.studies[name].title for name in selection.studies}
-        link.select("Study", "study", studies, result.study.id, ("pairs",))
+        link.select("Study", "study", studies, result.study.id, link.setting("study", ["pairs"]))
     measures = {measure.name: measure.title for measure in selection.studies[result.study.id]}
-    link.switch("How the model was asked", "asked", measures, ("pairs",))
+    link.switch("How the model was asked", "asked", measures, result.measure.name, link.setting("asked", ["pairs"]))
     pairs = {name: result.study.describe(pair) for name, pair in selection.playable.items()}
     link.several("Pairs", "pairs", pairs, selection.chosen)
     text.small("The suggested pairs mix warm with cold, and include some that the model gets wrong.")

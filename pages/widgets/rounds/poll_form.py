@@ -85,4 +85,4 @@ def _controls(selection: Selection, models: dict[str, Model]) -> None:
             max_chars=1_000,
         )
     measures = {measure.name: measure.title for measure in (QUICKEST_MEASURE, *MEASURES.values())}
-    link.switch("How to ask the model", "asked", measures)
+    link.switch("How to ask the model", "asked", measures, selection.measure.name)

@@ -13,6 +13,7 @@ from core.errors import IntergroupError
 
 from .. import text
 from ..lesson import notebook, suggesting
+from ..wiring import watched
 from . import round_results
 
 _RECEIPT = "receipt"
@@ -101,24 +102,15 @@ def _guessing(rounds: Rounds, playing: Round, member: str) -> None:
 # Each control is a fragment of its own, which halves the server's work for every touch.
 @st.fragment
 def _slider(rounds: Rounds, playing: Round, member: str, position: int) -> None:
-    scale, key = playing.scale, _slider_key(playing, position)
-
-    def save() -> None:
+    def save(guess: float) -> None:
         with suppress(IntergroupError):  # guessing has closed, as the next refresh will show
-            rounds.guess(playing, member, {position: st.session_state[key]})
+            rounds.guess(playing, member, {position: guess})
             st.rerun(_RECEIPT)
 
-    st.slider(
-        f"Guess {position + 1}",
-        scale.low,
-        scale.high,
-        rounds.guesses_so_far(playing, member).get(position, scale.middle),
-        scale.step,
-        format="%g",
-        key=key,
-        on_change=save,
-        label_visibility="collapsed",
-    )
+    scale, label = playing.scale, f"Guess {position + 1}"
+    shown = rounds.guesses_so_far(playing, member).get(position, scale.middle)
+    wiring = watched(_slider_key(playing, position), shown, save)
+    st.slider(label, scale.low, scale.high, shown, scale.step, "%g", label_visibility="collapsed", **wiring)
 
 
 @st.fragment(key=_RECEIPT)

@@ -48,7 +48,8 @@ def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
 
 def _choosing(visitor: Visitor, room: Classroom) -> None:
     rounds = room.records.rounds
-    kind = link.switch("Kind of round", "kind", _KINDS, ("source", "asked"), label_visibility="collapsed")
+    kind, change = link.one_of("kind", _KINDS, "guess"), link.setting("kind", ["source", "asked"])
+    link.switch("Kind of round", "kind", _KINDS, kind, change, label_visibility="collapsed")
     (poll_form if kind == "poll" else guess_form).show(visitor, room)
     if ended := rounds.latest:
         label = f"Go back to round {ended.number}"

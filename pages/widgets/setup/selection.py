@@ -15,6 +15,7 @@ class Selection:
     study_of_poll: str  # the one that gets the poll
     poll: str  # the one that is edited
     way: str  # how its figures come
+    shows_forms: bool  # of each group's name
 
 
 def read_selection(tabs: Collection[str], linked_poll: str) -> Selection:
@@ -27,4 +28,5 @@ def read_selection(tabs: Collection[str], linked_poll: str) -> Selection:
         study_of_poll=link.get("for") or NEW,
         poll=link.get("edit_poll") or NEW,
         way=link.get("way"),
+        shows_forms=link.get("forms") == "yes",
     )

@@ -40,7 +40,7 @@ class Planned:
     def controls(self) -> None:
         chosen_model.select(self.visitor, "Model", width=250)
         titles = {name: self._title_of(study) for name, study in self.named.studies.items()}
-        link.select("Study", "study", titles, self.study.id, ("groups", "questions"), width=230)
+        link.select("Study", "study", titles, self.study.id, link.setting("study", ["groups", "questions"]), width=230)
         choices.measure()
         scoring.poll(self.study, self.view)
         with st.popover("Groups and questions"):
@@ -91,7 +91,7 @@ class Opened:
         def change(picked: str) -> link.Change:
             return listed.address(results[picked])
 
-        link.dropdown("Result", "result", listed.titles(results.values()), self.outline.id, change, width=520)
+        link.select("Result", "result", listed.titles(results.values()), self.outline.id, change, width=520)
         scoring.poll(self.outline.study, self.view)
         st.button("Choose what to ask", icon=":material/edit:", on_click=self._leave)
 

@@ -1,7 +1,5 @@
 """A study with no answers yet: what it will show, and a recording that holds it already."""
 
-import streamlit as st
-
 from core.engine.runner import Runner
 from core.measures.measure import Measure
 from core.measures.plan import Plan
@@ -32,7 +30,7 @@ def show(result: Result, asker: Asker, runner: Runner) -> None:
         recording, measure = holder
         change = {"model": recording.id, "groups": None, chosen_model.AFRESH: None, **choices.change_to(measure)}
         label = f"Show the recording: {model_title(recording.model)}, {measure.title.lower()}"
-        st.button(label, type="secondary" if runner.source.can_ask else "primary", on_click=link.put, args=(change,))
+        link.button(label, change, type="secondary" if runner.source.can_ask else "primary")
     if runner.source.can_ask or not holder:
         asker.status()
 

@@ -11,7 +11,8 @@ from core.polls.names import listed
 from core.polls.reader import Proposal
 from core.polls.surveys.form import Form
 
-from ... import link, text
+from ... import text
+from ...wiring import distinct, wired
 
 Change = Callable[[Any], dict[str, Any]]  # from a control's value to the choices that it makes
 
@@ -25,21 +26,20 @@ class Controls:
     choices: Choices
     keep: Callable[[Callable[[Choices], Choices]], None]
 
-    def wired(self, name: str, value: object, options: object, change: Change) -> dict[str, Any]:
-        key = link.widget_key(f"poll_{name}", value, options)
-        return {"key": key, "on_change": lambda: self.keep(lambda now: replace(now, **change(st.session_state[key])))}
+    def wired(self, name: str, value: object, options: object, change: Change | None = None) -> dict[str, Any]:
+        def act(picked: Any) -> None:
+            self.keep(lambda now: replace(now, **(change(picked) if change else {name: picked})))
+
+        return wired(f"poll_{name}", value, act, options)
 
     def wired_item(self, setting: str, item: str, value: object) -> dict[str, Any]:
         """For one entry of `name` or `answer`."""
-        key = link.widget_key(f"poll_{setting}_{item}", value, None)
 
-        def changed(now: Choices) -> Choices:
-            entries: dict[str, Any] = {
-                setting: tuple((dict(getattr(now, setting)) | {item: st.session_state[key]}).items())
-            }
+        def changed(now: Choices, picked: object) -> Choices:
+            entries: dict[str, Any] = {setting: tuple((dict(getattr(now, setting)) | {item: picked}).items())}
             return replace(now, **entries)
 
-        return {"key": key, "on_change": lambda: self.keep(changed)}
+        return wired(f"poll_{setting}_{item}", value, lambda picked: self.keep(lambda now: changed(now, picked)))
 
 
 def show(controls: Controls, proposal: Proposal) -> None:
@@ -57,7 +57,7 @@ def show(controls: Controls, proposal: Proposal) -> None:
         _doubtful_names(findings)
         _not_groups(controls, findings)
     swap = controls.choices.swap
-    st.toggle("Swap who rates whom", swap, **controls.wired("swap", swap, None, lambda ticked: {"swap": ticked}))
+    st.toggle("Swap who rates whom", swap, **controls.wired("swap", swap, None))
     with st.expander("Read it another way", expanded=bool(proposal.fault)):
         for decision in findings.decisions.values():
             if decision not in in_view and len(decision.options) > 1:
@@ -108,8 +108,8 @@ def _decision(controls: Controls, decision: Decision, is_marked: bool = False) -
     if is_marked:
         text.warning("The file doesn't settle this. Is the likeliest right?")
     labels = {option.name: option.label for option in decision.options}
-    wiring = controls.wired(decision.setting, decision.chosen, labels, lambda name: {decision.setting: name})
-    st.selectbox(decision.question, labels, list(labels).index(decision.chosen), link.distinct(labels), **wiring)
+    wiring = controls.wired(decision.setting, decision.chosen, labels)
+    st.selectbox(decision.question, labels, list(labels).index(decision.chosen), distinct(labels), **wiring)
 
 
 def _ratings(controls: Controls, form: Form) -> None:
@@ -117,7 +117,7 @@ def _ratings(controls: Controls, form: Form) -> None:
     labels = {question.name: _end_first(question.option.label) for question in form.survey.questions}
     chosen = [question.name for question in form.ratings]
     wiring = controls.wired("ratings", chosen, labels, lambda picked: {"ratings": tuple(picked) or _NO_COLUMN})
-    st.multiselect("Which columns are the ratings?", labels, chosen, link.distinct(labels), wrap=True, **wiring)
+    st.multiselect("Which columns are the ratings?", labels, chosen, distinct(labels), wrap=True, **wiring)
 
 
 def _end_first(heading: str) -> str:

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import Any
 
 import streamlit as st
 from streamlit import column_config
@@ -21,6 +22,7 @@ from core.study.study import Poll, Study
 from core.words import count
 
 from ... import confirm, downloads, link, text
+from ...wiring import watched
 from ..selection import NEW, Selection
 from . import poll_choices, poll_preview
 from .draft_fields import DraftFields
@@ -77,12 +79,12 @@ def _destination(selection: Selection) -> tuple[Study | None, Poll | None]:
 
     options = {NEW: "A new study, made from the poll's groups"} | {name: one.title for name, one in studies.items()}
     afresh = {"edit_poll": NEW, "way": None}
-    link.dropdown("Add a poll to", "for", options, study.id if study else NEW, lambda picked: afresh | {"for": picked})
+    link.select("Add a poll to", "for", options, study.id if study else NEW, lambda picked: afresh | {"for": picked})
     if study and polls:
         options = {NEW: "A new poll"} | {name: f"Edit {one.title}" for name, one in polls.items()}
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             shown = poll.id if poll else NEW
-            link.dropdown("Work on", "edit_poll", options, shown, lambda picked: afresh | {"edit_poll": picked})
+            link.select("Work on", "edit_poll", options, shown, lambda picked: afresh | {"edit_poll": picked})
             if poll and st.button("Delete"):
                 consequence = f'The poll "{poll.title}", with {count(len(poll.cells), "figure")}.'
                 confirm.deletion(consequence, partial(_delete, study, poll))
@@ -100,7 +102,7 @@ def _way(selection: Selection, draft: PollDraft) -> str:
     if way and not selection.way:
         link.put({"way": way})  # so that emptying the box doesn't take it away
     way = way or next(iter(_WAYS))
-    link.buttons("How", "way", _WAYS, way, lambda picked: {"way": picked}, label_visibility="collapsed")
+    link.switch("How", "way", _WAYS, way, label_visibility="collapsed")
     return way
 
 
@@ -128,15 +130,15 @@ def _upload(fields: Fields) -> None:
         key = st.session_state["poll_uploader"] = f"{fields.file.path}_{uuid.uuid4().hex}"
 
     @text.explained()
-    def keep() -> None:
-        upload = st.session_state[key]
+    def keep(upload: Any) -> None:
         fields.file.attach(upload.getvalue() if upload else b"")
         name, identity = (upload.name, upload.file_id) if upload else ("", "")
         read_as = {way: choices for way, choices in fields.file.read().read_as.items() if way != "upload"}
         fields.file.change(file_name=name, upload=identity, file="", choices=Choices(), read_as=read_as)
 
     label, megabytes = "A CSV, xlsx, SPSS, Stata or text file", limits.POLL_BYTES // limits.MEGABYTE
-    if not st.file_uploader(label, max_upload_size=megabytes, key=key, on_change=keep) and fields.draft.file_name:
+    wiring = watched(key, st.session_state.get(key), keep)
+    if not st.file_uploader(label, max_upload_size=megabytes, **wiring) and fields.draft.file_name:
         text.small(f'Reading "{fields.draft.file_name}", which you uploaded earlier.')
 
 

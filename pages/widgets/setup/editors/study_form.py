@@ -47,8 +47,7 @@ def show(selection: Selection) -> None:
     for study in known.studies.values():
         options[study.id] = f"A copy of {study.title}" if library.is_shipped(study) else f"Edit {study.title}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        shown = before.id if before else NEW
-        link.dropdown("Work on", "edit", options, shown, lambda picked: {"edit": picked}, width=360)
+        link.select("Work on", "edit", options, before.id if before else NEW, width=360)
         if before and not library.is_shipped(before) and st.button("Delete"):
             consequence = f'The study "{before.title}" and its polls. Its answers stay, on the Compare page.'
             confirm.deletion(consequence, partial(_delete, before))
@@ -59,7 +58,7 @@ def show(selection: Selection) -> None:
     fields = DraftFields(draft_files.of_study(before.id if before else ""))
     form, preview = st.columns([3, 2], gap="large")
     with form, text.explained():
-        _form(fields, before)
+        _form(fields, before, selection.shows_forms)
     with preview:
         study_preview.show(fields, before)
     if before:
@@ -78,11 +77,11 @@ def _say_it_is_gone(study_id: str) -> None:
             st.rerun()
 
 
-def _form(fields: DraftFields[StudyDraft], before: Study | None) -> None:
+def _form(fields: DraftFields[StudyDraft], before: Study | None, shows_forms: bool) -> None:
     fields.text("title", "Title", placeholder="Generations")
     groups = st.container()
     text.small("Type in the empty row to add a group, or paste from a spreadsheet. To remove one, empty its row.")
-    shows_forms = link.flag("More forms of each name", "forms", "yes", help="For other languages, and for polls.")
+    link.toggle("More forms of each name", "forms", shows_forms, help="For other languages, and for polls.")
     with groups:
         fields.table("groups", GroupRow, _GROUP_COLUMNS | (_FORM_COLUMNS if shows_forms else {}), "The groups")
     if before and before.listed_pairs:

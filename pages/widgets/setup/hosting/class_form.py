@@ -15,6 +15,7 @@ from core.models.names import model_label
 
 from ... import text
 from ...rounds import reopening
+from ...wiring import watched
 
 
 def show(visitor: Visitor) -> None:
@@ -47,9 +48,8 @@ def permissions(visitor: Visitor, rules: KeptRules, change: Callable[..., None])
     """The same controls before a class opens and while it is open."""
 
     def bound(rule: str, shown: object, read: Callable[[Any], object] = lambda chosen: chosen) -> dict[str, Any]:
-        key = f"class_{rule}"
-        st.session_state[key] = shown
-        return {"key": key, "on_change": lambda: change(**{rule: read(st.session_state[key])})}
+        st.session_state[f"class_{rule}"] = shown
+        return watched(f"class_{rule}", shown, lambda picked: change(**{rule: read(picked)}))
 
     models = {model.id: model for model in (*rules.models, *visitor.downloaded_models)}
     st.multiselect(

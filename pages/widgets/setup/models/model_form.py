@@ -72,7 +72,7 @@ def _kind(in_use: Source) -> str:
     kind = link.get("kind")
     if kind not in labels:
         kind = in_use.model.provider if in_use.can_ask else next(iter(labels))
-    link.buttons("Where the model runs", "kind", labels, kind, lambda picked: {"kind": picked})
+    link.switch("Where the model runs", "kind", labels, kind)
     return kind
 
 
