@@ -41,7 +41,7 @@ def _row(result: Result) -> Spec:
         row["name"] += f" (±{high:g})" if low == -high else f" ({low:g}–{high:g})"
     reading = f"{figure(accuracy.model.miss, poll)} vs {figure(accuracy.guess.miss, poll)}"
     if not accuracy.helps:
-        reading += ", can't tell" if accuracy.model.miss < accuracy.guess.miss else ", no better"
+        reading += ", can't tell" if accuracy.is_unclear else ", no better"
     share = max(_LEAST_BAR, _share_of_guess(result))
     opacity = 1.0 if accuracy.helps else 0.5
     return row | {"model": share, "guess": 1.0, "end": max(1.0, share), "opacity": opacity, "reading": reading}

@@ -45,18 +45,25 @@ def of_study(board: Scoreboard) -> Chart:
 
 
 def _cell(result: Result) -> Spec:
-    r, accuracy, poll = result.correlation.r, result.accuracy, result.poll
+    r = result.correlation.r
     marks = ("*" if result.wording_chosen_here else "") + ("†" if result.run and notes.departures(result) else "")
-    remark = f"{figure(accuracy.model.miss, poll)} / {figure(accuracy.guess.miss, poll)}" if accuracy and poll else ""
     return {
         "id": result.id,
         "r": r or 0.0,
         "figure": "–" if r is None else format_r(r) + marks,
-        "remark": "incomplete" if result.incomplete else remark,
+        "remark": "incomplete" if result.incomplete else _misses(result),
         "described": f"{isolated(result.name)} ({result.origin}), {result.asking}: r = {format_r(r)}",
         "method": f"{finding(result)} {notes.how_made(result)}".strip(),
         "p": format_p(result.correlation.p),
     }
+
+
+def _misses(result: Result) -> str:
+    accuracy, poll = result.accuracy, result.poll
+    if not accuracy or not poll:
+        return ""
+    doubt = "?" if accuracy.is_unclear else ""
+    return f"{figure(accuracy.model.miss, poll)} / {figure(accuracy.guess.miss, poll)}{doubt}"
 
 
 def _columns(board: Scoreboard) -> dict[Column, str]:
@@ -84,6 +91,8 @@ def _how_scored(board: Scoreboard, columns: dict[Column, str]) -> list[str]:
     flattered = next((result for result in board.results if result.wording_chosen_here), None)
     if any(result.run and notes.departures(result) for result in board.results):
         notes_by_measure.append("† Departs from its method, such as in repeats.")
+    if any(result.accuracy and result.accuracy.is_unclear for result in board.results):
+        notes_by_measure.append("? Can't tell if it beats a guess.")
     return [*notes_by_measure, f"* {notes.wording_note(flattered)}" if flattered else ""]
 
 

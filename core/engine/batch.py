@@ -8,10 +8,10 @@ from pathlib import Path
 from ..disk.files import check_writable, slug
 from ..errors import StoreError
 from ..measures.measures import prepare_scorer
+from ..store.answers import open_store
 from .money.limit import Limit
 from .queue.job import Job
 from .runner import Runner
-from .sources import list_on_compare
 
 _TICK_SECONDS = 0.5
 _STRAGGLER_SECONDS = 3
@@ -58,4 +58,11 @@ class Batch:
             for job in started:
                 job.wait_for_stragglers(_STRAGGLER_SECONDS)
             with suppress(StoreError):  # the run itself has named the fault
-                list_on_compare(runner.run for runner in self.runners if runner.plan.name and runner.source.can_ask)
+                self._list_conditions()
+
+    def _list_conditions(self) -> None:
+        """Compare lists the stored plans. A job stores its own, but a condition may have all its answers without."""
+        for plan in (runner.plan for runner in self.runners if runner.source.can_ask):
+            if plan.name and len(plan.pairs) > 1:
+                open_store().save_model(plan.model)
+                open_store().save_plan(plan)

@@ -57,10 +57,10 @@ def runner_of(condition: Condition, study: Study, models: Iterable[Model]) -> Ru
 
 
 def runs(models: Sequence[Model]) -> list[Run]:
-    """Those of every study."""
+    """Those of every study. One may have all its answers without ever being started, and so without a stored plan."""
     found = []
     for study in library.load().studies.values():
         for condition in of_study(study):
             with suppress(IntergroupError):  # the Study page says what is wrong with it
                 found.append(runner_of(condition, study, models).run)
-    return found
+    return [run for run in found if len(run.plan.pairs) > 1]

@@ -1,7 +1,6 @@
 """A source of answers is a live model or a recording. Both have one interface."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, ClassVar
@@ -148,15 +147,6 @@ def open_source(spec: str, address: str = "", **settings: Any) -> Source:
 def saved_runs() -> list[Run]:
     """Every study that was ever started here, each under the wording it had then, with today's polls if they fit."""
     return _saved_runs(open_store().state, library.load())
-
-
-def list_on_compare(runs: Iterable[Run]) -> None:
-    """Compare lists the stored plans. A job stores its own, but a condition may have all its answers without one."""
-    listed = {run.id for run in saved_runs()}
-    for run in runs:
-        if run.answers and len(run.plan.pairs) > 1 and run.id not in listed:
-            open_store().save_model(run.plan.model)
-            open_store().save_plan(run.plan)
 
 
 @lru_cache(maxsize=1)

@@ -41,7 +41,7 @@ def describe_miss(accuracy: Accuracy | None, poll: Poll) -> str:
         return "Too few groups to tell how far off it would be."
     if accuracy.helps:
         verdict = "The model helps."
-    elif accuracy.model.miss < accuracy.guess.miss:
+    elif accuracy.is_unclear:
         verdict = "Can't tell if the model helps."
     else:
         verdict = "The model does no better."

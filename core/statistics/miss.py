@@ -52,6 +52,11 @@ class Accuracy:
     guess: Predictor
     helps: bool
 
+    @property
+    def is_unclear(self) -> bool:
+        """It misses by less, but that may be chance, or come from a line that slopes the wrong way."""
+        return not self.helps and self.model.miss < self.guess.miss
+
     def forecast(self, score: float, pair: Pair | None = None) -> Forecast:
         """A model that doesn't help gets the range of a guess."""
         return (self.model if self.helps else self.guess).forecast(score, pair)

@@ -41,7 +41,7 @@ def whole_number(name: str, default: int, most: int) -> int:
 
 def put(change: Change) -> None:
     """Change the address in one step. None removes a name."""
-    changed = address.read()
+    changed = st.session_state.pop("assumed", {}) | address.read()
     for name, value in change.items():
         if value is None:
             changed.pop(name, None)
@@ -49,6 +49,11 @@ def put(change: Change) -> None:
             changed[name] = [value] if isinstance(value, str) else list(value) or [""]
     address.write(changed)
     _remember()
+
+
+def assume(name: str, value: str) -> None:
+    """It joins the address with the next change. By itself, it would add a step to the browser's Back."""
+    st.session_state["assumed"] = {name: [value]}
 
 
 def arrive(page: str) -> None:

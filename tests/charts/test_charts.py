@@ -17,7 +17,7 @@ from core.export import comparisons, images
 from core.measures.measures import QUICKEST_MEASURE
 from core.results.comparing.comparison import compare
 from core.results.comparing.listing import list_results
-from core.results.comparing.overview import scoreboards
+from core.results.comparing.overview import Scoreboard, scoreboards
 from core.results.scored import result_of
 from core.results.views import Preferences, View
 from core.store.recordings import showcase
@@ -58,6 +58,14 @@ def test_a_heatmap_and_a_grid_tell_long_names_apart():
     listed = list_results([named(f"{LONG * 3}first", 1), named(f"{LONG * 3}second", 2)])
     drawn = " ".join(words_in(grid.of_study(scoreboards(listed.results.values(), Preferences())[0])))
     assert ("first" in drawn, "second" in drawn, "*" in drawn) == (True, True, False)
+
+
+@pytest.mark.parametrize(("direction", "is_doubted"), [(1, False), (-1, True)])
+def test_a_grid_doubts_the_small_miss_of_a_model_that_runs_against_the_poll(direction, is_doubted):
+    result = result_of(showcase(QUICKEST_MEASURE), View())
+    result = replace(result, scores={pair: direction * value for pair, value in result.poll.values.items()})
+    drawn = " ".join(words_in(grid.of_study(Scoreboard(result.study, result.poll, [result]))))
+    assert bool(re.search(r"0 / \d+\?", drawn)) == ("Can't tell if it beats a guess" in drawn) == is_doubted
 
 
 @pytest.mark.parametrize("text", [None, "Good."])

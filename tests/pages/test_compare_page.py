@@ -7,6 +7,7 @@ from core.engine.conditions import Condition
 from core.engine.sources import saved_runs
 from core.measures.plan import Plan
 from core.results.comparing.listing import list_results
+from core.store.answers import open_store
 from core.store.recordings import recordings
 from core.study import library
 from pages.widgets.results import listed
@@ -30,7 +31,9 @@ def test_the_users_own_runs_come_first_under_their_names(visit, saved):
 def test_a_condition_that_needed_no_new_answer_is_listed_too(visit, saved):
     answered(race(saved))
     kept_conditions.save(RACE, Condition("As it is", model=saved.id, repeats=1))
+    before = open_store().state
     assert "As it is (yours)" in descriptions(visit("compare"))[0]
+    assert open_store().state == before
 
 
 def test_the_papers_findings_are_set_beside_ours_and_its_figures_left_out_for_another_poll(visit):

@@ -100,7 +100,8 @@ def test_picking_a_model_is_remembered_and_following_a_link_is_not(visit, saved)
     visit("study").set("selectbox", "Model", saved.id)
     visit("study", model=DEFAULT_RECORDING).run()
     tab = visit("pair")
-    assert tab.find("selectbox", "Model").value == saved.id
+    assert (tab.find("selectbox", "Model").value, tab.app.query_params) == (saved.id, {})
+    assert tab.press("Swap").app.query_params["model"] == saved.id  # so that the link opens the same for anyone
     tab.set("selectbox", "Model", DEFAULT_RECORDING)
     assert visit("study").find("selectbox", "Model").value == DEFAULT_RECORDING
 

@@ -74,6 +74,13 @@ def test_each_button_sends_what_it_counts_from_the_pair_to_the_checks(visit, ser
     assert "would probably find" in tab.press("Back to the ruler").text
 
 
+@pytest.mark.parametrize(("download_size", "is_named"), [(0, True), (1, False)])
+def test_checking_says_beforehand_which_other_model_it_will_load(visit, polled, monkeypatch, download_size, is_named):
+    monkeypatch.setattr(Builtin, "download_size", lambda builtin: download_size if builtin.model.name == "3b" else 1)
+    tab = settled(visit("pair", model=polled.id, **DIRECT, **of("Peruvians", "Thai")).press("Ask 6"))
+    assert ("Checking also loads SmolLM3-3B on this computer" in tab.text) == is_named
+
+
 def test_groups_of_no_known_kind_get_a_forecast_only_on_a_ruler_that_the_user_chose(visit, polled):
     tab = settled(visit("pair", model=polled.id, **DIRECT, **of("Cats", "Dogs")).press("Ask 6"))
     assert ("with no forecast" in tab.text, "probably find" in tab.text) == (True, False)

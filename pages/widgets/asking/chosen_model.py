@@ -25,7 +25,8 @@ def from_link(visitor: Visitor) -> Source:
         link.put({"model": named[0]})  # a link may name a model as the command line does
     default = DEFAULT_RECORDING
     if visitor.is_host and not link.get("model") and (last := _last_chosen()) in sources:
-        default = last  # not put in the address, which would add a step to the browser's Back
+        default = last
+        link.assume("model", last)  # so that a link that is copied later names it
     return sources[link.one_of("model", sources, default)]
 
 

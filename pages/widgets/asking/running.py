@@ -67,7 +67,7 @@ class Asker:
             confirm.ask("Spend this much of your share?", cost_to_guest, _YES, self.start, _NOTHING_IS_LOST)
         elif self.visitor.is_host and sum(runner.to_ask for runner in self.runners if runner.paid) > _LARGE_RUN:
             costs = "\n".join(_cost_of(runner) for runner in self.runners if runner.paid and runner.to_ask)
-            confirm.ask("Send this many paid requests?", costs, _YES, self.start, _NOTHING_IS_LOST)
+            confirm.ask("Send this many requests?", costs, _YES, self.start, _NOTHING_IS_LOST)
         else:
             self.start()
 

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 from functools import partial
-from html import escape
 from urllib.parse import urlencode
 
-import segno
 import streamlit as st
 
 from core.classroom import Classroom
@@ -15,7 +13,7 @@ from core.export.take_home.page import FILE_NAME, take_home_page
 from core.export.take_home.sources import with_recordings
 from core.results.result import Result
 
-from .. import downloads, link, script, text
+from .. import downloads, link, qr_code, script, text
 from ..results import listed
 
 _VIEW = {"view": "take-home"}
@@ -100,9 +98,4 @@ def _code(chosen: Selection, room: Classroom | None) -> None:
 
 
 def _qr_code(address: str, caption: str) -> None:
-    picture = segno.make(address, micro=False).svg_data_uri(light="white", border=3, omitsize=True)
-    st.html(
-        f'<a href="{escape(address)}" target="_blank"><img src="{escape(picture)}" alt="QR code of the page to take '
-        'home" style="width:min(100%, max(240px, 100vh - 210px))"></a>'
-        f'<div style="font-size:1.5rem;overflow-wrap:anywhere">{escape(caption)}</div>'
-    )
+    qr_code.show(address, "of the page to take home", "max(240px, 100vh - 210px)", caption)

@@ -7,13 +7,13 @@ from functools import partial
 import streamlit as st
 
 from core.engine.twins import Twins
-from core.models.names import model_label
+from core.models.names import model_label, model_title
 from core.results.pair.checks import Checks, Objection, rival_for
 from core.results.pair.finding import Finding
 from core.results.pair.runs import PairRuns, unscored
 from core.words import count
 
-from .. import link, live
+from .. import link, live, text
 from ..asking import choices
 from ..asking.running import Asker
 from . import history
@@ -76,6 +76,8 @@ class Steps:
             self.ruler.status()
         if self.chosen.checking and self.check.to_ask:
             self.check.status()
+        elif self.check.to_ask:
+            self._name_other_models()
         if not self.findings[0].ruler:
             _suggest_another_measure(self.chosen.runs[0])
         live.scoring_progress(partial(unscored, self.chosen.runs, self.chosen.view))
@@ -102,6 +104,12 @@ class Steps:
     def _ruler_is_next(self) -> bool:
         scored = any(finding.score is not None for finding in self.findings)
         return scored and not self.chosen.unnamed and self.ruler.to_ask > 0
+
+    def _name_other_models(self) -> None:
+        chosen = {runner.plan.model.spec for runner in self.pair.runners}
+        for runner in self.check.runners:
+            if runner.to_ask and runner.plan.model.spec not in chosen and not runner.download_size:
+                text.small(f"Checking also loads {model_title(runner.plan.model)} on this computer, as another model.")
 
     def _check_button(self) -> None:
         """What is free is checked at once, so that a model that has yet to be downloaded holds nothing up."""

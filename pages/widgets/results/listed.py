@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from core.charts.labels import short_names
 from core.classroom.visitor import Visitor
 from core.engine import kept_conditions
-from core.engine.sources import list_on_compare
 from core.results.comparing.listing import Listing, list_results
 from core.results.result import Result
 from core.store.recordings import DEFAULT_RECORDING, recordings
@@ -19,10 +18,9 @@ _NAME_CHARACTERS = 36
 def of_visitor(visitor: Visitor) -> Listing:
     runs = []
     with text.explained():  # a damaged store, or one damaged file, must not hide the rest
-        if visitor.is_host:
-            list_on_compare(kept_conditions.runs(visitor.models))
-    with text.explained():
         runs += visitor.saved_runs()
+    with text.explained():
+        runs += kept_conditions.runs(visitor.models) if visitor.is_host else []
     # The default comes first, since a link that names no result gets the first.
     for recording in sorted(recordings().values(), key=lambda recording: recording.id != DEFAULT_RECORDING):
         with text.explained():

@@ -1,0 +1,17 @@
+"""A link as a picture for a room to scan."""
+
+from html import escape
+
+import segno
+import streamlit as st
+
+
+def show(address: str, purpose: str, width: str, caption: str, join_code: str = "") -> None:
+    """`width` is CSS."""
+    picture = segno.make(address, micro=False).svg_data_uri(light="white", border=3, omitsize=True)
+    code = f'<br>Join code <b style="font:bold 2rem monospace">{escape(join_code)}</b>' if join_code else ""
+    st.html(
+        f'<a href="{escape(address)}" target="_blank"><img src="{escape(picture)}" alt="QR code {purpose}" '
+        f'style="width:min(100%, {width})"></a>'
+        f'<div style="font-size:1.4rem;overflow-wrap:anywhere">{escape(caption)}{code}</div>'
+    )
