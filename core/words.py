@@ -1,6 +1,7 @@
 """Numbers and names in plain words."""
 
 import unicodedata
+from collections.abc import Container
 
 _ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
 
@@ -19,6 +20,15 @@ def arrow(rater: str, target: str) -> str:
 def count(number: int, noun: str) -> str:
     ending = "" if number == 1 else "s"
     return f"{number:,} {noun}{ending}"
+
+
+def unused(name: str, taken: Container[str], numbered: str = "{} ({})") -> str:
+    """The name, with a number from 2 up if it is taken."""
+    free, number = name, 1
+    while free in taken:
+        number += 1
+        free = numbered.format(name, number)
+    return free
 
 
 def duration(seconds: float) -> str:

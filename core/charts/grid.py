@@ -13,7 +13,7 @@ from ..results.figures import format_p, format_r
 from ..results.headlines import finding
 from ..results.misses import figure
 from ..results.result import Result
-from ..words import isolated
+from ..words import isolated, unused
 from .chart import INK, ORANGE, Chart, Spec, bare_spec, click, heading, patched
 from .labels import short_names
 
@@ -72,8 +72,7 @@ def _columns(board: Scoreboard) -> dict[Column, str]:
     every = [(measure, name) for measure in MEASURES.values() for name in (*measure.set_titles, CUSTOM_SET)]
     titles: dict[Column, str] = {}
     for measure, name in filter(present.__contains__, every):
-        title = measure.set_title(name)
-        titles[measure, name] = f"{title} {len(titles) + 1}" if title in titles.values() else title
+        titles[measure, name] = unused(measure.set_title(name), titles.values(), "{} {}")
     return titles
 
 

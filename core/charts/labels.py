@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from os.path import commonprefix
 
 from ..study.study import Study
+from ..words import unused
 
 _GROUP_CHARACTERS = 20
 
@@ -18,7 +19,7 @@ def short_names(names: Iterable[str], most: int) -> dict[str, str]:
         if len(alike) > 1:
             opening = commonprefix(alike)  # noqa: RUF071 (these are names, not paths)
             label = _cut(_without_opening(name, opening, most), most)
-        labels[name] = _numbered(label, taken={*labels.values(), *distinct} - {name})
+        labels[name] = unused(label, taken={*labels.values(), *distinct} - {name})
     return labels
 
 
@@ -37,11 +38,3 @@ def _without_opening(name: str, opening: str, most: int) -> str:
     few = most // 4
     start = max(opening.rfind(" ") + 1, len(opening) - few)
     return f"{name[:few].rstrip()}…{name[start:]}"
-
-
-def _numbered(label: str, taken: set[str]) -> str:
-    numbered, number = label, 1
-    while numbered in taken:
-        number += 1
-        numbered = f"{label} ({number})"
-    return numbered

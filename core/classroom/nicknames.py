@@ -3,6 +3,8 @@
 import random
 from collections.abc import Collection
 
+from ..words import unused
+
 _ADJECTIVES = (
     "Agile Bold Brave Bright Brisk Calm Clever Cosmic Curious Daring Eager Fair Gentle Glad Happy Honest Jolly Keen "
     "Kind Lively Lucky Merry Mighty Nimble Noble Patient Quick Steady Sunny Swift Witty Wise"
@@ -15,9 +17,4 @@ _ANIMALS = (
 
 
 def new_nickname(taken: Collection[str]) -> str:
-    stem = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
-    nickname, number = stem, 1
-    while nickname in taken:
-        number += 1
-        nickname = f"{stem} {number}"
-    return nickname
+    return unused(f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}", taken, "{} {}")

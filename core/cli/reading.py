@@ -29,7 +29,7 @@ def report(options: Namespace) -> int:
             trust = assess(result)
             show(f"  {finding(result)}")
             show(f"  Poll: {result.poll.title}. {trust.verdict} {trust.shuffle_sentence}".rstrip())
-            for check in trust.findings[1:]:
+            for check in trust.checks[1:]:
                 show(f"    {check.label:<32}{check.value}")
             show(f"    {'Ordinary p (optimistic)':<32}{format_p(result.correlation.p)}")
             for line in _by_other_scorers(result):

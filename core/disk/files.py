@@ -13,6 +13,7 @@ import platformdirs
 
 from .. import limits
 from ..errors import IntergroupError
+from ..words import unused
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "data"
@@ -101,8 +102,4 @@ def slug(text: str, taken: Container[str] = ()) -> str:
     """A name that is safe in a path or a link, numbered if it is already taken."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     stem = re.sub(r"[^a-z0-9.]+", "-", plain)[:60].strip("-.") or "untitled"
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem}-{number}"
-    return name
+    return unused(stem, taken, "{}-{}")

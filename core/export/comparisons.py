@@ -114,7 +114,7 @@ def _in_words(comparison: Comparison, contrast: Contrast) -> tuple[str, ...]:
 
 
 def _pair_columns(comparison: Comparison, pair: Pair, contrast: Contrast | None) -> dict[str, Value]:
-    groups, poll = comparison.first.study.by_code, comparison.first.poll
+    groups = comparison.first.study.by_code
     return {
         "from": groups[pair.rater].name,
         "to": groups[pair.target].name,
@@ -123,7 +123,7 @@ def _pair_columns(comparison: Comparison, pair: Pair, contrast: Contrast | None)
         "first_standardised": contrast.first if contrast else None,
         "second_standardised": contrast.second if contrast else None,
         "warmer_in": comparison.warmer_side(pair),
-        "poll": poll.values.get(pair) if poll else None,
+        "poll": comparison.first.polled.get(pair),
     }
 
 

@@ -41,7 +41,7 @@ def html_report(result: Result) -> bytes:
         gaps=gaps_of(result),
         unit_note=UNIT_NOTE,
         trust=trust,
-        checks=[*trust.findings, *finer_checks(trust)] if trust else [],
+        checks=[*trust.checks, *finer_checks(trust)] if trust else [],
         breakdowns=breakdowns(result) if trust else {},
         content_note=notes.CONTENT_NOTE,
         rows_by_pair=rows_by_pair,

@@ -32,14 +32,14 @@ def answers_csv(result: Result) -> bytes:
 
 def pairs_csv(result: Result) -> bytes:
     names, poll, provenance = result.study.by_code, result.poll, _provenance(result)
-    model_places, poll_places = standard_scores(result.scores, poll.values if poll else {})
+    model_places, poll_places = standard_scores(result.scores, result.polled)
     rows: list[dict[str, Value]] = [
         {
             "from": names[pair.rater].name,
             "to": names[pair.target].name,
             "score": result.scores.get(pair),
             "answers": result.tally(pair),
-            "poll": poll.values.get(pair) if poll else None,
+            "poll": result.polled.get(pair),
             "poll_unit": poll.unit if poll else None,
             "poll_source": notes.cite(poll) if poll else None,
             **provenance,

@@ -70,6 +70,10 @@ class Result:
         return self.study.poll(self.view.poll)
 
     @property
+    def polled(self) -> Mapping[Pair, float]:
+        return self.poll.values if self.poll else {}
+
+    @property
     def name(self) -> str:
         """The condition's, or else the model's."""
         name = (self.run and self.run.plan.name) or self.model
@@ -114,7 +118,7 @@ class Result:
 
     @cached_property
     def correlation(self) -> Correlation:
-        return self.printed or correlate(self.scores, self.poll.values if self.poll else {})
+        return self.printed or correlate(self.scores, self.polled)
 
     @cached_property
     def poll_that_chose_wording(self) -> Poll | None:
@@ -132,7 +136,7 @@ class Result:
     @cached_property
     def polled_pairs(self) -> int:
         """How many pairs the correlation would have, were every question answered."""
-        return len(self.poll.values.keys() & self.pairs) if self.poll else 0
+        return len(self.polled.keys() & self.pairs)
 
     @cached_property
     def outcomes(self) -> dict[Outcome, int]:

@@ -9,6 +9,8 @@ from typing import Any
 
 import streamlit as st
 
+from core.words import unused
+
 
 def wired(control: str, value: object, act: Callable[[Any], object], options: object = None) -> dict[str, Any]:
     """For a widget that is to show `value`, wherever that was last changed."""
@@ -30,10 +32,10 @@ def watched(key: str, shown: object, act: Callable[[Any], object]) -> dict[str, 
 def distinct(options: Mapping[str, str]) -> Callable[[str], str]:
     """Streamlit tells options apart by their labels."""
     labels: dict[str, str] = {}
-    taken = set()
+    taken: set[str] = set()
     for option, label in options.items():
-        labels[option] = f"{label} ({len(labels) + 1})" if label in taken else label
-        taken.add(label)
+        labels[option] = unused(label, taken)
+        taken.add(labels[option])
     return lambda option: labels.get(option, option)
 
 

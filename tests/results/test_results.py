@@ -41,7 +41,7 @@ def test_too_little_data_is_said_in_words_and_never_as_a_number(text_for, words)
     result = result_of(made_up(text_for), View())
     assert headline(result).startswith(words)
     assert assess(result).verdict == "Not enough data to judge."
-    assert "nan" not in str([assess(result).findings, finer_checks(assess(result)), breakdowns(result)]).split()
+    assert "nan" not in str([assess(result).checks, finer_checks(assess(result)), breakdowns(result)]).split()
     assert {summarise(result, "")[name] for name in ("r", "p", "spearman", "permutation_p")} == {None}
 
 

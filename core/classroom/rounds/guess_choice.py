@@ -43,8 +43,7 @@ def run_for(source: Source, study: Study, measure: Measure, saved: Iterable[Run]
 
 
 def playable_pairs(result: Result) -> list[Pair]:
-    polled = result.poll.values if result.poll else {}
-    return [pair for pair in result.pairs if pair in result.scores and pair in polled]
+    return [pair for pair in result.pairs if pair in result.scores and pair in result.polled]
 
 
 def suggested_pairs(result: Result) -> list[Pair]:
@@ -53,9 +52,9 @@ def suggested_pairs(result: Result) -> list[Pair]:
     They come back in the study's order, which gives nothing away.
     """
     pairs = playable_pairs(result)
-    if len(pairs) <= _USUAL_PAIRS or not result.poll:
+    if len(pairs) <= _USUAL_PAIRS:
         return pairs
-    poll = result.poll.values
+    poll = result.polled
     polled, scores = [poll[pair] for pair in pairs], [result.scores[pair] for pair in pairs]
     places_off = {pair: abs(rank(poll[pair], polled) - rank(result.scores[pair], scores)) for pair in pairs}
     coldest_first = sorted(pairs, key=poll.__getitem__)
@@ -73,14 +72,13 @@ def make_round(result: Result, pairs: Sequence[Pair]) -> GuessRound:
         raise IntergroupError(f"A round takes {FEWEST_PAIRS} to {MOST_PAIRS} pairs, and you chose {len(pairs)}.")
     if len({poll.values[pair] for pair in pairs}) == 1:
         raise IntergroupError("The poll gives these pairs the same figure, so they have no order. Change one.")
-    people = {Pair(rater, target): number for rater, target, number in poll.respondents}
     asked = tuple(
         RoundPair(
             label=study.describe(pair),
             question=study.fill("{from} about {to}", pair),
             poll=poll.values[pair],
             score=result.scores[pair],
-            people=people.get(pair, 0),
+            people=poll.counts.get(pair, 0),
         )
         for pair in pairs
     )

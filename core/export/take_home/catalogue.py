@@ -1,6 +1,5 @@
 """The published results, sorted by study, with the names by which the page finds and links them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +13,7 @@ from ...results.result import Result
 from ...study.nationalities import find_nationality
 from ...study.shipped import shipped_studies
 from ...study.study import Group, Study
+from ...words import unused
 from .sources import ADDED
 
 Json = dict[str, Any]
@@ -39,11 +39,8 @@ class Shelf:
     def models(self) -> dict[str, str]:
         """A title for each result, by its name in the page's address."""
         titles: dict[str, str] = {}
-        namesakes: Counter[str] = Counter()
         for result in self.results:
-            name = _model_name(result)
-            namesakes[name] += 1
-            title = name if namesakes[name] == 1 else f"{name}, run {namesakes[name]}"
+            title = unused(_model_name(result), titles.values(), "{}, run {}")
             titles[slug(f"{result.name} {result.measure.name}", titles)] = title
         return titles
 

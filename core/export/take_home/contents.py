@@ -45,7 +45,7 @@ def _result(result: Result, pairs: Sequence[Pair]) -> Json:
     small_print = [result.caption, f"{notes.NOT_A_SURVEY}.", notes.page_print(result)]
     if result.run:
         small_print.append(f"Asked {result.run.dates}.")
-    has_dots = bool(result.poll and result.scores.keys() & result.poll.values.keys())
+    has_dots = bool(result.scores.keys() & result.polled.keys())
     return {
         "finding": headlines.finding(result) if has_dots else "",
         "agreement": assess(result).cautious_headline if has_dots else headlines.headline(result),

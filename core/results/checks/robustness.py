@@ -106,4 +106,4 @@ def _counted(result: Result) -> list[Row]:
 
 
 def _r(result: Result, rows: Iterable[Row]) -> float | None:
-    return correlate(pair_means(rows), result.poll.values if result.poll else {}).r
+    return correlate(pair_means(rows), result.polled).r

@@ -19,7 +19,7 @@ _KNOWS_PAIRS = 0.3  # rules of thumb; docs/method.md says so
 _CARRIES = 0.5
 
 
-class Finding(NamedTuple):
+class Check(NamedTuple):
     label: str
     value: str
     meaning: str
@@ -76,7 +76,7 @@ class Trust:
         return f"{share.capitalize()} shuffles of the groups' names gave a link as strong, either way."
 
     @property
-    def findings(self) -> tuple[Finding, Finding, Finding]:
+    def checks(self) -> tuple[Check, Check, Check]:
         return self._against_chance(), self._pairs_or_popularity(), self._one_group()
 
     @property
@@ -86,70 +86,66 @@ class Trust:
             return None
         return next((code for code, left in self.without_group.items() if left < r * _CARRIES), None)
 
-    def _against_chance(self) -> Finding:
+    def _against_chance(self) -> Check:
         question, shuffles = "Better than chance?", self.permutations
         if shuffles is None:
-            return Finding(question, NOT_ENOUGH, "It takes at least three pairs with differing scores.")
+            return Check(question, NOT_ENOUGH, "It takes at least three pairs with differing scores.")
         meaning = (
             f"Shuffle the groups' names, and {shuffles.as_strong:,} of {count(len(shuffles.rs), 'order')} give a link "
             "at least this strong. Under 1 in 20, with a positive r, counts as better than chance."
         )
         if shuffles.smallest_p > 0.01:
             meaning += f" So few groups can't do better than 1 in {len(shuffles.rs)}."
-        return Finding(question, format_share(shuffles.as_strong, len(shuffles.rs)), meaning)
+        return Check(question, format_share(shuffles.as_strong, len(shuffles.rs)), meaning)
 
-    def _pairs_or_popularity(self) -> Finding:
+    def _pairs_or_popularity(self) -> Check:
         question, r = "Pairs, or only who is popular?", self.pair_specific_r
         if r is None:
-            return Finding(question, NOT_ENOUGH, "It takes four or more groups, and scores that vary by pair.")
+            return Check(question, NOT_ENOUGH, "It takes four or more groups, and scores that vary by pair.")
         reading = "Some is left, so the model may know" if r >= _KNOWS_PAIRS else "Little is left: the model misses"
         meaning = "The agreement after taking out how warm each group is in general, as rater and as target."
-        return Finding(question, f"r = {format_r(r)}", f"{meaning} {reading} what is special to a pair.")
+        return Check(question, f"r = {format_r(r)}", f"{meaning} {reading} what is special to a pair.")
 
-    def _one_group(self) -> Finding:
+    def _one_group(self) -> Check:
         question = "Does one group carry it?"
         if not self.without_group:
-            return Finding(question, NOT_ENOUGH, "Too few pairs are left once a group is taken out.")
+            return Check(question, NOT_ENOUGH, "Too few pairs are left once a group is taken out.")
         code, lowest = next(iter(self.without_group.items()))
         if (self.result.correlation.r or 0) < LITTLE:
             reading = "There is little or no agreement to carry."
         else:
             reading = "That group carries much of the result." if self._carrier else "No one group carries the result."
         name = isolated(self.result.study.by_code[code].name)
-        return Finding(question, f"r = {format_r(lowest)}", f"The lowest r with one group left out ({name}). {reading}")
+        return Check(question, f"r = {format_r(lowest)}", f"The lowest r with one group left out ({name}). {reading}")
 
 
 @lru_cache(maxsize=32)
 def assess(result: Result) -> Trust:
-    scores, poll = result.scores, result.poll.values if result.poll else {}
+    scores, poll = result.scores, result.polled
     lowest_first = dict(sorted(leave_one_out(scores, poll).items(), key=lambda item: item[1]))
     return Trust(result, permute(scores, poll), spearman(scores, poll), pair_specific_r(scores, poll), lowest_first)
 
 
-def finer_checks(trust: Trust) -> list[Finding]:
+def finer_checks(trust: Trust) -> list[Check]:
     result, shuffles = trust.result, trust.permutations
-    poll = {pair: value for pair, value in result.poll.values.items() if pair in result.scores} if result.poll else {}
+    poll = {pair: value for pair, value in result.polled.items() if pair in result.scores}
     checks = [
-        Finding("Shuffle test's p", format_p(shuffles.p if shuffles else None), _how_shuffled(shuffles)),
-        Finding("Ordinary p", format_p(result.correlation.p), "The paper's p. Optimistic, because pairs share groups."),
-        Finding("Spearman", format_r(trust.spearman), "Like r, but on ranks, so one far-off pair counts for less."),
-        Finding(
+        Check("Shuffle test's p", format_p(shuffles.p if shuffles else None), _how_shuffled(shuffles)),
+        Check("Ordinary p", format_p(result.correlation.p), "The paper's p. Optimistic, because pairs share groups."),
+        Check("Spearman", format_r(trust.spearman), "Like r, but on ranks, so one far-off pair counts for less."),
+        Check(
             "95% interval for r",
             _span(result.correlation.interval or ()),
             "Fisher's interval. It treats pairs as independent, so it is too narrow.",
         ),
-        Finding(
-            "r without one group", _span(trust.without_group.values()), "The range, leaving out each group in turn."
-        ),
-        Finding(
-            "Pair-specific r", format_r(trust.pair_specific_r), "r after removing each rater's and target's effect."
-        ),
-        Finding(
+        Check("r without one group", _span(trust.without_group.values()), "The range, leaving out each group in turn."),
+        Check("Pair-specific r", format_r(trust.pair_specific_r), "r after removing each rater's and target's effect."),
+        Check(
             "Target-only baseline",
             format_r(target_only_baseline(poll)),
             "The r from knowing only how popular each target is. It reads the poll itself: a reference, not a rival.",
         ),
-        Finding(
+        Check(
             "Split-half reliability",
             format_r(split_half_reliability(result)),
             "How well half the answers predict the other half (Spearman-Brown). Below about 0.8, more repeats help.",
@@ -157,7 +153,7 @@ def finer_checks(trust: Trust) -> list[Finding]:
     ]
     if result.measure.scores_text:
         meaning = "r between an answer's score and its word count. VADER drifts towards ±1 on long answers."
-        checks.append(Finding("Score against length", format_r(length_r(result)), meaning))
+        checks.append(Check("Score against length", format_r(length_r(result)), meaning))
     return checks
 
 

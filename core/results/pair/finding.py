@@ -85,7 +85,7 @@ class Finding:
     def forecast(self) -> Forecast | None:
         return self.accuracy.forecast(self.score, self.pair) if self.accuracy and self.score is not None else None
 
-    @property
+    @cached_property
     def other_raters(self) -> list[float]:
         """What the poll found other groups to feel about the same target."""
         polled = self.poll.values if self.poll else {}

@@ -6,6 +6,7 @@ from typing import Literal
 
 from ...pairs import Pair
 from ...study.study import Poll, Study
+from ...study.typed import reverse
 from ...words import isolated
 from .. import misses
 from .finding import Finding
@@ -109,7 +110,8 @@ def _of_model(finding: Finding, poll: Poll | None) -> Mark | None:
 
 def _landmarks(ranking: Ranking, pair: Pair, study: Study, poll: Poll | None) -> list[Mark]:
     """The coldest pair, a middling one and the warmest."""
-    others = [other for other in ranking.coldest_first if set(other) != set(pair)]
+    both_ways = {pair, reverse(pair)}
+    others = [other for other in ranking.coldest_first if other not in both_ways]
     marks = []
     for other in dict.fromkeys(others[round(share * (len(others) - 1))] for share in _LANDMARKS):
         name, value = study.describe(other), ranking.values[other]

@@ -94,8 +94,7 @@ class Ruler:
 
     @cached_property
     def poll(self) -> Ranking:
-        polled = self.result.poll.values if self.result.poll else {}
-        return Ranking({pair: value for pair, value in polled.items() if pair in self.result.scores})
+        return Ranking({pair: value for pair, value in self.result.polled.items() if pair in self.result.scores})
 
 
 @lru_cache(maxsize=64)  # so that placing each of a study's 870 pairs sorts them once

@@ -17,12 +17,12 @@ from .lesson_step import WORDS_AND_PICTURE, Lesson, recorded
 
 def ask_it_directly(lesson: Lesson) -> None:
     tone = lesson.tone
-    direct, poll = recorded(DIRECT, tone.study.id), tone.study.polls[0].values
+    direct = recorded(DIRECT, tone.study.id)
     words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         st.text("A model can give bad news in a friendly tone, so now we allow one word only and read its odds.")
         pair = lesson.pick_pair(direct, _most_flattered(tone, direct))
-        rows = [("The poll", place_of(pair, poll), "")]
+        rows = [("The poll", place_of(pair, tone.polled), "")]
         for result in (tone, direct):
             rows.append((result.measure.title, place_of(pair, result.scores), format_r(result.correlation.r)))
         text.table(("1st is warmest", "This pair", "r, all pairs"), rows)

@@ -52,7 +52,7 @@ def guess_the_poll(lesson: Lesson) -> None:
         text.small("Your guesses are saved." if book.notes.guesses else "Move a slider to save your guesses.")
     if not revealed:
         return
-    poll = result.study.polls[0].values
+    poll = result.polled
     rows = []
     for pair, guess in guesses.items():
         others = [value for other, value in poll.items() if other != pair]
@@ -144,5 +144,5 @@ def answers_become_a_point(lesson: Lesson) -> None:
         charts.show(spread.by_template(one), "lesson_spread")
         scores = [format_score(row.score) for row in one.rows if row.counted]
         text.lead(f"({' '.join(scores)}) ÷ {len(scores)} = {format_score(one.scores[pair])}")
-        polled = result.study.polls[0].values[pair]
+        polled = result.polled[pair]
         st.text(f"That mean is the height of this pair's point. The poll's {polled:g}% is how far right it goes.")

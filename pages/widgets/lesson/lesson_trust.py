@@ -80,7 +80,7 @@ def what_it_shows(lesson: Lesson) -> None:
     claims = {
         "The model's answers carry some trace of real opinion": f"On nationality: {trust.verdict}",
         "The paper's findings hold for other models": on_the_paper(live.WAIT_LIMIT) or "The answers are being scored.",
-        "The model knows what is special about each pair": trust.findings[1].meaning,
+        "The model knows what is special about each pair": trust.checks[1].meaning,
         "A model could replace a poll": f"No. {miss_sentences(result)} We know even that only from a poll.",
         "A low score shows that one group dislikes another": "No. A score describes the model's words, not people.",
     }

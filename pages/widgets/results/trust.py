@@ -16,10 +16,10 @@ def show(result: Result) -> None:
     trust = assess(result)
     st.header("How far can I trust this?", anchor="trust")
     text.lead(trust.verdict)
-    for column, finding in zip(st.columns(3, border=True), trust.findings, strict=True):
+    for column, check in zip(st.columns(3, border=True), trust.checks, strict=True):
         with column:
-            st.metric(finding.label, finding.value)
-            text.small(finding.meaning)
+            st.metric(check.label, check.value)
+            text.small(check.meaning)
     if result.run and result.measure.templates_shown_alone:
         st.text("Does the wording matter? Here is each question alone.")
         text.table(("Question", "r"), ((question, format_r(r)) for question, r in r_by_template(result).items()))
