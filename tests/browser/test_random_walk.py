@@ -35,6 +35,7 @@ MOST_TO_ASK = 200  # beyond this the page asks first
 class Walk:
     def __init__(self, tab, twin, server, seed):
         self.tab, self.twin, self.server, self.chance = tab, twin, server, random.Random(seed)
+        self.twin_loaded_at = None
 
     def step(self):
         main = self.tab.locator(".stMain")
@@ -96,8 +97,11 @@ class Walk:
     def agrees_with_a_reload(self, area, panel=None):
         settle(self.tab)
         address = self.tab.url
-        self.twin.goto(address)
-        settle(self.twin)
+        now = address, len(self.server.requests)
+        if now != self.twin_loaded_at or (panel is not None and self.twin.locator(PANEL).count()):
+            self.twin.goto(address)
+            settle(self.twin)
+            self.twin_loaded_at = now
         if panel is not None:
             self.panels(self.twin).nth(panel).click()
 

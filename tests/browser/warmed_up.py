@@ -1,10 +1,15 @@
 """Imported by the process that apps are forked from: what each of them would otherwise import and analyse again."""
 
 import gc
+import inspect
 import os
+import pkgutil
 from importlib import import_module
 from tempfile import TemporaryDirectory
 
+from streamlit.components.v2 import manifest_scanner
+
+import core
 from core.charts import grid, heatmap, scatter
 from core.disk import text_cache
 from core.results.comparing.listing import list_results
@@ -14,12 +19,15 @@ from core.results.views import Preferences
 from core.store.recordings import recordings
 
 # Not the pages, so that a deep link still has to import what it needs.
-_LIBRARIES = "httpx ollama openai pandas pytest scipy.special streamlit.web.cli"
-_OURS = "core.cli.launcher core.classroom.class_results core.export.html_report core.export.take_home.page"
+_LIBRARIES = """httpx ollama openai pandas pytest scipy.special streamlit.emojis streamlit.web.cli uvicorn
+    streamlit.web.server.starlette.starlette_app tests.browser.warm_start""".split()
+_OURS = [module.name for module in pkgutil.walk_packages(core.__path__, "core.") if module.name != "core.__main__"]
 
 gc.disable()
-for name in f"{_LIBRARIES} {_OURS}".split():
+for name in (*_LIBRARIES, *_OURS):
     import_module(name)
+inspect.stack()  # Streamlit's first call looks up every module's file
+manifest_scanner.scan_component_manifests = list  # it reads every installed package; test_installed.py covers that
 
 with TemporaryDirectory() as folder:
     os.environ["INTERGROUP_HOME"] = folder
