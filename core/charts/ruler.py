@@ -95,5 +95,6 @@ def _spec() -> Spec:
         labels.encode(text="label:N", tooltip=tooltip, description="whole_label:N"),
     )
     scale = alt.Scale(nice=False, zero=False)
-    axis = alt.Axis(labelFlush=True, grid=True, gridColor=GREY, gridOpacity=0.18, domain=True, domainColor=GREY)
+    lines: Spec = {"grid": True, "gridColor": GREY, "gridOpacity": 0.18, "domain": True, "domainColor": GREY}
+    axis = alt.Axis(labelFlush=True, labelFlushOffset=-3, **lines)
     return bare_spec(layers.encode(x=alt.X("at:Q", scale=scale, axis=axis), y=alt.Y("line:Q", scale=scale, axis=None)))
