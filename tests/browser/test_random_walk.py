@@ -62,7 +62,8 @@ class Walk:
         else:
             shown = control.locator("input").input_value()
             until(lambda: self.opens(control))
-            options = [one for one in self.tab.get_by_role("option").all()[:4] if one.inner_text() != shown]
+            options = self.tab.get_by_role("option").all()[:4]
+            options = [one for one in options if one.inner_text() not in (shown, "No results")]
             options = [one for one in options if one.get_attribute("aria-disabled") != "true"]
         if options:
             self.chance.choice(options).click()
