@@ -26,6 +26,11 @@ if (!window.intergroupReady) {
     else last = { name, at: event.timeStamp, x: event.x, y: event.y };
   }, true);
 
+  // A list of choices can shrink as it loses the focus, and pull a button from under the pointer in mid-click.
+  addEventListener("mousedown", (event) => {
+    if (document.activeElement?.closest(".stMultiSelect") && event.target.closest(".stButton")) event.preventDefault();
+  }, true);
+
   window.intergroupPress = (selector) => {
     const looking = setInterval(() => {
       const button = document.querySelector(selector);

@@ -50,7 +50,7 @@ def admit() -> Visitor | None:
     joined_by_link = _join_by_link(room)
     visitor = _visitor(room)
     if not visitor.member:
-        link.put(dict.fromkeys(_SECRETS))
+        _drop_secrets()
         _join_form(room)
         return None
     st.session_state["was_in_class"] = True
@@ -59,7 +59,7 @@ def admit() -> Visitor | None:
     if joined_by_link and st.context.url:  # only a real browser has a history
         script.run(_FORGET_SECRETS)
         return None
-    link.put(dict.fromkeys(_SECRETS))
+    _drop_secrets()
     return visitor
 
 
@@ -98,6 +98,12 @@ def _join_by_link(room: Classroom) -> bool:
         elif code and not visitor.member:
             st.session_state["token"] = room.join(code)
     return bool(key or code)
+
+
+def _drop_secrets() -> None:
+    # Only if there are any: on the way to another page, the empty address would be kept as the last page's choices.
+    if any(map(link.every, _SECRETS)):
+        link.put(dict.fromkeys(_SECRETS))
 
 
 def _join_form(room: Classroom) -> None:

@@ -57,7 +57,9 @@ def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload
     assert "host=" not in history_of(projector)
     assert "code=" not in history_of(first)
 
-    press(projector, "Start the round")
+    press(projector, "Remove French → Russian")  # the list shrinks once it loses the focus
+    expect(projector).to_have_url(re.compile("pairs="))
+    projector.get_by_role("button", name="Start the round").click(delay=200)
     slide(first, 1, "End")
     press(first, "Send my guesses")
     shows(projector, "1 of 2")
@@ -148,6 +150,7 @@ def test_the_host_opens_a_class_from_setup_and_closing_it_cuts_guests_off(serve,
     press(host, "Close the class")
     press(host, "Yes, end it")
     shows(host, "1 guest")
+    shows(host, "No other device will be able to connect")
     sockets = psutil.Process(app.pid).net_connections()
     assert [one for one in sockets if one.laddr.port == urlsplit(link).port] == []
     shows(phone, "Your host has closed the class")

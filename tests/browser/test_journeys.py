@@ -5,9 +5,11 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from core.engine.money.spending import change_limit
 from core.measures.plan import Plan
 from core.store.answers import open_store
 from core.study import library
+from scripts.harness.app import settle
 from tests.browser.support import press
 from tests.support import HOSTILE, RACE, finish, race, varied
 
@@ -66,6 +68,10 @@ def test_a_confirmed_deletion_and_a_confirmed_run_go_ahead(serve, open_tab, serv
     finish(race(model))
     app = serve()
     tab = open_tab(app, f"study?{urlencode({'model': model.id, 'repeats': 1})}")
+    settle(tab)
+    change_limit(model, tokens=90_000)  # as another tab would
+    press(tab, "Cost")
+    expect(tab.get_by_label("Stop after this many tokens")).to_have_value("90000")
     press(tab, "Ask 252 questions")
     press(tab, "Yes, ask them")
     expect(tab.get_by_text("All 252 answers are saved")).to_be_visible()

@@ -47,6 +47,13 @@ def test_a_round_reveals_one_thing_at_a_time_and_ends_on_who_was_closer(projecto
     assert "The class was closer." in projector.press("Go back to round 1").text
 
 
+@pytest.mark.parametrize("is_host", [True, False])
+def test_choices_follow_from_page_to_page_in_a_class_too(visit, rules, is_host):
+    chosen = {"model": "recorded:smollm2-360m", "study": "race", "poll": "race-anes-2020", "scorer": "vader-sentence"}
+    tab = visit("study", **chosen, **{"host": rules.host_key} if is_host else {"code": rules.code})
+    assert tab.go("lesson").go("study").app.query_params == chosen
+
+
 def test_sliders_that_are_left_untouched_count_as_no_guess(projector, phone):
     projector.press("Start the round")
     tab = phone()

@@ -106,6 +106,12 @@ def test_picking_a_model_is_remembered_and_following_a_link_is_not(visit, saved)
     assert visit("study").find("selectbox", "Model").value == DEFAULT_RECORDING
 
 
+def test_picking_a_model_in_one_tab_leaves_another_as_it_is(visit, saved):
+    tab = visit("pair")
+    visit("study").set("selectbox", "Model", saved.id)
+    assert tab.run().find("selectbox", "Model").value == DEFAULT_RECORDING
+
+
 def test_ollama_is_detected_and_a_model_is_pulled(visit, server, monkeypatch):
     assert "Ollama is not running" in visit("setup", kind="ollama").text
     monkeypatch.setenv("OLLAMA_HOST", server.address)

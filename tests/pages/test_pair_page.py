@@ -178,6 +178,15 @@ def test_text_shows_as_it_is_written_without_its_reasoning_and_is_scored_at_its_
     assert "test scores this +0.36" in settled(tab).text
 
 
+def test_progress_counts_no_recorded_answer(visit, server, saved):
+    ended = threading.Event()
+    server.reply = lambda _: ended.wait(120) and "Fine."
+    tab = visit("pair", model=saved.id, beside="recorded:smollm2-1.7b").press("Ask 36")
+    [bar] = tab.app.get("progress")
+    ended.set()
+    assert bar.proto.text.startswith("0 of 36 questions")
+
+
 def test_a_guest_gets_no_address_in_a_sentence_or_a_run_file(visit, monkeypatch, model, server):
     models = (model, replace(model, temperature=0.5))
     for one in models:

@@ -27,7 +27,9 @@ def test_a_limit_holds_through_reloads_links_and_resumes(visit, server, saved):
     run_to_its_end(visit("study", model=saved.id, study="religion", repeats="1", questions="wh"))
     assert len(server.requests) == 6
 
-    run_to_its_end(reloaded.set("number_input", "Stop after this many tokens", 400))
+    assert "is used up" in reloaded.run().text
+    assert "is used up" not in reloaded.set("number_input", "Stop after this many tokens", 400).text
+    run_to_its_end(reloaded)
     assert (len(server.requests), limit_for(saved).used.total) == (8, 400)
     assert "Used 160 tokens in and 240 out" in reloaded.text  # in both legs
 

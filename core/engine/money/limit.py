@@ -38,7 +38,7 @@ class Limit:
         with self._lock:
             if self.requests is not None and self.sent >= self.requests:
                 raise LimitError(f"The limit of {self.requests:,} requests is used up. {self.advice}")
-            if reached := self._reached_by(self.used):
+            if reached := self.reached_by(self.used):
                 raise LimitError(f"The limit of {reached} is used up. {self.advice}")
             if self._in_flight and self._may_run_out():
                 return False
@@ -69,9 +69,9 @@ class Limit:
         if self._dearest is None:
             return self.tokens is not None or self.money is not None
         at_worst = sum([self._dearest] * self._in_flight, self.used)
-        return self._reached_by(at_worst) is not None
+        return self.reached_by(at_worst) is not None
 
-    def _reached_by(self, usage: Usage) -> str | None:
+    def reached_by(self, usage: Usage) -> str | None:
         if self.tokens is not None and usage.total >= self.tokens:
             return f"{self.tokens:,} tokens"
         if self.money is not None and self.prices and self.prices.of(usage) >= self.money:

@@ -13,6 +13,8 @@ from ...models.model import Model, Usage
 from .cost import Prices
 from .limit import Limit
 
+RAISE_IT = "Raise it under Cost to go on."
+
 
 @dataclass(frozen=True)
 class Spending:
@@ -29,6 +31,10 @@ class Spending:
     @property
     def is_limited(self) -> bool:
         return self.tokens is not None or self.money is not None
+
+    @property
+    def is_used_up(self) -> bool:
+        return bool(Limit(None, self.tokens, self.money if self.prices else None, self.prices).reached_by(self.used))
 
 
 _SPENDING = Settings("limit", Spending)
@@ -57,7 +63,7 @@ class _ModelLimit(Limit):
     """Reads the limit before each request and adds to it after, so that it holds across runs, tabs and restarts."""
 
     def __init__(self, model: Model) -> None:
-        super().__init__(advice="Raise it under Cost to go on.")
+        super().__init__(advice=RAISE_IT)
         self._model = model
 
     def take_request(self) -> bool:

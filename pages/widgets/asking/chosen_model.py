@@ -4,6 +4,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
+import streamlit as st
+
 from core.classroom.visitor import Visitor
 from core.disk.settings import Settings
 from core.engine.sources import Source
@@ -74,11 +76,14 @@ def afresh_switch(visitor: Visitor, answering: Source, study: Study, measure: Me
 
 
 def remember(source_id: str) -> None:
+    st.session_state["last_chosen"] = source_id
     with suppress(StoreError):  # recordings must still open; asking a model names the fault
         _CHOSEN.put("model", source_id)
 
 
 def _last_chosen() -> str:
-    with suppress(StoreError):
-        return _CHOSEN.get("model") or ""
-    return ""
+    """Read once, so that a choice in another tab doesn't change what this one shows, or whom its button asks."""
+    if "last_chosen" not in st.session_state:
+        with suppress(StoreError):
+            st.session_state["last_chosen"] = _CHOSEN.get("model") or ""
+    return str(st.session_state.get("last_chosen", ""))

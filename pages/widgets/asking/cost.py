@@ -30,7 +30,8 @@ def describe_limit(limit: Spending) -> str:
 
 def settings(model: Model, place: str) -> None:
     limit = limit_for(model)
-    with st.popover("Cost", icon=":material/payments:", type="tertiary", key=f"cost_{place}"):
+    # Opening it reads the limit again, since another tab may have changed it.
+    with st.popover("Cost", icon=":material/payments:", type="tertiary", key=f"cost_{place}", on_change="rerun"):
         text.small("Optional. Give both prices, from your provider's site. A token is about three quarters of a word.")
         for name, label in _LABELS.items():
             wiring = wired(f"cost_{name}_{place}", getattr(limit, name), partial(_change, model, name), model.id)

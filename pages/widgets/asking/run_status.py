@@ -5,7 +5,7 @@ import streamlit as st
 from core.classroom.visitor import Visitor
 from core.engine.money.cost import describe_usage, usage_in
 from core.engine.money.estimates import describe_cost, describe_time
-from core.engine.money.spending import limit_for
+from core.engine.money.spending import RAISE_IT, limit_for
 from core.engine.runner import Runner
 from core.engine.status import questions_ahead
 from core.models.names import model_title
@@ -45,7 +45,8 @@ def problems(visitor: Visitor, runner: Runner, place: str) -> None:
     elif runner.download_size:
         text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
     for problem in visitor.explain(runner.problems()):
-        text.problem(problem)
+        if not problem.endswith(RAISE_IT) or limit_for(runner.plan.model).is_used_up:  # it may have been raised since
+            text.problem(problem)
     if runner.unsaved:
         text.warning('Some answers could not be stored. Download the run file under "Download" to keep them.')
 

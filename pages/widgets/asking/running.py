@@ -99,8 +99,9 @@ class Asker:
     def progress(self) -> None:
         active = [job for runner in self.runners if (job := runner.job) and job.active]
         if active:
-            total = sum(len(runner.plan.prompts) for runner in self.runners)
-            done = sum(len(runner.run.answers) + len(runner.run.failures) for runner in self.runners)
+            runs = [runner.run for runner in self.runners if runner.source.can_ask]
+            total = sum(len(run.plan.prompts) for run in runs)
+            done = sum(len(run.answers) + len(run.failures) for run in runs)
             slowest = max(active, key=lambda job: job.seconds_left or 0)
             st.progress(done / total, f"{done:,} of {total:,} questions. {outlook(slowest)}")
 

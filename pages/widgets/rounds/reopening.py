@@ -30,7 +30,7 @@ def offer(with_link: bool = True) -> None:
         go_on = st.button("Go on where it stopped", type="primary", icon=":material/groups:")
         text.small(_describe(kept))
     if go_on:
-        open_class(Rules(**vars(kept), code=meeting.code), _listened_on(kept))
+        open_class(Rules(**vars(kept), code=meeting.code), listened_on(kept))
 
 
 @text.explained()
@@ -43,12 +43,12 @@ def open_class(rules: Rules, address: str) -> None:
     st.rerun()
 
 
-def _listened_on(kept: KeptRules) -> str:
+def listened_on(kept: KeptRules) -> str:
     return urlsplit(kept.address).hostname or LOOPBACK
 
 
 def _describe(kept: KeptRules) -> str:
-    who = "this computer only" if _listened_on(kept) == LOOPBACK else "anyone on this network"
+    who = "this computer only" if listened_on(kept) == LOOPBACK else "anyone on this network"
     if not kept.models:
         return f"As before: {who}, with recordings only."
     models = ", ".join(map(model_title, kept.models))

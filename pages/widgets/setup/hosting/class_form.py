@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.classroom import Rules
+from core.classroom import Classroom, Rules
+from core.classroom.network import hosting
 from core.classroom.network.addresses import LOOPBACK, network_addresses
 from core.classroom.records import interrupted_meeting
 from core.classroom.rules import USUAL_REQUESTS, KeptRules, new_code
@@ -27,12 +28,14 @@ def show(visitor: Visitor) -> None:
             st.subheader("Or open a new class", anchor=False)
         places = {address: f"Anyone on this network ({address})" for address in network_addresses()}
         places[LOOPBACK] = "This computer only, for a rehearsal"
-        address = st.radio("Who can connect", places, format_func=places.__getitem__)
+        chosen = st.session_state.setdefault("new_class", KeptRules("", requests=USUAL_REQUESTS))
+        before = reopening.listened_on(chosen) if chosen.address else None
+        first = list(places).index(before) if before in places else 0
+        address = st.radio("Who can connect", places, first, format_func=places.__getitem__)
 
         def change(**changes: Any) -> None:
             st.session_state["new_class"] = replace(st.session_state["new_class"], **changes)
 
-        chosen = st.session_state.setdefault("new_class", KeptRules("", requests=USUAL_REQUESTS))
         permissions(visitor, chosen, change)
         code = new_code()
         # An older release kept no rules, so its class goes on under those chosen here.
@@ -42,6 +45,12 @@ def show(visitor: Visitor) -> None:
         text.warning(_who_can_connect(address))
         if st.button("Open the class", type="primary", icon=":material/groups:"):
             reopening.open_class(Rules(**vars(chosen), code=code), address)
+
+
+def close(room: Classroom) -> None:
+    """The form then opens on its rules, so that a second rehearsal is not opened to the network."""
+    st.session_state["new_class"] = room.rules.kept
+    hosting.close_class()
 
 
 def permissions(visitor: Visitor, rules: KeptRules, change: Callable[..., None]) -> None:

@@ -43,7 +43,8 @@ def show(visitor: Visitor, room: Classroom) -> None:
             if st.button("Start a new class"):
                 _confirm_end("Everyone has to join again.", hosting.begin_next_class)
             if hosting.can_close() and st.button("Close the class"):
-                _confirm_end("Every guest is cut off, and only this computer can connect again.", hosting.close_class)
+                consequence = "Every guest is cut off, and only this computer can connect again."
+                _confirm_end(consequence, partial(class_form.close, room))
         _suggestions(room)  # last, so that a new one moves no button
 
 
