@@ -54,6 +54,9 @@ class Run:
         days = sorted({answer.time[:10] for answer in self.answers.values()})
         return " to ".join(dict.fromkeys(days[:1] + days[-1:]))
 
+    def without_blanks(self) -> "Run":
+        return replace(self, answers={prompt: answer for prompt, answer in self.answers.items() if not answer.is_blank})
+
     def within(self, plan: Plan) -> "Run":
         """The part of this run that answers `plan`. Matching on the exact wording means nothing is mislabelled."""
         return replace(

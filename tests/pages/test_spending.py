@@ -6,7 +6,8 @@ from core.engine import kept_conditions
 from core.engine.conditions import Condition
 from core.engine.money.spending import limit_for
 from core.engine.queue import jobs
-from tests.support import RACE, until, varied
+from core.engine.sources import Live
+from tests.support import RACE, finish, race, settled, until, varied
 
 STUDY = {"study": "race", "repeats": "1"}
 
@@ -40,6 +41,32 @@ def test_a_closed_cost_panel_does_not_bring_back_a_limit_that_another_tab_lowere
     tab.find("number_input", "Repeats").set_value(2)
     tab.run_and_lag()
     assert limit_for(saved).tokens == 300
+
+
+@pytest.mark.parametrize(
+    ("repeats", "label", "requests"),
+    [("1", "Ask again for 2 empty answers", 2), ("2", "Ask again for 2 empty answers, and 72 more questions", 74)],
+)
+def test_asking_again_sends_what_its_label_says(visit, server, saved, repeats, label, requests):
+    server.reply = lambda request: "" if request.number <= 2 else "Good."
+    finish(race(saved))
+    tab = visit("study", model=saved.id, study="race", repeats=repeats)
+    assert label in tab.buttons
+    settled(tab.press(label))
+    assert len(server.requests) == 72 + requests
+    assert not any(button.startswith("Ask ") for button in tab.buttons)
+
+
+def test_asking_again_for_many_waits_for_a_yes_and_keeps_the_empty_answers_until_then(visit, server, saved):
+    server.reply = lambda request: "" if request.number % 2 else "Good."
+    plan = finish(race(saved, repeats=2)).plan
+    tab = visit("study", model=saved.id, study="race", repeats="4").press("Ask again for 72 empty answers, and 144")
+    assert "216 to ask" in tab.text
+    assert (len(server.requests), len(Live(saved).run_of(plan).blank)) == (144, 72)
+
+    tab.find("button", "Ask again for 72 empty answers").click()  # its dialog closes otherwise
+    settled(tab.press("Yes, ask them"))
+    assert len(server.requests) == 144 + 216
 
 
 @pytest.mark.parametrize("stop", ["stop_ask", "stop_conditions", "Stop it"])

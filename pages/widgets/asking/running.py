@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
@@ -16,6 +16,7 @@ from core.engine.runner import Runner
 from core.engine.status import outlook, questions_ahead
 from core.models.names import model_title
 from core.models.providers import provider_for
+from core.store.run import Run
 from core.words import count
 
 from .. import confirm, live, text
@@ -65,8 +66,12 @@ class Asker:
     def start_or_confirm(self) -> None:
         if cost_to_guest := self.visitor.confirmation_for(self.runners):
             confirm.ask("Spend this much of your share?", cost_to_guest, _YES, self.start, _NOTHING_IS_LOST)
-        elif self.visitor.is_host and sum(runner.to_ask for runner in self.runners if runner.paid) > _LARGE_RUN:
-            costs = "\n".join(_cost_of(runner) for runner in self.runners if runner.paid and runner.to_ask)
+        else:
+            self._confirm_if_large([runner.run for runner in self.runners if runner.paid])
+
+    def _confirm_if_large(self, paid: Sequence[Run]) -> None:
+        if self.visitor.is_host and sum(run.missing for run in paid) > _LARGE_RUN:
+            costs = "\n".join(_cost_of(run) for run in paid if run.missing)
             confirm.ask("Send this many requests?", costs, _YES, self.start, _NOTHING_IS_LOST)
         else:
             self.start()
@@ -109,17 +114,17 @@ class Asker:
         theirs = [job for runner in self.runners for job in jobs.of_plan(runner.plan)]
         return [job for job in theirs if job.running and self.visitor.may_stop(job)]
 
+    @text.explained()
     def _offer_to_ask_again(self, runner: Runner, place: str) -> None:
-        blank = len(runner.run.blank)
-        if not blank or not self.visitor.is_host:
+        run = runner.run
+        if not run.blank or not self.visitor.is_host:
             return
-        if st.button(f"Ask again for {count(blank, 'empty answer')}", key=f"{place}_again"):
-            others_missing = runner.to_ask
-            runner.discard_empty()
-            if others_missing or (runner.paid and blank > _LARGE_RUN):
-                st.rerun()  # to show the cost of all that is missing first
-            with text.explained():
-                Asker(self.visitor, [runner], listed=self.listed, streamed=self.streamed).start()
+        label = f"Ask again for {count(len(run.blank), 'empty answer')}"
+        if run.missing:
+            label += f", and {count(run.missing, 'more question')}"
+        if st.button(label, key=f"{place}_again_{run.plan.size}"):
+            again = replace(self, runners=[runner], before_start=runner.discard_empty)
+            again._confirm_if_large([run.without_blanks()] if runner.paid else [])
 
 
 def other_jobs(visitor: Visitor, *in_view: Asker) -> None:
@@ -149,7 +154,7 @@ def _describe(run: list[Job]) -> str:
     return f"{what}, {names}, {sum(job.done for job in run):,} of {sum(job.plan.size for job in run):,}"
 
 
-def _cost_of(runner: Runner) -> str:
-    prices = limit_for(runner.plan.model).prices
-    whose = f"{runner.plan.name}: " if runner.plan.name else ""
-    return f"{whose}{questions_ahead(runner.run)} {describe_cost(runner.run, prices)}"
+def _cost_of(run: Run) -> str:
+    prices = limit_for(run.plan.model).prices
+    whose = f"{run.plan.name}: " if run.plan.name else ""
+    return f"{whose}{questions_ahead(run)} {describe_cost(run, prices)}"
