@@ -50,9 +50,12 @@ def run_and_show(runners: Sequence[Runner], options: Namespace, present: Callabl
     interrupted = carry_out(batch, options)
     if options.dry_run:
         return 0
+    saved = []
     for runner in runners:
         explain_ending(runner)
-        save(batch, runner)
+        saved.append(save(batch, runner))
+    if not all(saved):
+        return 1
     if interrupted:
         return INTERRUPTED
     if answered := [runner for runner in runners if runner.run.answers]:

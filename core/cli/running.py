@@ -60,21 +60,25 @@ def explain_ending(runner: Runner) -> None:
         say(f"{_name(runner)}Incomplete: {lack}. {way_on}")
 
 
-def save(batch: Batch, runner: Runner) -> None:
+def save(batch: Batch, runner: Runner) -> bool:
+    """Returns False if its file can't be written. To raise would lose the next condition's unstored answers."""
     out = batch.out
     if runner.unsaved and not out:
         out = Path(f"intergroup-unsaved-{os.getpid()}.json")
         say(f"Some answers could not be stored in {home()}. Import the run file to keep them.")
     if not out:
-        return
+        return True
     file, content = batch.file_of(runner, out), write_run(runner.run)
     try:
         write_file(file, content)
-    except IntergroupError:
+    except IntergroupError as error:
+        say(str(error))
         if runner.unsaved:
             show(content.decode())  # the only copy of what was paid for
-        raise
+            say("The run file was printed instead. Save that text as a .json file, and import it.")
+        return False
     say(f"Wrote {file}.")
+    return True
 
 
 def _announce(runner: Runner, prices: Prices | None) -> None:

@@ -11,7 +11,7 @@ from core.errors import StoreError
 from core.store.answers import AnswerStore
 from core.store.run_file import read_run
 from scripts.harness.model_server import odds
-from tests.support import varied
+from tests.support import MOODS, varied
 
 
 @pytest.fixture
@@ -62,6 +62,15 @@ def test_each_conditions_unstored_answers_get_a_file_of_their_own(run, server, t
     rescued = [read_run(path.read_bytes()) for path in tmp_path.glob("intergroup-unsaved-*.json")]
     assert sorted(run.plan.name for run in rescued) == ["A", "B"]
     assert sum(len(run.answers) for run in rescued) == len(server.requests)
+
+
+def test_answers_that_can_be_neither_stored_nor_written_are_printed(run, server, monkeypatch):
+    full = Mock(side_effect=StoreError("The disk is full."))
+    monkeypatch.setattr(AnswerStore, "add", full)
+    monkeypatch.setattr("core.cli.running.write_file", full)
+    status, out, _ = run('[[conditions]]\nname = "A"\n[[conditions]]\nname = "B"\ntemperature = 1')
+    assert status == 1
+    assert sum(out.count(mood) for mood in MOODS) == len(server.requests) > 0
 
 
 @pytest.mark.parametrize(
