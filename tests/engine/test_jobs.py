@@ -1,6 +1,8 @@
+import errno
 import sqlite3
 import threading
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -12,6 +14,7 @@ from core.engine.queue import jobs
 from core.engine.status import questions_ahead
 from core.errors import IntergroupError, StoreError
 from core.measures.plan import Plan
+from core.models.providers import provider_for
 from core.pairs import Pair
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording
@@ -155,6 +158,21 @@ def test_a_store_that_fills_up_stops_the_spending_and_hands_over_what_was_paid_f
 
     finish(race(model))
     assert len(server.requests) == 72
+
+
+def test_an_unforeseen_fault_stops_the_run_and_its_text_is_not_repeated(server, model, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(type(provider_for(model)), "ask", Mock(side_effect=ValueError("Bearer sk-CANARY")))
+        job = finish(race(model))
+    assert job.problem == "Asking test failed unexpectedly (ValueError). Try again."
+    assert "CANARY" not in str(job.snapshot().failures)
+    assert (finish(race(model)).problem, len(server.requests)) == (None, 72)
+
+
+def test_nothing_is_spent_where_a_question_cannot_be_claimed(server, model, monkeypatch):
+    monkeypatch.setattr("core.store.claims._sign", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    assert "full or read-only (No space left on device)" in finish(race(model)).problem
+    assert server.requests == []
 
 
 def test_a_corrupt_store_is_named_and_kept_and_nothing_is_spent(server, model, home):

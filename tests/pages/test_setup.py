@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 from core.disk import text_cache
+from core.engine.sources import saved_runs
+from core.measures.plan import Plan
 from core.store.answers import open_store
 from core.store.recordings import import_run, recordings
 from core.store.run_file import write_run
-from tests.support import finish, made_up, race
+from core.study import library
+from tests.support import RACE, finish, made_up, race
 
 
 def confirm_deleting(tab, button):
@@ -21,6 +26,24 @@ def test_answers_are_deleted_only_after_confirming_and_their_model_only_when_it_
     assert open_store().counts() == {model: 0}
     confirm_deleting(tab.run().press("Remove"), "Remove")
     assert open_store().counts() == {}
+
+
+def test_a_study_is_deleted_only_after_confirming_and_its_run_stays(visit, model):
+    mine = library.save(replace(RACE, title="Mine"))
+    finish(Plan.of(mine, model, "mixed", 1))
+    tab = visit("setup", tab="studies", edit=mine.id).press("Delete")
+    assert mine.id in library.load().studies
+    confirm_deleting(tab, "Delete")
+    assert mine.id not in library.load().studies
+    assert [(run.plan.study, len(run.answers)) for run in saved_runs()] == [(mine, 72)]
+
+
+def test_a_poll_is_deleted_only_after_confirming_and_the_others_stay(visit):
+    mine = library.save(replace(RACE, title="Mine"))
+    tab = visit("setup", tab="polls", edit_poll=mine.polls[1].id, **{"for": mine.id}).press("Delete")
+    assert library.find_study(mine.id) == mine
+    confirm_deleting(tab, "Delete")
+    assert library.find_study(mine.id).polls == (mine.polls[0], *mine.polls[2:])
 
 
 def test_damaged_settings_and_a_damaged_import_are_named_and_hide_no_healthy_run(visit, model, home):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from core.engine.planning import unnamed_groups
@@ -7,6 +9,7 @@ from core.study.own_question import OwnQuestion, groups_to_name
 from core.study.rulers import find_setting
 from core.study.shipped import shipped_studies
 from core.study.typed import reverse
+from tests.support import RACE
 
 STUDIES = shipped_studies()
 
@@ -78,3 +81,10 @@ def test_an_own_question_has_a_short_ruler_whose_groups_can_all_be_named(names):
 def test_a_question_in_another_language_needs_every_group_named_in_it(question, unnamed):
     own = OwnQuestion(question, forms=(("PL", "Polacy"),))
     assert len(unnamed_groups(own, setting_for(("Poles", "Germans")))) == unnamed
+
+
+def test_a_study_too_small_to_be_a_ruler_borrows_pairs_among_nationalities():
+    small = replace(RACE, id="small", groups=RACE.groups[:2], polls=())
+    setting = find_setting(("Asian", "Black"), [small], small)
+    assert setting.pair == ("AS", "BL")
+    assert (len(setting.ruler_pairs()), setting.ruler_pairs()[:2]) == (14, small.pairs())
