@@ -37,12 +37,10 @@ def carry_out(batch: Batch, options: Namespace) -> bool:
             jobs.endpoint_of(runner.plan.model).set_concurrency(options.concurrency)
         if options.retry_empty and not options.dry_run:
             runner.discard_empty()
-        _announce(runner, prices)
-    asking = [runner for runner in live if runner.to_ask]
-    if len(asking) > 1:
-        say(describe_total([runner.run for runner in asking]))
+    _announce(live, options.retry_empty, prices)
     if options.dry_run:
         return False
+    asking = [runner for runner in live if runner.to_ask]
     for runner in asking:
         _download(runner)
     interrupted = _watch(batch, limit)
@@ -81,14 +79,19 @@ def save(batch: Batch, runner: Runner) -> bool:
     return True
 
 
-def _announce(runner: Runner, prices: Prices | None) -> None:
-    run = runner.run
-    questions = count(len(run.plan.prompts), "question")
-    say(f"{_name(runner)}{questions}: {len(run.answers):,} already cached, {count(run.missing, 'request')} to send.")
-    if run.missing:
-        say(describe_time(run))
-    if run.missing and (prices or runner.paid):
-        say(describe_cost(run, prices))
+def _announce(runners: Sequence[Runner], retry_empty: bool, prices: Prices | None) -> None:
+    unfinished = []
+    for runner in runners:
+        run = runner.run.without_blanks() if retry_empty else runner.run  # a dry run has not discarded them
+        questions, requests = count(len(run.plan.prompts), "question"), count(run.missing, "request")
+        say(f"{_name(runner)}{questions}: {len(run.answers):,} already cached, {requests} to send.")
+        if run.missing:
+            unfinished.append(run)
+            say(describe_time(run))
+        if run.missing and (prices or runner.paid):
+            say(describe_cost(run, prices))
+    if len(unfinished) > 1:
+        say(describe_total(unfinished))
 
 
 def _name(runner: Runner) -> str:

@@ -91,7 +91,7 @@ def test_empty_answers_are_asked_again_on_request_but_never_discarded_by_a_dry_r
     server.reply = lambda request: "" if request.number == 1 else "Good."
     run = f"{run} {TWO_GROUPS}"
     intergroup(run)
-    intergroup(f"{run} --retry-empty --dry-run")
+    assert "11 already cached, 1 request to send" in intergroup(f"{run} --retry-empty --dry-run")[2]
     assert open_store().counts() == {model: 12}
     intergroup(f"{run} --retry-empty")
     assert len(server.requests) == 13
@@ -134,6 +134,8 @@ def test_poll_prints_the_file_as_understood(intergroup, tmp_path):
         ("--temperature nan", "from 0 to 2"),
         ("--system-prompt 'Be {form}'", "unknown placeholder"),
         ("--budget-money 1", "needs prices"),
+        ("--budget-money nan --prices 1 1", "A limit must be 0 or more"),
+        ("--budget-money 1 --prices -1 1", "A price must be 0 or more"),
         ("--out .", "Name a file"),
     ],
 )
