@@ -122,7 +122,7 @@ class Asker:
         label = f"Ask again for {count(len(run.blank), 'empty answer')}"
         if run.missing:
             label += f", and {count(run.missing, 'more question')}"
-        if st.button(label, key=f"{place}_again_{run.plan.size}"):
+        if st.button(label, key=f"{place}_again_{run.plan.size}", wrap=True):
             again = replace(self, runners=[runner], before_start=runner.discard_empty)
             again._confirm_if_large([run.without_blanks()] if runner.paid else [])
 
