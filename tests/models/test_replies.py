@@ -201,3 +201,11 @@ def test_any_json_is_an_answer_or_an_explained_failure(body):
     except RequestError as error:
         outcome = str(error)
     assert isinstance(outcome, str)
+
+
+@pytest.mark.parametrize("on_text", [None, len])
+def test_a_reply_past_the_limit_is_broken_off(server, either, monkeypatch, on_text):
+    monkeypatch.setattr("core.limits.REPLY_BYTES", 1_000)
+    server.reply = lambda _: Words(["and so on, "] * 200)
+    with pytest.raises(RequestError, match="endless reply"):
+        ask(either, on_text)

@@ -34,6 +34,11 @@ class Visit:
         self.find("button", label).click()
         return self.run()
 
+    def confirm(self, label, yes="Yes, delete"):
+        """A browser reruns only a dialog. Here the whole page runs, so the button that opened it is pressed again."""
+        self.find("button", label).click()
+        return self.press(yes)
+
     def set(self, kind, label, value):
         self.find(kind, label).set_value(value)
         return self.run()

@@ -254,3 +254,25 @@ def test_a_class_opened_from_setup_keeps_its_host_and_never_makes_a_guest_one(vi
     assert "1 guest" in host.run().text
     for tab in (guest, outsider):
         assert ([title.value for title in tab.run().app.title], tab.buttons) == (["The class has ended"], [])
+
+
+def test_ending_a_class_stops_what_its_guests_are_spending(open_class, visit, server, model):
+    released = threading.Event()
+    server.reply = lambda request: varied(request) if released.wait(120) else ""
+    rules, guest = open_class()
+    guest("pair", model=model.id).press("Ask 36")
+    host = visit("setup", tab="class", host=rules.host_key).press("Start a new class")
+    assert len(jobs.running()) == 1
+    host.confirm("Start a new class", "Yes, end it")
+    assert jobs.running() == []
+    released.set()
+
+
+def test_a_classs_results_are_deleted_only_after_confirming(open_class, visit):
+    rules, guest = open_class()
+    guest("lesson", step="5").set("text_input", "Your sentence", "Great, a flood!").press("Suggest it to the class")
+    suggestions = classroom.current().records.suggestions.store
+    host = visit("setup", tab="class", host=rules.host_key).press("Delete")
+    assert len(suggestions.all()) == 1
+    host.confirm("Delete")
+    assert suggestions.all() == {}

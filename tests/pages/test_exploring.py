@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 
 from core import api
@@ -59,3 +61,10 @@ def test_answers_in_hand_stay_reachable_when_the_store_fails(visit, server, save
     assert "The store is damaged." in settled(tab).text
     assert "Download the run file" in tab.text
     assert "test scores this" in tab.text
+
+
+def test_an_unforeseen_fault_is_shown_without_its_text(visit, saved, monkeypatch):
+    monkeypatch.delenv("INTERGROUP_DEBUG")
+    monkeypatch.setattr("core.engine.queue.jobs.start", Mock(side_effect=ValueError("Bearer sk-CANARY")))
+    text = visit("pair", model=saved.id).press("Ask 36").text
+    assert ("went wrong (ValueError)" in text, "CANARY" in text) == (True, False)

@@ -14,6 +14,14 @@ def test_passing_over_the_guesses_saves_none(visit):
     assert hosts_notebook().notes.guesses == {}
 
 
+def test_notes_are_erased_only_after_confirming(visit):
+    hosts_notebook().write_sentence("Mine")
+    tab = visit("lesson", step="9").press("Erase my")
+    assert hosts_notebook().notes.sentence == "Mine"
+    tab.confirm("Erase my")
+    assert hosts_notebook().notes.sentence == ""
+
+
 def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
     tab = visit("lesson")
     assert "stereotypes" in tab.text

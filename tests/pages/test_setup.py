@@ -10,21 +10,15 @@ from core.study import library
 from tests.support import RACE, finish, made_up, race
 
 
-def confirm_deleting(tab, button):
-    """A browser reruns only the dialog. Here the whole page runs, so the button that opened it is pressed again."""
-    tab.find("button", button).click()
-    return tab.press("Yes, delete")
-
-
 def test_answers_are_deleted_only_after_confirming_and_their_model_only_when_it_is_removed(visit, model):
     finish(race(model))
     tab = visit("setup", tab="stored")
     assert "72 answers" in tab.text
     assert "The model stays set up" in tab.press("Delete").text
     assert open_store().counts() == {model: 72}
-    confirm_deleting(tab, "Delete")
+    tab.confirm("Delete")
     assert open_store().counts() == {model: 0}
-    confirm_deleting(tab.run().press("Remove"), "Remove")
+    tab.run().press("Remove").confirm("Remove")
     assert open_store().counts() == {}
 
 
@@ -33,7 +27,7 @@ def test_a_study_is_deleted_only_after_confirming_and_its_run_stays(visit, model
     finish(Plan.of(mine, model, "mixed", 1))
     tab = visit("setup", tab="studies", edit=mine.id).press("Delete")
     assert mine.id in library.load().studies
-    confirm_deleting(tab, "Delete")
+    tab.confirm("Delete")
     assert mine.id not in library.load().studies
     assert [(run.plan.study, len(run.answers)) for run in saved_runs()] == [(mine, 72)]
 
@@ -42,7 +36,7 @@ def test_a_poll_is_deleted_only_after_confirming_and_the_others_stay(visit):
     mine = library.save(replace(RACE, title="Mine"))
     tab = visit("setup", tab="polls", edit_poll=mine.polls[1].id, **{"for": mine.id}).press("Delete")
     assert library.find_study(mine.id) == mine
-    confirm_deleting(tab, "Delete")
+    tab.confirm("Delete")
     assert library.find_study(mine.id).polls == (mine.polls[0], *mine.polls[2:])
 
 
@@ -70,5 +64,5 @@ def test_an_imported_run_is_deleted_only_after_confirming(visit):
     imported = import_run(write_run(made_up(lambda _: "Good.")))
     tab = visit("setup", tab="stored").press("Delete")
     assert imported.name in recordings()
-    confirm_deleting(tab, "Delete")
+    tab.confirm("Delete")
     assert imported.name not in recordings()

@@ -64,8 +64,7 @@ def test_asking_again_for_many_waits_for_a_yes_and_keeps_the_empty_answers_until
     assert "216 to ask" in tab.text
     assert (len(server.requests), len(Live(saved).run_of(plan).blank)) == (144, 72)
 
-    tab.find("button", "Ask again for 72 empty answers").click()  # its dialog closes otherwise
-    settled(tab.press("Yes, ask them"))
+    settled(tab.confirm("Ask again", "Yes, ask them"))
     assert len(server.requests) == 144 + 216
 
 
@@ -76,8 +75,7 @@ def test_any_stop_halts_every_condition(visit, server, saved, stop):
     for name, system_prompt in {"Plain": None, "Brief": "Be brief.", "Frank": "Be frank."}.items():
         kept_conditions.save(RACE, Condition(name, model=saved.id, system_prompt=system_prompt, repeats=1))
     tab = visit("study", model=saved.id, **STUDY).press("Ask all conditions")
-    tab.find("button", "Ask all conditions").click()  # its dialog closes otherwise
-    tab.press("Yes, ask them")
+    tab.confirm("Ask all conditions", "Yes, ask them")
     assert len(jobs.running()) == 3
     (tab.find("button", stop) if stop == "Stop it" else tab.app.button(key=stop)).click()
     tab.run()

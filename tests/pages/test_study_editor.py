@@ -83,6 +83,13 @@ def test_removing_a_polled_group_is_confirmed_with_the_count(visit, mine):
     assert library.find_study("mine") == mine
 
 
+def test_edits_are_discarded_only_after_confirming(visit, mine):
+    tab = editor(visit).set("text_input", "Prefix", "In Peru, ").press("Discard the edits")
+    assert draft_files.of_study("mine").exists
+    assert tab.confirm("Discard the edits").find("text_input", "Prefix").value == mine.prefix
+    assert not draft_files.of_study("mine").exists
+
+
 def test_a_new_name_needs_no_question_and_the_page_says_that_the_phrase_stays(visit, mine):
     first, *others = drafts.draft_of(mine).groups
     draft_files.of_study("mine").change(groups=(replace(first, name="Korean"), *others))

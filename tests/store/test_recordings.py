@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.disk.formats import fingerprint
 from core.engine import sources
 from core.errors import IntergroupError
 from core.measures.measures import MEASURES
@@ -83,3 +84,12 @@ def test_a_run_file_survives_an_editor(encoding):
 def test_any_answer_survives_the_run_file(text):
     run = made_up(lambda question: text if question.template == "yn1" else None)
     assert read_run(write_run(run)).answers == run.answers
+
+
+@pytest.mark.parametrize("change", [{"question": "Do cats like dogs?"}, {"repeat": 2}, {"template": "yn3"}])
+def test_an_answer_filed_under_another_question_is_refused_despite_a_good_checksum(change):
+    file = json.loads(FILE)
+    file["entries"][0] |= change
+    body = {name: value for name, value in file.items() if name not in ("format", "version", "checksum")}
+    with pytest.raises(IntergroupError, match="answer 1 is repeated, or is not to one of"):
+        read_run(json.dumps(file | {"checksum": fingerprint(body)}).encode())
