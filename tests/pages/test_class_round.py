@@ -101,8 +101,7 @@ def test_a_poll_of_many_paid_requests_starts_only_once_the_host_agrees(visit, ru
     assert (rounds.current, server.requests) == (None, [])
 
     change_limit(saved, tokens=100)  # to end the run early
-    projector.find("button", "Start the poll").click()  # its dialog closes otherwise
-    settled(projector.press("Yes, ask them"))
+    settled(projector.confirm("Start the poll", "Yes, ask them"))
     assert (rounds.current.stage, bool(server.requests)) == (Stage.RATING, True)
 
 

@@ -44,6 +44,12 @@ def test_a_failed_run_names_its_cause(visit, server, saved):
     assert "out of credit" in settled(visit("pair", model=saved.id).press("Ask 36")).text
 
 
+def test_empty_answers_are_asked_again_on_request(visit, server, saved):
+    server.reply = lambda request: "" if request.number <= 2 else "Good."
+    tab = settled(visit("pair", model=saved.id).press("Ask 36"))
+    assert "36 answered" in settled(tab.press("Ask again for 2 empty")).text
+
+
 def test_a_corrupt_store_leaves_the_recordings_usable(visit, home):
     (home / "answers").mkdir(parents=True)
     (home / "answers" / "cache.db").write_bytes(b"not a database" * 100)
