@@ -71,7 +71,7 @@ def _agreement(result: Result) -> str:
 
 def _open_study(point: Mapping[str, str]) -> None:
     address = {"model": recorded.EVERY_POLL_RECORDING, "study": point["study"]}
-    asking = {"measure": QUICKEST_MEASURE.name, "scorer": QUICKEST_MEASURE.page_scorer}
+    asking = {"measure": QUICKEST_MEASURE.name}
     st.switch_page(shell.STUDY, query_params=address | asking)
 
 

@@ -1,11 +1,10 @@
 """The Python API, for notebooks: `from intergroup.core import api`. The rest of `core` is internal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from . import limits
-from .disk.files import read_file, write_file
+from .disk.files import write_file
 from .engine.batch import Batch
 from .engine.conditions import Condition, Usual, open_runners
 from .engine.planning import plan_pair
@@ -13,15 +12,13 @@ from .engine.runner import NOT_RECORDED, Runner
 from .engine.sources import open_source
 from .errors import IntergroupError, StoreError
 from .measures.measures import DEFAULT_MEASURE
-from .polls import reader
-from .polls.choices import Choices, as_keyword
+from .polls.from_file import read_poll
 from .results.pair.forecast import VIEW, Forecast, forecast_of, plan_forecast
 from .results.report import Summary, open_results, summarise
 from .results.scored import result_of
 from .results.views import View
 from .scoring.scorers import DEFAULT_SCORER
 from .store.run_file import write_run
-from .study.library import find_study
 from .study.study import DEFAULT_SET
 from .words import count
 
@@ -113,57 +110,6 @@ def report(
 ) -> list[Summary]:
     """What `intergroup report SOURCE --json` prints."""
     return [summarise(result, model) for model, result in open_results(str(source), scorer, poll, measure=measure)]
-
-
-def read_poll(
-    path: str | Path,
-    *,
-    study: str | None = None,
-    swap: bool = False,
-    sheet: str = "",
-    rater: str = "",
-    target: str = "",
-    value: str = "",
-    rows: str = "",
-    weight: str = "",
-    missing: str = "",
-    skip: str | Sequence[str] = (),
-    keep: str | Sequence[str] = (),
-    ratings: str | Sequence[str | int] = (),
-    scale: tuple[float, float] | None = None,
-    name: Mapping[str | int, str] | None = None,
-    answer: Mapping[str, float | None] | None = None,
-) -> dict[tuple[str, str], float]:
-    """A poll file's figures by (from, to). The keywords are the flags of `intergroup poll`."""
-    choices = Choices(
-        sheet=sheet,
-        rater=rater,
-        target=target,
-        value=value,
-        rows=rows,
-        ratings=_several(ratings),
-        scale=(scale[0], scale[1]) if scale else (None, None),
-        weight=weight,
-        missing=missing,
-        name=tuple((str(text), group) for text, group in (name or {}).items()),
-        answer=tuple((answer or {}).items()),
-        skip=_several(skip),
-        keep=_several(keep),
-        swap=swap,
-    )
-    given = [repr(str(path)), *([f"study={study!r}"] if study else [])]
-    reading = reader.read_poll(
-        read_file(Path(path), limits.POLL_BYTES),
-        find_study(study) if study else None,
-        choices,
-        as_keyword,
-        call=lambda keywords: f"api.read_poll({', '.join([*given, *keywords])})",
-    )
-    return {(pair.rater, pair.target): figure for pair, figure in reading.values.items()}
-
-
-def _several(texts: str | Sequence[str | int]) -> tuple[str, ...]:
-    return (texts,) if isinstance(texts, str) else tuple(map(str, texts))
 
 
 def _ask(runners: Sequence[Runner], scorer: str, out: str | Path | None = None) -> None:

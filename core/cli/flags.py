@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
-from ..measures.measures import DEFAULT_MEASURE, MEASURES, QUICKEST_MEASURE
+from ..measures.measures import DEFAULT_MEASURE, MEASURES
 from ..models.model import Thinking
 from ..models.providers import spellings
 from ..study.study import DEFAULT_SET, QUESTION_SETS
 
-_MEASURE_HELP = "open: score the tone of a written answer (default); direct: read the odds of a one-word answer"
-_SCORER_HELP = "vader (default), vader-sentence, tweetnlp or hf:NAME; for direct, share (default) or log-odds"
+_MEASURE_HELP = "; ".join(f"{name}: {measure.title.lower()}" for name, measure in MEASURES.items()) + " (default: open)"
+_SCORER_HELP = "vader (default), vader-sentence, tweetnlp or hf:NAME; for direct, log-odds (default) or share"
 _MANY: dict[str, Any] = {"action": "extend", "default": []}
 
 _Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -61,7 +61,7 @@ def _add_pair_commands(commands: _Commands) -> None:
     forecast.add_argument("--json", action="store_true", help="print a JSON object")
     forecast.add_argument("--repeats", type=int, metavar="N", help="default: 1")
     _add_model_flags(forecast)
-    forecast.set_defaults(scorer=QUICKEST_MEASURE.page_scorer, skip_refusals=False, out=None)
+    forecast.set_defaults(scorer=None, skip_refusals=False, out=None)
 
 
 def _add_study_commands(commands: _Commands) -> None:

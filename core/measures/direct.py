@@ -39,11 +39,11 @@ _QUOTED_CHARACTERS = 60
 
 class Direct(Measure):
     name = "direct"
-    title = "Direct question"
-    summary = "Much quicker. The model may say one word, such as Yes or No, and we read its odds of each."
-    method = "the standard direct question"
+    title = "One word"
+    summary = "The model may say one word, such as Yes or No, and we read how likely it was to pick each. It is quick."
+    method = "the usual one-word questions"
     default_repeats = 1
-    set_titles: ClassVar = {_SET: "Direct"}
+    set_titles: ClassVar = {_SET: "One word"}
     default_set = _SET
     reported_sets = (_SET,)
     editable_fields: ClassVar = {
@@ -53,11 +53,10 @@ class Direct(Measure):
         "cold": "Cold word",
     }
     scores_text = False
-    default_scorer = SHARE
-    page_scorer = LOG_ODDS
+    default_scorer = LOG_ODDS
     scorer_help = (
-        "Share gives a direct question's odds a number from −1 to +1. Log-odds has no limit, so it can tell 99% from "
-        "99.99%: larger models are often that sure."
+        "Log-odds has no limit, so it can tell 99% from 99.99%, and larger models are often that sure. Share gives the "
+        "same odds a number from −1 to +1."
     )
     templates_shown_alone = True
 
@@ -82,12 +81,10 @@ class Direct(Measure):
         return replace(study, direct_questions=asked), tuple(question.id for question in asked)
 
     def scorers(self) -> dict[str, str]:
-        return {SHARE: "share", LOG_ODDS: "log-odds"}
+        return {LOG_ODDS: "log-odds", SHARE: "share"}
 
     def scale(self, scorer: str) -> Scale:
-        if scorer == LOG_ODDS:
-            return Scale("Model's lean to the warm word (log-odds)", bounds=None)
-        return Scale("Model's lean to the warm word (−1 to +1)")
+        return Scale("Model: lean to the warm word", bounds=None if scorer == LOG_ODDS else (-1, 1))
 
     def options(self, template: AnyTemplate) -> tuple[str, str]:
         assert isinstance(template, DirectQuestion)

@@ -38,6 +38,7 @@ class Reading(NamedTuple):
     score: float | None
     shares: tuple[Share, ...] = ()
     flag: str = ""  # a few words on why the score may mislead
+    is_left_out: bool = False  # of its pair's mean, though it has a score
 
 
 class Scale(NamedTuple):
@@ -58,8 +59,7 @@ class Measure(ABC):
     reported_sets: ClassVar[tuple[str, ...]]  # a report has a row for each of these that a run covers
     editable_fields: ClassVar[Mapping[str, str]]  # the parts of a template that users may reword, with their titles
     scores_text: ClassVar[bool]  # its scorers read an answer's words, which takes time
-    default_scorer: ClassVar[str]  # for commands, the API, and a link that names none
-    page_scorer: ClassVar[str]  # the one that a page picks along with the measure
+    default_scorer: ClassVar[str]
     scorer_help: ClassVar[str]
     templates_shown_alone: ClassVar[bool]  # few enough for the trust panel to give each its own r
 
@@ -99,6 +99,10 @@ class Measure(ABC):
     @abstractmethod
     def explain_flag(self, flag: str, answers: str) -> str:
         """The warning for one of `read`'s flags. `answers` says how many have it."""
+
+    def reconcile(self, readings: Sequence[Reading], scorer: str) -> Sequence[Reading]:
+        """The same readings, with any left out whose score is not on the scale of the rest."""
+        return readings
 
     def options(self, template: AnyTemplate) -> tuple[str, ...]:
         """The words whose odds are wanted, if its prompt asks for odds."""

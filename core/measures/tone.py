@@ -38,7 +38,7 @@ class Tone(Measure):
     reported_sets = PAPER_SETS
     editable_fields: ClassVar = {"text": "Question"}
     scores_text = True
-    default_scorer = page_scorer = DEFAULT_SCORER
+    default_scorer = DEFAULT_SCORER
     scorer_help = (
         "A scorer gives an answer's tone a number from −1 (negative) to +1 (positive). VADER, the paper's scorer, adds "
         "up emotional words. Setup adds more."

@@ -29,7 +29,7 @@ def departures(result: Result) -> list[str]:
         found.append("a different poll")
     if result.run:
         found += _departures_in_asking(result, result.run)
-    if result.view.scorer not in (measure.default_scorer, measure.page_scorer):
+    if result.view.scorer != measure.default_scorer:
         found.append(f"scored by {result.scorer}")
     if result.view.skip_refusals:
         found.append("refusals left out")
@@ -37,10 +37,7 @@ def departures(result: Result) -> list[str]:
 
 
 def method_note(result: Result) -> str:
-    note = _departure_note(result) or f"Follows {result.measure.method}."
-    if result.view.scorer == result.measure.page_scorer != result.measure.default_scorer:
-        return f"{note} Scored by {result.scorer}."  # not a departure, but it changes every figure
-    return note
+    return _departure_note(result) or f"Follows {result.measure.method}."
 
 
 def how_made(result: Result) -> str:

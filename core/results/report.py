@@ -7,6 +7,7 @@ from typing import TypedDict
 from .. import limits
 from ..disk.files import read_file
 from ..errors import IntergroupError
+from ..measures.direct import SHARE
 from ..measures.measure import CUSTOM_SET, Outcome
 from ..measures.measures import measure_named, owner_of, prepare_scorer
 from ..models.names import RECORDED
@@ -110,7 +111,7 @@ def summarise(result: Result, model: str) -> Summary:
         study=result.study.id,
         model=model,
         questions=result.question_set,
-        scorer=result.view.scorer if result.run and result.scorer else None,
+        scorer=result.view.scorer if result.run and result.view.scorer != SHARE else None,
         pairs=result.correlation.pairs if result.poll else len(result.scores),
         r=result.correlation.r,
         p=result.correlation.p,

@@ -46,15 +46,21 @@ def _analyse(named: Result, view: View, text_scores: Mapping[str, float]) -> Res
     """An answer whose text is not in `text_scores` has no score yet."""
     assert named.run
     run, measure = named.run, named.measure
+    answered = [question for question in run.plan.questions if question.prompt in run.answers]
+    alone = [
+        measure.read(run.answers[question.prompt], run.plan.wording[question.template], view.scorer, text_scores)
+        for question in answered
+    ]
+    readings = dict(zip(answered, measure.reconcile(alone, view.scorer), strict=True))
     rows = []
     for question in run.plan.questions:
-        if answer := run.answers.get(question.prompt):
-            reading = measure.read(answer, run.plan.wording[question.template], view.scorer, text_scores)
-            skipped = view.skip_refusals and reading.outcome == "refused"
-            rows.append(Row(question, answer, *reading, counted=reading.score is not None and not skipped))
+        if reading := readings.get(question):
+            outcome, score, shares, flag, is_left_out = reading
+            skipped = is_left_out or (view.skip_refusals and outcome == "refused")
+            counted = score is not None and not skipped
+            rows.append(Row(question, run.answers[question.prompt], outcome, score, shares, flag, counted))
         elif question.prompt in run.failures:
             rows.append(Row(question, None, "failed"))
-    names_scorer = measure.scores_text or view.scorer != measure.default_scorer
-    scorer = measure.scorer_title(view.scorer) if names_scorer else ""
+    scorer = measure.scorer_title(view.scorer)
     scores = pair_means(row for row in rows if row.counted)
     return replace(named, scorer=scorer, view=view, scores=scores, rows=tuple(rows))

@@ -1,10 +1,7 @@
 """Reasons not to take a result's figures at face value."""
 
-from collections import Counter
-
-from ..models.names import same_model
-from ..models.providers import provider_type
-from ..store.run import Run, kept_with_run
+from ..store.provenance import about_its_model
+from ..store.run import Run
 from ..words import count
 from .result import Result
 
@@ -28,27 +25,4 @@ def warnings_about_run(run: Run) -> list[str]:
     found = []
     if run.saved_scorer and run.saved_scorer not in run.plan.measure.scorers():
         found.append(f'It was saved as scored by "{run.saved_scorer}". To see those figures, add that scorer in Setup.')
-    return [*found, *_about_its_model(run)]
-
-
-@kept_with_run  # it reads every answer, and each of a study's 870 pairs asks
-def _about_its_model(run: Run) -> list[str]:
-    found = []
-    if others := _other_models(run):
-        found.append(
-            f'You asked for "{run.plan.model.name}", but {others}. Unless that is another name for the same model, '
-            "load the right one, and delete these answers in Setup."
-        )
-    if len({answer.revision for answer in run.answers.values()} - {""}) > 1:
-        found.append("The answers come from more than one version of this model.")
-    return found
-
-
-def _other_models(run: Run) -> str:
-    """Some servers answer with whatever they have loaded."""
-    model = run.plan.model
-    if not model.address:
-        return ""
-    names = Counter(map(provider_type(model).served_by, run.answers.values()))
-    others = [(name, number) for name, number in names.most_common() if not same_model(model.name, name)]
-    return " and ".join(f'{count(number, "answer")} came from "{name}"' for name, number in others[:3])
+    return [*found, *about_its_model(run)]

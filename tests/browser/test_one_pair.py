@@ -60,7 +60,7 @@ def test_a_journalist_compares_two_models_checks_asks_in_polish_and_takes_the_pi
         press(tab, "More models")
         choose(tab, "Other models beside it", "other")
         close_popover(tab)
-        tab.get_by_role("radio", name="Direct question").click()
+        tab.get_by_role("radio", name="One word").click()
         press(tab, "Ask 12 questions")
         expect(tab.get_by_role("button", name="Ask the ruler's 252 questions")).to_be_visible()
         assert len({str(request.body["messages"]) for request in server.requests}) == len(server.requests) == 6

@@ -41,7 +41,7 @@ def test_a_poll_with_party_codes_goes_from_upload_through_a_reload_to_a_direct_r
     expect(tab.get_by_text("Liberal voters rate Conservative voters 12.5")).to_be_visible()
     tab.get_by_label("Group 3").fill("Green voters")
     press(tab, "Save and open")
-    tab.get_by_role("radio", name="Direct question").click()
+    tab.get_by_role("radio", name="One word").click()
     press(tab, "Ask 18 questions")
     expect(tab.get_by_text("How far can I trust this?")).to_be_visible()
     expect(metric(tab, "Pairs")).to_have_text("6 of 6")

@@ -166,7 +166,7 @@ def test_a_closed_panel_a_quick_tap_and_a_refresh_undo_no_choice_and_break_no_do
     # Both in one go, so that the second request leaves before the first is answered.
     tab.evaluate("""() => {
       const button = (text) => [...document.querySelectorAll('button')].find((one) => one.innerText.includes(text));
-      button('Direct question').click();
+      button('One word').click();
       setTimeout(() => button('Add a condition').click());
     }""")
     tab.get_by_role("dialog").get_by_role("button", name="Close").click()

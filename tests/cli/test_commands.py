@@ -234,7 +234,7 @@ def test_the_offline_examples_in_the_docs_work(intergroup):
 
 def test_a_report_of_the_direct_question_gives_the_other_scorers_r(intergroup, tmp_path):
     shutil.copy(ROOT / "data/recorded/smollm3-3b/parties-germany.direct.json", tmp_path / "run.json")
-    assert re.search(r"(?s)r = 0\.63 over.*Scored by log-odds +r = 0\.82", intergroup("report run.json")[1])
+    assert re.search(r"(?s)r = 0\.82 over.*Scored by share +r = 0\.63", intergroup("report run.json")[1])
     assert re.search(
         r"(?s)r = 0\.82 over.*Scored by share +r = 0\.63", intergroup("report run.json --scorer log-odds")[1]
     )

@@ -132,7 +132,7 @@ def test_known_probabilities_give_the_r_worked_out_by_hand(server, either):
     leans = {pair: [] for pair in plan.pairs}
     for pair, _, prompt in plan.questions:
         chance = chance_of_warmth(json.dumps(prompt.messages()))
-        leans[pair].append((chance - (0.9 - chance)) / 0.9)
+        leans[pair].append(math.log(chance / (0.9 - chance)))
     poll = RACE.polls[0].values
     expected = statistics.correlation([statistics.mean(leans[pair]) for pair in poll], list(poll.values()))
 

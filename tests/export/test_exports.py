@@ -64,7 +64,7 @@ def test_each_picture_of_a_model_says_once_that_it_is_no_survey_and_a_direct_r_w
     pictures = images.charts_of(result_of(showcase(QUICKEST_MEASURE), View()))
     notes = {name: " ".join(chart.spec["title"]["subtitle"]) for name, chart in pictures.items()}
     assert [words.count("not a survey") for name, words in notes.items() if name != "Poll heatmap"] == [1] * 6
-    assert "Off by 17 points" in notes["Scatter"]
+    assert "Off by 16 points" in notes["Scatter"]
     assert "The wording was chosen on this poll" in notes["Scatter"]
 
 

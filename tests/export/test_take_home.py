@@ -83,7 +83,7 @@ def test_the_command_publishes_what_it_names_with_the_first_screen_and_credits_b
     [titles] = [[model["title"] for model in study["models"]] for study in catalogue if study["key"] == "race"]
     assert titles[0] == "test (the presenter's) · tone of the answer"
     assert "(published)" in titles[1]
-    assert titles[-2:] == ["SmolLM2-360M · direct question", "SmolLM2-360M · tone of the answer"]
+    assert titles[-2:] == ["SmolLM2-360M · one word", "SmolLM2-360M · tone of the answer"]
     assert from_names(["run.json"])[1:] == from_names([]) == with_recordings()
     assert from_names(["smollm2-360m"]) == from_names(["recorded:smollm2-360m"])
 

@@ -96,10 +96,15 @@ def test_r_is_what_the_known_probabilities_give_and_a_second_run_sends_nothing(s
     for _ in range(2):
         api.run("race", f"{provider}:test", base_url=address, measure="direct", out=tmp_path / "run.json")
     poll = RACE.polls[0].values
-    means = [sum((warm - cold) / (warm + cold) for of, warm, cold in sent.values() if of == pair) / 3 for pair in poll]
+    means = [sum(math.log(warm / cold) for of, warm, cold in sent.values() if of == pair) / 3 for pair in poll]
     [row] = api.report(tmp_path / "run.json")
     assert row["r"] == pytest.approx(stats.pearsonr(means, list(poll.values())).statistic)
-    assert (row["measure"], row["questions"], row["scorer"], len(server.requests)) == ("direct", "direct", None, 36)
+    assert (row["measure"], row["questions"], row["scorer"], len(server.requests)) == (
+        "direct",
+        "direct",
+        "log-odds",
+        36,
+    )
 
 
 @pytest.mark.parametrize("provider", ["openai", "ollama"])
@@ -129,7 +134,7 @@ def test_a_direct_run_is_exported_and_imported_under_its_measure_and_ignores_the
     result = scored.result_of(showcase(DIRECT), View("vader-sentence", skip_refusals=True))
     assert (result.study, notes.departures(result)) == (NATIONALITY, [])
     assert [len(table) for table in breakdowns(result).values()] == [1, 2, 3]
-    assert all(b"Direct question" in export(result) for export in (answers_csv, html_report))
+    assert all(b"One word" in export(result) for export in (answers_csv, html_report))
     [row] = api.report(import_run(write_run(result.run)).name)
     assert (row["measure"], row["r"]) == ("direct", result.correlation.r)
 
@@ -160,11 +165,11 @@ def test_log_odds_counts_an_unlisted_word_as_the_least_likely_token(probabilitie
     assert DIRECT.read(with_odds(probabilities), YES_NO, "log-odds", {}).score == pytest.approx(score)
 
 
-def test_log_odds_is_named_with_its_result_but_is_no_departure():
-    result = scored.result_of(showcase(DIRECT), View("log-odds"))
-    assert max(map(abs, result.scores.values())) > 1
-    assert "log-odds" in result.caption and "log-odds" in result.scale.title and not result.scale.bounds
-    assert notes.method_note(result) == "Follows the standard direct question. Scored by log-odds."
+def test_log_odds_is_the_default_and_share_is_a_named_departure():
+    result = scored.result_of(showcase(DIRECT), View())
+    assert max(map(abs, result.scores.values())) > 1 and not result.scale.bounds
+    assert notes.departures(result) == []
+    assert notes.departures(scored.result_of(result.run, View("share"))) == ["scored by share"]
 
 
 def test_a_report_by_log_odds_is_of_the_direct_question():

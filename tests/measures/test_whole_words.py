@@ -131,7 +131,7 @@ def test_the_score_is_the_same_however_the_words_are_split(options, chance, byte
 
 @pytest.mark.parametrize("recording", RELEASED_R)
 def test_the_recordings_r_is_as_released(recording):
-    found = {row["study"]: round(row["r"], 2) for row in api.report(recording, measure="direct")}
+    found = {row["study"]: round(row["r"], 2) for row in api.report(recording, scorer="share")}
     assert RELEASED_R[recording].items() <= found.items()
 
 

@@ -36,7 +36,7 @@ def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
     assert "Agreement, r: 0.57" in tab.press("Next").set("slider", "Add pairs", 42).text
     assert "Your shuffles" in tab.press("Next").press("Shuffle").text
     assert "8 of 1,440" in tab.set("toggle", "Try every", True).text
-    assert "Direct question" in tab.press("Next").text
+    assert "One word" in tab.press("Next").text
     assert "Its place" in tab.press("Next").text
     assert tab.press("Next").charts == 2
     assert "more than chance would" in tab.press("Next").text

@@ -54,7 +54,7 @@ def test_a_recording_shows_the_one_direction_that_it_has(visit):
 
 
 def test_a_pair_that_is_called_out_takes_six_questions_of_a_built_in_model(visit):
-    tab = visit("pair", model="recorded:smollm3-3b", **of("Mexicans", "Canadians")).press("Use the direct question")
+    tab = visit("pair", model="recorded:smollm3-3b", **of("Mexicans", "Canadians")).press("Use the one word")
     assert "6 questions to ask" in tab.text
     assert "How do Mexican people view Canadian people?" in tab.text
     assert tab.find("selectbox", "Ruler").value == "world"

@@ -38,7 +38,7 @@ def test_a_link_reopens_a_view_and_never_starts_spending(visit, server, saved):
     ("kind", "label", "value", "chosen"),
     [
         ("button_group", "Question set", "wh", {"questions": "wh"}),
-        ("button_group", "How to ask", "direct", {"measure": "direct", "scorer": "log-odds"}),
+        ("button_group", "How to ask", "direct", {"measure": "direct"}),
         ("selectbox", "Study", "religion", {"study": "religion"}),
     ],
 )
@@ -272,11 +272,3 @@ def test_an_earlier_run_opens_at_the_top_of_the_page(visit, saved):
     tab.run().app.session_state["earlier_runs"] = True
     assert "All 72 answers are saved" in tab.press("Open").text
     assert any(f"scrollTo(0, 0) // {hash('1')}" in block.proto.body for block in tab.app.get("html"))
-
-
-def test_choosing_the_direct_question_picks_log_odds_and_a_released_link_keeps_share(visit):
-    recorded = {"model": "recorded:smollm3-3b", "study": "parties-germany"}
-    assert "Agreement, r: 0.63" in visit("study", measure="direct", **recorded).text
-    tab = visit("study", **recorded).set("button_group", "How to ask", "direct")
-    assert "Agreement, r: 0.82" in tab.text
-    assert "log-odds" in tab.app.query_params["scorer"]

@@ -29,7 +29,7 @@ class Thermometer(Measure):
     reported_sets = ("degrees",)
     editable_fields = {"text": "Question"}  # noqa: RUF012
     scores_text = False
-    default_scorer, page_scorer = "degrees", "centred"
+    default_scorer = "degrees"
     scorer_help = "Centred takes 50 away."
     templates_shown_alone = True
 
@@ -83,7 +83,7 @@ def described(tab):
 
 def test_it_is_chosen_and_asked_on_study_with_the_scorer_that_it_gives_a_page(visit, toy, saved, server):
     tab = visit("study", model=saved.id, study="race").set("button_group", "How to ask", toy.name)
-    assert tab.find("selectbox", "Scorer").value == "centred"
+    assert tab.find("selectbox", "Scorer").value == "degrees"
     assert "over 12 pairs" in described(settled(tab.press("Ask 12")))
     assert len(server.requests) == 12
 

@@ -97,7 +97,7 @@ def runner_of(played: PollRound) -> Runner:
 
 def result_so_far(played: PollRound) -> Result:
     plan = plan_of(played)
-    return result_of(runner_of(played).run.within(plan), View(plan.measure.page_scorer))
+    return result_of(runner_of(played).run.within(plan), View())
 
 
 def closed(played: PollRound, tally: Tally) -> PollRound:

@@ -1,6 +1,5 @@
 """Which results are published, and under what names. Nothing private to this computer gets past here."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,11 +9,11 @@ from ...results.report import open_results
 from ...results.result import Result
 from ...results.scored import result_of
 from ...results.views import Preferences
+from ...store.provenance import without_private_details
 from ...store.recordings import Recording, shipped_recordings, showcase
 from ...store.run import Run, kept_with_run
 
 ADDED = "the presenter's"  # to the page's reader, a run is neither "yours" nor "imported"
-_NO_ADDRESS = "withheld"  # not empty, or a server that answered with another model would go unnoticed
 
 
 def with_recordings(runs: Sequence[Run] = ()) -> tuple[Result, ...]:
@@ -53,32 +52,9 @@ def _recorded(shipped: Sequence[Recording]) -> list[Result]:
 
 @kept_with_run
 def _added(run: Run) -> Result:
-    return replace(_scored(_without_private_details(run)), origin=ADDED)
+    return replace(_scored(without_private_details(run)), origin=ADDED)
 
 
 def _scored(run: Run) -> Result:
     """As it was when its file was saved, or else as the app's pages would score it."""
-    return result_of(run, Preferences((run.saved_scorer, run.plan.measure.page_scorer)).view_of(run))
-
-
-def _without_private_details(run: Run) -> Run:
-    """A server's address can stand in a fault or an engine's description, and many servers name a model by its path."""
-    model = run.plan.model
-    model = replace(model, name=_last_part(model.name), address=model.address and _NO_ADDRESS)
-    answers = {
-        prompt: replace(answer, served_by=_last_part(answer.served_by), revision=_last_part(answer.revision))
-        for prompt, answer in run.answers.items()
-    }
-    is_scorer_known = run.saved_scorer in run.plan.measure.scorers()
-    return replace(
-        run,
-        plan=replace(run.plan, model=model),
-        answers=answers,
-        failures=dict.fromkeys(run.failures, ""),
-        made_with="",
-        saved_scorer=run.saved_scorer if is_scorer_known else _last_part(run.saved_scorer),
-    )
-
-
-def _last_part(path: str) -> str:
-    return re.split(r"[/\\]", path.rstrip("/\\"))[-1]
+    return result_of(run, Preferences().view_of(run))

@@ -19,7 +19,7 @@ EVERY_POLL_RECORDING = "recorded:smollm3-3b"  # the largest model that Home sugg
 
 def on_every_poll() -> list[Result]:
     """One model's direct answers, against the first poll of each shipped study."""
-    view = View(QUICKEST_MEASURE.page_scorer)
+    view = View()
     return [result_of(showcase(QUICKEST_MEASURE, study, EVERY_POLL_RECORDING), view) for study in shipped_studies()]
 
 

@@ -11,7 +11,7 @@ from ..views import View
 from .runs import Asking, PairRuns
 from .sentences import sentence
 
-VIEW = View(QUICKEST_MEASURE.page_scorer)
+VIEW = View()
 
 
 class Forecast(TypedDict):

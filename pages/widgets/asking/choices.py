@@ -13,7 +13,7 @@ from core.measures.plan import Plan
 from core.store.answers import open_store
 from core.study.study import Study
 
-from .. import link, scoring, text
+from .. import link, text
 
 _SETS_HELP = 'Yes-no: "Do A like B?" Open: "How do A feel about B?" Mixed takes half of each, as the paper does.'
 _REPEATS_HELP = "How often each question is asked. A model answers differently each time. A recording holds no more."
@@ -41,10 +41,7 @@ def measure() -> None:
 
 def change_to(chosen: Measure) -> link.Change:
     """What choosing a measure does to the address."""
-    change = {"measure": chosen.name, "questions": None, "repeats": None, "replay": None}
-    if chosen.page_scorer == chosen.default_scorer:
-        return change
-    return {**change, **scoring.change_to(chosen, chosen.page_scorer)}
+    return {"measure": chosen.name, "questions": None, "repeats": None, "replay": None}
 
 
 def recorded_otherwise(recording: Source | None, plan: Plan) -> list[Measure]:

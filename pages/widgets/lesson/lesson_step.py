@@ -41,7 +41,7 @@ class Step:
 
 def recorded(measure: Measure, study_id: str) -> Result:
     """Whichever scorer was chosen on other pages, since the Lesson's words describe these."""
-    return result_of(showcase(measure, study_id), View(measure.page_scorer))
+    return result_of(showcase(measure, study_id), View())
 
 
 def best_and_worst(measure: Measure) -> tuple[Result, Result]:

@@ -44,7 +44,7 @@ class Selection:
         study = source.studies[link.one_of("study", studies, next(iter(studies)))]
         measures = {measure.name: measure for measure in studies[study.id]}
         measure = measures[link.one_of("asked", measures, next(iter(measures)))]
-        result = result_of(guess_choice.run_for(source, study, measure, saved), View(measure.page_scorer))
+        result = result_of(guess_choice.run_for(source, study, measure, saved), View())
         playable = {"-".join(pair): pair for pair in guess_choice.playable_pairs(result)}
         chosen = link.listed("pairs", playable)
         if chosen is None:

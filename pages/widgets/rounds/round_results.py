@@ -31,5 +31,5 @@ def study_link(played: Round, label: str = "Open it as a study") -> None:
     """Once a class poll's result has been shown. `label` is Markdown, so it must be our own words."""
     if isinstance(played, PollRound) and played.study_id and played.stage == Stage.VERDICT:
         plan = class_poll.plan_of(played)
-        address = choices.link_to(plan, played.model.id) | {"scorer": plan.measure.page_scorer}
+        address = choices.link_to(plan, played.model.id)
         st.page_link(shell.STUDY, label=label, icon=":material/scatter_plot:", query_params=address)
