@@ -46,7 +46,7 @@ def source_of(options: Namespace) -> Source:
 def run_and_show(runners: Sequence[Runner], options: Namespace, present: Callable[[list[Runner], View], None]) -> int:
     """`present` gets the runners that have answers, if any has. Returns the command's exit status."""
     view = View(options.scorer or DEFAULT_SCORER, skip_refusals=options.skip_refusals)
-    batch = Batch(runners, view.scorer, options.out)
+    batch = Batch(runners, view.scorer, options.out, view.skip_refusals)
     interrupted = carry_out(batch, options)
     if options.dry_run:
         return 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..disk.files import home, write_file
+from ..disk.files import home
 from ..engine.batch import Batch
 from ..engine.conditions import describe_total
 from ..engine.money.cost import Prices, describe_usage, usage_in
@@ -22,7 +22,7 @@ from ..errors import IntergroupError
 from ..models.model import Usage
 from ..results.scored import score_texts
 from ..results.views import View
-from ..store.run_file import write_run
+from ..store.run_file import save_run, where_saved, write_run
 from ..words import count, file_size
 from .terminal import say, show
 
@@ -66,16 +66,16 @@ def save(batch: Batch, runner: Runner) -> bool:
         say(f"Some answers could not be stored in {home()}. Import the run file to keep them.")
     if not out:
         return True
-    file, content = batch.file_of(runner, out), write_run(runner.run)
+    file, run = batch.file_of(runner, out), batch.run_to_save(runner)
     try:
-        write_file(file, content)
+        written = save_run(run, file)
     except IntergroupError as error:
         say(str(error))
         if runner.unsaved:
-            show(content.decode())  # the only copy of what was paid for
+            show(write_run(run).decode())  # the only copy of what was paid for
             say("The run file was printed instead. Save that text as a .json file, and import it.")
         return False
-    say(f"Wrote {file}.")
+    say(where_saved(file, written))
     return True
 
 

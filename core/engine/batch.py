@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..disk.files import check_writable, slug
 from ..errors import StoreError
-from ..measures.measures import prepare_scorer
+from ..measures.measures import prepare_scorer, scorer_under
+from ..scoring.scorers import scorer_named
 from ..store.answers import open_store
+from ..store.run import Run
 from .money.limit import Limit
 from .queue.job import Job
 from .runner import Runner
@@ -24,6 +26,7 @@ class Batch:
     runners: Sequence[Runner]
     scorer: str
     out: Path | None = None
+    skip_refusals: bool = False
 
     def __post_init__(self) -> None:
         prepare_scorer(self.scorer, [runner.plan.measure for runner in self.runners])
@@ -39,6 +42,14 @@ class Batch:
         for other in self.runners:
             endings.append(slug(other.plan.name, endings))
         return out.parent / f"{out.stem}-{endings[self.runners.index(runner)]}{out.suffix}"
+
+    def run_to_save(self, runner: Runner) -> Run:
+        """With this batch's scoring, so that its file opens with the figures that were shown."""
+        measure = runner.plan.measure
+        scorer = scorer_under(measure, self.scorer)
+        if not measure.scores_text:
+            return replace(runner.run, saved_scorer=scorer)
+        return replace(runner.run, saved_scorer=scorer_named(scorer).name, saved_without_refusals=self.skip_refusals)
 
     def ask(self, limits: Sequence[Limit] = (), tick: Callable[[list[Job]], None] = lambda _: None) -> None:
         """Ask what is missing, calling `tick` meanwhile. An interruption stops the spending too."""

@@ -9,12 +9,13 @@ from ..errors import IntergroupError
 from ..measures.measure import Measure
 from ..measures.measures import DEFAULT_MEASURE, measure_named
 from ..measures.plan import Plan
+from ..models.providers import takes_address
 from ..store.run import Run
 from ..study.study import DEFAULT_SET, Study, fold
 from ..words import count, duration
 from .money.estimates import time_for
 from .runner import Runner
-from .sources import Live, Source, open_source
+from .sources import Live, Source, open_source, source_named
 
 Wording = str | Mapping[str, str]  # an open question, or a direct one's instruction, text, warm and cold
 
@@ -70,7 +71,7 @@ class Condition:
         if self.system_prompt is None and self.temperature is None:
             return source
         if not source.can_ask:
-            raise IntergroupError("A recording's system prompt and temperature can't be changed. Use a live model.")
+            raise IntergroupError("A recording's system prompt and temperature are fixed. Use a model of your own.")
         model = source.model
         if self.system_prompt is not None:
             model = replace(model, system_prompt=self.system_prompt)
@@ -109,10 +110,12 @@ def check_names(conditions: Sequence[Condition]) -> None:
 def open_runners(study_name: str, conditions: Sequence[Condition], usual: Usual, **settings: Any) -> list[Runner]:
     """For commands and the API, which name models as text. `settings` are those of `open_source`."""
     check_names(conditions)
+    if usual.model and usual.base_url and takes_address(usual.model):
+        open_source(usual.model, usual.base_url)  # this address gets the key, and no other that a condition names
     runners = []
     for condition in (condition.over(usual) for condition in conditions):
         try:
-            source = open_source(condition.model or "", condition.base_url or "", **settings)
+            source = source_named(condition.model or "", condition.base_url or "", **settings)
             runners.append(condition.runner(source, source.study_named(study_name)))
         except IntergroupError as error:
             if not condition.name:

@@ -130,18 +130,23 @@ class Recorded(Source):
 
 
 def open_source(spec: str, address: str = "", **settings: Any) -> Source:
-    """A model as commands and the API name it. `settings` are those of `parse_model`; None means the default."""
+    """The model of a command or an API call. The address that it gives is the one that INTERGROUP_API_KEY is for."""
+    source = source_named(spec, address, **settings)
+    if address:
+        keys.use_custom(source.model.address)
+    return source
+
+
+def source_named(spec: str, address: str = "", **settings: Any) -> Source:
+    """The settings are those of `parse_model`, where None means the default."""
     settings = {name: value for name, value in settings.items() if value is not None}
     if spec.startswith(f"{RECORDED}:"):
         if address or settings:
             raise IntergroupError(
-                "A recording's address and settings can't be changed. Leave them out, or use a live model."
+                "A recording's address and settings can't be changed. Leave them out, or use a model of your own."
             )
         return Recorded(find_recording(spec))
-    model = parse_model(spec, address, **settings)
-    if address:
-        keys.use_custom(model.address)
-    return Live(model)
+    return Live(parse_model(spec, address, **settings))
 
 
 def saved_runs() -> list[Run]:

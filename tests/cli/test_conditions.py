@@ -10,7 +10,7 @@ from core.engine.sources import saved_runs
 from core.errors import StoreError
 from core.store.answers import AnswerStore
 from core.store.run_file import read_run
-from scripts.harness.model_server import odds
+from scripts.harness.model_server import ModelServer, odds
 from tests.support import MOODS, varied
 
 
@@ -56,6 +56,19 @@ def test_one_limit_holds_for_all_and_a_second_run_asks_only_the_rest(run, server
     assert {len(request.body["messages"]) for request in server.requests if "temperature" in request.body} == {1}
 
 
+@pytest.mark.parametrize("provider", ["openai", "ollama"])
+def test_the_key_goes_to_the_commands_address_and_to_no_other_that_the_file_names(run, server, monkeypatch, provider):
+    monkeypatch.setenv("INTERGROUP_API_KEY", "sk-CANARY")
+    with ModelServer(varied) as other:
+        here = f'[[conditions]]\nname = "A"\nbase_url = "{server.url}/"'
+        elsewhere = f'[[conditions]]\nname = "B"\nmodel = "{provider}:test"\nbase_url = "{other.url}"'
+        status, _, err = run(f"{here}\n{elsewhere}", "--groups", "Asian", "Black")
+    assert status == 0, err
+    assert {request.headers["authorization"] for request in server.requests} == {"Bearer sk-CANARY"}
+    assert len(other.requests) == 12
+    assert "CANARY" not in str([request.headers for request in other.requests])
+
+
 def test_each_conditions_unstored_answers_get_a_file_of_their_own(run, server, tmp_path, monkeypatch):
     monkeypatch.setattr(AnswerStore, "add", Mock(side_effect=StoreError("The disk is full.")))
     assert run('[[conditions]]\nname = "A"\n[[conditions]]\nname = "B"\ntemperature = 1')[0] == 1
@@ -67,7 +80,7 @@ def test_each_conditions_unstored_answers_get_a_file_of_their_own(run, server, t
 def test_answers_that_can_be_neither_stored_nor_written_are_printed(run, server, monkeypatch):
     full = Mock(side_effect=StoreError("The disk is full."))
     monkeypatch.setattr(AnswerStore, "add", full)
-    monkeypatch.setattr("core.cli.running.write_file", full)
+    monkeypatch.setattr("core.store.run_file.write_file", full)
     status, out, _ = run('[[conditions]]\nname = "A"\n[[conditions]]\nname = "B"\ntemperature = 1')
     assert status == 1
     assert sum(out.count(mood) for mood in MOODS) == len(server.requests) > 0
@@ -89,7 +102,7 @@ def test_answers_that_can_be_neither_stored_nor_written_are_printed(run, server,
             "has text, warm. Give text",
         ),
         ('[[conditions]]\nname = "A"\nphrases = { Asain = "x" }', 'Did you mean "Asian"'),
-        ('[[conditions]]\nname = "A"\nmodel = "recorded:smollm2-1.7b"\ntemperature = 1', "Use a live model"),
+        ('[[conditions]]\nname = "A"\nmodel = "recorded:smollm2-1.7b"\ntemperature = 1', "model of your own"),
     ],
 )
 def test_a_bad_file_is_refused_before_anything_is_spent(run, server, content, words):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.models import keys
 from core.models.model import Prompt
 from core.models.provider import Listener, Remedy, RequestError
 from core.models.providers import parse_model, provider_for
@@ -121,7 +122,7 @@ def test_a_refused_name_for_the_cap_is_swapped_and_remembered(server, monkeypatc
     refused, taken = ("max_completion_tokens", "max_tokens") if official else ("max_tokens", "max_completion_tokens")
     if official:
         monkeypatch.setattr("core.models.servers.openai_api.OFFICIAL", server.url)
-        monkeypatch.setenv("INTERGROUP_API_KEY", "a-key-for-the-test")
+        keys.remember(server.url, "a-key-for-the-test")
     refusal = Raw({"error": {"message": f"Unrecognized request argument supplied: {refused}"}}, 400)
     server.reply = lambda request: refusal if refused in request.body else completion("Good.")
     capped = parse_model("openai:test", server.url, max_tokens=99)

@@ -137,11 +137,12 @@ class OpenAICompatible(Provider):
             return self._client
 
     def _new_client(self) -> "OpenAI":
+        import httpx  # noqa: F401 (openai looks into it once it is listed, and another thread may have half imported it)
         import openai
 
         address = self.model.address
         is_own_address = address == self.resolve_address("")
-        key = keys.key_for(address, "OPENAI_API_KEY" if is_own_address else keys.CUSTOM_VARIABLE)
+        key = keys.key_for(address, "OPENAI_API_KEY" if is_own_address else "")
         if address == OFFICIAL and not key:
             raise RequestError("OpenAI needs an API key. Enter one in Setup, or set OPENAI_API_KEY.", Remedy.STOP)
         key = key or "no-key"  # without one, the client would send OPENAI_API_KEY to any address
