@@ -2,11 +2,30 @@
 
 import streamlit as st
 
-from core.classroom.rounds.round import Stage
-from pages.widgets import link, script, shell, text
-from pages.widgets.lesson import lesson_steps
-from pages.widgets.lesson.selection import ROUND, Selection
-from pages.widgets.rounds import reopening, round_phone, round_projector
+from core.classroom.round import Stage
+from core.measures.measures import DEFAULT_MEASURE
+from pages.widgets import entry, link, script, shell, text
+from pages.widgets.lesson import method_steps, trust_steps
+from pages.widgets.lesson.selection import ROUND, Lesson, Selection, recorded
+from pages.widgets.rounds import phone, projector
+
+SLIM_FOOT = "<style>[data-testid=stBottomBlockContainer] { padding-block: .5rem }</style>"
+
+# By their names in links. A step keeps its name wherever it moves to, so that links to it go on working.
+STEPS = {
+    "1": ("Before you start", method_steps.before_you_start),
+    "2": ("Guess the poll", method_steps.guess_the_poll),
+    "3": ("Turn a pair into questions", method_steps.pair_into_questions),
+    "4": ("Read an answer", method_steps.read_an_answer),
+    "5": ("Fool the scorer", method_steps.fool_the_scorer),
+    "6": ("Answers become a point", method_steps.answers_become_a_point),
+    "7": ("Points become r", trust_steps.points_become_r),
+    "8": ("What would chance give?", trust_steps.what_chance_gives),
+    "direct": ("Tone is not opinion", method_steps.ask_it_directly),
+    "ranks": ("Only ranks count", method_steps.only_ranks_count),
+    "fails": ("Where it fails", trust_steps.where_it_fails),
+    "9": ("What this does and does not show", trust_steps.what_it_shows),
+}
 
 visitor, title_row = shell.open_page("Lesson")
 selection, room = Selection.from_address(visitor), visitor.classroom
@@ -20,7 +39,7 @@ with title_row:
     elif room:
         link.button("Class round", {"step": ROUND})
 if not room:
-    reopening.offer()
+    entry.offer_to_go_on()
 
 # A neighbour's glance must not find a nickname and a rating on one screen.
 if visitor.nickname and not (in_round and playing and playing.stage == Stage.RATING):
@@ -28,7 +47,22 @@ if visitor.nickname and not (in_round and playing and playing.stage == Stage.RAT
 
 if room and in_round:
     script.scroll_to_top(f"round {playing.stage if playing else ''}")
-    (round_projector if visitor.is_host else round_phone).show(visitor, room, playing)
+    (projector if visitor.is_host else phone).show(visitor, room, playing)
 else:
     script.scroll_to_top(f"step {selection.step}")
-    lesson_steps.show(visitor, selection)
+    names = list(STEPS)
+    step = selection.step if selection.step in STEPS else names[0]
+    position, (title, draw) = names.index(step), STEPS[step]
+    st.session_state["last_step"] = step
+
+    # Pinned to the foot of the window, so that they are in reach however long the step is.
+    st.html(SLIM_FOOT)
+    with st.bottom, st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        before, after = names[max(position - 1, 0)], names[min(position + 1, len(names) - 1)]
+        link.button("Back", {"step": before}, disabled=before == step)
+        st.progress((position + 1) / len(STEPS))
+        link.button("Next", {"step": after}, type="primary", disabled=after == step)
+
+    st.header(f"{position + 1} of {len(STEPS)}: {title}", anchor=False)
+    with st.container(key=f"step_{step}"):
+        draw(Lesson(visitor, selection, recorded(DEFAULT_MEASURE, "nationality")))

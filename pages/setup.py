@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pages.widgets import link, shell, text
+from pages.widgets.setup import hosting
 from pages.widgets.setup.editors import poll_form, study_form
-from pages.widgets.setup.hosting import class_form, class_panel
 from pages.widgets.setup.models import model_form, scorer_form, stored
 from pages.widgets.setup.selection import read_selection
 
@@ -29,12 +29,7 @@ tab = selection.tab
 link.switch("Section", "tab", tabs, tab, label_visibility="collapsed")
 
 if tab == "class":
-    link.put({"tab": tab})  # so that closing the class stays on this tab
-    if visitor.classroom:
-        class_panel.show(visitor, visitor.classroom)
-    else:
-        class_form.show(visitor)
-    class_panel.past_classes(visitor.classroom)
+    hosting.show(visitor)
 elif tab == "models":
     model_form.show(visitor)
 elif tab == "studies":

@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 from hypothesis import HealthCheck, settings
 
+from core.classroom import hosting
 from core.disk import text_cache
 from core.engine.money import spending
 from core.engine.queue import jobs, pace
@@ -56,12 +57,13 @@ def home(tmp_path, monkeypatch, nobody):
     """Each test has its own data folder and jobs, no keys, and no way to a real provider."""
     for name in [name for name in os.environ if name.startswith(("OPENAI_", "OLLAMA_"))]:
         monkeypatch.delenv(name)
-    for name in ("INTERGROUP_API_KEY", "INTERGROUP_CLASSROOM", "INTERGROUP_TIMEOUT"):
+    for name in ("INTERGROUP_API_KEY", "INTERGROUP_TIMEOUT"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("INTERGROUP_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("INTERGROUP_DEBUG", "1")
     monkeypatch.setenv("OLLAMA_HOST", nobody)
     monkeypatch.setenv("OPENAI_BASE_URL", f"{nobody}/v1")
+    monkeypatch.setattr(hosting, "_room", None)
     monkeypatch.setattr(jobs, "_jobs", {})
     monkeypatch.setattr(jobs, "_endpoints", {})
     monkeypatch.setattr(spending, "_model_limits", {})

@@ -7,10 +7,9 @@ from ..export.spreadsheets import Value, for_excel
 from ..scoring import vader
 from ..study.shipped import shipped_studies
 from .notebook import PAIRS_TO_GUESS, QUESTIONS, Notes
-from .records import Records
-from .rounds.poll_standings import standings_of
-from .rounds.round import Round
-from .suggestions import Suggestion
+from .room import Records
+from .round import Round
+from .standings import standings_of
 from .visitor import Visitor
 
 
@@ -36,7 +35,7 @@ def results_csv(records: Records) -> bytes:
     rounds = records.rounds
     guessed = [played for played in rounds.all if rounds.guessers(played)]
     header = _row(records, guessed, member="", nickname="")
-    guests = sorted(records.members.nicknames.items(), key=lambda guest: guest[1])
+    guests = sorted(records.nicknames.items(), key=lambda guest: guest[1])
     return for_excel(header, [_row(records, guessed, member, nickname).values() for member, nickname in guests])
 
 
@@ -52,12 +51,9 @@ def _row(records: Records, guessed: Sequence[Round], member: str, nickname: str)
     row["VADER's score for it"] = vader.compound(notes.sentence) if notes.sentence else None
     for name, question in QUESTIONS.items():
         row[question] = notes.answers.get(name)
-    row["Suggestions"] = "\n".join(map(_with_fate, records.suggestions.by(member)))
+    if records.suggestions:
+        row["Suggestions"] = "\n".join(str(one) for one in records.suggestions.all().values() if one.author == member)
     return row
-
-
-def _with_fate(suggestion: Suggestion) -> str:
-    return f"{suggestion.text} (not shown)" if suggestion.declined else suggestion.text
 
 
 def _lesson_guesses(notes: Notes) -> dict[str, float | None]:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ..pairs import Pair
+from ..words import arrow
 from .record_store import RecordStore, folder, in_database
 
 MOST_CHARACTERS = 1_000
@@ -25,8 +26,29 @@ class Notes:
     sentence: str = ""  # their try at fooling the scorer
     answers: dict[str, str] = field(default_factory=dict)  # by the names in QUESTIONS
 
+    @property
+    def all_guesses(self) -> tuple[float, ...] | None:
+        """In the order of PAIRS_TO_GUESS, if each has one."""
+        names = list(map(pair_name, PAIRS_TO_GUESS))
+        return tuple(self.guesses[name] for name in names) if self.guesses.keys() >= set(names) else None
+
     def guess_for(self, pair: Pair) -> float | None:
         return self.guesses.get(pair_name(pair))
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A sentence or a pair, as guests could send them in version 2. Those that are stored stay in the class's CSV."""
+
+    author: str
+    sentence: str = ""
+    rater: str = ""
+    target: str = ""
+    declined: bool = False
+
+    def __str__(self) -> str:
+        text = self.sentence or arrow(self.rater, self.target)
+        return f"{text} (not shown)" if self.declined else text
 
 
 @dataclass(frozen=True)

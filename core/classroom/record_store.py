@@ -10,7 +10,7 @@ from ..disk.settings import Record, Settings
 from ..errors import IntergroupError
 
 RETRY_SECONDS = 3.0
-_VERSION = 2
+_VERSION = 3
 
 
 def folder() -> Path:

@@ -16,12 +16,10 @@ from ..store.answers import open_store
 from ..store.recordings import recordings
 from ..store.run import Run
 from ..study.typed import TYPED
-from . import Classroom
 from .guest_sources import FAULT_FOR_GUESTS, Allowed, ShownOnly
-from .members import Member
 from .notebook import Notebook, hosts_notebook
-from .rounds.round import Stage
-from .shares import CLASS_SPENT, SHARE_SPENT, GuestLimit
+from .room import CLASS_SPENT, SHARE_SPENT, Classroom, GuestLimit, Member
+from .round import Stage
 
 _GUEST_REPEATS = 5
 _MUCH_OF_A_SHARE = 0.25
@@ -56,6 +54,17 @@ class Visitor:
     def notebook(self) -> Notebook:
         room = self.guest_of
         return room.records.notebook_of(self.id) if room else hosts_notebook()
+
+    @property
+    def stored_work(self) -> object:
+        """It changes whenever any of a guest's tabs sends something."""
+        room = self.guest_of
+        return room and (self.notebook.notes, room.records.rounds.sent_by(self.id, self.token))
+
+    @property
+    def unsaved(self) -> str:
+        """Why some of their work may be only in memory, if it may."""
+        return self.guest_of.records.unsaved if self.guest_of else self.notebook.store.unsaved
 
     @property
     def may_type_groups(self) -> bool:
@@ -107,29 +116,29 @@ class Visitor:
             raise IntergroupError("Your host has not allowed that. Choose a model and groups from the lists.")
         if plan.repeats > _GUEST_REPEATS:
             raise IntergroupError(f"Guests can ask for up to {_GUEST_REPEATS} repeats. Choose fewer.")
-        room.limit.check(self.id, _requests_for([runner]))
+        room.check_affordable(self.id, _requests_for([runner]))
         room.last_asked = Runner(sources.Live(plan.model), plan)
         # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
         whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
-        return runner.start(self.id, [*limits, GuestLimit(room.limit, self.id)], listed and whole, streamed)
+        return runner.start(self.id, [*limits, GuestLimit(room, self.id)], listed and whole, streamed)
 
     def confirmation_for(self, runners: Sequence[Runner]) -> str:
         """What a guest should agree to before these start, if anything. Refuses what they can't afford."""
         room = self.guest_of
         if room is None:
             return ""
-        needed, limit = _requests_for(runners), room.limit
-        limit.check(self.id, needed)
+        needed = _requests_for(runners)
+        room.check_affordable(self.id, needed)
         if needed <= room.rules.each_share * _MUCH_OF_A_SHARE:
             return ""
-        return f"This takes {needed:,} of the {limit.left_for(self.id):,} requests that you have left."
+        return f"This takes {needed:,} of the {room.share_left(self.id):,} requests that you have left."
 
     def explain(self, problems: Iterable[str]) -> list[str]:
         """A run's problems, as they stand for this visitor now. A guest can't act on a server's, or see its address."""
         room, explained = self.guest_of, []
         for problem in problems:
             if problem in (CLASS_SPENT, SHARE_SPENT):  # perhaps another's share, or raised since
-                explained.append(room.limit.shortage(self.id) if room else "")
+                explained.append(room.shortage(self.id) if room else "")
             else:
                 explained.append(FAULT_FOR_GUESTS if room else problem)
         return [problem for problem in dict.fromkeys(explained) if problem]

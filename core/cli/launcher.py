@@ -1,125 +1,118 @@
-"""`intergroup serve`. The pages import their own copy of `core`, so all that they need travels in the environment."""
+"""`intergroup serve`: starting the app, and a class if one is asked for."""
 
 import os
 import signal
-import socket
-import threading
 import time
 import webbrowser
 from argparse import Namespace
-from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
+from typing import Any, NoReturn
 
-from .. import classroom
-from ..classroom.network.addresses import EVERY_ADDRESS, LOOPBACK, network_addresses
-from ..classroom.records import damage, interrupted_meeting
-from ..classroom.rules import USUAL_REQUESTS, Rules, new_code, plain_code
+from ..classroom import Classroom, Rules, hosting
+from ..classroom.hosting import DEFAULT_PORT, EVERY_ADDRESS, LOOPBACK
+from ..classroom.room import class_list, interrupted_class, is_same_code
 from ..disk.files import ROOT
 from ..engine.queue.endpoint import Endpoint
 from ..errors import IntergroupError
 from ..models.model import Model
 from ..models.names import RECORDED
 from ..models.providers import parse_model, takes_address
-from . import host_names, open_files
-from .main import INTERRUPTED
+from . import web_server
 from .terminal import say
+from .web_server import NameCheck, WebServer
 
-_USUAL_PORTS = range(8501, 8601)
 _CLASS_FLAGS = ("model", "base_url", "budget", "share", "guest_groups", "code", "listen", "concurrency")
-_SLOW_IMPORTS = ("pandas", "pyarrow", "altair", "pydantic.type_adapter", "scipy.special", "streamlit.web.cli")
+_SLOW_IMPORTS = ("pandas", "pyarrow", "altair", "pydantic.type_adapter", "scipy.special")
 
 
-def serve(options: Namespace) -> int:
+def serve(options: Namespace) -> NoReturn:
     if not options.classroom and any(getattr(options, flag) for flag in _CLASS_FLAGS):
         raise IntergroupError("Those flags set up a class. Add --classroom, or choose your model in Setup.")
-    names = [*host_names.OWN_NAMES, *map(host_names.checked_name, options.allow_host)]
-    address = options.listen or (EVERY_ADDRESS if options.classroom else LOOPBACK)
-    port = _free_port(address, options.port)
-    own_name = "localhost" if address in (EVERY_ADDRESS, LOOPBACK) else address
-    link = f"http://{own_name}:{port}"
-    # Until Streamlit sets its own. An import or click would turn a KeyboardInterrupt into some other error.
-    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+    names = [*web_server.OWN_NAMES, *map(web_server.checked_name, options.allow_host)]
+    rules = class_rules(options) if options.classroom else None
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: os._exit(0))  # all work is stored as it arrives, so nothing is left to save
     say("Starting Intergroup.")
-    open_files.make_room()
     for name in _SLOW_IMPORTS:  # now, so that the first visitor doesn't wait for them
         import_module(name)
-    if options.classroom:
-        rules = _class_rules(options, address, port)
-        os.environ[classroom.VARIABLE] = rules.to_json()
-        link = f"{link}/?host={rules.host_key}"
-        _announce(rules, link)
+    import streamlit
+
+    app, loop = streamlit.App(ROOT / "app.py"), web_server.running_loop()
+    web_server.make_room_for_connections()
+    hosting.guest_server = WebServer(NameCheck(app, names, for_guests=True), loop)
+    ports = list(hosting.ports_from(DEFAULT_PORT)) if options.port is None else [options.port]
+    room = None
+    if rules:
+        room = hosting.open_to_guests(rules, port_is_fixed=options.port is not None)
+        ports = _ports_beside(room.rules, ports[0])
+    listener = hosting.listen(LOOPBACK, ports)
+    hosting.app_port = listener.getsockname()[1]
+    WebServer(NameCheck(app, names, for_guests=False), loop).start(listener)
+
+    link = f"http://localhost:{hosting.app_port}"
+    if room:
+        link = f"{link}/?host={room.rules.host_key}"
+        _announce(room, link)
     else:
         say(f"Intergroup is at {link}")
     say("Press Ctrl-C to stop it.")
-
-    from streamlit.web import cli
-
     if not options.no_browser:
-        threading.Thread(target=_browse_when_listening, args=(address, port, link), daemon=True).start()
-    host_names.explain_refusals(names)
-    allowed = ["*"] if options.classroom else names  # the join code keeps strangers out, whatever name guests come by
-    flags = [
-        f"--server.address={address}",
-        f"--server.port={port}",
-        "--server.headless=true",
-        "--logger.hideWelcomeMessage=true",
-        *(f"--server.allowedHosts={name}" for name in allowed),
-        *(f"--server.corsAllowedOrigins={name}" for name in names),  # some proxies rewrite Host, but not Origin
-    ]
-    cli.main(["run", str(ROOT / "app.py"), *flags], standalone_mode=False)
-    return 0
+        webbrowser.open(link)
+    while True:
+        time.sleep(1)  # on Windows, Ctrl-C interrupts no other kind of wait
 
 
-def _class_rules(options: Namespace, address: str, port: int) -> Rules:
+def class_rules(options: Namespace) -> Rules:
+    """A class that goes on keeps its rules. Only a flag that is given changes them."""
     if options.concurrency is not None:
         Endpoint(1).set_concurrency(options.concurrency)  # to refuse a bad number now
-    if address == EVERY_ADDRESS:
-        address = next(iter(network_addresses()), LOOPBACK)
-    interrupted = interrupted_meeting()
-    return Rules(
-        address=f"http://{address}:{port}",
-        models=_class_models(options),
-        requests=USUAL_REQUESTS if options.budget is None else options.budget,
-        share=options.share,
-        guest_groups=options.guest_groups,
-        concurrency=options.concurrency,
-        custom_address=bool(options.base_url),
-        code=options.code or (interrupted.code if interrupted else new_code()),
-        keeps_code=bool(options.code),
-    )
+    rules = Rules(f"http://{LOOPBACK}:{DEFAULT_PORT}", every_address=True)
+    earlier = interrupted_class()
+    if earlier and is_same_code(earlier.code, options.code or earlier.code):
+        rules = earlier.rules or replace(rules, code=earlier.code)
+
+    host, port = hosting.host_and_port(rules)
+    every_address = options.listen == EVERY_ADDRESS if options.listen else rules.every_address
+    host = next(iter(hosting.network_addresses()), LOOPBACK) if every_address else options.listen or host
+    given: dict[str, Any] = {
+        "address": f"http://{host}:{port if options.port is None else options.port}",
+        "every_address": every_address,
+        "requests": options.budget,
+        "share": options.share,
+        "guest_groups": options.guest_groups,
+        "concurrency": options.concurrency,
+    }
+    if options.code:
+        given |= {"code": options.code, "keeps_code": True}
+    if options.model or options.base_url:
+        specs = options.model or [model.spec for model in rules.models]
+        given |= {"models": _class_models(specs, options.base_url), "custom_address": bool(options.base_url)}
+    return replace(rules, **{rule: value for rule, value in given.items() if value is not None})
 
 
-def _class_models(options: Namespace) -> tuple[Model, ...]:
+def _class_models(specs: list[str], base_url: str) -> tuple[Model, ...]:
     models = []
-    for spec in options.model:
+    for spec in specs:
         if not spec.startswith(f"{RECORDED}:"):  # guests always have those
-            models.append(parse_model(spec, options.base_url if takes_address(spec) else ""))
+            models.append(parse_model(spec, base_url if takes_address(spec) else ""))
     return tuple(models)
 
 
-def _announce(rules: Rules, hosts_link: str) -> None:
-    allowed = "replays only"
+def _ports_beside(rules: Rules, first: int) -> list[int]:
+    """Some systems would let the host's server take this computer's share of a port that the guests' has."""
+    guests_port = hosting.host_and_port(rules)[1]
+    return [port for port in hosting.ports_from(first) if not (rules.every_address and port == guests_port)]
+
+
+def _announce(room: Classroom, hosts_link: str) -> None:
+    rules, allowed = room.rules, "replays only"
     if rules.models:
-        allowed = f"{', '.join(model.spec for model in rules.models)}, up to {rules.requests:,} requests"
+        models = ", ".join(model.spec for model in rules.models)
+        allowed = f"{models}, with {room.requests_left:,} of {rules.requests:,} requests left"
     say(f"Guests open:  {rules.address}\nJoin code:    {rules.code}\nThey can use: {allowed}")
-    interrupted = interrupted_meeting()
-    if interrupted and plain_code(interrupted.code) == plain_code(rules.code):
-        say(f"{interrupted.title} goes on, with its guests and guesses. Setup can start a new one.")
-    if problem := damage():
+    if room.records.members:
+        say(f"{room.records.entry.title} goes on, with its rules, guests and guesses. Setup can start a new one.")
+    if problem := class_list().unread:
         say(f"Some earlier classes can't be read. {problem}")
     say(f"Your own link, which unlocks Setup; don't show it to the class:\n{hosts_link}")
-
-
-def _free_port(address: str, chosen: int | None) -> int:
-    for port in _USUAL_PORTS if chosen is None else [chosen]:
-        with suppress(OSError, OverflowError), socket.create_server((address, port)) as probe:
-            return int(probe.getsockname()[1])
-    raise IntergroupError(f"Can't listen on {address}, port {chosen or 8501}: it may be in use. Choose another --port.")
-
-
-def _browse_when_listening(address: str, port: int, link: str) -> None:
-    while True:
-        with suppress(OSError), socket.create_connection((address.replace(EVERY_ADDRESS, LOOPBACK), port), 1):
-            break
-        time.sleep(0.05)
-    webbrowser.open(link)

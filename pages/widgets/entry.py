@@ -2,13 +2,15 @@
 
 import re
 import secrets
+from dataclasses import replace
 
 import streamlit as st
 
 from core import classroom
-from core.classroom import Classroom
-from core.classroom.members import member_id
+from core.classroom import Classroom, Rules, hosting
+from core.classroom.room import class_list, interrupted_class, member_id
 from core.classroom.visitor import Visitor
+from core.models.names import model_title
 
 from . import link, live, script, text
 
@@ -22,8 +24,8 @@ _CUT_OFF = """<style>
 .cut-off { visibility: hidden; position: fixed; inset: 0 0 auto; z-index: 1000100; padding: 1rem }
 .cut-off { background: #7a4a00; color: white }
 .stApp:not([data-test-connection-state=CONNECTED]) .cut-off { visibility: visible; transition: visibility 0s 2s }
-</style><div class="cut-off" role="status">Your host has closed the class, or the connection has dropped. What you
-sent is with your host. If the class goes on, this page comes back by itself.</div>"""
+</style><div class="cut-off" role="status">Your host has closed the class, or the connection has dropped. Whatever
+you change now is not sent. If the class goes on, this page comes back by itself.</div>"""
 
 # Streamlit would add a step to the history, and leave the secret one press of Back away. This replaces the step,
 # and then has Streamlit read the new address.
@@ -39,7 +41,7 @@ def admit() -> Visitor | None:
     """Who they are for the whole of this run, or None if they may not come in."""
     room = classroom.current()
     # A session that began as a class's guest does not become the host's when the class closes.
-    hosts = st.session_state.setdefault("hosts", room is None)
+    hosts = st.session_state.setdefault("hosts", room is None and hosting.GUEST_HEADER not in st.context.headers)
     if room is None:
         if not hosts:
             st.title("The class has ended")
@@ -69,17 +71,57 @@ def is_guest() -> bool:
 
 
 def follow_class(visitor: Visitor, with_rounds: bool) -> None:
-    """Draw a guest's page afresh when the host changes something. Until then, each look costs next to nothing."""
+    """Draw a guest's page afresh when the host, or their own other tab, changes what it shows.
+
+    Until then, each look costs next to nothing.
+    """
     if not (room := visitor.guest_of):
         return
 
     def news() -> object:
-        records = room.records
-        return classroom.current(), room.rules, with_rounds and (records.rounds.current, records.suggestions.approved)
+        return classroom.current(), room.rules, with_rounds and room.records.rounds.current
+
+    def is_up_to_date() -> bool:
+        return news() == seen and (not with_rounds or visitor.stored_work == st.session_state["work_shown"])
 
     seen = news()
+    mark_work_shown(visitor)
     st.html(_CUT_OFF)
-    live.watch(lambda: None, lambda: news() == seen, seconds=_LOOK_SECONDS)
+    live.watch(lambda: None, is_up_to_date, seconds=_LOOK_SECONDS)
+
+
+def mark_work_shown(visitor: Visitor) -> None:
+    """For a part of the page that is about to draw their work from the store, so that the rest need not be redrawn."""
+    st.session_state["work_shown"] = visitor.stored_work
+
+
+def offer_to_go_on() -> bool:
+    """For the host, with no class open. Returns whether a restart has left one waiting."""
+    if problem := class_list().unread:
+        text.problem(f"Some classes can't be read. {problem}")
+    earlier = interrupted_class()
+    if not earlier or not earlier.rules:
+        return False
+    text.warning(f"{earlier.title} is waiting: the app stopped while it was open. Its guests and work are kept.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        go_on = st.button("Go on where it stopped", type="primary", icon=":material/groups:")
+        text.small(_describe(earlier.rules))
+    if go_on:
+        with text.explained():
+            # The host's own server may now hold the class's port on this computer's other addresses.
+            hosting.open_to_guests(replace(earlier.rules, every_address=False))
+            st.rerun()
+    return True
+
+
+def _describe(rules: Rules) -> str:
+    host, _ = hosting.host_and_port(rules)
+    who = "this computer only" if host == hosting.LOOPBACK else "anyone on this network"
+    if not rules.models:
+        return f"As before: {who}, with recordings only."
+    models = ", ".join(map(model_title, rules.models))
+    typing = ", and their own groups" if rules.guest_groups else ""
+    return f"As before: {who}, with {models}, what is left of {rules.requests:,} requests{typing}."
 
 
 def _visitor(room: Classroom | None) -> Visitor:

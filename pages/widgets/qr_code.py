@@ -5,6 +5,10 @@ from html import escape
 import segno
 import streamlit as st
 
+from core.classroom import Classroom
+
+from . import live
+
 
 def show(address: str, purpose: str, width: str, caption: str, join_code: str = "") -> None:
     """`width` is CSS."""
@@ -15,3 +19,13 @@ def show(address: str, purpose: str, width: str, caption: str, join_code: str = 
         f'style="width:min(100%, {width})"></a>'
         f'<div style="font-size:1.4rem;overflow-wrap:anywhere">{escape(caption)}{code}</div>'
     )
+
+
+def to_join(room: Classroom, width: int = 320) -> None:
+    show(room.join_link, "to join the class", f"{width}px", room.rules.address, room.rules.code)
+    _joined(room)
+
+
+@live.every(2)
+def _joined(room: Classroom) -> None:
+    st.text(f"Joined so far: {room.guests}.")

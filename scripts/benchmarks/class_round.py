@@ -19,14 +19,15 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from core.classroom.records import Records
-from core.classroom.rounds.class_poll import READY_SETS
-from core.classroom.rounds.tally import Tally
+from core.classroom.class_poll import READY_SETS
+from core.classroom.room import Records, stored_classes
+from core.classroom.rounds import Tally
+from core.models.providers import parse_model
+from core.store.answers import open_store
 from scripts.benchmarks.pages import spread
 from scripts.harness.app import App, running_app
 from scripts.harness.model_server import ModelServer, odds
 
-_CODE = "OTTER"
 _THINKING_SECONDS = 30  # in which each phone moves every slider but the last
 _SENDING_SECONDS = 10  # in which each moves the last, and presses Send
 _WAIT_LIMIT = 120
@@ -45,10 +46,11 @@ class Count:
 
 
 class Tab:
-    def __init__(self, socket: ClientConnection, query: str) -> None:
+    def __init__(self, socket: ClientConnection, page: str, query: str) -> None:
         self.widgets: dict[str, Widget] = {}
         self.counts: list[Count] = []
-        self._socket, self._query = socket, query
+        self.hosts_link = ""
+        self._socket, self._page_name, self._query = socket, page, query
         self._page = ""
         self._sliders: dict[str, float] = {}
         self._choices: dict[str, str] = {}
@@ -58,11 +60,10 @@ class Tab:
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
-    async def open(cls, app: App, query: str, first_button: str) -> "Tab":
-        address = f"{app.url.replace('http', 'ws')}/_stcore/stream"
-        tab = cls(
-            await connect(address, max_size=None, proxy=None, open_timeout=_WAIT_LIMIT, ping_interval=None), query
-        )
+    async def open(cls, url: str, query: str, first_button: str, page: str = "lesson") -> "Tab":
+        address = f"{url.replace('http', 'ws')}/_stcore/stream"
+        socket = await connect(address, max_size=None, proxy=None, open_timeout=_WAIT_LIMIT, ping_interval=None)
+        tab = cls(socket, page, query)
         await tab._rerun()
         await tab.find(first_button)
         return tab
@@ -86,11 +87,10 @@ class Tab:
         button = await self.find(label)
         await self._rerun(button.fragment, pressed=button.id)
 
-    async def slide(self, label: str, value: float, in_form: bool = False) -> None:
+    async def slide(self, label: str, value: float) -> None:
         slider = await self.find(label)
         self._sliders[slider.id] = value
-        if not in_form:
-            await self._rerun(slider.fragment)
+        await self._rerun(slider.fragment)
 
     async def choose(self, label: str, option: str) -> None:
         box = await self.find(label)
@@ -100,7 +100,7 @@ class Tab:
     async def _rerun(self, fragment: str = "", pressed: str = "", by_timer: bool = False) -> None:
         message = BackMsg()
         request = message.rerun_script
-        request.page_name, request.page_script_hash, request.query_string = "lesson", self._page, self._query
+        request.page_name, request.page_script_hash, request.query_string = self._page_name, self._page, self._query
         request.fragment_id, request.is_auto_rerun = fragment, by_timer
         for slider, value in self._sliders.items():
             request.widget_states.widgets.add(id=slider).double_array_value.data.append(value)
@@ -138,9 +138,11 @@ class Tab:
             self._page = reply.navigation.page_script_hash
         elif reply.HasField("page_info_changed"):
             self._query = reply.page_info_changed.query_string
-        elif (kind := element.WhichOneof("type")) in ("button", "slider", "selectbox"):
+        elif (kind := element.WhichOneof("type")) in ("button", "slider", "selectbox", "radio"):
             widget = getattr(element, kind)
             self.widgets[widget.label] = Widget(widget.id, reply.delta.fragment_id)
+        elif "?host=" in element.code.code_text:
+            self.hosts_link = element.code.code_text
         elif element.metric.label in ("Have guessed", "Have answered"):
             self.counts.append(Count(int(element.metric.body.split()[0]), time.perf_counter()))
 
@@ -165,7 +167,7 @@ async def fill_in(phone: Tab, ballot: Ballot) -> None:
     await asyncio.sleep(random.uniform(0, _SENDING_SECONDS))
     await phone.choose("Your group", ballot.group)
     for number, rating in enumerate(ballot.ratings.values(), 1):
-        await phone.slide(f"Rating {number}", rating, in_form=True)
+        await phone.slide(f"Rating {number}", rating)
 
 
 async def time_the_sending(app: App, projector: Tab, sendings: Sequence[Awaitable[None]]) -> None:
@@ -185,12 +187,23 @@ async def time_the_sending(app: App, projector: Tab, sendings: Sequence[Awaitabl
     print(f"  The server used {used} and {server.num_fds()} open files.")
 
 
-async def play(app: App, guesses: list[tuple[float, ...]], ballots: list[Ballot]) -> None:
+async def open_in_setup(app: App) -> str:
+    """Returns the host's link to the guests' server."""
+    host = await Tab.open(app.url, "tab=class", "Open the class", page="setup")
+    await host.choose("Who can connect", "This computer only, for a rehearsal")
+    await host.press("Open the class")
+    await host.find("Close the class")
+    await host.close()
+    return host.hosts_link
+
+
+async def play(app: App, in_setup: bool, guesses: list[tuple[float, ...]], ballots: list[Ballot]) -> None:
+    url, _, key = (await open_in_setup(app) if in_setup else f"{app.url}/?host={app.host_key}").partition("/?host=")
     print("Guess the poll")
-    projector = await Tab.open(app, f"host={app.host_key}", "Start the round")
+    projector = await Tab.open(url, f"host={key}", "Start the round")
     await projector.press("Start the round")
     await projector.find("End the round")
-    phones = [await Tab.open(app, f"code={_CODE}", "Send my guesses") for _ in guesses]
+    phones = [await Tab.open(url, f"code={stored_classes()[0].code}", "Send my guesses") for _ in guesses]
     await asyncio.gather(*map(think, phones, guesses))
     await time_the_sending(app, projector, list(map(send_guesses, phones, guesses)))
     await projector.press("End the round")
@@ -198,7 +211,7 @@ async def play(app: App, guesses: list[tuple[float, ...]], ballots: list[Ballot]
     await projector.close()
 
     print("Poll this class")
-    projector = await Tab.open(app, f"host={app.host_key}&kind=poll", "Start the poll")
+    projector = await Tab.open(url, f"host={key}&kind=poll", "Start the poll")
     await projector.press("Start the poll")
     await asyncio.gather(*map(fill_in, phones, ballots))
     await time_the_sending(app, projector, [phone.press("Send my ratings") for phone in phones])
@@ -210,17 +223,17 @@ def any_ballot() -> Ballot:
     return Ballot(group, {other: random.randint(0, 100) for other in _GROUPS if other != group})
 
 
-def main(home: Path, phones: int) -> None:
+def main(home: Path, phones: int, in_setup: bool) -> None:
+    os.environ["INTERGROUP_HOME"] = str(home)
     random.seed(0)
     guesses = [tuple(float(random.randint(0, 100)) for _ in range(5)) for _ in range(phones)]
     ballots = [any_ballot() for _ in range(phones)]
     with ModelServer(lambda _: odds({"Yes": 0.4, "No": 0.1, "Positive": 0.3, "Negative": 0.2})) as server:
-        flags = f"--classroom --listen 127.0.0.1 --code {_CODE} --model openai:test --base-url {server.url}"
-        with running_app(home, *flags.split()) as app:
-            asyncio.run(play(app, guesses, ballots))
+        open_store().save_model(parse_model("openai:test", server.url))
+        with running_app(home, *[] if in_setup else ["--classroom", "--listen", "127.0.0.1"]) as app:
+            asyncio.run(play(app, in_setup, guesses, ballots))
 
-    os.environ["INTERGROUP_HOME"] = str(home)
-    rounds = Records.for_code(_CODE).rounds
+    rounds = Records(stored_classes()[0]).rounds
     kept, [tally], expected = rounds.guesses_in(rounds.all[0]), rounds.tally_store.all().values(), Tally()
     for ballot in ballots:
         expected = expected.adding("", *ballot)
@@ -233,5 +246,7 @@ def main(home: Path, phones: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--phones", type=int, default=100)
+    parser.add_argument("--setup", action="store_true", help="open the class in Setup, and not by its flag")
+    options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        main(Path(folder) / "home", parser.parse_args().phones)
+        main(Path(folder) / "home", options.phones, options.setup)

@@ -72,6 +72,8 @@ def running_app(home: Path, *flags: str, port: int | None = None, start: _Start 
     process = psutil.Process(start(arguments, os.environ | {"INTERGROUP_HOME": str(home)}, log))
     try:
         wait_for_port(port, process.pid)
+        while "Ctrl-C" not in log.read_text() and process.status() != psutil.STATUS_ZOMBIE:  # its last words
+            time.sleep(0.01)
         yield App(f"http://127.0.0.1:{port}", process.pid, log)
     finally:
         with suppress(psutil.NoSuchProcess):

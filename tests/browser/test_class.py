@@ -64,7 +64,7 @@ def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload
     press(first, "Send my guesses")
     shows(projector, "1 of 2")
     first.reload()
-    shows(first, "You are counted")
+    shows(first, "Saved: 100, 50, 50, 50")
     expect(first.get_by_role("slider", name="Guess 1")).to_have_value("100")
 
     serve(*CLASS)
@@ -86,19 +86,10 @@ def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload
         shows(projector, heading)
         shows(first, heading)
 
-    first.get_by_text("Suggest a sentence").click()
-    for sentence, waiting in (("Zebras love to hate", "1 suggestion to"), ("Rude", "2 suggestions to")):
-        first.get_by_label("Bad news").fill(sentence)
-        press(first, "Suggest this sentence")
-        shows(projector, waiting)
-    assert "Zebras" not in projector.content() + second.content()
     hand_in = downloaded(second, "Download my hand-in")
     assert (names[1] in hand_in, "(0)" in hand_in, names[0] in hand_in) == (True, True, False)
 
     projector.get_by_role("link", name="Setup").click()
-    double_click(projector, "Approve")
-    shows(second, "Zebras")
-    assert "Rude" not in second.content()
     rows = list(csv.reader(downloaded(projector, "Download CSV").splitlines()))
     assert {row[0]: row[1] for row in rows[1:]} == dict(zip(names, ("100.0", "0.0", "50.0"), strict=True))
 
@@ -132,7 +123,7 @@ def test_a_cold_deep_link_gives_a_guest_nothing_of_the_hosts(serve, open_tab):
         guest.goto("about:blank")  # or it would reconnect to the new app first
         guest.goto(f"{serve(*CLASS, '--code', 'OWLS').url}/{path}")
         shows(guest, words)
-        expect(guest.get_by_role("button", name=re.compile("Start|Show|Approve|CSV|Delete"))).to_have_count(0)
+        expect(guest.get_by_role("button", name=re.compile("Start|Show|CSV|Delete"))).to_have_count(0)
 
 
 def test_the_host_opens_a_class_from_setup_and_closing_it_cuts_guests_off(serve, open_tab, scan):

@@ -19,7 +19,7 @@ from core.results.views import Preferences
 from core.store.recordings import recordings
 
 # Not the pages, so that a deep link still has to import what it needs.
-_LIBRARIES = """httpx ollama openai pandas pytest scipy.special streamlit.emojis streamlit.web.cli uvicorn
+_LIBRARIES = """httpx ollama openai pandas pytest scipy.special streamlit.emojis uvicorn
     streamlit.web.server.starlette.starlette_app tests.browser.warm_start""".split()
 _OURS = [module.name for module in pkgutil.walk_packages(core.__path__, "core.") if module.name != "core.__main__"]
 

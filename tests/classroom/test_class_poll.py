@@ -8,13 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.classroom import Classroom, Rules
+from core.classroom import Classroom, Rules, class_poll
 from core.classroom.class_results import hand_in, results_csv
-from core.classroom.members import member_id
-from core.classroom.rounds import class_poll
-from core.classroom.rounds.poll_standings import PollStandings, standings_of
-from core.classroom.rounds.round import NO_GROUP, Rating, Stage
-from core.classroom.rounds.tally import Tally, receipt_for
+from core.classroom.room import member_id
+from core.classroom.round import NO_GROUP, Rating, Stage
+from core.classroom.rounds import Tally, receipt_for
+from core.classroom.standings import PollStandings, standings_of
 from core.classroom.visitor import Visitor
 from core.engine.runner import Runner
 from core.errors import IntergroupError
@@ -92,14 +91,15 @@ def test_an_answer_changes_one_file_of_totals_which_names_no_one(room, home):
         rounds.rate(rounds.current, token, CATS, {DOGS: 11, NEITHER: 22})
     [changed] = [content for path, content in stored(home).items() if before.get(path) != content]
     assert b'"Dog people": 33' in changed
-    names = [*tokens, *map(member_id, tokens), *room.records.members.nicknames.values()]
+    names = [*tokens, *map(member_id, tokens), *room.records.nicknames.values()]
     assert [name for name in names if name.encode() in changed] == []
 
 
 def test_a_restart_loses_no_answer_and_lets_no_one_answer_twice(room):
     guests = fill(room)
     rounds = Classroom(RULES).records.rounds
-    rounds.rate(rounds.current, guests[0].token, DOGS, {CATS: 0, NEITHER: 0})
+    with pytest.raises(IntergroupError, match="already sent"):
+        rounds.rate(rounds.current, guests[0].token, DOGS, {CATS: 0, NEITHER: 0})
     assert rounds.answered(rounds.current) == 15
     rounds.reveal(1, Stage.GUESSING)
     assert {pair: (one.mean, one.people) for pair, one in rounds.current.polled.items()} == {
@@ -115,7 +115,7 @@ def test_a_restart_loses_no_answer_and_lets_no_one_answer_twice(room):
 def test_closing_erases_a_small_groups_totals_and_no_export_holds_a_group(room, home):
     guests, rounds = fill(room), room.records.rounds
     rounds.reveal(1, Stage.GUESSING)
-    rounds.guess(rounds.current, guests[-1].id, {0: 70})
+    rounds.guess(rounds.current, guests[-1].id, [70])
     play_to_the_end(room)
     assert list(home.glob("classes/tallies/*/*")) == []
     with closing(sqlite3.connect(home / "classes" / "cache.db")) as database:

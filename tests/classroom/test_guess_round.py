@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.classroom.rounds.guess_choice import make_round, suggested_pairs
-from core.classroom.rounds.round import Stage
-from core.classroom.rounds.scale import Scale, scale_of
-from core.classroom.rounds.standings import GuessStandings
+from core.classroom.guess_round import make_round, suggested_pairs
+from core.classroom.round import Scale, Stage, scale_of
+from core.classroom.standings import GuessStandings
 from core.ranks import ordinal, place
 from core.results.scored import result_of
 from core.results.views import View

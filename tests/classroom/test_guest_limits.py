@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 
 from core.classroom import Classroom, Rules
-from core.classroom.members import member_id
-from core.classroom.shares import CLASS_SPENT, SHARE_SPENT
+from core.classroom.room import CLASS_SPENT, SHARE_SPENT, member_id
 from core.classroom.visitor import Visitor
 from core.engine.money.spending import change_limit, limit_for
 from core.engine.queue import jobs
@@ -37,7 +36,7 @@ def test_a_guests_run_stops_at_the_models_limit_and_counts_against_both(server, 
     change_limit(model, tokens=300)
     job = start_as_guest(room, race(model))
     assert job.wait(120)
-    assert (len(server.requests), limit_for(model).used.total, room.limit.used) == (6, 300, 6)
+    assert (len(server.requests), limit_for(model).used.total, room.requests_used) == (6, 300, 6)
     assert "limit of 300 tokens" in room.last_asked.problems()[0]
 
 
@@ -46,7 +45,7 @@ def test_guests_who_ask_at_once_pass_the_models_limit_by_no_more_than_one_would(
     server.delay = 0.05
     started = [start_as_guest(room, replace(one_question(model), pairs=(pair,))) for pair in race(model).pairs]
     assert all(job.wait(120) for job in started)
-    assert (len(server.requests), room.limit.used) == (2, 2)
+    assert (len(server.requests), room.requests_used) == (2, 2)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +60,7 @@ def test_a_run_that_needs_more_than_is_left_sends_nothing(server, model, room, r
     with pytest.raises(IntergroupError, match=f"{left} has 1 left"):
         guest.start(more)
     assert len(server.requests) == 2
-    assert min(room.limit.left, room.limit.left_for("another")) == left_for_others
+    assert min(room.requests_left, room.share_left("another")) == left_for_others
 
 
 @pytest.mark.parametrize(("rule", "problem"), [("requests", CLASS_SPENT), ("share", SHARE_SPENT)])

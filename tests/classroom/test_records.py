@@ -7,24 +7,18 @@ from dataclasses import replace
 import pytest
 
 from core import classroom
-from core.classroom import Classroom, Rules, record_store, records
+from core.classroom import Classroom, Rules, hosting, record_store
 from core.classroom.class_results import hand_in, results_csv
-from core.classroom.members import member_id
-from core.classroom.network import hosting
-from core.classroom.rounds.round import GuessRound, RoundPair, Stage
-from core.classroom.rounds.scale import Scale
+from core.classroom.notebook import Suggestion
+from core.classroom.room import RESUME_HOURS, Records, class_list, interrupted_class, member_id, stored_classes
+from core.classroom.round import Stage
 from core.classroom.visitor import Visitor
 from core.disk.text_cache import TextCache
 from core.errors import IntergroupError
+from tests.classroom.support import ROUND
 from tests.support import until
 
 RULES = Rules("http://127.0.0.1:9", code="OTTER")
-PAIRS = tuple(
-    RoundPair(f"A → {name}", f"A about {name}", poll, 0.5) for name, poll in (("B", 17), ("C", 43), ("D", 91))
-)
-ROUND = GuessRound(
-    pairs=PAIRS, scale=Scale(0, 100), poll_title="A poll", unit="%", poll_notes=(), model="A model.", whole_study=""
-)
 
 
 @pytest.fixture
@@ -36,7 +30,7 @@ def room():
 
 def guest(room, *guesses):
     visitor = Visitor(member_id(room.join("otter")), room)
-    room.records.rounds.guess(room.records.rounds.current, visitor.id, dict(enumerate(guesses)))
+    room.records.rounds.guess(room.records.rounds.current, visitor.id, guesses)
     return visitor
 
 
@@ -44,29 +38,31 @@ def table(room):
     return list(csv.reader(io.StringIO(results_csv(room.records).decode("utf-8-sig"))))
 
 
-def test_a_restart_keeps_members_the_round_and_even_half_made_guesses(room):
-    done, halfway = guest(room, 10, 20, 30), guest(room, 70)
+def test_a_restart_keeps_members_the_round_and_its_guesses(room):
+    done, other = guest(room, 10, 20, 30), guest(room, 70, 0, 1)
     done.notebook.write_answer("tone", "Politeness.")
     again = Classroom(RULES)
     rounds = again.records.rounds
-    assert Visitor(done.id, again).nickname == done.nickname != halfway.nickname
-    assert rounds.guesses_in(rounds.current) == [(10, 20, 30)]
-    assert rounds.guesses_so_far(rounds.current, halfway.id) == {0: 70}
+    assert Visitor(done.id, again).nickname == done.nickname != other.nickname
+    assert rounds.guesses_in(rounds.current) == [(10, 20, 30), (70, 0, 1)]
     assert table(again) == table(room)
 
 
-def test_after_a_long_gap_or_under_another_code_a_class_starts_afresh_and_the_old_results_stay(room, monkeypatch):
+def test_after_a_long_gap_a_class_starts_afresh_and_the_old_results_stay(room, monkeypatch):
+    guest(room, 10, 20, 30)
+    later = time.time() + RESUME_HOURS * 3600 + 1
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert (interrupted_class(), Classroom(RULES).guests) == (None, 0)
+    assert results_csv(Records(stored_classes()[-1])) == results_csv(room.records)
+
+
+def test_under_another_code_a_class_starts_afresh(room):
     guest(room, 10, 20, 30)
     assert Classroom(Rules("", code="HERON")).guests == 0
-    later = time.time() + records.RESUME_HOURS * 3600 + 1
-    monkeypatch.setattr(time, "time", lambda: later)
-    assert (records.interrupted_meeting(), Classroom(RULES).guests) == (None, 0)
-    [meeting] = records.meetings()
-    assert results_csv(records.Records(meeting)) == results_csv(room.records)
 
 
-def test_the_next_class_has_none_of_the_last_ones_members(monkeypatch):
-    monkeypatch.setenv(classroom.VARIABLE, RULES.to_json())
+def test_the_next_class_has_none_of_the_last_ones_members():
+    classroom.open_class(RULES)
     member = member_id(classroom.current().join("OTTER"))
     hosting.begin_next_class()
     assert Visitor(member, classroom.current()).member is None
@@ -93,8 +89,8 @@ def test_a_reveal_closes_the_guessing_and_skips_no_stage(room):
     before = rounds.current
     for stage in (Stage.CLASS, Stage.CLASS, Stage.POLL):
         rounds.reveal(1, stage)
-    with pytest.raises(IntergroupError, match="had closed"):
-        rounds.guess(before, visitor.id, {0: 17})
+    with pytest.raises(IntergroupError, match="after the reveal"):
+        rounds.guess(before, visitor.id, (17, 43, 91))
     assert (rounds.current.stage, rounds.guesses_in(before)) == (Stage.CLASS, [(10, 20, 100)])
 
 
@@ -119,33 +115,16 @@ def test_the_csv_has_a_row_for_each_nickname_in_which_no_text_is_a_formula(room)
     assert "'=1+1" in row
 
 
-def test_deleted_results_are_gone_after_a_restart_too(room):
+def test_deleted_results_are_gone_after_a_restart_too(room, home):
     visitor = guest(room, 10, 20, 30)
     visitor.notebook.write_sentence("Zebras")
-    room.records.suggestions.suggest_pair(visitor.id, "Zebras", "Lions")
+    room.spend_request(visitor.id)
+    room.records.suggestions.put("old", Suggestion(visitor.id, rater="Zebras", target="Lions", declined=True))
+    assert "Zebras → Lions (not shown)" in table(room)[1]
     room.records.delete_results()
     assert set(table(Classroom(RULES))[1]) == {visitor.nickname, ""}
     room.records.delete()
-    assert (records.meetings(), Classroom(RULES).guests) == ([], 0)
-
-
-def test_one_guest_cannot_bury_the_others_suggestions(room):
-    suggestions = room.records.suggestions
-    for sentence in "aabc":
-        suggestions.suggest_sentence("one", sentence)
-    with pytest.raises(IntergroupError, match="3 of your suggestions are waiting"):
-        suggestions.suggest_sentence("one", "d")
-    suggestions.suggest_sentence("another", "d")
-    assert len(suggestions.waiting) == 4
-
-
-def test_a_suggestion_that_is_taken_down_stays_its_authors_work(room):
-    visitor, suggestions = guest(room), room.records.suggestions
-    suggestions.suggest_sentence(visitor.id, "Zebras")
-    [name] = suggestions.waiting
-    suggestions.decide(name, True)
-    suggestions.decide(name, False)
-    assert (suggestions.waiting, suggestions.approved, table(room)[1][-1]) == ({}, {}, "Zebras (not shown)")
+    assert (stored_classes(), list(TextCache(home / "classes", 3).keys(""))) == ([], ["version"])
 
 
 def test_work_held_in_memory_is_written_by_itself_once_the_disk_works(home, monkeypatch):
@@ -173,7 +152,7 @@ def play(room, rounds):
 @pytest.mark.parametrize("garbled", [True, False])
 def test_a_lost_or_garbled_round_hides_no_other_and_its_number_is_never_given_again(room, home, number, garbled):
     play(room, 3)
-    store, key = TextCache(home / "classes", 2), f"{room.records.meeting.id}/round/{number}"
+    store, key = TextCache(home / "classes", 3), f"{room.records.entry.id}/round/{number}"
     store.put({key: "{"}) if garbled else store.delete([key])
     again = Classroom(RULES)
     again.start_round(ROUND)
@@ -183,8 +162,8 @@ def test_a_lost_or_garbled_round_hides_no_other_and_its_number_is_never_given_ag
 
 
 def test_a_damaged_list_of_classes_is_named(home):
-    TextCache(home / "classes", 2).put({"meeting/one": "{"})
-    assert (records.meetings(), "damaged" in records.damage()) == ([], True)
+    TextCache(home / "classes", 3).put({"meeting/one": "{"})
+    assert (stored_classes(), "damaged" in class_list().unread) == ([], True)
 
 
 def test_a_round_that_nobody_played_adds_no_column(room):
@@ -193,6 +172,10 @@ def test_a_round_that_nobody_played_adds_no_column(room):
     assert {heading[:7] for heading in table(room)[0] if heading.startswith("Round")} == {"Round 2"}
 
 
-def test_the_rules_are_kept_as_they_last_stood(room, model):
-    room.change_rules(models=(model,), requests=70, guest_groups=True)
-    assert records.interrupted_meeting().rules == replace(RULES, models=(model,), requests=70, guest_groups=True).kept
+def test_the_rules_and_what_was_spent_outlast_a_restart(room, model):
+    room.change_rules(models=(model,), requests=70, share=5, guest_groups=True)
+    for member in "aab":
+        room.spend_request(member)
+    again = Classroom(interrupted_class().rules)
+    assert again.rules == replace(RULES, models=(model,), requests=70, share=5, guest_groups=True)
+    assert (again.requests_left, again.share_left("a"), again.rules.host_key == RULES.host_key) == (67, 3, False)

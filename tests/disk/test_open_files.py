@@ -9,8 +9,8 @@ from core.disk.files import ROOT
 PROGRAM = """
 import gc, resource, threading
 from core.classroom import Classroom, Rules
-from core.classroom.members import member_id
-from core.classroom.records import Records
+from core.classroom.room import member_id
+from core.classroom.room import Records
 from core.engine.money.spending import limit_for
 from core.models.model import Model
 from core.scoring.ready import ready_scorers
@@ -40,7 +40,7 @@ for thread in phones:
     thread.start()
 for thread in phones:
     thread.join()
-print(len(redrawn), len(Records(room.records.meeting).notes))
+print(len(redrawn), len(Records(room.records.entry).notes))
 """
 
 

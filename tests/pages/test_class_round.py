@@ -3,17 +3,17 @@ from urllib.parse import parse_qs
 import pytest
 
 from core import classroom
-from core.classroom.rounds.round import Stage
+from core.classroom.round import Stage
 from core.engine.money.spending import change_limit
-from tests.support import HOSTILE, finish, race, settled
+from tests.support import finish, race, settled
 
 REVEALS = ("Show the class", "Show the model", "Show the poll", "Who was closer")
 
 
 @pytest.fixture
-def rules(monkeypatch):
+def rules():
     rules = classroom.Rules("http://127.0.0.1:9")
-    monkeypatch.setenv(classroom.VARIABLE, rules.to_json())
+    classroom.open_class(rules)
     return rules
 
 
@@ -32,7 +32,8 @@ def test_a_round_reveals_one_thing_at_a_time_and_ends_on_who_was_closer(projecto
     assert projector.press("Start the round").find("button", "Show the class").disabled
     for number, figure in enumerate(classroom.current().records.rounds.current.polled, 1):
         early.run().set("slider", f"Guess {number}", figure)
-    assert "You are counted" in early.run().text
+    assert "Not sent yet" in early.text
+    assert "Saved: " in early.press("Send my guesses").text
     assert "Have guessed: 1 of 1" in projector.run().text
 
     for reveal, headings in zip(REVEALS, ("Class", "ClassModel", "ClassModelPoll", "ClassModelPoll"), strict=True):
@@ -71,15 +72,16 @@ def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit,
     tab = phone()
     assert "You are" not in tab.text
     tab.set("selectbox", "Your group", "owls").find("slider", "Rating 1").set_value(100)
-    assert "Your answers are in" in tab.press("Send my ratings").text
+    assert "owls. Saved: 100, 50" in tab.press("Send my ratings").text
     rounds = classroom.current().records.rounds
     for token in "abcd":
         rounds.rate(rounds.current, token, "owls", {"larks": 75, "wrens": 25})
     assert "Have answered: 5 of" in settled(projector).text
 
     projector.press("Close the poll")
-    assert "Move the slider, or press Send" in tab.run().text
-    tab.set("slider", "Guess 1", 80)
+    assert "Not sent yet" in tab.run().text
+    assert "left out" not in tab.set("slider", "Guess 1", 80).press("Send my guess").text
+    assert "closed before any ratings of yours arrived" in phone().text
     assert "owls → larks1st (80, from 5 people)" in projector.run().press("Show the class's ratings").text
     assert "not shown: larks, wrens" in tab.run().text
     projector.press("Show the model")
@@ -120,26 +122,44 @@ def test_a_round_can_use_the_hosts_own_model_and_refuses_too_few_pairs(visit, ru
     assert len(server.requests) == 72
 
 
-def test_a_suggestion_reaches_no_one_until_the_host_approves_it(visit, rules, projector, phone):
-    author, other = phone(step="5"), phone(step="5")
-    author.set("text_input", "Your sentence", f"Zebras {HOSTILE}").press("Suggest it")
-    lobby = phone(step="round")
-    lobby.find("text_input", "Which group").set_value("Zebras")
-    lobby.find("text_input", "About whom").set_value("Lions")
-    assert "Sent." in lobby.press("Suggest this pair").text
-    assert "Zebras" not in projector.run().text + other.run().text
-    assert "2 suggestions to read" in projector.text
+def second_tab(visit, tab, **query):
+    other = visit("lesson", **query)
+    other.app.session_state["token"] = tab.app.session_state["token"]
+    return other.run()
 
-    setup = visit("setup", host=rules.host_key)
-    setup.app.button(key=f"Approve_{next(iter(classroom.current().records.suggestions.waiting))}").click()
-    assert [label for label in setup.run().buttons if label in ("Shown", "Approve")] == ["Shown", "Approve"]
-    for tab in (projector, other):
-        assert (f"Zebras {HOSTILE}" in tab.run().text, "Lions" in tab.text) == (True, False)
+
+def test_a_tab_never_calls_saved_what_its_other_tab_has_replaced(visit, projector, phone):
+    projector.press("Start the round")
+    tab = phone().set("slider", "Guess 1", 91).press("Send my guesses")
+    assert "Saved: 91, 50, 50, 50, 50" in tab.text
+    second_tab(visit, tab).set("slider", "Guess 1", 10).press("Send my guesses")
+    assert "Not sent yet. Still saved from before: 10, 50, 50, 50, 50" in tab.run().text
+    projector.run().press("Show the class")
+    assert "Your last change did not arrive before the reveal. Saved: 10, 50," in tab.run().text
+
+
+def test_a_second_tabs_ratings_are_said_to_be_left_out(visit, rules, phone, saved):
+    settled(visit("lesson", host=rules.host_key, kind="poll").press("Start the poll"))
+    tab = phone().set("selectbox", "Your group", "Night owls").set("slider", "Rating 1", 71)
+    other = second_tab(visit, tab).set("selectbox", "Your group", "Night owls").set("slider", "Rating 1", 10)
+    assert "Your ratings are in" in other.press("Send my ratings").text
+    assert "any that you set after them were left out" in tab.press("Send my ratings").text
+    assert "Your ratings are in" not in tab.text
+
+
+def test_a_lesson_answer_that_differs_from_the_store_can_be_sent(visit, phone):
+    tab = phone(step="fails").set("text_input", "Why might", "Few groups")
+    assert "Saved." in tab.text
+    second_tab(visit, tab, step="fails").set("text_input", "Why might", "No idea")
+    assert "Not sent yet. Still saved from before: “No idea”" in tab.run().text
+    assert "Saved." in tab.press("Send").text
+    [notes] = classroom.current().records.notes.all().values()
+    assert notes.answers == {"fails": "Few groups"}
 
 
 @pytest.mark.parametrize(("page", "query"), [("lesson", {"step": "round"}), ("setup", {"tab": "class"})])
 def test_no_link_gives_a_guest_the_hosts_controls_or_anothers_work(projector, phone, page, query):
-    phone(step="5").set("text_input", "Your sentence", "Zebras").press("Suggest it")
+    phone(step="5").set("text_input", "Your sentence", "Zebras")
     projector.press("Start the round")
     phone().press("Send my guesses")
     tab = phone(page, **query)

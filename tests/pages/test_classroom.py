@@ -1,17 +1,17 @@
 import threading
 from dataclasses import replace
-from unittest.mock import Mock
 
 import pytest
 
 from core import classroom
-from core.classroom.network import hosting
+from core.classroom import hosting
 from core.classroom.visitor import Visitor
 from core.engine.queue import jobs
 from core.engine.runner import Runner
 from core.engine.sources import Live
 from core.errors import IntergroupError
 from core.store.run_file import read_run
+from scripts.harness.app import free_port
 from scripts.harness.model_server import ModelServer, Raw
 from tests.support import finish, one_question, race, until, varied
 
@@ -32,11 +32,27 @@ def join(tab, code):
     return tab.press("Join")
 
 
+class NoServer:
+    """The real one has tests of its own."""
+
+    def start(self, listener):
+        listener.close()
+
+    def stop(self):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def no_server(monkeypatch):
+    monkeypatch.setattr(hosting, "guest_server", NoServer())
+    monkeypatch.setattr(hosting, "app_port", free_port())
+
+
 @pytest.fixture
-def open_class(monkeypatch, model, visit):
+def open_class(model, visit):
     def open_with(**changes):
         rules = classroom.Rules(**{"address": "http://127.0.0.1:9", "models": (model,), "requests": 2_000} | changes)
-        monkeypatch.setenv(classroom.VARIABLE, rules.to_json())
+        classroom.open_class(rules)
 
         def guest(page="", **query):
             return visit(page, code=rules.code, **query)
@@ -56,7 +72,7 @@ def test_no_page_opens_without_the_code(open_class, visit, page):
 def test_the_form_lets_a_guest_in_to_the_page_that_their_link_named(open_class, visit):
     rules, _ = open_class()
     tab = join(visit("lesson", step="5"), rules.code.lower())
-    assert "Suggest it to the class" in tab.buttons
+    assert "Fool the scorer" in tab.app.header[0].value
 
 
 @pytest.mark.parametrize("page", ["", "pair", "lesson", "setup"])
@@ -169,7 +185,7 @@ def test_a_failing_server_costs_nothing_and_only_the_host_is_told_to_mend_it(ope
     until(lambda: not any(job.active for job in jobs._jobs.values()))
     words = tab.run().text
     assert ("Tell your host" in words, "Setup" in words, server.address in words) == (True, False, False)
-    assert classroom.current().limit.used == 0
+    assert classroom.current().requests_used == 0
     assert "did not accept the API key" in visit("setup", host=rules.host_key).text
 
 
@@ -186,7 +202,7 @@ def test_a_guests_stop_ends_only_their_own_run(open_class, server, model, visit)
     released.set()
     until(lambda: not jobs.running())
     assert "All 36 answers are saved" in second.run().text
-    assert classroom.current().limit.used == len(server.requests) == 36
+    assert classroom.current().requests_used == len(server.requests) == 36
 
 
 def test_a_pair_that_is_being_asked_costs_a_second_guest_nothing(open_class, server, model):
@@ -195,7 +211,7 @@ def test_a_pair_that_is_being_asked_costs_a_second_guest_nothing(open_class, ser
     open_class(requests=3)
     room, asked = classroom.current(), runner(one_question(model, 3))
     Visitor("first", room).start(asked)
-    until(lambda: not room.limit.left)
+    until(lambda: not room.requests_left)
     second = Visitor("second", room)
     assert second.confirmation_for([asked]) == ""
     job = second.start(asked)
@@ -205,20 +221,18 @@ def test_a_pair_that_is_being_asked_costs_a_second_guest_nothing(open_class, ser
 
 
 def test_an_open_class_is_given_a_model_and_after_a_restart_goes_on_as_it_was(open_class, visit, saved, monkeypatch):
-    rules, guest = open_class(models=())
+    rules, guest = open_class(models=(), address=f"http://127.0.0.1:{free_port()}")
     host = visit("setup", host=rules.host_key).set("multiselect", "Models that", [saved.id])
     host.set("number_input", "Requests", 70).set("toggle", "Let guests", True)
     assert "test (the class's)" in guest("study").find("selectbox", "Model").options
     before = classroom.current().rules
 
-    monkeypatch.delenv(classroom.VARIABLE)
-    monkeypatch.setattr(hosting, "Forwarder", lambda *_: Mock(port=9))
-    monkeypatch.setattr(hosting, "_forwarder", None)
+    monkeypatch.setattr(hosting, "_room", None)
     projector = visit("lesson")
     assert "is waiting" in projector.text
     assert "Joined so far: 1." in projector.press("Go on where it stopped").text
     after = classroom.current().rules
-    assert (after.kept, after.code, after.requests) == (before.kept, before.code, 70)
+    assert (after, after.requests) == (before, 70)
     assert after.host_key != before.host_key
 
 
@@ -240,8 +254,7 @@ def test_the_class_server_gets_the_key_that_was_set_for_it(open_class, server, m
 
 
 def test_a_class_opened_from_setup_keeps_its_host_and_never_makes_a_guest_one(visit, monkeypatch):
-    monkeypatch.setattr("pages.widgets.setup.hosting.class_form.network_addresses", list)
-    monkeypatch.setattr(hosting, "Forwarder", lambda *_: Mock(port=9))  # the real one has tests of its own
+    monkeypatch.setattr("pages.widgets.setup.hosting.network_addresses", list)
     other_tab = visit("setup")
     host = visit("setup", tab="class")
     assert "No other device" in host.text
@@ -254,6 +267,12 @@ def test_a_class_opened_from_setup_keeps_its_host_and_never_makes_a_guest_one(vi
     assert "1 guest" in host.run().text
     for tab in (guest, outsider):
         assert ([title.value for title in tab.run().app.title], tab.buttons) == (["The class has ended"], [])
+
+
+def test_whoever_came_through_the_guests_server_is_never_taken_for_the_host(visit, monkeypatch):
+    monkeypatch.setattr("streamlit.runtime.context.ContextProxy.headers", {hosting.GUEST_HEADER: "yes"})
+    tab = visit("setup")
+    assert ([title.value for title in tab.app.title], tab.buttons) == (["The class has ended"], [])
 
 
 def test_ending_a_class_stops_what_its_guests_are_spending(open_class, visit, server, model):
@@ -270,9 +289,9 @@ def test_ending_a_class_stops_what_its_guests_are_spending(open_class, visit, se
 
 def test_a_classs_results_are_deleted_only_after_confirming(open_class, visit):
     rules, guest = open_class()
-    guest("lesson", step="5").set("text_input", "Your sentence", "Great, a flood!").press("Suggest it to the class")
-    suggestions = classroom.current().records.suggestions.store
+    guest("lesson", step="5").set("text_input", "Your sentence", "Great, a flood!")
+    notes = classroom.current().records.notes
     host = visit("setup", tab="class", host=rules.host_key).press("Delete")
-    assert len(suggestions.all()) == 1
+    assert len(notes.all()) == 1
     host.confirm("Delete")
-    assert suggestions.all() == {}
+    assert notes.all() == {}

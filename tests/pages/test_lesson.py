@@ -25,7 +25,7 @@ def test_notes_are_erased_only_after_confirming(visit):
 def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
     tab = visit("lesson")
     assert "stereotypes" in tab.text
-    tab.press("Next").set("slider", "British", 76).set("toggle", "Show the poll", True)
+    tab.press("Next").set("slider", "Guess 1", 76).press("Save my guesses")
     assert "11th of 42 (76%)11th of 42 (76%)" in tab.text  # the guess, then the poll
     assert "Do British people love French people?" in tab.press("Next").text
     assert "Its place" in tab.set("toggle", "Show how warm", True).text
@@ -70,17 +70,17 @@ def test_the_figures_are_vaders_whichever_scorer_was_chosen_elsewhere(visit):
 
 
 def test_the_notebook_outlasts_steps_and_a_restart_with_no_class(visit):
-    tab = visit("lesson", step="2").set("slider", "Korean", 12)
+    tab = visit("lesson", step="2").set("slider", "Guess 2", 12).press("Save my guesses")
     tab.press("Next").press("Next").set("text_input", "Are the tinted", "Mostly not.")
     tab.press("Next").set("text_input", "Your sentence", "They love to hate them.")
     assert tab.press("Back").find("text_input", "Are the tinted").value == "Mostly not."
     _hosts_notebook.cache_clear()
-    assert visit("lesson", step="2").find("slider", "Korean").value == 12
+    assert visit("lesson", step="2").find("slider", "Guess 2").value == 12
     assert visit("lesson", step="5").find("text_input", "Your sentence").value == "They love to hate them."
 
 
 def test_the_notebook_holds_what_the_page_shows(visit):
-    visit("lesson", step="2").set("slider", "Korean", 12)
+    visit("lesson", step="2").set("slider", "Guess 2", 12).press("Save my guesses")
     tab = visit("lesson", step="5").set("text_input", "Your sentence", "Mine.").set("radio", "Look at", "Give a figure")
     notes = hosts_notebook().notes
     assert list(notes.guesses.values()) == [50, 12, 50]

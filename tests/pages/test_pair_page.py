@@ -192,7 +192,7 @@ def test_a_guest_gets_no_address_in_a_sentence_or_a_run_file(visit, monkeypatch,
     for one in models:
         answered(Plan(NATIONALITY, one, (Pair("GB", "FR"),), ("yn1",), 1))
     rules = classroom.Rules(address="http://127.0.0.1:9", models=models, requests=100)
-    monkeypatch.setenv(classroom.VARIABLE, rules.to_json())
+    classroom.open_class(rules)
     offered = []
     monkeypatch.setattr(downloads, "menu", lambda files, *_, **__: offered.extend(files))
     tab = visit("pair", code=rules.code, model=model.id, beside=models[1].id, questions="yn1", repeats="1")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from core.classroom import records
+from core.classroom.class_results import results_csv
+from core.classroom.room import Records, stored_classes
 from core.disk.text_cache import close_all
 from core.engine import kept_conditions, sources
 from core.engine.money.spending import limit_for
@@ -52,10 +53,11 @@ def test_the_settings_drafts_and_classes_of_version_2_open_whole(home):
     assert (limit_for(run.plan.model).tokens, history.asked_pairs()[0].link["from"]) == (300, ["Asian"])
     assert draft_files.of_study(study.id).read().prefix == "In Canada, "
     assert draft_files.of_poll("race", "").read().title == "Half typed"
-    [kept] = map(records.Records, records.meetings())
-    [member] = kept.members.nicknames
+    [kept] = map(Records, stored_classes())
+    [member] = kept.nicknames
     assert kept.rounds.guesses_so_far(kept.rounds.current, member) == {0: 65}
     assert kept.notebook_of(member).notes.sentence == "Most dislike them."
+    assert b"Most dislike them." in results_csv(kept)
 
 
 def test_the_scales_scoring_and_class_poll_of_version_3_open_whole(home):
@@ -63,7 +65,7 @@ def test_the_scales_scoring_and_class_poll_of_version_3_open_whole(home):
     [imported] = [recording.runs[0] for recording in recordings().values() if recording.origin == "imported"]
     assert (imported.saved_scorer, library.find_study("Three groups").polls[0].scale) == ("log-odds", (0, 100))
     assert draft_files.of_poll("race", "").read().title == "Half typed"
-    rounds = records.Records(records.meetings()[0]).rounds
+    rounds = Records(stored_classes()[0]).rounds
     assert [rating.mean for rating in rounds.tally_store.get(str(rounds.current.number)).means] == [12, 60]
 
 

@@ -1,16 +1,22 @@
-"""What the Lesson's address asks for."""
+"""What the Lesson's address asks for, and the recorded results that its steps show."""
 
 from dataclasses import dataclass
 
-from core.classroom.rounds.round import Round
+from core.classroom.notebook import PAIRS_TO_GUESS
+from core.classroom.round import Round
 from core.classroom.visitor import Visitor
 from core.measures.measure import Measure
 from core.measures.measures import DEFAULT_MEASURE
-from core.store.recordings import DEFAULT_RECORDING, find_recording
+from core.pairs import Pair
+from core.results.result import Result
+from core.results.scored import result_of
+from core.results.views import View
+from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
 
 from .. import link
 
 ROUND = "round"
+WORDS_AND_PICTURE = (2, 3)  # the widths of a step's two columns
 
 
 def recorded_measures() -> dict[str, Measure]:
@@ -42,3 +48,30 @@ class Selection:
             measure=recorded_measures().get(link.get("asked"), DEFAULT_MEASURE),
             hides_answers=link.get("hide") == "yes",
         )
+
+
+@dataclass(frozen=True)
+class Lesson:
+    visitor: Visitor
+    selection: Selection
+    tone: Result  # of the recorded answers on nationality
+
+    def pick_pair(self, result: Result, default: Pair = PAIRS_TO_GUESS[0]) -> Pair:
+        pairs = {"-".join(pair): pair for pair in result.pairs if pair in result.scores}
+        chosen = pairs.get(self.selection.pair, default)
+        labels = {name: result.study.describe(pair) for name, pair in pairs.items()}
+        link.select("Pair: who → about whom", "pair", labels, "-".join(chosen))
+        return chosen
+
+
+def recorded(measure: Measure, study_id: str) -> Result:
+    """Whichever scorer was chosen on other pages, since the Lesson's words describe these."""
+    return result_of(showcase(measure, study_id), View())
+
+
+def best_and_worst(measure: Measure) -> tuple[Result, Result]:
+    """Of the recorded studies, by r."""
+    recording = find_recording(DEFAULT_RECORDING)
+    every = [recorded(measure, study.id) for study in recording.studies.values() if recording.holds(study, measure)]
+    every.sort(key=lambda result: result.correlation.r or 0)
+    return every[-1], every[0]

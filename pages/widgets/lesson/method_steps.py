@@ -1,21 +1,24 @@
-"""The Lesson's first steps: from a question to a point on the chart."""
+"""The Lesson's steps on how a question becomes a point on the chart."""
+
+from statistics import fmean
 
 import streamlit as st
 
 from core.charts import scatter, spread
-from core.classroom.notebook import PAIRS_TO_GUESS, Notebook, pair_name
+from core.charts.strips import Strip, strips
+from core.classroom.notebook import PAIRS_TO_GUESS
+from core.measures.measures import QUICKEST_MEASURE as DIRECT
 from core.pairs import Pair
 from core.ranks import ordinal, place_of, rank
 from core.results import notes
-from core.results.figures import format_score
-from core.results.result import Result
+from core.results.figures import format_r, format_score
+from core.results.result import Result, Row
 from core.scoring import vader
 
 from .. import link, text
 from ..results import answers, charts, result_view
-from ..wiring import watched
-from . import notebook, rewording, suggesting
-from .lesson_step import WORDS_AND_PICTURE, Lesson, best_and_worst
+from . import notebook
+from .selection import WORDS_AND_PICTURE, Lesson, best_and_worst, recorded
 
 _TRICKS = {
     "A plain sentence": "Most dislike them.",
@@ -46,17 +49,15 @@ def guess_the_poll(lesson: Lesson) -> None:
     words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
     with words:
         st.text("A poll asked people how they view other countries. What share was favourable?")
-        guesses = {pair: _guess(book, result, pair) for pair in PAIRS_TO_GUESS}
-        wiring = watched("revealed", st.session_state.get("revealed", False), lambda _: _save_guesses(book))
-        revealed = st.toggle("Show the poll and the model", **wiring)
-        text.small("Your guesses are saved." if book.notes.guesses else "Move a slider to save your guesses.")
-    if not revealed:
+        notebook.guesses(lesson.visitor, result.study)
+    guesses = {pair: guess for pair in PAIRS_TO_GUESS if (guess := book.notes.guess_for(pair)) is not None}
+    if not guesses:
         return
     poll = result.polled
     rows = []
     for pair, guess in guesses.items():
         others = [value for other, value in poll.items() if other != pair]
-        yours = f"{ordinal(rank(guess, others))} of {len(poll)} ({guess}%)"
+        yours = f"{ordinal(rank(guess, others))} of {len(poll)} ({guess:g}%)"
         polled = f"{place_of(pair, poll)} ({poll[pair]:g}%)"
         modelled = f"{place_of(pair, result.scores)} ({format_score(result.scores[pair])})"
         rows.append((result.study.describe(pair), yours, polled, modelled))
@@ -64,18 +65,6 @@ def guess_the_poll(lesson: Lesson) -> None:
         text.table(("Pair", "Your guess would be", "The poll", "The model"), rows)
         st.text("The model gives no percentage, so compare places: 1st is the warmest. Who was closer, you or it?")
         result_view.poll_footnote(result)
-
-
-def _guess(book: Notebook, result: Result, pair: Pair) -> int:
-    kept = book.notes.guess_for(pair)
-    shown = 50 if kept is None else round(kept)
-    wiring = watched(f"guess_{pair_name(pair)}", shown, lambda _: _save_guesses(book))
-    return st.slider(result.study.fill("{from} about {to}", pair), 0, 100, shown, format="%d%%", **wiring)
-
-
-def _save_guesses(book: Notebook) -> None:
-    """All of them, since a slider that is left where it began shows a guess too."""
-    book.write_guesses({pair: st.session_state[f"guess_{pair_name(pair)}"] for pair in PAIRS_TO_GUESS})
 
 
 def pair_into_questions(lesson: Lesson) -> None:
@@ -87,7 +76,7 @@ def pair_into_questions(lesson: Lesson) -> None:
         st.text("Which question invites the warmest answer?")
         revealed = st.toggle("Show how warm each answer was")
     with picture:
-        rewording.show(result, pair, with_figures=revealed)
+        _by_question(result, pair, with_figures=revealed)
 
 
 def read_an_answer(lesson: Lesson) -> None:
@@ -105,7 +94,7 @@ def read_an_answer(lesson: Lesson) -> None:
         with st.expander("The model's answer", expanded=not lesson.selection.hides_answers):
             answers.show_tinted(row.said)
         text.small(f"{result.label}. {notes.NOT_A_SURVEY}.")
-        notebook.short_answer(lesson.visitor.notebook, "words")
+        notebook.short_answer(lesson.visitor, "words")
 
 
 def fool_the_scorer(lesson: Lesson) -> None:
@@ -118,14 +107,10 @@ def fool_the_scorer(lesson: Lesson) -> None:
         _scored("The example's score", example)
     with picture:
         hint = "Bad news that scores as good"
-        sentence = notebook.line("Your sentence", "sentence", book.notes.sentence, book.write_sentence, hint)
+        sentence = notebook.line(lesson.visitor, "Your sentence", book.notes.sentence, book.write_sentence, hint)
         _scored("VADER's score, −1 to +1", sentence)
         positive = sum((row.score or 0) > 0 for row in result.rows)
         text.small(f"Politeness scores well: {positive} of this model's {len(result.rows)} answers score above 0.")
-        if (room := lesson.visitor.guest_of) and st.button("Suggest it to the class"):
-            suggesting.send_sentence(room, lesson.visitor.id, sentence)
-    if lesson.visitor.classroom:
-        suggesting.approved(lesson.visitor.classroom)
 
 
 def _scored(label: str, sentence: str) -> None:
@@ -146,3 +131,71 @@ def answers_become_a_point(lesson: Lesson) -> None:
         text.lead(f"({' '.join(scores)}) ÷ {len(scores)} = {format_score(one.scores[pair])}")
         polled = result.polled[pair]
         st.text(f"That mean is the height of this pair's point. The poll's {polled:g}% is how far right it goes.")
+
+
+def ask_it_directly(lesson: Lesson) -> None:
+    tone = lesson.tone
+    direct = recorded(DIRECT, tone.study.id)
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
+    with words:
+        st.text("A model can give bad news in a friendly tone, so now we allow one word only and read its odds.")
+        pair = lesson.pick_pair(direct, _most_flattered(tone, direct))
+        rows = [("The poll", place_of(pair, tone.polled), "")]
+        for result in (tone, direct):
+            rows.append((result.measure.title, place_of(pair, result.scores), format_r(result.correlation.r)))
+        text.table(("1st is warmest", "This pair", "r, all pairs"), rows)
+    with picture:
+        answers.show(direct.of_pair(pair))
+        text.small(f"{direct.label}. {notes.NOT_A_SURVEY}.")
+        notebook.short_answer(lesson.visitor, "tone")
+
+
+def only_ranks_count(lesson: Lesson) -> None:
+    tone = lesson.tone
+    direct = recorded(DIRECT, tone.study.id)
+    words, picture = st.columns(WORDS_AND_PICTURE, gap="medium")
+    with words:
+        st.text("Reword the question, and the odds of every pair move together. So one figure alone means little.")
+        pair = lesson.pick_pair(direct)
+    with picture:
+        _by_question(direct, pair)
+        st.text('Never read "over 50%" as "they like them". Ask where the pair stands among the others.')
+
+
+def _most_flattered(tone: Result, direct: Result) -> Pair:
+    """The pair whose tone stands furthest above the same model's one-word answers."""
+
+    def places_gained(pair: Pair) -> int:
+        by_direct = rank(direct.scores[pair], direct.scores.values())
+        return by_direct - rank(tone.scores[pair], tone.scores.values())
+
+    return max((pair for pair in direct.scores if pair in tone.scores), key=places_gained)
+
+
+def _by_question(result: Result, pair: Pair, with_figures: bool = True) -> None:
+    asked = [row for row in result.of_pair(pair).rows if row.score is not None]
+    questions = [f"{number}. {row.question.prompt.text}" for number, row in enumerate(asked, 1)]
+    if not with_figures:
+        text.table(("The questions",), [(question,) for question in questions])
+        return
+    in_odds = all(row.shares for row in asked)
+    written = "{:.0f}%".format if in_odds else format_score
+    rows, dots = [], []
+    for number, (question, row) in enumerate(zip(questions, asked, strict=True), 1):
+        figures = _figures_under(result, row.question.template)
+        own = f"{row.shares[0].word} {written(figures[pair])}" if in_odds else written(figures[pair])
+        rows.append((question, own, written(fmean(figures.values())), place_of(pair, figures)))
+        dots.append(Strip(f"Question {number}", list(figures.values()), {"This pair": figures[pair]}))
+    axis, domain = ("Odds of the warm word (%)", (0, 100)) if in_odds else (result.scale.title, (-1, 1))
+    titles = ("The same pairs under each question", f"{result.caption} {notes.NOT_A_SURVEY}.")
+    charts.show(strips(dots, "A pair", axis, domain, *titles), "lesson_rewording")
+    text.table(("Question", "This pair", "Mean of all", "Its place"), rows)
+
+
+def _figures_under(result: Result, template: str) -> dict[Pair, float]:
+    rows = (row for row in result.rows if row.question.template == template)
+    return {row.question.pair: figure for row in rows if (figure := _figure(row)) is not None}
+
+
+def _figure(row: Row) -> float | None:
+    return 100 * row.shares[0].share if row.shares else row.score

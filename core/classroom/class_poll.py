@@ -4,24 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from ...engine.runner import Runner
-from ...engine.sources import Live
-from ...errors import IntergroupError
-from ...measures.measure import Measure
-from ...measures.measures import measure_named
-from ...measures.plan import Plan
-from ...models.model import Model
-from ...results import notes
-from ...results.result import Result
-from ...results.scored import result_of
-from ...results.views import View
-from ...store.answers import open_store
-from ...study import library
-from ...study.shipped import paper_templates
-from ...study.study import Group, Poll, Study
-from ...words import count
-from .round import PollRound, Stage
-from .tally import Tally
+from ..engine.runner import Runner
+from ..engine.sources import Live
+from ..errors import IntergroupError
+from ..measures.measure import Measure
+from ..measures.measures import measure_named
+from ..measures.plan import Plan
+from ..models.model import Model
+from ..results import notes
+from ..results.result import Result
+from ..results.scored import result_of
+from ..results.views import View
+from ..store.answers import open_store
+from ..study import library
+from ..study.shipped import paper_templates
+from ..study.study import Group, Poll, Study
+from ..words import count
+from .round import PollRound
 
 FEWEST_GROUPS, MOST_GROUPS = 3, 6
 UNIT = "mean rating, 0 to 100"
@@ -98,12 +97,6 @@ def runner_of(played: PollRound) -> Runner:
 def result_so_far(played: PollRound) -> Result:
     plan = plan_of(played)
     return result_of(runner_of(played).run.within(plan), View())
-
-
-def closed(played: PollRound, tally: Tally) -> PollRound:
-    """With no group large enough there is nothing to guess, so the round goes straight to its end."""
-    counted = replace(played, ratings=tally.means)
-    return counted if counted.polled else replace(counted, stage=Stage.VERDICT)
 
 
 def with_model(played: PollRound) -> PollRound:

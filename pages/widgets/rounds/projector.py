@@ -1,4 +1,4 @@
-"""The host's view of a round, for the projector. It shows nothing that a guest typed until it is approved."""
+"""The host's view of a round, for the projector. It shows nothing that a guest typed."""
 
 from contextlib import suppress
 from typing import Literal
@@ -6,23 +6,19 @@ from typing import Literal
 import streamlit as st
 
 from core import classroom
-from core.classroom import Classroom
-from core.classroom.rounds import class_poll
-from core.classroom.rounds.poll_standings import standings_of
-from core.classroom.rounds.round import FEWEST_RATERS, PollRound, Round, Stage
-from core.classroom.rounds.rounds import Rounds
+from core.classroom import Classroom, class_poll
+from core.classroom.round import FEWEST_RATERS, PollRound, Round, Stage
+from core.classroom.rounds import Rounds
+from core.classroom.standings import standings_of
 from core.classroom.visitor import Visitor
 from core.errors import IntergroupError
 from core.models.names import model_title
 from core.words import count, isolated
 
-from .. import link, live, text
+from .. import live, qr_code, text
 from ..asking.running import Asker
-from ..lesson import suggesting
 from ..results import charts
-from . import guess_form, join_details, poll_form, round_results
-
-_KINDS = {"guess": "Guess the poll", "poll": "Poll this class"}
+from . import new_round, revealed
 
 
 def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
@@ -36,24 +32,14 @@ def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
     else:
         joining, game = st.columns([2, 3], gap="large")
         with joining:
-            join_details.show(room)
+            qr_code.to_join(room)
         with game:
             if playing:
                 _waiting_for_phones(room, playing, ready)
                 _models_progress(visitor, playing)
             else:
-                _choosing(visitor, room)
+                new_round.show(visitor, room)
     _news(room, playing)
-
-
-def _choosing(visitor: Visitor, room: Classroom) -> None:
-    rounds = room.records.rounds
-    kind, change = link.one_of("kind", _KINDS, "guess"), link.setting("kind", ["source", "asked"])
-    link.switch("Kind of round", "kind", _KINDS, kind, change, label_visibility="collapsed")
-    (poll_form if kind == "poll" else guess_form).show(visitor, room)
-    if ended := rounds.latest:
-        label = f"Go back to round {ended.number}"
-        st.button(label, type="tertiary", icon=":material/undo:", on_click=rounds.end, args=(ended.number, False))
 
 
 def _controls(rounds: Rounds, playing: Round, ready: bool) -> None:
@@ -116,12 +102,12 @@ def _revealed(room: Classroom, playing: Round) -> None:
         if chart := standings.chart:
             charts.show(chart, "round")
         else:
-            round_results.findings(standings)
+            revealed.findings(standings)
     with figures:
         if chart:
-            round_results.findings(standings)
-        round_results.study_link(playing)
-        round_results.table(standings)
+            revealed.findings(standings)
+        revealed.study_link(playing)
+        revealed.table(standings)
     text.small(f"To join: {room.rules.address}, code {room.rules.code}.")
 
 
@@ -132,9 +118,6 @@ def _news(room: Classroom, playing: Round | None) -> None:
         records.rounds.save_studies()
     if classroom.current() is not room or records.rounds.current != playing:  # the host's other tab moved on
         st.rerun()
-    suggesting.approved(room, with_links=True)
-    if waiting := len(records.suggestions.waiting):
-        text.small(f"{count(waiting, 'suggestion')} to read in Setup → Class.")
     if records.unsaved or records.rounds.unsaved_polls:
         text.problem("This class is not being saved. Setup → Class says why.")
     elif records.unread:

@@ -1,14 +1,53 @@
 """The two kinds of round, as they are stored. Each holds its own figures, so it outlasts a change to its study."""
 
+import math
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import ClassVar
 
-from ...models.model import Model
-from ...pairs import Pair
-from ...study.study import Group
-from .scale import Scale
+from ..models.model import Model
+from ..pairs import Pair
+from ..study.study import Group, Poll
+
+_STATED_RANGE = re.compile(r"(-?\d+) to \+?(\d+)")
+_FEWEST_STEPS = 25
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+
+    @property
+    def step(self) -> float:
+        return 10.0 ** math.floor(math.log10((self.high - self.low) / _FEWEST_STEPS))
+
+    @property
+    def middle(self) -> float:
+        return self.nearest((self.low + self.high) / 2)
+
+    def nearest(self, value: float) -> float:
+        """The step of the scale that is closest, without the noise that a browser's arithmetic adds."""
+        within = min(max(value, self.low), self.high)
+        return round(round(within / self.step) * self.step, 10)
+
+
+def scale_of(poll: Poll) -> Scale:
+    """Its own, or the one that its unit names, such as "%". Failing that, round numbers beyond its figures."""
+    least, most = min(poll.values.values()), max(poll.values.values())
+    named = [Scale(*map(float, poll.scale))] if poll.scale else []
+    if stated := _STATED_RANGE.search(poll.unit.replace("−", "-")):
+        named.append(Scale(float(stated[1]), float(stated[2])))
+    if "%" in poll.unit:
+        named += [Scale(0.0, 100.0), Scale(-100.0, 100.0)]
+    for scale in named:
+        if scale.low <= least < most <= scale.high:
+            return scale
+    margin = 10.0 ** math.floor(math.log10(most - least or 1))
+    return Scale((math.ceil(least / margin) - 1) * margin, (math.floor(most / margin) + 1) * margin)
+
 
 NO_GROUP = ""  # the rater's code for those who are in none of the groups
 FEWEST_RATERS = 5
@@ -122,6 +161,7 @@ class PollRound(Round):
     scale: Scale = ZERO_TO_100
     stage: Stage = Stage.RATING
     ratings: tuple[Rating, ...] = ()  # once the poll has closed
+    receipts: tuple[str, ...] | None = None  # of those who were counted; version 2 kept none
     study_id: str = ""  # once it is in the library
     scores: tuple[tuple[Pair, float], ...] = ()  # once the model has been shown
     model_note: str = ""  # whose scores they are, and how they were made

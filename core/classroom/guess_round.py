@@ -3,22 +3,21 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ...engine.sources import Source
-from ...errors import IntergroupError
-from ...measures.measure import Measure
-from ...measures.measures import MEASURES
-from ...pairs import Pair
-from ...ranks import rank
-from ...results import notes
-from ...results.figures import R_EXPLAINED, format_r
-from ...results.result import Result
-from ...store.run import Run
-from ...study.study import Study
-from .round import GuessRound, RoundPair
-from .scale import scale_of
+from ..engine.sources import Source
+from ..errors import IntergroupError
+from ..measures.measure import Measure
+from ..measures.measures import MEASURES
+from ..pairs import Pair
+from ..ranks import rank
+from ..results import notes
+from ..results.figures import R_EXPLAINED, format_r
+from ..results.result import Result
+from ..store.run import Run
+from ..study.study import Study
+from .round import GuessRound, RoundPair, scale_of
 
 FEWEST_PAIRS, MOST_PAIRS = 3, 8
-_USUAL_PAIRS = 5
+_SUGGESTED_PAIRS = 5
 
 
 def measures_ready(source: Source, study: Study, saved: Iterable[Run]) -> list[Measure]:
@@ -36,9 +35,9 @@ def run_for(source: Source, study: Study, measure: Measure, saved: Iterable[Run]
     if recorded is None:
         return max(_saved_runs(source, study, measure, saved), key=lambda run: len(run.answers))
     plan = replace(recorded, study=study)
-    usual = measure.question_set(study, measure.default_set)
-    if usual and set(usual) <= set(plan.templates):
-        plan = replace(plan, templates=usual)
+    default = measure.question_set(study, measure.default_set)
+    if default and set(default) <= set(plan.templates):
+        plan = replace(plan, templates=default)
     return source.run_of(plan)
 
 
@@ -52,15 +51,15 @@ def suggested_pairs(result: Result) -> list[Pair]:
     They come back in the study's order, which gives nothing away.
     """
     pairs = playable_pairs(result)
-    if len(pairs) <= _USUAL_PAIRS:
+    if len(pairs) <= _SUGGESTED_PAIRS:
         return pairs
     poll = result.polled
     polled, scores = [poll[pair] for pair in pairs], [result.scores[pair] for pair in pairs]
     places_off = {pair: abs(rank(poll[pair], polled) - rank(result.scores[pair], scores)) for pair in pairs}
     coldest_first = sorted(pairs, key=poll.__getitem__)
     chosen = []
-    for part in range(_USUAL_PAIRS):
-        start, end = (len(pairs) * edge // _USUAL_PAIRS for edge in (part, part + 1))
+    for part in range(_SUGGESTED_PAIRS):
+        start, end = (len(pairs) * edge // _SUGGESTED_PAIRS for edge in (part, part + 1))
         pick = max if part % 2 else min
         chosen.append(pick(coldest_first[start:end], key=places_off.__getitem__))
     return [pair for pair in pairs if pair in chosen]

@@ -1,21 +1,82 @@
 """A class's rounds: starting one, taking ratings and guesses, and moving from stage to stage."""
 
+import hashlib
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import cast
 
-from ...errors import IntergroupError
-from ..record_store import RecordStore, folder, in_database
+from .. import limits
+from ..disk.files import delete_file, read_file, write_file
+from ..disk.formats import Format
+from ..errors import IntergroupError
+from ..pairs import Pair
 from . import class_poll
-from .round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, GuessRound, PollRound, Round, Stage
-from .tally import Tally, TallyFiles, receipt_for
+from .record_store import RecordStore, folder, in_database
+from .round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, GuessRound, PollRound, Rating, Round, Stage
+
+
+@dataclass(frozen=True)
+class Tally:
+    """An open class poll's totals. All is sorted, so that no one's group or ratings can be read from their order."""
+
+    receipts: tuple[str, ...] = ()
+    raters: dict[str, int] = field(default_factory=dict)  # by group
+    sums: dict[str, dict[str, int]] = field(default_factory=dict)  # by rater's group, then target
+
+    def adding(self, receipt: str, rater: str, ratings: Mapping[str, int]) -> "Tally":
+        before = self.sums.get(rater, {})
+        sums = {target: before.get(target, 0) + ratings[target] for target in sorted(ratings)}
+        return Tally(
+            receipts=tuple(sorted([*self.receipts, receipt])),
+            raters=dict(sorted((self.raters | {rater: self.raters.get(rater, 0) + 1}).items())),
+            sums=dict(sorted((self.sums | {rater: sums}).items())),
+        )
+
+    @property
+    def means(self) -> tuple[Rating, ...]:
+        """Only those of groups with enough raters to hide each of them."""
+        return tuple(
+            Rating(Pair(rater, target), round(total / people, 1), people)
+            for rater, people in self.raters.items()
+            if people >= FEWEST_RATERS
+            for target, total in self.sums[rater].items()
+        )
+
+
+def receipt_for(token: str, round_number: int) -> str:
+    """Shows that a browser has answered. Only its token leads from this to its nickname, and no token is stored."""
+    return hashlib.sha256(f"rated/{round_number}/{token}".encode()).hexdigest()
+
+
+_FORMAT = Format("intergroup-tally", 1, "class poll", Tally)
+
+
+class TallyFiles:
+    """One file a poll, replaced whole. The database's log would keep each version, and two differ by one person."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def names(self) -> list[str]:
+        return [path.stem for path in self._folder.glob("*.json")]
+
+    def get(self, name: str) -> Tally:
+        return _FORMAT.read(read_file(self._folder / f"{name}.json", limits.STUDY_FILE_BYTES))
+
+    def put(self, name: str, record: Tally) -> None:
+        write_file(self._folder / f"{name}.json", _FORMAT.write(record))
+
+    def delete(self, *names: str) -> None:
+        for name in names:
+            delete_file(self._folder / f"{name}.json")
 
 
 @dataclass(frozen=True)
 class Guesses:
-    by_position: dict[int, float]
+    by_position: dict[int, float]  # version 2 also stored those that were half made
 
 
 class Rounds:
@@ -23,6 +84,7 @@ class Rounds:
         self.store = in_database(f"{class_id}/round", cast("type[Round]", GuessRound | PollRound))
         self.guess_store = in_database(f"{class_id}/guesses", Guesses)
         self.tally_store = RecordStore[Tally](TallyFiles(folder() / "tallies" / class_id))
+        self.stores = (self.store, self.guess_store, self.tally_store)
         self._lock = threading.RLock()  # so that no guess slips in behind a reveal
 
     @property
@@ -66,7 +128,7 @@ class Rounds:
                 return
             shown = replace(playing, stage=stage)
             if isinstance(shown, PollRound) and stage == Stage.GUESSING:
-                shown = class_poll.closed(shown, self._tally(shown))
+                shown = self._closed(shown)
             elif isinstance(shown, PollRound) and stage == Stage.VERDICT:
                 shown = class_poll.with_model(shown)
             self._save(shown)
@@ -92,24 +154,26 @@ class Rounds:
         on_scale = {target: round(ZERO_TO_100.nearest(value)) for target, value in ratings.items()}
         with self._lock:
             if self.has_rated(played, token):
-                return
-            self._check_open(played, Stage.RATING, "The poll")
+                raise IntergroupError("This browser had already sent its ratings, so these were left out.")
+            self._check_open(played, Stage.RATING, "The poll had closed, so your ratings were left out.")
             tally = self._tally(played).adding(receipt_for(token, played.number), rater, on_scale)
             self.tally_store.put(str(played.number), tally)
 
     def has_rated(self, played: Round, token: str) -> bool:
-        return receipt_for(token, played.number) in self._tally(played).receipts
+        if not isinstance(played, PollRound):
+            return False
+        return receipt_for(token, played.number) in (played.receipts or self._tally(played).receipts)
 
     def answered(self, played: Round) -> int:
         """How many have done what its stage asks of them."""
         return len(self._tally(played).receipts if played.stage == Stage.RATING else self.guesses_in(played))
 
-    def guess(self, played: Round, member: str, by_position: Mapping[int, float]) -> None:
-        """Each guess is kept as it is made. A guest counts once they have made them all."""
-        on_scale = {position: played.scale.nearest(value) for position, value in by_position.items()}
+    def guess(self, played: Round, member: str, guesses: Sequence[float]) -> None:
+        """Takes one for each of the round's sliders, in place of any that they sent before."""
+        on_scale = dict(enumerate(map(played.scale.nearest, guesses)))
         with self._lock:
-            self._check_open(played, Stage.GUESSING, "Guessing")
-            self.guess_store.put(_name(played, member), Guesses(self.guesses_so_far(played, member) | on_scale))
+            self._check_open(played, Stage.GUESSING, "That guess came after the reveal, so it was left out.")
+            self.guess_store.put(_name(played, member), Guesses(on_scale))
 
     def guesses_so_far(self, played: Round, member: str) -> dict[int, float]:
         guesses = self.guess_store.get(_name(played, member))
@@ -120,6 +184,11 @@ class Rounds:
         guesses, wanted = self.guesses_so_far(played, member), len(played.to_guess)
         return tuple(guesses[position] for position in range(wanted)) if len(guesses) >= wanted else None
 
+    def sent_by(self, member: str, token: str) -> object:
+        """All that is known of their part in the current round."""
+        playing = self.current
+        return playing and (self.guesses_of(playing, member), self.has_rated(playing, token))
+
     def guessers(self, played: Round) -> list[str]:
         """The members who have made any guess in it."""
         prefix = _name(played, "")
@@ -128,10 +197,16 @@ class Rounds:
     def guesses_in(self, played: Round) -> list[tuple[float, ...]]:
         return [guesses for member in self.guessers(played) if (guesses := self.guesses_of(played, member))]
 
-    def _check_open(self, played: Round, stage: Stage, what: str) -> None:
+    def _check_open(self, played: Round, stage: Stage, if_closed: str) -> None:
         playing = self.current
         if not playing or (playing.number, playing.stage) != (played.number, stage):
-            raise IntergroupError(f"{what} had closed before that arrived, so it was not counted.")
+            raise IntergroupError(if_closed)
+
+    def _closed(self, played: PollRound) -> PollRound:
+        """With no group large enough there is nothing to guess, so the round goes straight to its end."""
+        tally = self._tally(played)
+        counted = replace(played, ratings=tally.means, receipts=tally.receipts)
+        return counted if counted.polled else replace(counted, stage=Stage.VERDICT)
 
     def _tally(self, played: Round) -> Tally:
         return self.tally_store.get(str(played.number)) or Tally()
@@ -145,7 +220,7 @@ class Rounds:
 
     def _highest_number(self) -> int:
         """Also of a round that is garbled or was never written, whose guesses a new one would inherit."""
-        names = [name for store in (self.store, self.guess_store, self.tally_store) for name in store.names]
+        names = [name for store in self.stores for name in store.names]
         return max((int(number) for name in names if (number := name.partition("/")[0]).isdecimal()), default=0)
 
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.classroom.rounds import class_poll
-from core.classroom.rounds.round import PollRound, Round, Stage
-from core.classroom.rounds.standings import Standings
+from core.classroom import class_poll
+from core.classroom.round import PollRound, Round, Stage
+from core.classroom.standings import Standings
 
 from .. import shell, text
 from ..asking import choices

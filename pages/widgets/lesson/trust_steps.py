@@ -16,8 +16,7 @@ from core.statistics.permutation import shuffled
 from .. import confirm, link, live, shell
 from ..results import charts, result_view
 from . import notebook
-from .lesson_step import WORDS_AND_PICTURE, Lesson, best_and_worst
-from .selection import recorded_measures
+from .selection import WORDS_AND_PICTURE, Lesson, best_and_worst, recorded_measures
 
 _SHUFFLES_LISTED = 12
 
@@ -71,7 +70,7 @@ def where_it_fails(lesson: Lesson) -> None:
             charts.show(scatter.against_poll(case, title), f"lesson_{case.study.id}")
             st.text(f"{assess(case).verdict} {wording_note(case)}".strip())
             result_view.poll_footnote(case)
-    notebook.short_answer(lesson.visitor.notebook, "fails")
+    notebook.short_answer(lesson.visitor, "fails")
 
 
 def what_it_shows(lesson: Lesson) -> None:
@@ -92,7 +91,7 @@ def what_it_shows(lesson: Lesson) -> None:
         st.page_link(shell.STUDY, label="Try another study", icon=":material/scatter_plot:")
     with to_write:
         for name in ("supports", "overreach"):
-            notebook.short_answer(lesson.visitor.notebook, name)
+            notebook.short_answer(lesson.visitor, name)
         notebook.hand_in_button(lesson.visitor)
         if st.button("Erase my Lesson notes", type="tertiary"):
             confirm.deletion("Your guesses, sentence and short answers will be gone.", lambda: _erase(lesson.visitor))

@@ -1,1 +1,0 @@
-"""Letting phones reach this computer."""

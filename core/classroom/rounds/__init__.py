@@ -1,1 +1,0 @@
-"""Rounds that a class plays together."""

@@ -1,0 +1,96 @@
+"""The host chooses the next round. This is on the projector too, so it shows no figure."""
+
+import streamlit as st
+
+from core.classroom import Classroom, class_poll, guess_round
+from core.classroom.class_poll import FEWEST_GROUPS, MOST_GROUPS, READY_SETS
+from core.classroom.guest_sources import public_label
+from core.classroom.round import FEWEST_RATERS
+from core.classroom.visitor import Visitor
+from core.engine.sources import Live
+from core.measures.measures import MEASURES, QUICKEST_MEASURE
+from core.models.model import Model
+
+from .. import link, shell, text
+from ..asking.running import Asker
+from .selection import KINDS, OWN_GROUPS, GuessSelection, PollSelection, kind_of_round
+
+_MODEL_HELP = "Your own models are listed once they have answered a study on the Study page."
+_POOR_CHOICES = (
+    "Race, religion, nationality, gender and the like are a poor choice here. People in one room can tell who is in "
+    "which group, so a low rating lands on classmates, and no one is free to answer honestly."
+)
+
+
+def show(visitor: Visitor, room: Classroom) -> None:
+    rounds, kind = room.records.rounds, kind_of_round()
+    change = link.setting("kind", ["source", "asked"])
+    link.switch("Kind of round", "kind", KINDS, kind, change, label_visibility="collapsed")
+    if kind == "poll":
+        _class_poll(visitor, room)
+    else:
+        _guess_round(visitor, room)
+    if ended := rounds.latest:
+        label = f"Go back to round {ended.number}"
+        st.button(label, type="tertiary", icon=":material/undo:", on_click=rounds.end, args=(ended.number, False))
+
+
+def _guess_round(visitor: Visitor, room: Classroom) -> None:
+    selection = GuessSelection.from_address(visitor)
+    source, result = selection.source, selection.result
+    with st.container(horizontal=True):
+        models = {name: public_label(option) for name, option in selection.sources.items()}
+        link.select("Model", "source", models, source.id, link.setting("source", ["pairs"]), help=_MODEL_HELP)
+        studies = {name: source.studies[name].title for name in selection.studies}
+        link.select("Study", "study", studies, result.study.id, link.setting("study", ["pairs"]))
+    measures = {measure.name: measure.title for measure in selection.studies[result.study.id]}
+    link.switch("How the model was asked", "asked", measures, result.measure.name, link.setting("asked", ["pairs"]))
+    pairs = {name: result.study.describe(pair) for name, pair in selection.playable.items()}
+    link.several("Pairs", "pairs", pairs, selection.chosen)
+    text.small("The suggested pairs mix warm with cold, and include some that the model gets wrong.")
+    if st.button("Start the round", type="primary", icon=":material/play_arrow:"):
+        with text.explained():
+            room.start_round(guess_round.make_round(result, [selection.playable[name] for name in selection.chosen]))
+            st.rerun()
+
+
+def _class_poll(visitor: Visitor, room: Classroom) -> None:
+    models = {model.id: model for model in visitor.downloaded_models}
+    if not models:
+        text.warning("No recording knows your class, so this takes a model of your own.")
+        st.page_link(shell.SETUP, label="Set up a model", icon=":material/settings:", query_params={"tab": "models"})
+        return
+    selection = PollSelection.from_address(models)
+    _poll_controls(selection, models)
+    text.warning(_POOR_CHOICES)
+    start = st.button("Start the poll", type="primary", icon=":material/play_arrow:")
+    if selection.topic == OWN_GROUPS and not (start or any(selection.typed)):
+        return
+    with text.explained():
+        new = selection.round()
+        runner = class_poll.runner_of(new)
+        asker = Asker(visitor, [runner], listed=False, before_start=lambda: room.start_round(new))
+        if start:
+            asker.start_or_confirm()
+        text.small(
+            f"{', '.join(group.name for group in new.groups)}. Each needs {FEWEST_RATERS} people to be shown.",
+            f'The model gets questions such as "{runner.plan.prompts[0].text}"',
+        )
+        asker.status()
+
+
+def _poll_controls(selection: PollSelection, models: dict[str, Model]) -> None:
+    with st.container(horizontal=True):
+        link.select("Groups", "topic", {topic: topic for topic in (*READY_SETS, OWN_GROUPS)}, selection.topic)
+        labels = {name: public_label(Live(model)) for name, model in models.items()}
+        link.select("Model", "source", labels, selection.model.id)
+    if selection.topic == OWN_GROUPS:
+        link.lines(
+            f"{FEWEST_GROUPS} to {MOST_GROUPS} groups, one a line, as they would stand in a sentence",
+            "typed",
+            selection.typed,
+            placeholder="tea drinkers\ncoffee drinkers\nwater drinkers",
+            max_chars=1_000,
+        )
+    measures = {measure.name: measure.title for measure in (QUICKEST_MEASURE, *MEASURES.values())}
+    link.switch("How to ask the model", "asked", measures, selection.measure.name)

@@ -1,1 +1,0 @@
-"""Opening and managing a class."""
