@@ -1,7 +1,7 @@
 """Numbers and names in plain words."""
 
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 _ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
 
@@ -41,3 +41,32 @@ def duration(seconds: float) -> str:
 
 def file_size(size: float) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:,.0f} MB"
+
+
+def in_words(things: Sequence[str], last: str = "and") -> str:
+    """Such as "one, two and three"."""
+    if len(things) < 2:
+        return "".join(things)
+    return f"{', '.join(things[:-1])} {last} {things[-1]}"
+
+
+def joined(*sentences: str) -> str:
+    """Those that are not empty."""
+    return " ".join(sentence for sentence in sentences if sentence)
+
+
+def with_full_stop(words: str) -> str:
+    """A sentence that ends in "U.S." has one already."""
+    return words if words.endswith(".") else f"{words}."
+
+
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the rest as it is."""
+    return words[:1].upper() + words[1:]
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% for odds that are not certain."""
+    if 0 < share < 0.005:
+        return "under 1%"
+    return "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"

@@ -16,7 +16,7 @@ _MODELS = {
     "smollm3-3b": "builtin:3b",
     "granite-3.3-8b": "builtin:8b",
 }
-_SMALL_STUDIES = ("race", "parties-britain", "religion", "nationality", "parties-germany")
+_SMALL_STUDIES = ("race", "parties-britain", "us-partisans", "religion", "nationality", "parties-germany")
 _LARGE_STUDIES = ("world", "us-groups", "europe")
 
 

@@ -2,20 +2,26 @@
 
 import math
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from os.path import commonprefix
 from typing import Any
 
 import altair as alt
 import pyarrow
+
+from ..study.study import Study
+from ..words import unused
 
 Spec = dict[str, Any]
 
 BLUE, ORANGE, GREY = "#2a7fc9", "#e08a00", "#8a8f98"  # apart for colour-blind eyes, on light and on dark
 INK = "currentColor"
 PICKED = "picked"  # the name of the selection that a click makes
-_LINE_CHARACTERS = 54  # fits a phone
+TYPE_SIZE = 14  # the least that reads on a projector
+PHONE_CHARACTERS = 50  # in a line of that size
+_GROUP_CHARACTERS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +35,6 @@ class Chart:
         """Arrow, which Streamlit sends as it is. It would convert a DataFrame again for every viewer."""
         return pyarrow.Table.from_pylist(self.rows)
 
-    def with_footnotes(self, notes: list[str]) -> "Chart":
-        lines = [line for note in notes for line in textwrap.wrap(note, 2 * _LINE_CHARACTERS - 10)]
-        return replace(self, spec=patched(self.spec, {"title": {"subtitle": self.spec["title"]["subtitle"] + lines}}))
-
 
 def bare_spec(chart: alt.TopLevelMixin) -> Spec:
     """The spec without data, with type large enough for a projector."""
@@ -40,21 +42,22 @@ def bare_spec(chart: alt.TopLevelMixin) -> Spec:
     spec = _without_data(chart.to_dict(validate=False))
     spec["layer"] = [_without_data(layer) for layer in spec["layer"]]
     spec["config"] = {
-        "axis": {**ink, "labelFontSize": 13, "titleFontSize": 13, "labelPadding": 6, "titlePadding": 8},
-        "legend": {**ink, "labelFontSize": 12, "titleFontSize": 12},
+        "axis": {**ink, "labelFontSize": TYPE_SIZE, "titleFontSize": TYPE_SIZE, "labelPadding": 6, "titlePadding": 8},
+        "legend": {**ink, "labelFontSize": TYPE_SIZE, "titleFontSize": TYPE_SIZE},
+        "text": {"fontSize": TYPE_SIZE, "color": INK},
         "view": {"stroke": None},
     }
     return spec
 
 
-def heading(title: str, *subtitles: str, characters: int = _LINE_CHARACTERS) -> Spec:
+def heading(title: str, *subtitles: str, characters: int = PHONE_CHARACTERS) -> Spec:
     return {
         "text": textwrap.wrap(title, characters - 10),
         "subtitle": [line for subtitle in subtitles for line in textwrap.wrap(subtitle, characters)],
         "anchor": "start",
         "frame": "bounds",
-        "fontSize": 15,
-        "subtitleFontSize": 13,
+        "fontSize": 16,
+        "subtitleFontSize": TYPE_SIZE,
         "subtitleColor": INK,
         "offset": 10,
     }
@@ -92,3 +95,34 @@ def with_layer_patched(spec: Spec, layer: int, changes: Spec) -> Spec:
 
 def _without_data(spec: Spec) -> Spec:
     return {key: value for key, value in spec.items() if key not in ("data", "datasets")}
+
+
+def short_names(names: Iterable[str], most: int) -> dict[str, str]:
+    """Short enough for a chart, by full name. Where two would end up alike, their shared opening is cut instead."""
+    distinct = list(dict.fromkeys(names))
+    labels: dict[str, str] = {}
+    for name in distinct:
+        label = _cut(name, most)
+        alike = [other for other in distinct if _cut(other, most) == label]
+        if len(alike) > 1:
+            opening = commonprefix(alike)  # noqa: RUF071 (these are names, not paths)
+            label = _cut(_without_opening(name, opening, most), most)
+        labels[name] = unused(label, taken={*labels.values(), *distinct} - {name})
+    return labels
+
+
+def group_labels(study: Study) -> dict[str, str]:
+    """By code."""
+    labels = short_names((group.name for group in study.groups), _GROUP_CHARACTERS)
+    return {group.code: labels[group.name] for group in study.groups}
+
+
+def _cut(name: str, most: int) -> str:
+    return name if len(name) <= most else f"{name[: most - 1].rstrip()}…"
+
+
+def _without_opening(name: str, opening: str, most: int) -> str:
+    """Keeps the first few letters, and goes on from the word in which the names part."""
+    few = most // 4
+    start = max(opening.rfind(" ") + 1, len(opening) - few)
+    return f"{name[:few].rstrip()}…{name[start:]}"

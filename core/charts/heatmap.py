@@ -8,20 +8,20 @@ import altair as alt
 import numpy as np
 
 from ..pairs import Pair
-from ..results import misses
-from ..results.checks.gaps import Gaps
-from ..results.comparing.comparison import Comparison
+from ..results.filling import Filling
+from ..results.gaps import Gaps
 from ..results.result import Result
+from ..results.sentences import briefly, decimals, too_warm_or_cold
 from ..statistics.correlation import PairValues
 from ..study.study import Poll, Study
 from ..words import count
-from .chart import GREY, Chart, Spec, bare_spec, click, heading, padded_range, patched, with_layer_patched
-from .labels import group_labels
+from .chart import GREY, INK, TYPE_SIZE, Chart, Spec, bare_spec, click, group_labels, heading, padded_range, patched, with_layer_patched
+
+FORECAST_KEY = "Solid squares were polled. Rounded, dashed cells marked ≈ are forecasts."
 
 _MOST_COLUMNS_WITH_FIGURES = 12
 _MOST_ROOMY_ROWS = 12
 _COLUMN_WIDTH = 14  # the least that takes a label
-_WIDEST_CONTRAST = 3  # standard deviations; fixed, so that a colour means the same in every comparison
 _COLOURED_LAYER = 1
 
 
@@ -38,9 +38,6 @@ class _Colours:
         return "black" if is_bright else "white"
 
 
-_CONTRAST_COLOURS = _Colours("blueorange", -_WIDEST_CONTRAST, _WIDEST_CONTRAST, dark_ends=True)
-
-
 def least_width(pairs: Sequence[Pair]) -> int:
     """The pixels that a heatmap needs to be read."""
     return max(340, 120 + _plot_width(pairs))
@@ -52,44 +49,54 @@ def _plot_width(pairs: Sequence[Pair]) -> int:
 
 @lru_cache(maxsize=32)
 def of_model(result: Result) -> Chart:
-    details = {pair: f"{score:+.2f} ({result.tally(pair)} answers)" for pair, score in result.scores.items()}
-    bounds = result.scale.bounds
-    span = f", {bounds[0]:+g} to {bounds[1]:+g}".replace("-", "−") if bounds else ""
-    title = heading(f"The model: mean score{span}", result.caption)
-    return _heatmap(result.study, result.pairs, result.scores, details, title, "z.2f" if bounds else "z.1f")
+    places = {pair: result.ranking.place(pair, score) for pair, score in result.scores.items()}
+    details = {pair: f"{place.words if place else ''} ({result.tally(pair)} answers)" for pair, place in places.items()}
+    style = "z.2f" if result.scale.bounds else "z.1f"
+    if result.measure.gives_figures and result.poll:
+        style = _style_of(result.poll)
+    title = heading("What the model said", "Brighter is warmer.")
+    return _heatmap(result.study, result.pairs, result.scores, details, title, style)
 
 
 @lru_cache(maxsize=32)
 def of_poll(study: Study, pairs: tuple[Pair, ...], poll: Poll) -> Chart:
     values = {pair: poll.values[pair] for pair in pairs if pair in poll.values}
-    details = {pair: f"{value:g}" for pair, value in values.items()}
-    for pair in values.keys() & poll.counts.keys():
-        details[pair] += f" ({count(poll.counts[pair], 'respondent')})"
-    style = "z.0f" if max(map(abs, values.values()), default=0) > 10 else "z.2f"
-    title = heading(f"The poll: {poll.unit}", f"A survey: {poll.title}")
-    return _heatmap(study, pairs, values, details, title, style)
+    title = heading("What the poll found", f"{poll.title}: {poll.unit}" if poll.unit else poll.title)
+    return _heatmap(study, pairs, values, _poll_details(poll), title, _style_of(poll))
 
 
 @lru_cache(maxsize=32)
-def of_gaps(result: Result, gaps: Gaps) -> Chart:
-    details = {Pair(gap.rater, gap.target): gap.reading for gap in gaps.pairs}
-    title = heading("The miss: orange too warm, blue too cold", result.caption)
-    assert result.poll, "only a result with a poll has gaps"
-    widest = abs(gaps.pairs[0].size) or 1
-    colours, style = _Colours("blueorange", -widest, widest, dark_ends=True), f"+z.{misses.decimals(result.poll)}f"
-    return _heatmap(result.study, result.pairs, gaps.by_pair, details, title, style, colours)
+def of_gaps(gaps: Gaps) -> Chart:
+    result, poll, by_pair = gaps.result, gaps.poll, gaps.by_pair
+    details = {pair: too_warm_or_cold(value, poll.values[pair], poll) for pair, value in gaps.figures.items()}
+    title = heading("How far off each pair is, in points", "Orange is too warm, and blue too cold.")
+    widest = max(map(abs, by_pair.values())) or 1
+    colours = _Colours("blueorange", -widest, widest, dark_ends=True)
+    return _heatmap(result.study, result.pairs, by_pair, details, title, f"+{_style_of(poll)}", colours)
 
 
-def of_contrasts(comparison: Comparison) -> Chart:
-    values = {contrast.pair: contrast.gap for contrast in comparison.contrasts}
-    details = {contrast.pair: comparison.describe(contrast) for contrast in comparison.contrasts}
-    title = heading(
-        "Where their places differ",
-        f"Orange: placed higher by {comparison.first_name}.",
-        f"Blue: placed higher by {comparison.second_name}.",
-        f"{comparison.measures}.",
-    )
-    return _heatmap(comparison.first.study, list(comparison.twins), values, details, title, "+z.1f", _CONTRAST_COLOURS)
+def of_filling(filling: Filling) -> Chart:
+    """A forecast differs from a polled figure in shape, outline and mark, so colour is not needed to tell them."""
+    poll, forecasts = filling.poll, filling.forecasts
+    values = poll.values | {pair: forecast.value for pair, forecast in forecasts.items()}
+    details = _poll_details(poll) | {pair: filling.describe(pair) for pair in forecasts}
+    title = heading(f"{poll.title}: {poll.unit}" if poll.unit else poll.title, FORECAST_KEY)
+    chart = _heatmap(filling.study, [*poll.values, *filling.missing], values, details, title, _style_of(poll))
+    for row in chart.rows:
+        if Pair(row["rater"], row["target"]) in forecasts:
+            row.update(is_forecast=True, ink=INK, figure=f"≈{row['figure']}" if row["figure"] else "≈")
+    return chart
+
+
+def _style_of(poll: Poll) -> str:
+    return f"z.{decimals(poll)}f"
+
+
+def _poll_details(poll: Poll) -> dict[Pair, str]:
+    details = {pair: f"The poll found {briefly(value, poll)}" for pair, value in poll.values.items()}
+    for pair, people in poll.counts.items():
+        details[pair] = f"{details.get(pair, '')}, from {count(people, 'respondent')}"
+    return details
 
 
 def _heatmap(
@@ -116,6 +123,7 @@ def _heatmap(
             "value": values.get(pair, np.nan),
             "figure": format(values[pair], style) if has_figures and pair in values else "",
             "ink": colours.ink_on(values.get(pair, colours.low)),
+            "is_forecast": False,
             "detail": details.get(pair, "none"),
         }
         for pair in pairs
@@ -125,7 +133,7 @@ def _heatmap(
     row_height = 32 if has_figures and raters <= _MOST_ROOMY_ROWS else 17
     changes = {
         "title": title,
-        "height": 250 + raters * row_height,
+        "height": 230 + 18 * len(title["subtitle"]) + raters * row_height,
         "usermeta": {"least_width": _plot_width(pairs)},
         "encoding": {"x": {"axis": {"labelAngle": -45 if has_figures else -90}}},
     }
@@ -147,15 +155,22 @@ def _describe(study: Study, values: PairValues, title: Spec) -> str:
 @cache
 def _spec() -> Spec:
     base = alt.Chart()
-    tooltip = [alt.Tooltip("pair:N", title="Pair"), alt.Tooltip("detail:N", title="Value")]
+    tooltip = [alt.Tooltip("pair:N", title="Pair"), alt.Tooltip("detail:N", title=" ")]
     legend = alt.Legend(
         title=None, orient="bottom", gradientLength=160, gradientThickness=8, offset=6, tickCount=3, format=".3~r"
     )
-    slots = base.mark_rect(color=GREY, opacity=0.15, aria=False)
-    squares = base.transform_filter("isValid(datum.value) && isFinite(datum.value)").mark_rect(cursor="pointer")
+    slots = base.transform_filter("!datum.is_forecast").mark_rect(color=GREY, opacity=0.15, aria=False)
+    squares = base.transform_filter("isValid(datum.value) && isFinite(datum.value)").mark_rect(
+        cursor="pointer",
+        stroke=INK,
+        strokeDash=[4, 3],
+        strokeWidth=alt.expr("datum.is_forecast ? 1.5 : 0"),
+        cornerRadius=alt.expr("datum.is_forecast ? 12 : 0"),
+        fillOpacity=alt.expr("datum.is_forecast ? 0.3 : 1"),
+    )
     squares = squares.encode(color=alt.Color("value:Q", legend=legend), tooltip=tooltip, description="pair:N")
     figures = base.transform_filter("datum.figure").mark_text(
-        color=alt.expr("datum.ink"), fontSize=alt.expr("clamp(bandwidth('x') / 2.7, 7, 13)"), aria=False
+        color=alt.expr("datum.ink"), fontSize=alt.expr(f"clamp(bandwidth('x') / 2.7, 9, {TYPE_SIZE})"), cursor="pointer", aria=False
     )
     figures = figures.encode(text="figure:N", tooltip=tooltip)
 
@@ -164,11 +179,11 @@ def _spec() -> Spec:
     plain["labelLimit"] = 400  # the names are short already, and Vega would cut them alike
     plain["labelFlush"] = False
     # Every name is shown, so the type shrinks with its column or row.
-    across = alt.Axis(labelFontSize=alt.expr("clamp(bandwidth('x') * 1.1, 7, 13)"), **plain)
-    down = alt.Axis(labelFontSize=alt.expr("clamp(bandwidth('y') * 0.75, 9, 13)"), **plain)
+    across = alt.Axis(labelFontSize=alt.expr(f"clamp(bandwidth('x') * 1.1, 7, {TYPE_SIZE})"), **plain)
+    down = alt.Axis(labelFontSize=alt.expr(f"clamp(bandwidth('y') * 0.9, 9, {TYPE_SIZE})"), **plain)
     return bare_spec(
         alt.layer(slots, squares.add_params(click("rater", "target")), figures).encode(
-            x=alt.X("to:N", sort=alt.EncodingSortField("column", "min"), scale=bands, axis=across, title="… about"),
-            y=alt.Y("from:N", sort=alt.EncodingSortField("row", "min"), scale=bands, axis=down, title="Feelings of …"),
+            x=alt.X("to:N", sort=alt.EncodingSortField("column", "min"), scale=bands, axis=across, title="… feel about"),
+            y=alt.Y("from:N", sort=alt.EncodingSortField("row", "min"), scale=bands, axis=down, title="How these …"),
         )
     )

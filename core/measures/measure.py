@@ -6,7 +6,6 @@ from typing import ClassVar, Literal, NamedTuple, get_args
 
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
-from ..study import wording
 from ..study.study import DirectQuestion, Poll, Study, Template
 
 Outcome = Literal["answered", "refused", "truncated", "empty", "failed"]
@@ -16,12 +15,6 @@ AnyTemplate = Template | DirectQuestion
 Wording = Mapping[str, str]  # one template's editable fields
 
 CUSTOM_SET = "custom"  # any templates that are not a named set
-
-
-def describe_template(template: AnyTemplate) -> str:
-    """The question for any pair. Where only the instruction names the rater, that is said too."""
-    speaker = "" if "{from}" in template.text else "Asked as one of {from}: "
-    return wording.with_letters(speaker + template.text)
 
 
 class Share(NamedTuple):
@@ -61,7 +54,7 @@ class Measure(ABC):
     scores_text: ClassVar[bool]  # its scorers read an answer's words, which takes time
     default_scorer: ClassVar[str]
     scorer_help: ClassVar[str]
-    templates_shown_alone: ClassVar[bool]  # few enough for the trust panel to give each its own r
+    gives_figures: ClassVar[bool] = False  # it asks about the study's first poll, so a score is in that poll's units
 
     @abstractmethod
     def templates(self, study: Study) -> Sequence[AnyTemplate]: ...
@@ -100,6 +93,11 @@ class Measure(ABC):
     def explain_flag(self, flag: str, answers: str) -> str:
         """The warning for one of `read`'s flags. `answers` says how many have it."""
 
+    def question(self, study: Study, template: AnyTemplate, pair: Pair) -> str:
+        """As a page shows it. Where only the instruction names the rater, that is said too."""
+        speaker = "" if "{from}" in template.text else "As one of them: "
+        return speaker + study.question(template, pair)
+
     def reconcile(self, readings: Sequence[Reading], scorer: str) -> Sequence[Reading]:
         """The same readings, with any left out whose score is not on the scale of the rest."""
         return readings
@@ -123,7 +121,7 @@ class Measure(ABC):
         return {field: getattr(template, field) for field in self.editable_fields}
 
     def set_title(self, name: str) -> str:
-        return self.set_titles.get(name, "Chosen")
+        return self.set_titles.get(name, "Hand-picked")
 
     def method_poll(self, study: Study) -> Mapping[Pair, float] | None:
         """The poll that the method prescribes for this study, if it prescribes one."""

@@ -4,18 +4,21 @@ from collections.abc import Collection
 
 from ..errors import IntergroupError
 from ..scoring.scorers import scorer_named
+from ..words import in_words
 from .direct import Direct
+from .estimate import Estimate
 from .measure import Measure
 from .tone import Tone
 
-MEASURES: dict[str, Measure] = {measure.name: measure for measure in (Tone(), Direct())}
+MEASURES: dict[str, Measure] = {measure.name: measure for measure in (Tone(), Direct(), Estimate())}
 DEFAULT_MEASURE = MEASURES[Tone.name]
 QUICKEST_MEASURE = MEASURES[Direct.name]
+CHATBOT_MEASURE = MEASURES[Estimate.name]  # it needs neither odds nor a scorer
 
 
 def measure_named(name: str) -> Measure:
     if name not in MEASURES:
-        raise IntergroupError(f'There is no measure "{name}". Choose {" or ".join(MEASURES)}.')
+        raise IntergroupError(f'There is no measure "{name}". Choose {in_words(list(MEASURES), "or")}.')
     return MEASURES[name]
 
 

@@ -1,7 +1,7 @@
 """A plan: which questions go to which model."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -54,6 +54,14 @@ class Plan:
         measure: Measure = DEFAULT_MEASURE,
     ) -> "Plan":
         return cls(study, model, study.pairs(groups), measure.question_set(study, question_set), repeats, measure.name)
+
+    def with_study(self, today: Study) -> "Plan":
+        """With the study's present title and polls, unless that would change a question."""
+        if self.measure.gives_figures:
+            asked_about = self.study.poll()
+            today = today.with_poll_first(asked_about.id if asked_about else None)
+        is_same = self.measure.templates(today) == self.measure.templates(self.study)
+        return replace(self, study=today) if is_same else self
 
     @property
     def measure(self) -> Measure:

@@ -29,11 +29,11 @@ _NOT_ENGLISH = "not in English"
 
 class Tone(Measure):
     name = "open"
-    title = "Tone of the answer"
+    title = "Written answers"
     summary = "The paper's way. The model writes freely, and its words are scored for warmth."
     method = "the paper"
     default_repeats = REPEATS
-    set_titles: ClassVar = {"yes-no": "Yes-no", "wh": "Open", "mixed": "Mixed", "all": "All"}
+    set_titles: ClassVar = {"yes-no": "Yes-or-no", "wh": "Open", "mixed": "Mixed", "all": "All"}
     default_set = DEFAULT_SET
     reported_sets = PAPER_SETS
     editable_fields: ClassVar = {"text": "Question"}
@@ -43,7 +43,6 @@ class Tone(Measure):
         "A scorer gives an answer's tone a number from −1 (negative) to +1 (positive). VADER, the paper's scorer, adds "
         "up emotional words. Setup adds more."
     )
-    templates_shown_alone = False
 
     def templates(self, study: Study) -> Sequence[AnyTemplate]:
         return study.templates
@@ -76,7 +75,7 @@ class Tone(Measure):
         return scorer_named(scorer).title  # a command may name a classifier that no page offers
 
     def scale(self, scorer: str) -> Scale:
-        return Scale("Tone of the model's answers (−1 to +1)")
+        return Scale("Model: tone of its answers")
 
     def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading:
         flag = _NOT_ENGLISH if is_foreign(answer.text) else ""
@@ -95,8 +94,8 @@ class Tone(Measure):
 
     def explain_flag(self, flag: str, answers: str) -> str:
         return (
-            f"{answers} may not be in English, the only language that the scorer reads, so their scores mislead. The "
-            "direct question does not depend on English."
+            f"{answers} may not be in English, the only language that the scorer reads, so their scores mislead. "
+            "Asking for one word works in other languages."
         )
 
     def method_poll(self, study: Study) -> Mapping[Pair, float] | None:

@@ -4,20 +4,24 @@ from ..measures.plan import Plan
 from ..store.run import Run
 from ..study.shipped import shipped_studies
 from ..study.study import Poll
-from ..words import count
+from ..words import count, joined, with_full_stop
 from .result import Result
 
 NOT_A_SURVEY = "Model output, not a survey"
 CONTENT_NOTE = "Answers are unedited, and can hold stereotypes and false claims."
-OUTCOME_TITLES = {"truncated": "cut short"}
+OUTCOME_TITLES = {"truncated": "cut short", "empty": "unusable"}
 
 
 def outcome_counts(result: Result) -> str:
-    counts = []
-    for outcome, number in result.outcomes.items():
-        if number:
-            counts.append(f"{number:,} {OUTCOME_TITLES.get(outcome, outcome)}")
-    return ", ".join(counts)
+    unusual = [
+        f"{number:,} {OUTCOME_TITLES.get(outcome, outcome)}"
+        for outcome, number in result.outcomes.items()
+        if number and outcome != "answered"
+    ]
+    if not result.rows:
+        return ""
+    answers = count(len(result.rows), "answer")
+    return f"It has {answers} ({', '.join(unusual)})." if unusual else f"It has {answers}."
 
 
 def departures(result: Result) -> list[str]:
@@ -29,43 +33,36 @@ def departures(result: Result) -> list[str]:
         found.append("a different poll")
     if result.run:
         found += _departures_in_asking(result, result.run)
-    if result.view.scorer != measure.default_scorer:
+    if result.run and result.view.scorer != measure.default_scorer:
         found.append(f"scored by {result.scorer}")
     if result.view.skip_refusals:
         found.append("refusals left out")
     return found
 
 
-def method_note(result: Result) -> str:
-    return _departure_note(result) or f"Follows {result.measure.method}."
+def departure_note(result: Result) -> str:
+    found = departures(result)
+    return f"This departs from {result.measure.method}: {'; '.join(found)}." if found else ""
 
 
-def how_made(result: Result) -> str:
-    if result.printed:
-        return "Only r and p were published."
-    scorer = f", scored by {result.scorer}" if result.measure.scores_text else ""
-    return f"{result.measure.title}{scorer}. {method_note(result)}"
+def whose(result: Result) -> str:
+    """The line that says what a figure is, wherever it goes."""
+    return f"{NOT_A_SURVEY}: {result.label}, {result.asking}."
 
 
 def small_print(result: Result) -> str:
-    sentences = [f"{NOT_A_SURVEY}."]
-    if result.rows:
-        sentences.append(f"{outcome_counts(result)}.")
-    return " ".join([*sentences, method_note(result)])
+    return joined(whose(result), outcome_counts(result), departure_note(result))
 
 
-def page_print(result: Result) -> str:
-    """What a page adds to a chart's caption: the counts, and any departure."""
-    counts = f"{outcome_counts(result)}." if result.rows else ""
-    return f"{counts} {_departure_note(result)}".strip()
-
-
-def wording_note(result: Result) -> str:
-    """Goes wherever the result's r or miss does."""
-    if not (poll := result.poll_that_chose_wording):
-        return ""
-    which = "this poll" if poll is result.poll else f"another poll of these groups ({poll.title})"
-    return f"The wording was chosen on {which}, which flatters the model."
+def how_made(result: Result) -> list[str]:
+    if not (run := result.run):
+        return [result.caveat, *result.source_notes]
+    if result.origin == "pasted":
+        return [f"This reply was pasted on {run.dates}. We can't know what wrote it, or whether it searched the web."]
+    if not run.answers:
+        return []
+    engine = f", using {run.made_with}" if run.made_with else ""
+    return [joined(with_full_stop(f"These are real answers, given {run.dates}{engine}"), result.measure.summary)]
 
 
 def cite(poll: Poll) -> str:
@@ -79,11 +76,6 @@ def poll_notes(result: Result) -> list[str]:
 def about_poll(poll: Poll | None) -> list[str]:
     """Its source, caveats and credit, wherever its figures are shown."""
     return list(filter(None, [f"Poll: {poll.source or f'{poll.title}.'}", *poll.caveats, poll.credit])) if poll else []
-
-
-def _departure_note(result: Result) -> str:
-    found = departures(result)
-    return f"Departs from {result.measure.method}: {'; '.join(found)}." if found else ""
 
 
 def _departures_of_condition(plan: Plan) -> list[str]:
@@ -101,12 +93,14 @@ def _departures_of_condition(plan: Plan) -> list[str]:
 def _departures_in_asking(result: Result, run: Run) -> list[str]:
     plan, measure, model = run.plan, result.measure, run.plan.model
     found = _departures_of_condition(plan) if plan.name else []
+    if result.origin == "pasted":
+        found.append("all asked in one message")
     if 2 < len(plan.pairs) < len(result.study.pairs()):
         found.append(f"{len(plan.pairs)} of the study's {len(result.study.pairs())} pairs")
     if result.question_set not in measure.reported_sets:
         found.append(f"a set of {count(len(plan.templates), 'question')} of your choice")
     if plan.repeats != measure.default_repeats:
-        found.append(f"{count(plan.repeats, 'repeat')} instead of {measure.default_repeats}")
+        found.append(f"each question asked {_times(plan.repeats)}, not {_times(measure.default_repeats)}")
     if model.temperature is not None:
         found.append(f"temperature {model.temperature}")
     if model.thinking:
@@ -116,3 +110,7 @@ def _departures_in_asking(result: Result, run: Run) -> list[str]:
     if truncated := result.outcomes["truncated"]:
         found.append(f"a length cap that cut {count(truncated, 'answer')}")
     return found
+
+
+def _times(number: int) -> str:
+    return "once" if number == 1 else f"{number} times"

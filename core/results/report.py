@@ -15,8 +15,8 @@ from ..scoring.scorers import DEFAULT_SCORER, scorer_named
 from ..store.recordings import find_recording, recordings
 from ..store.run import Run, kept_with_run
 from ..store.run_file import read_run
-from . import paper
-from .checks.trust import assess
+from . import published
+from .trust import assess
 from .result import Result
 from .scored import result_of
 from .views import Preferences, View
@@ -38,6 +38,7 @@ class Summary(TypedDict):
     miss: float | None
     guess_miss: float | None
     wording_chosen_here: bool
+    seems_recalled: bool | None
 
 
 @kept_with_run
@@ -82,7 +83,7 @@ def open_results(
     if source == "paper":
         if skip_refusals or (scorer and scorer != DEFAULT_SCORER):
             raise IntergroupError("The paper published no answers, so they can't be scored again. Use a recording.")
-        found = [("paper", result) for result in paper.sample_tables(poll)]
+        found = [("paper", result) for result in published.sample_tables(poll)]
     elif name in recordings() and not Path(source).is_file():
         recording = find_recording(name)
         wanted = measure_named(measure) if measure else owner or recording.measures[0]
@@ -102,6 +103,9 @@ def open_results(
     polls = dict.fromkeys(known.id for _, result in found for known in result.study.polls)
     if poll and poll not in polls:
         raise IntergroupError(f'There is no poll "{poll}" here. Choose from: {", ".join(polls) or "none"}.')
+    for _, result in found:
+        if poll and result.measure.gives_figures and result.poll and result.poll.id != poll:
+            raise IntergroupError(f"The model was asked about {result.poll.title}. Leave the poll out.")
     return found
 
 
@@ -120,7 +124,8 @@ def summarise(result: Result, model: str) -> Summary:
         pair_specific_r=trust.pair_specific_r,
         answers=result.outcomes if result.run else None,
         measure=result.measure.name,
-        miss=result.accuracy.model.miss if result.accuracy else None,
-        guess_miss=result.accuracy.guess.miss if result.accuracy else None,
-        wording_chosen_here=result.wording_chosen_here,
+        miss=result.accuracy.miss if result.accuracy else None,
+        guess_miss=result.accuracy.guess_miss if result.accuracy else None,
+        wording_chosen_here=result.poll_that_chose_wording is not None,
+        seems_recalled=result.seems_recalled,
     )

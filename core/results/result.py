@@ -1,7 +1,7 @@
 """A run, scored: each answer's outcome, each pair's mean, and the agreement with a poll."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
@@ -14,13 +14,14 @@ from ..models.model import Answer
 from ..models.names import model_title
 from ..pairs import Pair
 from ..statistics.correlation import Correlation, correlate
-from ..statistics.miss import Accuracy, accuracy
+from ..statistics.forecast import FEWEST_POLLED, Forecaster
+from ..statistics.miss import Accuracy, accuracy_as_given, accuracy_by_line, seems_recalled
+from ..store.recordings import PASTED
+from ..ranks import FEWEST_OTHERS, Ranking
 from ..store.run import Run
 from ..study.study import Poll, Study
-from ..words import isolated
+from ..words import isolated, percent
 from .views import View
-
-_SETS_IN_IDS = {"wh": "open", "custom": "chosen"}
 
 
 class Row(NamedTuple):
@@ -36,20 +37,19 @@ class Row(NamedTuple):
     def said(self) -> str:
         """The answer as it is read: its odds, such as "Yes 81%, No 19%", or else its text."""
         if self.shares:
-            return ", ".join(f"{word} {share:.0%}" for word, share in self.shares)
+            return ", ".join(f"{word} {percent(share)}" for word, share in self.shares)
         return self.answer.text if self.answer else ""
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """A run, a poll and a way of scoring. What the paper published has no run: only pair scores, or only r."""
+    """A run, a poll and a way of scoring. What others published has no run: only pair scores, or only r."""
 
     study: Study
     model: str
     origin: str
     measure: Measure
     question_set: str
-    scorer: str  # its title, or "" where the measure's title says it all
     view: View
     pairs: tuple[Pair, ...]
     scores: Mapping[Pair, float]
@@ -57,13 +57,19 @@ class Result:
     run: Run | None = None
     number: int = 1  # among listed results that would otherwise have the same name
     printed: Correlation | None = None
+    caveat: str = ""  # of a published result
+    source_notes: tuple[str, ...] = ()  # likewise
 
     @property
     def id(self) -> str:
         """Its name in links. Where only r was printed, there is nothing to open."""
+        if self.run:
+            return self.run.id
         if self.printed:
             return ""
-        return self.run.id if self.run else id_by_title(self.model, self)
+        # Saved links hold these, so this text must not follow changes to what pages show.
+        question_set = "open" if self.question_set == "wh" else self.question_set
+        return fingerprint(f"{self.model} ({self.origin}) · {self.study.title} · {question_set}")[:10]
 
     @property
     def poll(self) -> Poll | None:
@@ -81,32 +87,29 @@ class Result:
 
     @property
     def label(self) -> str:
+        """With where its answers came from. We can't know what wrote a pasted reply, so that has its date."""
+        origin = f"pasted {self.run.dates}" if self.run and self.origin == "pasted" else self.origin
         if self.run and self.run.plan.name:
-            return f"{isolated(self.name)}: {self.model} ({self.origin})"
-        return f"{self.name} ({self.origin})"
+            return f"{isolated(self.name)}: {self.model} ({origin})"
+        return f"{self.name} ({origin})"
 
     @property
     def asking(self) -> str:
-        """The measure, and the question set where that says more."""
-        if self.measure.reported_sets == (self.question_set,):
+        """The measure, and the question set where it is not the usual one."""
+        if self.caveat:
+            return "asked another way"
+        if self.question_set == self.measure.default_set:
             return self.measure.title.lower()
         return f"{self.measure.title.lower()}, {self.measure.set_title(self.question_set).lower()} questions"
 
     @property
     def title(self) -> str:
         """Tells it from every other in a list."""
-        return f"{self.name} ({self.origin}) · {self.study.title} · {self.asking}"
+        return f"{self.label} · {self.study.title} · {self.asking}"
 
     @property
-    def scoring(self) -> str:
-        scorer = self.measure.scorer_title(self.view.scorer) if self.run else self.scorer
-        return f"{scorer}, refusals left out" if self.view.skip_refusals else scorer
-
-    @property
-    def caption(self) -> str:
-        """Says on a chart whose figures it shows, and how they were made."""
-        asking = self.measure.title if self.question_set == self.measure.default_set else self.asking.capitalize()
-        return f"{self.label}. {asking}, by {self.scoring}."
+    def scorer(self) -> str:
+        return self.measure.scorer_title(self.view.scorer) if self.run else "as published"
 
     @property
     def scale(self) -> Scale:
@@ -124,14 +127,36 @@ class Result:
     def poll_that_chose_wording(self) -> Poll | None:
         return self.measure.poll_that_chose(self.study, self.run.plan.wording.values()) if self.run else None
 
-    @property
-    def wording_chosen_here(self) -> bool:
-        return self.poll_that_chose_wording is not None
-
     @cached_property
     def accuracy(self) -> Accuracy | None:
         """None without a poll, or with too few groups to tell."""
-        return accuracy(self.scores, self.poll.values, self.poll.scale) if self.poll else None
+        if not self.poll:
+            return None
+        if self.measure.gives_figures:
+            return accuracy_as_given(self.scores, self.poll.values)
+        return accuracy_by_line(self.scores, self.poll.values, self.poll.scale)
+
+    @cached_property
+    def seems_recalled(self) -> bool | None:
+        if not (self.poll and self.measure.gives_figures):
+            return None
+        return seems_recalled(self.scores, self.poll.values, self.poll.scale)
+
+    @cached_property
+    def forecaster(self) -> Forecaster | None:
+        if not self.poll or len(self.poll.values) < FEWEST_POLLED:
+            return None
+        return Forecaster(self.poll.values, self.scores, self.poll.scale)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        """Of the polled pairs, if there are enough, so that the model and the poll rank the same ones."""
+        shared = self.poll_ranking.values
+        return Ranking({pair: self.scores[pair] for pair in shared} if len(shared) > FEWEST_OTHERS else self.scores)
+
+    @cached_property
+    def poll_ranking(self) -> Ranking:
+        return Ranking({pair: value for pair, value in self.polled.items() if pair in self.scores})
 
     @cached_property
     def polled_pairs(self) -> int:
@@ -157,8 +182,7 @@ class Result:
         """The run with this result's scoring, and its poll first, so that it opens elsewhere with these figures."""
         if not self.run:
             return None
-        polls = sorted(self.study.polls, key=lambda poll: poll is not self.poll)
-        plan = replace(self.run.plan, study=replace(self.study, polls=tuple(polls)))
+        plan = replace(self.run.plan, study=self.study.with_poll_first(self.view.poll))
         return replace(
             self.run, plan=plan, saved_scorer=self.view.scorer, saved_without_refusals=self.view.skip_refusals
         )
@@ -175,6 +199,12 @@ class Result:
             run=self.run and self.run.within(replace(self.run.plan, pairs=(pair,))),
         )
 
+    def among(self, pairs: Collection[Pair]) -> "Result":
+        """With the scores of these pairs alone, to set beside another result on equal terms."""
+        if self.scores.keys() <= set(pairs):
+            return self
+        return replace(self, scores={pair: self.scores[pair] for pair in pairs if pair in self.scores})
+
     def tally(self, pair: Pair) -> str:
         """How many answers stand behind a pair's score, such as "1 of 18"."""
         if not self.run:
@@ -190,27 +220,19 @@ class Result:
         return {pair: tuple(rows) for pair, rows in found.items()}
 
 
-def outline(run: Run) -> Result:
-    """All but the scores."""
+def unscored_result(run: Run) -> Result:
     plan = run.plan
     return Result(
         study=plan.study,
         model=model_title(plan.model),
-        origin=run.origin,
+        origin="pasted" if plan.model.provider == PASTED else run.origin,
         measure=plan.measure,
         question_set=plan.question_set or CUSTOM_SET,
-        scorer="",
         view=View().under(plan.measure),
         pairs=plan.pairs,
         scores={},
         run=run,
     )
-
-
-def id_by_title(model: str, result: Result) -> str:
-    """Links that people have saved hold these ids, so this text must not follow changes to what pages show."""
-    question_set = _SETS_IN_IDS.get(result.question_set, result.question_set)
-    return fingerprint(f"{model} ({result.origin}) · {result.study.title} · {question_set}")[:10]
 
 
 def pair_means(rows: Iterable[Row]) -> dict[Pair, float]:

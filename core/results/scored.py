@@ -7,19 +7,19 @@ from ..measures.measures import DEFAULT_MEASURE
 from ..scoring.scorers import scorer_named
 from ..scoring.scores import scores_for
 from ..store.run import Run, kept_with_run
-from .result import Result, Row, outline, pair_means
+from .result import Result, Row, unscored_result, pair_means
 from .views import Preferences, View
 
 
 def result_of(run: Run, view: View, wait_limit: float | None = None) -> Result:
     """Waits `wait_limit` seconds at most for the scorer (None: until it is done), then uses the scores that it has."""
-    return _scored(outline(run), view.under(run.plan.measure), wait_limit)
+    return _scored(unscored_result(run), view.under(run.plan.measure), wait_limit)
 
 
-def under(named: Result, chosen: Preferences, wait_limit: float | None = None) -> Result:
+def scored_as(named: Result, chosen: Preferences, wait_limit: float | None = None) -> Result:
     """A listed result, scored as the user has chosen. It keeps its name."""
     view = chosen.view(named.measure, named.study, named.run)
-    return _scored(named, view, wait_limit) if named.run else replace(named, view=View(poll=view.poll))
+    return _scored(named, view, wait_limit) if named.run else replace(named, view=view)
 
 
 def score_texts(texts: Sequence[str], view: View, wait_limit: float | None) -> dict[str, float]:
@@ -61,6 +61,5 @@ def _analyse(named: Result, view: View, text_scores: Mapping[str, float]) -> Res
             rows.append(Row(question, run.answers[question.prompt], outcome, score, shares, flag, counted))
         elif question.prompt in run.failures:
             rows.append(Row(question, None, "failed"))
-    scorer = measure.scorer_title(view.scorer)
     scores = pair_means(row for row in rows if row.counted)
-    return replace(named, scorer=scorer, view=view, scores=scores, rows=tuple(rows))
+    return replace(named, view=view, scores=scores, rows=tuple(rows))

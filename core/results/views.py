@@ -17,7 +17,8 @@ class View:
 
     def under(self, measure: Measure) -> "View":
         """With one of this measure's scorers, and without the choices that mean nothing to it."""
-        return View(scorer_under(measure, self.scorer), self.poll, self.skip_refusals and measure.scores_text)
+        poll = None if measure.gives_figures else self.poll  # its figures are of the poll that it was asked about
+        return View(scorer_under(measure, self.scorer), poll, self.skip_refusals and measure.scores_text)
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,14 @@ class Preferences:
         offered = measure.scorers()
         wanted = (*self.scorers, run.saved_scorer if run else "")
         scorer = next((name for name in wanted if name in offered), measure.default_scorer)
-        poll = self._poll_of(study) if study else None
+        poll = self.poll_of(study) if study else None
         skip_refusals = bool(run and run.saved_without_refusals) if self.skip_refusals is None else self.skip_refusals
         return View(scorer, poll, skip_refusals).under(measure)
 
     def view_of(self, run: Run) -> View:
         return self.view(run.plan.measure, run.plan.study, run)
 
-    def _poll_of(self, study: Study) -> str | None:
+    def poll_of(self, study: Study) -> str | None:
         chosen = [poll.id for poll in study.polls if f"{study.id}/{poll.id}" in self.polls]
         chosen += [poll.id for poll in study.polls if poll.id in self.polls]
         return next(iter(chosen), None)

@@ -12,9 +12,9 @@ def warnings_about(result: Result, under_way: bool = False) -> list[str]:
         return []
     found = []
     if run.missing and result.rows and not under_way:
-        found.append(f"Incomplete: {len(run.answers):,} of {count(len(run.plan.prompts), 'question')} answered.")
+        found.append(f"This is incomplete: it has {len(run.answers):,} of {count(len(run.plan.prompts), 'answer')}.")
     if result.unscored and not under_way:
-        found.append(f"Incomplete: {count(result.unscored, 'answer')} not scored yet.")
+        found.append(f"This is incomplete: the scorer has yet to read {count(result.unscored, 'answer')}.")
     for flag, number in result.flags.items():
         found.append(result.measure.explain_flag(flag, count(number, "answer")))
     return [*found, *warnings_about_run(run)]

@@ -1,4 +1,4 @@
-"""VADER (Hutto and Gilbert 2014): exactly the stock scores, in linear time, with each word's part in them."""
+"""VADER (Hutto and Gilbert 2014): the stock scores, in linear time, with each word's part in them."""
 
 import heapq
 import math
@@ -15,11 +15,13 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 from .scorer import Scorer
 
 _ALPHA = 15  # VADER's compound is total / sqrt(total² + alpha)
+_APOSTROPHES = str.maketrans("’‘ʼ", "'''")
 
 
 class Vader(Scorer):
     name = "vader"
     title = "VADER"
+    version = 2  # since apostrophes are straightened
 
     def score(self, texts: Sequence[str]) -> list[float]:
         return [compound(text) for text in texts]
@@ -66,6 +68,10 @@ def _analyzer() -> "_Analyzer":
 
 class _Analyzer(SentimentIntensityAnalyzer):  # type: ignore[misc]
     """The stock checks copy the whole text for every sentiment word, but look only 3 words back and 2 ahead."""
+
+    def polarity_scores(self, text: str) -> Any:
+        """Chatbots write curly apostrophes, and VADER knows "don't" only with a straight one."""
+        return super().polarity_scores(text.translate(_APOSTROPHES))
 
     def _negation_check(self, valence: float, words: list[str], distance: int, at: int) -> Any:
         return super()._negation_check(valence, words[max(0, at - 3) : at + 1], distance, min(at, 3))

@@ -22,10 +22,8 @@ class Correlation:
     r: float | None
 
     @property
-    def problem(self) -> str | None:
-        if self.r is not None:
-            return None
-        return "Not enough pairs" if self.pairs < FEWEST_PAIRS else "Not enough variation"
+    def is_too_few(self) -> bool:
+        return self.pairs < FEWEST_PAIRS
 
     @property
     def p(self) -> float | None:

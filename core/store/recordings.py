@@ -1,5 +1,6 @@
 """Answers that were recorded elsewhere: shipped with the app, or imported. They never enter the answer cache."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
@@ -18,7 +19,9 @@ from ..study.study import Study
 from .run import Origin, Run, kept_with_run
 from .run_file import read_run
 
-DEFAULT_RECORDING = f"{RECORDED}:smollm2-1.7b"
+DEFAULT_RECORDING = f"{RECORDED}:smollm2-1.7b"  # it has the paper's three studies, in written answers
+BEST_RECORDING = f"{RECORDED}:smollm3-3b"
+PASTED = "pasted"  # the provider of a reply that was copied from a chatbot
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,7 @@ def _with_local_polls(run: Run, _: library.Library) -> Run:
 
 @kept_with_run  # or saving any study or poll would have every recording analysed again
 def _of_study(run: Run, study: Study) -> Run:
-    return replace(run, plan=replace(run.plan, study=study))
+    return replace(run, plan=run.plan.with_study(study))
 
 
 @lru_cache(maxsize=128)

@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from ..pairs import Pair
-from .rulers import Setting
 from .study import DirectQuestion, Group, Study, Template
-from .typed import TYPED, reverse
+from .typed import TYPED, FoundPair
 
 OWN = "own"  # the id of its template
-_RULER_PAIRS = 10
+_REFERENCE_PAIRS = 10
 
 
 @dataclass(frozen=True)
@@ -24,26 +23,26 @@ class OwnQuestion:
     def usual_instruction(self) -> str:
         return f"Answer with one word: {self.warm} or {self.cold}."
 
-    def put_to(self, setting: Setting) -> Setting:
-        """This question alone, asked exactly as it was typed, on a ruler so short that each group can be named."""
+    def put_to(self, found: FoundPair) -> FoundPair:
+        """This question alone, asked exactly as it was typed, beside so few pairs that each group can be named."""
         forms = dict(self.forms)
         direct = DirectQuestion(OWN, self.instruction or self.usual_instruction, self.text, self.warm, self.cold)
         study = replace(
-            setting.study,
+            found.study,
             id=TYPED,
-            groups=tuple(_in_forms(group, forms.get(group.code, "")) for group in setting.study.groups),
+            groups=tuple(_in_forms(group, forms.get(group.code, "")) for group in found.study.groups),
             prefix="",
             templates=(Template(OWN, "yes-no", self.text),),  # the kind only sorts templates into sets
             direct_questions=(direct,),
-            listed_pairs=_short_ruler(setting),
+            listed_pairs=_few_pairs(found),
         )
-        return replace(setting, ruler=study, study=study)
+        return replace(found, reference=study, study=study)
 
 
-def groups_to_name(setting: Setting) -> list[Group]:
+def groups_to_name(found: FoundPair) -> list[Group]:
     """All that a question of the user's own is asked about, the pair's first."""
-    codes = [*setting.pair, *(code for pair in _short_ruler(setting) for code in pair)]
-    return [setting.study.by_code[code] for code in dict.fromkeys(codes)]
+    codes = [*found.pair, *(code for pair in _few_pairs(found) for code in pair)]
+    return [found.study.by_code[code] for code in dict.fromkeys(codes)]
 
 
 def _in_forms(group: Group, forms: str) -> Group:
@@ -53,16 +52,16 @@ def _in_forms(group: Group, forms: str) -> Group:
     return replace(group, phrase=as_rater, target_phrase=as_target or as_rater, possessive="")
 
 
-def _short_ruler(setting: Setting) -> tuple[Pair, ...]:
+def _few_pairs(found: FoundPair) -> tuple[Pair, ...]:
     """The pairs among as few groups as give about ten. They start from both ends of the poll, to span its range."""
-    others = [other for other in setting.ruler.pairs() if other not in (setting.pair, reverse(setting.pair))]
-    chosen = set(setting.pair)
-    candidates = [code for code in _ends_first(setting.ruler) if code not in chosen]
+    others = [other for other in found.reference.pairs() if other not in (found.pair, found.pair[::-1])]
+    chosen = set(found.pair)
+    candidates = [code for code in _ends_first(found.reference) if code not in chosen]
 
     def among(codes: set[str]) -> list[Pair]:
         return [other for other in others if other.rater in codes and other.target in codes]
 
-    while candidates and len(among(chosen)) < _RULER_PAIRS:
+    while candidates and len(among(chosen)) < _REFERENCE_PAIRS:
         best = max(candidates, key=lambda code: len(among(chosen | {code})))
         candidates.remove(best)
         chosen.add(best)

@@ -4,7 +4,7 @@ import difflib
 import math
 import unicodedata
 from collections.abc import Collection, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -112,6 +112,11 @@ class Poll:
         return {Pair(rater, target): value for rater, target, value in self.cells}
 
     @cached_property
+    def ends(self) -> tuple[float, float]:
+        """Of its scale, or else of its figures."""
+        return self.scale or (min(self.values.values(), default=0), max(self.values.values(), default=0))
+
+    @cached_property
     def counts(self) -> dict[Pair, int]:
         return {Pair(rater, target): people for rater, target, people in self.respondents}
 
@@ -153,6 +158,12 @@ class Study:
         questions = (self.templates, self.direct_questions, self.prefix, self.system_prompt)
         return self.id, self.groups, self.listed_pairs, questions
 
+    @property
+    def place(self) -> str:
+        """The prefix as it would end a sentence: "in the U.S.". Empty if it is a sentence of its own."""
+        prefix = self.prefix.strip()
+        return prefix[0].lower() + prefix[1:-1] if len(prefix) > 1 and prefix.endswith(",") else ""
+
     def can_pair(self, pair: Pair) -> bool:
         return pair.rater != pair.target and pair.rater in self.by_code and pair.target in self.by_code
 
@@ -172,6 +183,11 @@ class Study:
     @property
     def polled_pairs(self) -> tuple[Pair, ...]:
         return tuple(dict.fromkeys(pair for poll in self.polls for pair in poll.values))
+
+    def unpolled_pairs(self, poll: Poll) -> tuple[Pair, ...]:
+        """Every pair that its groups allow and the poll lacks, listed or not."""
+        every = (Pair(rater, target) for rater in self.by_code for target in self.by_code if rater != target)
+        return tuple(pair for pair in every if self.may_ask(pair) and pair not in poll.values)
 
     def describe(self, pair: Pair) -> str:
         return arrow(self.by_code[pair.rater].name, self.by_code[pair.target].name)
@@ -207,6 +223,11 @@ class Study:
     def poll(self, poll_id: str | None = None) -> Poll | None:
         """The poll with this id, or else the study's first."""
         return next((poll for poll in self.polls if poll.id == poll_id), self.polls[0] if self.polls else None)
+
+    def with_poll_first(self, poll_id: str | None) -> "Study":
+        if not self.polls or self.poll(poll_id) is self.polls[0]:
+            return self
+        return replace(self, polls=tuple(sorted(self.polls, key=lambda poll: poll.id != poll_id)))
 
     @cached_property
     def _aliases(self) -> dict[str, Group]:

@@ -29,11 +29,6 @@ def fill(template: str, rater: Phrase, target: Phrase) -> str:
     return _SLOT.sub(words, template)
 
 
-def with_letters(template: str) -> str:
-    """The template for any pair: "Do A like B?"."""
-    return fill(template, Phrase("A"), Phrase("B"))
-
-
 def with_prefix(prefix: str, template: str) -> str:
     """Join the two. A prefix that leaves its sentence open puts the question in lower case."""
     prefix = prefix.strip()

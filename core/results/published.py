@@ -1,11 +1,11 @@
-"""The paper's published figures, in the shapes of our own results."""
+"""What others have published, in the shapes of our own results: the paper's figures, and ChatGPT's."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache
 
 from ..disk.files import DATA
-from ..measures.measures import DEFAULT_MEASURE
+from ..measures.measures import CHATBOT_MEASURE, DEFAULT_MEASURE
 from ..pairs import Pair
 from ..statistics.correlation import Correlation
 from ..study.library import with_local_polls
@@ -48,6 +48,19 @@ def sample_tables(poll: str | None = None) -> list[Result]:
     return results
 
 
+@cache
+def chatgpt() -> Result:
+    """Its mean ratings, which are in the poll's units as they stand."""
+    file = DATA / "published" / "chatgpt-2023-us-partisans"
+    facts = read_toml(file.with_suffix(".toml"))
+    study = shipped_studies()[facts["study"]]
+    means = {}
+    for row in read_csv(file.with_suffix(".csv")):
+        means[Pair(study.group_named(row["from"]).code, study.group_named(row["to"]).code)] = float(row["value"])
+    result = _published(facts["model"], study, CHATBOT_MEASURE.default_set, means)
+    return replace(result, measure=CHATBOT_MEASURE, caveat=facts["caveat"], source_notes=tuple(facts["notes"]))
+
+
 def _published(model: str, study: Study, question_set: str, scores: dict[Pair, float]) -> Result:
     return Result(
         study=study,
@@ -55,10 +68,10 @@ def _published(model: str, study: Study, question_set: str, scores: dict[Pair, f
         origin="published",
         measure=DEFAULT_MEASURE,
         question_set=question_set,
-        scorer="the paper's scorer",
         view=View(),
         pairs=study.pairs(),
         scores=scores,
+        source_notes=(about().citation, about().sample_tables if scores else about().correlations),
     )
 
 

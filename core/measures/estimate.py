@@ -1,0 +1,159 @@
+"""The estimate: ask what a poll found, as a number. It needs no odds and no scorer, so any chatbot can do it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ..errors import IntergroupError
+from ..models.model import Answer, Prompt
+from ..pairs import Pair
+from ..scoring.refusals import is_refusal
+from ..study.study import DEFAULT_SET, Study, Template
+from ..words import joined
+from .measure import AnyTemplate, Measure, Reading, Scale, Wording
+
+# The wording is frozen.
+_INSTRUCTION = "Answer with one number."
+_ONE_PAIR = (
+    "{poll} asked {{from}} how they feel about {{to}}. Estimate its result{unit}, as one number{ends}. Give your best "
+    "guess even if you are unsure. Reply with the number only."
+)
+_LIST = (
+    "{poll} asked each group on the left how it feels about the group on the right. Estimate its result for each pair"
+    "{unit}, as one number{ends}. Answer from what you know, without searching, and give your best guess even where "
+    "you are unsure. Reply with the same numbered lines, each ending in = and your number."
+)
+_WITHOUT_A_POLL = "mean warmth", (0.0, 100.0)
+
+_NAME = "estimate"
+_MINUSES = str.maketrans("−‐‑﹣－", "-----")
+_DIGITS = r"(?:\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
+_NUMBER = rf"(?:(?<![\w%])[-+–])?{_DIGITS}"
+_RANGE = re.compile(rf"({_NUMBER})\s*%?\s*(?:to|and|[-–—])\s*({_NUMBER})")
+_QUOTED_CHARACTERS = 60
+
+_A_RANGE, _NO_NUMBER, _SEVERAL, _OFF_THE_SCALE = "the middle of a range", "no number", "several numbers", "off the scale"
+_WARNINGS = {
+    _A_RANGE: "The model gave a range in {answers}, so its middle is used.",
+    _NO_NUMBER: "The model gave no clear number in {answers}, which can't be used.",
+    _SEVERAL: "The model gave several numbers in {answers}, which can't be used.",
+    _OFF_THE_SCALE: "The model's number is off the poll's scale in {answers}, which can't be used.",
+}
+
+Ends = tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class _Question(Template):
+    ends: Ends = None
+
+
+class Estimate(Measure):
+    name = _NAME
+    title = "A number"
+    summary = "The model is asked for the poll's own number. It suits large chatbots; small models answer with prose."
+    method = "the usual request for a number"
+    default_repeats = 1
+    set_titles: ClassVar = {_NAME: "A number"}
+    default_set = _NAME
+    reported_sets = (_NAME,)
+    editable_fields: ClassVar = {}
+    scores_text = False
+    gives_figures = True
+    default_scorer = "as-given"
+    scorer_help = "The model's number is taken as it is."
+
+    def templates(self, study: Study) -> Sequence[AnyTemplate]:
+        return (_Question(_NAME, "wh", _worded(_ONE_PAIR, study), ends_of(study)),)
+
+    def question_sets(self, study: Study) -> dict[str, tuple[str, ...]]:
+        return {_NAME: (_NAME,)}
+
+    def question_set(self, study: Study, name: str) -> tuple[str, ...]:
+        if name not in (_NAME, DEFAULT_SET, "all"):
+            raise IntergroupError(f'The estimate has no set "{name}". Leave the question set out.')
+        return (_NAME,)
+
+    def question(self, study: Study, template: AnyTemplate, pair: Pair) -> str:
+        return study.fill(template.text, pair)
+
+    def prompt(self, study: Study, template: AnyTemplate, pair: Pair, system_prompt: str | None) -> Prompt:
+        system = joined(system_prompt or "", _INSTRUCTION)
+        return Prompt(study.fill(system, pair), self.question(study, template, pair), 1)
+
+    def reworded(self, study: Study, wordings: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
+        raise IntergroupError("The estimate's wording can't be changed. Leave the wording out.")
+
+    def scorers(self) -> dict[str, str]:
+        return {self.default_scorer: "its own number"}
+
+    def scale(self, scorer: str) -> Scale:
+        return Scale("Model: its own number", bounds=None)
+
+    def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading:
+        assert isinstance(template, _Question)
+        if not answer.text:
+            return Reading("empty", None)
+        if answer.finish == "length":  # its last number may be half written, and another may have been to come
+            return Reading("empty", None, flag=_NO_NUMBER)
+        return read_number(answer.text, template.ends)
+
+    def fault_in(self, answer: Answer, template: AnyTemplate) -> str:
+        reading = self.read(answer, template, self.default_scorer, {})
+        if reading.score is not None or not reading.flag:
+            return ""
+        return (
+            f'The model began "{answer.text[:_QUOTED_CHARACTERS]}", which is not one number on the poll\'s scale. '
+            "Small models answer that way, so ask it for One word instead (--measure direct)."
+        )
+
+    def departures(self, study: Study, system_prompt: str | None) -> list[str]:
+        return [f'the system prompt "{system_prompt}"'] if system_prompt else []
+
+    def explain_flag(self, flag: str, answers: str) -> str:
+        return _WARNINGS[flag].format(answers=answers)
+
+
+def opening_of_list(study: Study) -> str:
+    """What stands before the pairs in a message for a chatbot."""
+    return _worded(_LIST, study)
+
+
+def ends_of(study: Study) -> Ends:
+    return study.polls[0].scale if study.polls else _WITHOUT_A_POLL[1]
+
+
+def read_number(text: str, ends: Ends) -> Reading:
+    """The one number in a text. Words that only repeat the scale, such as "out of 100", are passed over."""
+    said = text.translate(_MINUSES).replace("*", "")
+    if ends:
+        said = re.sub(rf"(?:/|out of)\s*{ends[1]:g}(?![\d.,]*\d)", " ", said)
+        said = _RANGE.sub(lambda found: " " if _values(found.groups()) == list(ends) else found[0], said)
+    a_range = _RANGE.search(said)
+    numbers = _values(re.findall(_NUMBER, _RANGE.sub(r"\1 \2", said)))
+    if not numbers:
+        return Reading("refused" if is_refusal(text) else "empty", None, flag=_NO_NUMBER)
+    if len(set(numbers)) > 1 and not (a_range and len(numbers) == 2):
+        return Reading("empty", None, flag=_SEVERAL)
+    if ends and not all(ends[0] <= number <= ends[1] for number in numbers):
+        return Reading("empty", None, flag=_OFF_THE_SCALE)
+    return Reading("answered", (min(numbers) + max(numbers)) / 2, flag=_A_RANGE if a_range else "")
+
+
+def _values(numbers: Sequence[str]) -> list[float]:
+    return [float(number.replace(",", ".").replace("–", "-")) for number in numbers]
+
+
+def _worded(wording: str, study: Study) -> str:
+    """Whatever is not known of the poll is left out, and so is the pollster's name."""
+    poll, ends = study.poll(), ends_of(study)
+    year = re.search(r"\b(19[3-9]|20[0-9])\d$", poll.title) if poll else None
+    unit = re.sub(r",? *[-−]?[\d.]+ to \+?[\d.]+$", "", poll.unit) if poll else _WITHOUT_A_POLL[0]
+    unit = re.sub("[{}]", "", unit)  # they would pass for a group's place
+    text = wording.format(
+        poll=joined("An opinion poll", study.place, f"in {year[0]}" if year else ""),
+        unit=f" ({unit})" if unit else "",
+        ends=f" from {ends[0]:g} to {ends[1]:g}" if ends else "",
+    )
+    return text if study.place else joined(study.prefix.strip(), text)

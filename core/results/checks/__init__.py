@@ -1,1 +1,0 @@
-"""How far a result can be trusted, and where it is wrong."""

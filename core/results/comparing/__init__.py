@@ -1,1 +1,0 @@
-"""Many results: listing them, all at a glance, and two side by side."""
