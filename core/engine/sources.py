@@ -1,7 +1,7 @@
 """A source of answers is a live model or a recording. Both have one interface."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, ClassVar
 
@@ -98,6 +98,8 @@ class Recorded(Source):
 
     @property
     def label(self) -> str:
+        if self.recording.is_pasted:
+            return f"{model_title(self.model)} (pasted {self.recording.runs[0].dates})"
         name = model_title(self.model) if self.recording.origin == "recorded" else self.recording.name
         return f"{name} ({self.recording.origin})"
 
@@ -125,6 +127,8 @@ class Recorded(Source):
     def describe(self, run: Run) -> str:
         if not run.answers:
             return ""
+        if self.recording.is_pasted:
+            return f"A reply that was pasted on {run.dates}, under the name {model_title(self.model)}."
         repeats = count(self.recording.repeats, "repeat")
         return f"Real answers from {model_title(self.model)}, recorded {run.dates}, {repeats} of each question."
 
@@ -156,7 +160,7 @@ def saved_runs() -> list[Run]:
 
 @lru_cache(maxsize=1)
 def _saved_runs(state: StoreState, known: library.Library) -> list[Run]:
-    plans = (replace(plan, study=known.current(plan.study) or plan.study) for plan in state.store.plans())
+    plans = (plan.with_study(known.current(plan.study) or plan.study) for plan in state.store.plans())
     return [_stored_run(state, plan, None) for plan in dict.fromkeys(plans)]
 
 

@@ -45,9 +45,9 @@ def pastes() -> list[Recording]:
     found = []
     for recording in recordings().values():
         with suppress(IntergroupError):
-            if recording.origin == "imported" and recording.model.provider == PASTED:
+            if recording.is_pasted:
                 found.append(recording)
-    return sorted(found, key=lambda paste: (last_answered(paste.runs[0]), paste.files[0].stamp[1:]))
+    return sorted(found, key=lambda paste: (last_answered(paste.runs[0]), paste.files[0].path.stat().st_mtime_ns))
 
 
 def with_other_parts(run: Run) -> Run:

@@ -1,6 +1,6 @@
 """Answers that were recorded elsewhere: shipped with the app, or imported. They never enter the answer cache."""
 
-from contextlib import suppress
+import threading
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
@@ -22,6 +22,8 @@ from .run_file import read_run
 DEFAULT_RECORDING = f"{RECORDED}:smollm2-1.7b"  # it has the paper's three studies, in written answers
 BEST_RECORDING = f"{RECORDED}:smollm3-3b"
 PASTED = "pasted"  # the provider of a reply that was copied from a chatbot
+
+_IMPORTING = threading.Lock()  # two tabs must not take the same free name
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,10 @@ class Recording:
     @property
     def model(self) -> Model:
         return self._smallest.plan.model
+
+    @property
+    def is_pasted(self) -> bool:
+        return self.origin == "imported" and self.model.provider == PASTED
 
     @property
     def repeats(self) -> int:
@@ -156,12 +162,13 @@ def import_run(content: bytes) -> Recording:
     run = read_run(content)
     if not run.answers:
         raise IntergroupError("This run file holds no answers. Export it again once the run has some.")
-    found = recordings()
-    for recording in found.values():
-        if recording.origin == "imported" and read_file(recording.files[0].path, limits.RUN_FILE_BYTES) == content:
-            return recording
-    name = slug(f"{run.plan.name or model_title(run.plan.model)} {run.plan.study.title}", found)
-    write_file(home() / "imports" / f"{name}.json", content)
+    with _IMPORTING:
+        found = recordings()
+        for recording in found.values():
+            if recording.origin == "imported" and read_file(recording.files[0].path, limits.RUN_FILE_BYTES) == content:
+                return recording
+        name = slug(f"{run.plan.name or model_title(run.plan.model)} {run.plan.study.title}", found)
+        write_file(home() / "imports" / f"{name}.json", content)
     return find_recording(name)
 
 

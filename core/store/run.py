@@ -25,6 +25,7 @@ class Run:
     made_with: str = ""
     saved_scorer: str = ""  # how it was being scored when its file was saved
     saved_without_refusals: bool = False
+    reply: str = ""  # the whole text that its answers were read from, if they were pasted from a chatbot
     derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -34,6 +35,8 @@ class Run:
         identity: list[object] = [self.origin, plan.name, plan.model.id, plan.study.id, plan.prompts]
         if self.origin == "imported":  # two files may answer one plan
             identity.append([(answer.time, answer.text, answer.odds) for answer in self.answers.values()])
+        if self.reply:
+            identity.append(self.reply)
         return fingerprint(identity)[:10]
 
     @property

@@ -31,9 +31,11 @@ class _RunFile:
     entries: tuple[_Entry, ...]
     scorer: str = ""
     without_refusals: bool = False
+    reply: str = ""
 
 
-_FORMAT = Format("intergroup-run", 3, "run file", _RunFile, checksummed=True)
+# Each version has only added fields, so their defaults are its migration.
+_FORMAT = Format("intergroup-run", 4, "run file", _RunFile, checksummed=True)
 
 
 def write_run(run: Run) -> bytes:
@@ -42,7 +44,8 @@ def write_run(run: Run) -> bytes:
         for pair, template, prompt in run.plan.questions
         if prompt in run.answers or prompt in run.failures
     )
-    content = _FORMAT.write(_RunFile(run.made_with, run.plan, entries, run.saved_scorer, run.saved_without_refusals))
+    file = _RunFile(run.made_with, run.plan, entries, run.saved_scorer, run.saved_without_refusals, run.reply)
+    content = _FORMAT.write(file)
     _check_size(content)  # so that no file is written that we would refuse to read
     return content
 
@@ -60,7 +63,7 @@ def read_run(content: bytes, origin: Origin = "imported") -> Run:
             answers[prompt] = entry.answer
         else:
             failures[prompt] = entry.failure or ""
-    return Run(file.plan, answers, failures, origin, file.made_with, file.scorer, file.without_refusals)
+    return Run(file.plan, answers, failures, origin, file.made_with, file.scorer, file.without_refusals, file.reply)
 
 
 def save_run(run: Run, path: Path) -> Path:
