@@ -1,1 +1,1 @@
-"""Files to take away: spreadsheets, images and the HTML report."""
+"""Files to take away: pictures, spreadsheets, reports, and the page to take home."""

@@ -5,9 +5,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..results.figures import format_r, format_score
-from ..results.notes import OUTCOME_TITLES
-from .images import PLOT_WIDTH, least_width, svg
+from ..results import gaps, notes, published, sentences, trust
+from ..results.warnings import warnings_about
+from . import pictures
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -17,12 +17,13 @@ _JINJA = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
 )
-_JINJA.globals |= {"zip": zip, "least_width": least_width, "PLOT_WIDTH": PLOT_WIDTH}
+# A report takes its sentences from where the app's pages take theirs.
+_JINJA.globals |= {"gaps": gaps, "notes": notes, "published": published, "sentences": sentences, "trust": trust}
+_JINJA.globals |= {"pictures": pictures, "warnings_about": warnings_about, "zip": zip}
 _JINJA.filters |= {
-    "svg": lambda chart, width: Markup(svg(chart, width)),
-    "r": format_r,
-    "score": format_score,
-    "outcome": lambda outcome: OUTCOME_TITLES.get(outcome, outcome),
+    "svg": lambda chart, width: Markup(pictures.chart_svg(chart, width)),
+    "r": sentences.format_r,
+    "score": sentences.format_score,
 }
 
 

@@ -1,31 +1,50 @@
-"""Download buttons and the Download menu. A file is made when its button is pressed, from the page as it then is."""
+"""Download buttons and the Download menus. A file is made when its button is pressed, from the page as it then is."""
 
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
-from core.charts.chart import Chart
-from core.classroom.guest_sources import without_address
-from core.disk.files import slug
-from core.export import images
-from core.store.run import Run
-from core.store.run_file import write_run
+from core.export import downloads
+from core.export.downloads import File as File
+from core.export.downloads import Menu
+from core.results.comparison import Comparison
+from core.results.filling import Filling
+from core.results.listing import Scoreboard
+from core.results.pair.checks import Objection
+from core.results.pair.finding import Finding
+from core.results.result import Result
 
-from . import entry, script, text
+from . import script, text
+
+_SHARING = "A run file opens in another Intergroup, under Setup. To share this view, copy the address bar."
 
 
-class File(NamedTuple):
-    label: str
-    make: Callable[[], bytes | str]
-    name: str
+def offer_result(result: Result) -> None:
+    _menu("download", partial(downloads.of_result, result), _SHARING if result.run else "")
 
 
-def run_file(label: str, run: Run, stem: str) -> File:
-    shared = without_address(run) if entry.is_guest() else run
-    return File(label, partial(write_run, shared), f"{stem}-run.json")
+def offer_pair(finding: Finding, earlier: Sequence[Finding] = (), objections: Sequence[Objection] = ()) -> None:
+    """`earlier` are the other pairs on its chart, and `objections` what came of "Check this"."""
+    _menu("download", partial(downloads.of_pair, finding, earlier, objections))
+
+
+def offer_scoreboard(board: Scoreboard) -> None:
+    _menu("download_scoreboard", partial(downloads.of_scoreboard, board))
+
+
+def offer_all(boards: Sequence[Scoreboard]) -> None:
+    _menu("download_all", partial(downloads.of_all, boards))
+
+
+def offer_two(comparison: Comparison) -> None:
+    _menu("download_two", partial(downloads.of_two, comparison))
+
+
+def offer_filling(filling: Filling) -> None:
+    _menu("download_filling", partial(downloads.of_filling, filling))
 
 
 def button(file: File, key: str = "", **look: Any) -> None:
@@ -38,21 +57,20 @@ def button(file: File, key: str = "", **look: Any) -> None:
         st.download_button("Save", content, file.name, key=ready, on_click="ignore")
 
 
-def menu(
-    files: Iterable[File], charts: Callable[[], Mapping[str, Chart]], stem: str, note: str = "", to_copy: str = ""
-) -> None:
-    """`charts` are offered as pictures, whose file names begin with `stem`."""
-    with (panel := st.popover("Download", icon=":material/download:", key="download", on_change="rerun")):
-        if not panel.open:
-            return
-        if to_copy:
-            st.code(to_copy, None, wrap_lines=True)
-        with st.container(horizontal=True):
-            for file in files:
-                button(file)
-        if pictures := charts():
+def _menu(key: str, contents: Callable[[], Menu], note: str = "") -> None:
+    panel = st.popover("Download", icon=":material/download:", key=key, on_change="rerun")
+    if not panel.open:
+        return
+    with panel, text.explained():
+        menu = contents()
+        if menu.to_copy:
+            st.code(menu.to_copy, None, wrap_lines=True)
+        if names := list(menu.pictures):
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                name = st.selectbox("Chart", pictures, width=260) if len(pictures) > 1 else next(iter(pictures))
-                button(File("PNG", partial(images.png, pictures[name]), f"{stem}-{slug(name)}.png"))
-                button(File("SVG", partial(images.svg, pictures[name]), f"{stem}-{slug(name)}.svg"))
+                name = st.selectbox("Picture", names, key=f"{key}_picture", width=260) if len(names) > 1 else names[0]
+                for file in menu.picture_files(name):
+                    button(file, f"{key}_{file.label}")
+        with st.container(horizontal=True):
+            for file in menu.files:
+                button(file, f"{key}_{file.label}")
         text.small(note)
