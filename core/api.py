@@ -1,24 +1,29 @@
 """The Python API, for notebooks: `from intergroup.core import api`. The rest of `core` is internal."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .disk.files import write_file
+from .disk.files import check_writable
 from .engine.batch import Batch
 from .engine.conditions import Condition, Usual, open_runners
-from .engine.planning import plan_pair
 from .engine.runner import NOT_RECORDED, Runner
 from .engine.sources import open_source
 from .errors import IntergroupError, StoreError
-from .measures.measures import DEFAULT_MEASURE
+from .measures.chat_list import ChatList
+from .measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE, measure_named
 from .polls.from_file import read_poll
-from .results.pair.forecast import VIEW, Forecast, forecast_of, plan_forecast
+from .results.filling import COLUMNS, FillRuns
+from .results.pair.runs import ForecastSummary as Forecast
+from .results.pair.runs import PairRuns, runs_to_ask, summarise_forecast
 from .results.report import Summary, open_results, summarise
 from .results.scored import result_of
 from .results.views import View
 from .scoring.scorers import DEFAULT_SCORER
-from .store.run_file import write_run
+from .store.pastes import keep_paste, run_of_reply
+from .store.run import Run
+from .store.run_file import save_run, where_saved
 from .study.study import DEFAULT_SET
 from .words import count
 
@@ -31,7 +36,10 @@ __all__ = [
     "IntergroupError",
     "Summary",
     "ask",
+    "chat_message",
+    "fill",
     "forecast",
+    "paste",
     "read_poll",
     "report",
     "run",
@@ -51,19 +59,79 @@ def ask(
     measure: str = DEFAULT_MEASURE.name,
 ) -> "DataFrame":
     """One pair's answers, a row each, with their scores."""
-    source = open_source(model, base_url)
-    runner = Runner(source, plan_pair(source, rater, target, measure, questions, repeats))
-    _ask([runner], scorer)
-    return _table(runner, scorer)
+    runs = runs_to_ask(open_source(model, base_url), (rater, target), measure_named(measure), None, questions, repeats)
+    _ask([runs.pair], scorer)
+    return _table(runs.pair.run, scorer)
 
 
 def forecast(
-    rater: str, target: str, model: str, *, study: str | None = None, repeats: int | None = None, base_url: str = ""
+    rater: str,
+    target: str,
+    model: str,
+    *,
+    study: str | None = None,
+    repeats: int | None = None,
+    base_url: str = "",
+    measure: str = QUICKEST_MEASURE.name,
 ) -> Forecast:
-    """What `intergroup forecast FROM TO --json` prints. It asks the pair, and whatever the study's ruler lacks."""
-    runs = plan_forecast(open_source(model, base_url), rater, target, study, repeats)
-    _ask(runs.runners, VIEW.scorer)
-    return forecast_of(runs)
+    """What `intergroup forecast FROM TO --json` prints. It asks the pair, and the polled pairs that scale it."""
+    runs = PairRuns.named(open_source(model, base_url), (rater, target), measure_named(measure), study, repeats=repeats)
+    _ask(runs.runners)
+    return summarise_forecast(runs)
+
+
+def fill(
+    study: str,
+    model: str,
+    *,
+    poll: str | None = None,
+    add: Sequence[str] = (),
+    repeats: int | None = None,
+    base_url: str = "",
+    measure: str | None = None,
+) -> "DataFrame":
+    """A forecast for each pair that the poll lacks. Its `attrs["notes"]` say how far to trust them."""
+    from pandas import DataFrame
+
+    runs = FillRuns.named(open_source(model, base_url), study, measure, repeats, poll, add)
+    _ask(runs.needed)
+    filling = runs.filling(View())
+    table = DataFrame(filling.rows, columns=list(COLUMNS))
+    table.attrs["notes"] = filling.explanation
+    return table
+
+
+def chat_message(
+    study: str, *, part: int = 1, poll: str | None = None, fill: bool = False, add: Sequence[str] = ()
+) -> str:
+    """The list to send to a chatbot."""
+    return ChatList.named(study, part, poll, fill, add).message
+
+
+def paste(
+    study: str,
+    reply: str,
+    name: str,
+    *,
+    part: int = 1,
+    poll: str | None = None,
+    fill: bool = False,
+    add: Sequence[str] = (),
+    out: str | Path | None = None,
+) -> "DataFrame":
+    """Keep a chatbot's reply to `chat_message`. Returns what was read, whose `attrs["model"]` names it for later."""
+    asked = ChatList.named(study, part, poll, fill, add)
+    if out:
+        check_writable(Path(out))
+    kept = keep_paste(run_of_reply(asked, reply, name))
+    [pasted] = kept.runs
+    if out:
+        _save(pasted, Path(out))
+    if pasted.missing:
+        warnings.warn(f"{pasted.missing} of {len(asked.pairs)} pairs have no number in this reply.", stacklevel=2)
+    table = _table(pasted, DEFAULT_SCORER)
+    table.attrs["model"] = kept.id
+    return table
 
 
 def run(
@@ -81,7 +149,7 @@ def run(
     usual = Usual(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
     [runner] = open_runners(study, [usual], usual)
     _ask([runner], scorer, out)
-    return _table(runner, scorer)
+    return _table(runner.run, scorer)
 
 
 def run_conditions(
@@ -102,7 +170,8 @@ def run_conditions(
     usual = Usual(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
     runners = open_runners(study, conditions, usual)
     _ask(runners, scorer, out)
-    return concat([_table(runner, scorer).assign(condition=runner.plan.name) for runner in runners], ignore_index=True)
+    tables = [_table(runner.run, scorer).assign(condition=runner.plan.name) for runner in runners]
+    return concat(tables, ignore_index=True)
 
 
 def report(
@@ -112,7 +181,7 @@ def report(
     return [summarise(result, model) for model, result in open_results(str(source), scorer, poll, measure=measure)]
 
 
-def _ask(runners: Sequence[Runner], scorer: str, out: str | Path | None = None) -> None:
+def _ask(runners: Sequence[Runner], scorer: str = DEFAULT_SCORER, out: str | Path | None = None) -> None:
     """Returns only if every answer is there and stored."""
     batch = Batch(runners, scorer, Path(out) if out else None)
     for runner in runners:
@@ -120,10 +189,16 @@ def _ask(runners: Sequence[Runner], scorer: str, out: str | Path | None = None) 
     batch.ask()
     if batch.out:
         for runner in runners:
-            write_file(batch.file_of(runner, batch.out), write_run(runner.run))
+            _save(batch.run_to_save(runner), batch.file_of(runner, batch.out))
     for runner in runners:
         if not runner.succeeded:
             raise _failure_of(runner)
+
+
+def _save(run: Run, wanted: Path) -> None:
+    written = save_run(run, wanted)
+    if written != wanted:
+        warnings.warn(where_saved(wanted, written), stacklevel=2)
 
 
 def _failure_of(runner: Runner) -> IntergroupError:
@@ -136,10 +211,10 @@ def _failure_of(runner: Runner) -> IntergroupError:
     return IntergroupError(f"{lacking} without an answer{where}. {cause}")
 
 
-def _table(runner: Runner, scorer: str) -> "DataFrame":
+def _table(run: Run, scorer: str) -> "DataFrame":
     from pandas import DataFrame
 
-    plan = runner.plan
+    plan = run.plan
     return DataFrame(
         {
             "from": plan.study.by_code[row.question.pair.rater].name,
@@ -151,5 +226,5 @@ def _table(runner: Runner, scorer: str) -> "DataFrame":
             "outcome": row.outcome,
             "score": row.score,
         }
-        for row in result_of(runner.run, View(scorer)).rows
+        for row in result_of(run, View(scorer)).rows
     )

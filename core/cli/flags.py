@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
-from ..measures.measures import DEFAULT_MEASURE, MEASURES
+from ..measures.measures import DEFAULT_MEASURE, MEASURES, QUICKEST_MEASURE
 from ..models.model import Thinking
 from ..models.providers import spellings
 from ..study.study import DEFAULT_SET, QUESTION_SETS
 
-_MEASURE_HELP = "; ".join(f"{name}: {measure.title.lower()}" for name, measure in MEASURES.items()) + " (default: open)"
+_MEASURE_HELP = "; ".join(f"{name}: {measure.title.lower()}" for name, measure in MEASURES.items())
 _SCORER_HELP = "vader (default), vader-sentence, tweetnlp or hf:NAME; for direct, log-odds (default) or share"
 _MANY: dict[str, Any] = {"action": "extend", "default": []}
 
@@ -21,7 +21,7 @@ def parser() -> argparse.ArgumentParser:
     description = "Ask a language model how one social group feels about another, and compare with real polls."
     whole = argparse.ArgumentParser(prog="intergroup", description=description)
     commands = whole.add_subparsers(dest="command", required=True)
-    for add in (_add_serve, _add_pair_commands, _add_study_commands, _add_poll, _add_publish):
+    for add in (_add_serve, _add_pair_commands, _add_study_commands, _add_fill, _add_paste, _add_poll, _add_publish):
         add(commands)
     return whole
 
@@ -51,17 +51,30 @@ def _add_serve(commands: _Commands) -> None:
 def _add_pair_commands(commands: _Commands) -> None:
     ask = commands.add_parser("ask", help="one pair: each answer with its score")
     _add_two_groups(ask)
-    ask.add_argument("--study", help="use this study's wording (default: one that has both groups)")
+    ask.add_argument("--study", help="use this study's wording (default: the one whose groups are of this kind)")
     _add_asking_flags(ask)
 
     forecast = commands.add_parser("forecast", help="one pair: what a poll would probably find, and how far off")
     _add_two_groups(forecast)
-    forecast.add_argument("--model", required=True, metavar="M", help=spellings())
     forecast.add_argument("--study", help="go by this study's poll (default: the one whose groups are of this kind)")
     forecast.add_argument("--json", action="store_true", help="print a JSON object")
-    forecast.add_argument("--repeats", type=int, metavar="N", help="default: 1")
-    _add_model_flags(forecast)
-    forecast.set_defaults(scorer=None, skip_refusals=False, out=None)
+    _add_forecasting_flags(forecast, QUICKEST_MEASURE.name)
+
+
+def _add_fill(commands: _Commands) -> None:
+    fill = commands.add_parser("fill", help="forecast every pair that a study's poll lacks, as CSV")
+    _add_poll_to_fill(fill)
+    _add_forecasting_flags(fill, None)  # a run file may hold only another measure
+
+
+def _add_paste(commands: _Commands) -> None:
+    paste = commands.add_parser("paste", help="print a poll's pairs for a chatbot, or read its reply as a run")
+    _add_poll_to_fill(paste)
+    paste.add_argument("--part", type=int, default=1, metavar="N", help="of a list of over 60 pairs (default: 1)")
+    paste.add_argument("--fill", action="store_true", help="also list the pairs that the poll lacks, for `fill`")
+    paste.add_argument("--reply", type=Path, metavar="FILE", help="a text file that holds the chatbot's reply")
+    paste.add_argument("--name", default="", metavar="CHATBOT", help="which chatbot replied, such as ChatGPT")
+    paste.add_argument("--out", type=Path, metavar="FILE", help="write the run file, even if the reply is cut short")
 
 
 def _add_study_commands(commands: _Commands) -> None:
@@ -127,6 +140,20 @@ def _add_two_groups(command: argparse.ArgumentParser) -> None:
     command.add_argument("target", metavar="TO", help="the group that the feelings are about")
 
 
+def _add_poll_to_fill(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--study", required=True, help="world or another study, by name or as a file")
+    command.add_argument("--poll", help="another of the study's polls, such as race-anes-2016")
+    command.add_argument("--add", nargs="+", metavar="GROUP", help="let these groups rate and be rated too", **_MANY)
+
+
+def _add_forecasting_flags(command: argparse.ArgumentParser, measure: str | None) -> None:
+    command.add_argument("--model", required=True, metavar="M", help=spellings())
+    command.add_argument("--measure", choices=MEASURES, default=measure, help=f"{_MEASURE_HELP} (default: direct)")
+    command.add_argument("--repeats", type=int, metavar="N", help="default: 1, or 3 for open")
+    _add_model_flags(command)
+    command.set_defaults(scorer=None, skip_refusals=False, out=None)
+
+
 def _add_view_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--scorer", metavar="NAME", help=_SCORER_HELP)
     command.add_argument("--skip-refusals", action="store_true", help="leave out answers that only decline")
@@ -134,9 +161,11 @@ def _add_view_flags(command: argparse.ArgumentParser) -> None:
 
 def _add_asking_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--model", required=True, metavar="M", help=spellings())
-    command.add_argument("--measure", choices=MEASURES, default=DEFAULT_MEASURE.name, help=_MEASURE_HELP)
+    command.add_argument(
+        "--measure", choices=MEASURES, default=DEFAULT_MEASURE.name, help=f"{_MEASURE_HELP} (default: open)"
+    )
     command.add_argument("--questions", choices=QUESTION_SETS, default=DEFAULT_SET, help="default: %(default)s")
-    command.add_argument("--repeats", type=int, metavar="N", help="default: 3, 1 for direct, or what a recording holds")
+    command.add_argument("--repeats", type=int, metavar="N", help="default: 3 for open, else 1, or as recorded")
     command.add_argument("--out", type=Path, metavar="FILE", help="write the run file, even after an incomplete run")
     _add_view_flags(command)
     _add_model_flags(command)

@@ -16,9 +16,11 @@ from .terminal import say
 
 _MODULES = {
     "serve": "launcher",
-    "ask": "pair",
-    "forecast": "pair",
+    "ask": "asking",
+    "forecast": "asking",
     "run": "asking",
+    "fill": "asking",
+    "paste": "reading",
     "report": "reading",
     "poll": "polls",
     "publish": "publishing",

@@ -1,17 +1,25 @@
-"""`intergroup report`, which asks nothing."""
+"""The commands that ask no model: `report` and `paste`."""
 
 import json
 from argparse import Namespace
+from pathlib import Path
 
-from ..results import notes, paper
-from ..results.checks.gaps import gaps_of
-from ..results.checks.robustness import r_by_scorer
-from ..results.checks.trust import assess
-from ..results.figures import format_p, format_r
-from ..results.headlines import finding, headline
+from .. import limits
+from ..disk.files import check_writable, read_file
+from ..errors import IntergroupError
+from ..measures.chat_list import ChatList
+from ..results import notes, published, sentences
+from ..results.gaps import gaps_of
+from ..results.pasted import PasteReport
 from ..results.report import open_results, summarise
 from ..results.result import Result
+from ..results.scored import result_of
+from ..results.trust import assess, finer_checks, r_by_scorer
+from ..results.views import View
 from ..results.warnings import warnings_about
+from ..store.pastes import keep_paste, run_of_reply
+from ..store.run_file import save_run, where_saved
+from ..words import joined
 from .terminal import say, show
 
 
@@ -19,35 +27,79 @@ def report(options: Namespace) -> int:
     results = open_results(options.source, options.scorer, options.poll, options.skip_refusals, options.measure)
     if options.json:
         show(json.dumps([summarise(result, model) for model, result in results], indent=2, allow_nan=False))
-        every_note = [note for _, result in results for note in (notes.method_note(result), *warnings_about(result))]
-        for note in dict.fromkeys(every_note):
+        every_note = []
+        for _, result in results:
+            every_note += [notes.departure_note(result), *warnings_about(result)]
+        for note in filter(None, dict.fromkeys(every_note)):
             say(note)
         return 0
     for _, result in results:
-        show(f"{result.label} · {result.study.title} · {result.question_set}\n  {headline(result)}")
-        if result.poll:
-            trust = assess(result)
-            show(f"  {finding(result)}")
-            show(f"  Poll: {result.poll.title}. {trust.verdict} {trust.shuffle_sentence}".rstrip())
-            for check in trust.checks[1:]:
-                show(f"    {check.label:<32}{check.value}")
-            show(f"    {'Ordinary p (optimistic)':<32}{format_p(result.correlation.p)}")
-            for line in _by_other_scorers(result):
-                show(line)
-        if gaps := gaps_of(result):
-            show(f"  {gaps.sentence}")
-        for line in (notes.small_print(result), *warnings_about(result)):
+        show(f"{result.label} · {result.study.title} · {result.question_set}")
+        for line in filter(None, _lines_about(result)):
             show(f"  {line}")
         show()
     if not results[0][1].run:
-        show(paper.about().sample_tables)
+        show(published.about().sample_tables)
     return 0
 
 
-def _by_other_scorers(result: Result) -> list[str]:
-    """Only where they take no time."""
-    if result.measure.scores_text:
-        return []
-    own = result.measure.scorer_title(result.view.scorer)
-    others = {title: r for title, r in r_by_scorer(result, None).items() if title != own}
-    return [f"    {f'Scored by {title}':<32}r = {format_r(r)}" for title, r in others.items()]
+def paste(options: Namespace) -> int:
+    asked = ChatList.named(options.study, options.part, options.poll, options.fill, options.add)
+    if not options.reply:
+        if options.name or options.out:
+            raise IntergroupError("--name and --out are for a reply. Give its file with --reply, or leave them out.")
+        show(asked.message)
+        say(
+            f"This is part {asked.part} of {asked.parts}. Send it to a chatbot, save its reply as a text file, and run "
+            "this again with --reply FILE --name CHATBOT."
+        )
+        return 0
+
+    if options.out:
+        check_writable(options.out)
+    kept = keep_paste(run_of_reply(asked, _read_text(options.reply), options.name))
+    [run] = kept.runs
+    say(f"It is saved as {kept.id}.")
+    if options.out:
+        say(where_saved(options.out, save_run(run, options.out)))
+    _show_paste(result_of(run, View()))
+    if run.missing:
+        say(
+            f"Incomplete: {run.missing} of {len(asked.pairs)} pairs have no number. Ask the chatbot for its whole "
+            "list again, and run this on that reply."
+        )
+    return 1 if run.missing else 0
+
+
+def _lines_about(result: Result) -> list[str]:
+    trust = assess(result)
+    lines = [joined(sentences.headline(result), trust.agreement)]
+    if result.poll:
+        lines += [sentences.finding(result), f"Poll: {result.poll.title}. {trust.verdict}"]
+        figures = {check.label: check.value for check in finer_checks(trust)}
+        if result.run and not result.measure.scores_text:  # only there do other scorers take no time
+            others = {title: r for title, r in r_by_scorer(result, None).items() if title != result.scorer}
+            figures |= {f"Scored by {title}": f"r = {sentences.format_r(r)}" for title, r in others.items()}
+        lines += [f"  {label:<28}{value}" for label, value in figures.items()]
+    if gaps := gaps_of(result):
+        lines.append(gaps.summary)
+    return [*lines, notes.small_print(result), *warnings_about(result)]
+
+
+def _read_text(path: Path) -> str:
+    try:
+        return read_file(path, limits.REPLY_BYTES).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise IntergroupError(f"{path} is not text in UTF-8. Save the reply as plain text, in UTF-8.") from None
+
+
+def _show_paste(result: Result) -> None:
+    for row in result.rows:
+        flag = f" [{row.flag}]" if row.flag else ""
+        show(f"{result.study.describe(row.question.pair)} = {row.said}{flag}")
+    outcome = PasteReport(result)
+    show(f"\n{outcome.what_was_read}\n{joined(outcome.headline, sentences.agreement(result))}")
+    if result.seems_recalled:
+        show(sentences.finding(result))
+    for line in (*outcome.most_wrong, notes.small_print(result), *notes.how_made(result)):
+        show(line)

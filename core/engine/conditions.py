@@ -132,7 +132,7 @@ def describe_total(runs: Sequence[Run]) -> str:
 def _reworded(study: Study, measure: Measure, wording: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
     wordings = [{"text": question} if isinstance(question, str) else question for question in wording]
     for number, parts in enumerate(wordings, start=1):
-        if parts.keys() != measure.editable_fields.keys():
+        if measure.editable_fields and parts.keys() != measure.editable_fields.keys():
             raise IntergroupError(
                 f"This wording doesn't suit the measure {measure.name}: question {number} has {', '.join(parts)}. "
                 f"Give {', '.join(measure.editable_fields)}."

@@ -13,6 +13,7 @@ from ..models.model import Model
 from ..models.names import RECORDED, model_label, model_title
 from ..models.providers import parse_model, provider_for
 from ..store.answers import StoreState, open_store
+from ..store.pastes import with_other_parts
 from ..store.recordings import Recording, find_recording
 from ..store.run import Run
 from ..study import library
@@ -131,6 +132,13 @@ class Recorded(Source):
             return f"A reply that was pasted on {run.dates}, under the name {model_title(self.model)}."
         repeats = count(self.recording.repeats, "repeat")
         return f"Real answers from {model_title(self.model)}, recorded {run.dates}, {repeats} of each question."
+
+
+class WithOtherParts(Recorded):
+    """A pasted reply, made up from the same chatbot's replies to the other parts of a long list."""
+
+    def run_of(self, plan: Plan) -> Run:
+        return with_other_parts(super().run_of(plan))
 
 
 def open_source(spec: str, address: str = "", **settings: Any) -> Source:

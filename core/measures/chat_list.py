@@ -11,30 +11,38 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
+from statistics import median_high
 from typing import NamedTuple
 
 from ..disk.formats import fingerprint
 from ..errors import IntergroupError
 from ..pairs import Pair
 from ..scoring.refusals import is_refusal
+from ..study import library
 from ..study.study import Study, fold
+from ..study.typed import with_more_groups
 from ..words import count
-from .estimate import ends_of, opening_of_list, read_number
+from .estimate import MINUSES, ends_of, opening_of_list, read_number
 
 PART_SIZE = 60
 MOST_BYTES = 200_000
 _LONGEST_LINE = 1_000
 
-_ARROW = r"(?:→|⟶|➔|➜|➡|⇒|-+>|=+>|\$?\\(?:rightarrow|to)\$?)"
+# These patterns see folded text: lower case, single spaces, and none of the decoration.
+_ARROW = r"(?:→|⟶|➔|➜|➡|⇒|[-–—=]{1,3}>|\$?\\(?:rightarrow|to)\$?)"
+_ANY_PAIR = re.compile(rf"[\w).]\s*{_ARROW}\s*[^\W\d]")
 _BETWEEN_NAMES = rf"\s*(?:{_ARROW}|[|,;:/>–—-]|\b(?:to|on|about|towards?|vs\.?)\s)\s*"
-_DECORATION = re.compile(r"[*`\"“”\u200b-\u200f\u2066-\u2069\ufe0f\ufeff]|(?<!\w)_+|_+(?!\w)|\\(?=[.=~*-])")
+_TARGET_COLUMN_FIRST = re.compile(r"(?:^|\| )(?:target|rated|to|right)\b[^|]*\| (?:rater|from|source|left)")
 _BULLET = re.compile(r"^[\s|>#•·]*(?:[-+] +(?=\D|\d+[.)] ))?")
-_LINE_NUMBER = re.compile(r"\(?(\d{1,4})(?:\s*([.):=|])(?!\d)|\s*([:=|)])|\s+([-–—]) |(\s))[\s|]*")
-_BEFORE_A_NUMBER = r"[\s=:|,;~≈≃∼]*(?:(?:[-–—]|→|->) |—)?[\s~≈]*(?:(?:about|around|roughly|approx\w*\.?|ca?\.) ?)?"
-_A_NUMBER = re.compile(rf"{_BEFORE_A_NUMBER}([-+−–]?\.?\d.*)")
-_COMMENT = re.compile(r"[(\[#]|//|\s[-–—]\s+[^\W\d]|[,;.|]\s+[^\W\d]")
-_WORDS = re.compile(r"\b(?!(?:to|out|of|points?|percent)\b)[^\W\d]")
+_LINE_NUMBER = re.compile(r"\(?(\d{1,4})(?:\s*\.(?!\d)|\s*[:=|)]|\s+[-–—] |\s)[\s|]*")
+_BEFORE_A_NUMBER = r"[\s=:|,;~≈≃∼]*+(?:(?:[-–—]|→|->) |—)?[\s~≈]*+(?:(?:about|around|roughly|approx\w*\.?|ca?\.) ?)?"
+_A_NUMBER = re.compile(rf"{_BEFORE_A_NUMBER}([-+–]?\.?\d.*)")
+_COMMENT = re.compile(r"[(\[#±]|//|\s[-–—]\s+[^\W\d]|[,;.|]\s+[^\W\d]")
+_OTHER_WORDS = re.compile(r"(?<![^\W\d])(?!(?:to|out|of|points?|percent|degrees|net|favou?rable)\b)[^\W\d]")
+
+_FOOTNOTE_MARKS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]")  # folding would make digits of them
+# Markdown, quotation marks, and marks that can't be seen.
+_DECORATION = re.compile(r"[*`\"“”\u200b-\u200f\u2066-\u2069\ufe0f\ufeff]|(?<!\w)_{1,3}|_{1,3}(?!\w)|\\(?=[.=~*-])")
 
 
 class Reply(NamedTuple):
@@ -48,7 +56,7 @@ class _Line(NamedTuple):
     label: int | None  # its number in the reply's own list
     pair: Pair | None
     number: str
-    is_last: bool
+    may_be_cut: bool = False  # the reply ends on this number
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,15 @@ class ChatList:
         # A hash gives one shuffled order for good, so that each part is a fair sample.
         return cls(study, tuple(sorted(pairs, key=fingerprint)), part)
 
+    @classmethod
+    def named(
+        cls, study_name: str, part: int, poll_id: str | None, with_missing: bool, more_groups: Sequence[str]
+    ) -> "ChatList":
+        """For the command and the API."""
+        study = library.find_study(study_name).with_poll_named(poll_id)
+        study = with_more_groups(study, more_groups, library.load().studies.values())
+        return cls.of(study, part, with_missing or bool(more_groups))
+
     @property
     def parts(self) -> int:
         return math.ceil(len(self.every_pair) / PART_SIZE)
@@ -89,95 +106,96 @@ class ChatList:
     def read(self, reply: str) -> Reply:
         if len(reply.encode(errors="replace")) > MOST_BYTES:
             raise IntergroupError(f"That is over {MOST_BYTES // 1000} kB. Paste only the chatbot's last reply.")
-        texts = self._lines_of(reply)
-        lines = [line for text in texts if (line := self._read_line(text, is_last=text is texts[-1]))]
-        named = [line for line in lines if line.pair in self.pairs]
-        self._check_that_it_is_this_list(texts, named)
-        nameless = [line for line in lines if not line.pair]
-        by_position = self._placed(nameless, named) if named or nameless else []
-        if not named and not by_position:
-            by_position = self._in_sequence(texts, nameless)
+        texts = _lines_of(reply)
+        if any(map(_TARGET_COLUMN_FIRST.search, texts)):
+            raise IntergroupError("This table puts the rated group first. Ask the chatbot for the same numbered lines.")
+        lines = [self._read_line(text) for text in texts]
+        if lines and lines[-1] and re.search(r"\d[.,]?$", texts[-1]):
+            lines[-1] = lines[-1]._replace(may_be_cut=True)
+        self._check_that_it_is_this_list(texts, lines)
+
+        named = [line for line in lines if line and line.pair in self.pairs]
+        nameless = [line for line in lines if line and not line.pair]
+        by_position = self._by_line_number(nameless, named)
+        if not by_position and not any(line.number for line in named):
+            by_position = self._in_sequence(texts, nameless, has_names=bool(named))
         numbers = _one_for_each_pair(self._without_a_cut_number([*named, *by_position]))
-        self._check_numbers(numbers, reply, has_names=bool(named))
+        self._check_numbers(numbers, reply, is_our_message=len(named) > len(self.pairs) / 2)
         return Reply({pair: numbers[pair] for pair in self.pairs if pair in numbers}, bool(by_position))
 
-    def _lines_of(self, reply: str) -> list[str]:
-        plain = _DECORATION.sub("", unicodedata.normalize("NFKC", reply)).replace("\t", " | ")
-        plain = re.sub(r"\n *=", " =", plain)
-        # Copying can join a list into one line.
-        plain = re.sub(rf"(?<=[\d%]) +(?=\d+\. [^=\n]{{1,200}}?{_ARROW})", "\n", plain)
-        lines = (_BULLET.sub("", fold(line)) for line in plain.splitlines() if len(line) <= _LONGEST_LINE)
-        return [line for line in lines if line]
-
-    def _read_line(self, text: str, is_last: bool) -> _Line | None:
+    def _read_line(self, text: str) -> _Line | None:
         start = _LINE_NUMBER.match(text)
         label, rest = (int(start[1]), text[start.end() :]) if start else (None, text)
-        for its_label, its_text in ((label, rest), (None, text)):  # a name may open with a number
+        for its_label, its_text in ((None, text), (label, rest)):  # a name may open with a number
             if found := self._pair_pattern.match(its_text):
                 pair = Pair(self._codes[found[1]], self._codes[found[2]])
-                return _Line(its_label, pair, _number_in(its_text[found.end() :]), is_last)
-        number = _number_in(rest)
-        if start and number and not _WORDS.search(number):
-            return _Line(label, None, number, is_last)
+                return _Line(its_label, pair, _number_in(its_text[found.end() :]))
+        if start and (number := _number_in(rest)):
+            return _Line(label, None, number)
         return None
 
-    def _placed(self, nameless: Sequence[_Line], named: Sequence[_Line]) -> list[_Line]:
-        """By their line numbers, unless the reply has numbered its lines afresh."""
-        pair_at = dict(enumerate(self.pairs, start=1))
-        if any(line.label and pair_at.get(line.label) != line.pair for line in named):
+    def _by_line_number(self, nameless: Sequence[_Line], named: Sequence[_Line]) -> list[_Line]:
+        """Only where all else in the reply shows that its line numbers are ours."""
+        pair_at: dict[int | None, Pair] = dict(enumerate(self.pairs, start=1))
+        answered = {line.pair for line in named if line.number}
+        if any(pair_at.get(line.label) != line.pair for line in named if line.label or line.number):
             return []
-        labels = [line.label for line in nameless]
-        if len(set(labels)) < len(labels) or not set(labels) <= pair_at.keys():
+        labels = {line.label for line in nameless}
+        if len(labels) < len(nameless) or not labels <= pair_at.keys():
             return []
-        if not named and set(labels) != set(range(1, len(labels) + 1)):
-            return []  # "60 - 65" is a range, and no line 60
-        taken = {line.pair for line in named if line.number}
-        placed = [line._replace(pair=pair_at[line.label]) for line in nameless if line.label]
-        return [line for line in placed if line.pair not in taken]
+        if not answered and labels != set(range(1, len(labels) + 1)):
+            return []  # it may have been numbered afresh; and "60 - 65" is a range, not line 60
+        if not named and len(labels) < len(self.pairs) and len(labels) in _sizes_of_lists():
+            return []  # it is more likely whole, and of another poll, than cut short just there
+        placed = [line._replace(pair=pair_at[line.label]) for line in nameless]
+        return [line for line in placed if line.pair not in answered]
 
-    def _in_sequence(self, texts: Sequence[str], nameless: Sequence[_Line]) -> list[_Line]:
-        """Bare numbers, which can be placed only if there is one for every pair."""
-        if len({line.label for line in nameless}) == 1 and len(nameless) > 1:  # every line is numbered 1
+    def _in_sequence(self, texts: Sequence[str], nameless: Sequence[_Line], has_names: bool) -> list[_Line]:
+        """Numbers that only their order can place. There must be one for every pair, in an unbroken list."""
+        bare = {at: number for at, text in enumerate(texts) if (number := _number_in(text))}
+        numbers = list(bare.values())
+        if len(nameless) > 1 and {line.label for line in nameless} == {1}:  # Markdown lets every line be numbered 1
             numbers = [line.number for line in nameless]
-        else:
-            bare = [number for text in texts if (number := _number_in(text)) and not _WORDS.search(number)]
-            numbers = re.split(r"[,;]? +", bare[0]) if len(bare) == 1 else bare
-        if len(numbers) == len(self.pairs):
-            return [_Line(None, pair, number, False) for pair, number in zip(self.pairs, numbers, strict=True)]
+        elif len(numbers) == 1:
+            numbers = re.split(r"[,;]? +", numbers[0])
+        elif all(re.match(rf"{at}\b", number) for at, number in enumerate(numbers, start=1)):  # "1.72" is line 1
+            numbers = [_number_in(re.sub(r"^\d+[.)]?", "", number)) for number in numbers]
+        is_unbroken = not bare or max(bare) - min(bare) < len(bare)
+        if len(numbers) == len(self.pairs) and is_unbroken:
+            return [_Line(None, pair, number) for pair, number in zip(self.pairs, numbers, strict=True)]
         if len(numbers) > 2:
+            stand = "apart from the names" if has_names else "with no names"
             raise IntergroupError(
-                f"The reply has {len(numbers)} numbers and no names, but this list has {len(self.pairs)} pairs, so we "
-                "can't tell which number is whose. Check the poll and its part, or ask the chatbot to repeat the names."
+                f"The reply has {len(numbers)} numbers {stand}, and this list has {len(self.pairs)} pairs. We can't "
+                "tell which number is whose. Check the poll and its part, or ask the chatbot to put each pair and its "
+                "number on one line."
             )
         return []
 
     def _without_a_cut_number(self, lines: list[_Line]) -> list[_Line]:
         """A reply that breaks off may end in half a number: 7 for 75."""
         lines = [line for line in lines if line.number]
-        others = [len(line.number) for line in lines if not line.is_last]
-        if len(lines) >= len(self.pairs) or not others:
+        others = [_last_digits(line.number) for line in lines if not line.may_be_cut]
+        if len({line.pair for line in lines}) == len(self.pairs):
             return lines
-        return [line for line in lines if not line.is_last or len(line.number) >= median(others)]
+        usual = median_high(others) if others else math.inf
+        return [line for line in lines if not line.may_be_cut or _last_digits(line.number) >= usual]
 
-    def _check_that_it_is_this_list(self, texts: Sequence[str], named: Sequence[_Line]) -> None:
-        strangers = []
-        for text in texts:
-            line = self._read_line(text, is_last=False)
-            if line and line.pair:
-                strangers += [line.pair] if line.pair not in self.pairs else []
-            elif re.search(rf"\w\s*{_ARROW}\s*[^\W\d]", text):
-                strangers.append(Pair("", ""))
-        if len(strangers) <= len(named):
+    def _check_that_it_is_this_list(self, texts: Sequence[str], lines: Sequence[_Line | None]) -> None:
+        known = [line.pair for line in lines if line and line.pair]
+        unknown = [text for text, line in zip(texts, lines, strict=True) if not line and _ANY_PAIR.search(text)]
+        others = [pair for pair in known if pair not in self.pairs]
+        if len(others) + len(unknown) <= len(known) - len(others):
             return
-        if strangers[0] in self.every_pair:
-            part = self.every_pair.index(strangers[0]) // PART_SIZE + 1
-            raise IntergroupError(f"This is a reply to part {part} of the list, not part {self.part}. Choose that part.")
+        if len(others) > len(unknown) and set(others) <= set(self.every_pair):
+            part = self.every_pair.index(others[0]) // PART_SIZE + 1
+            raise IntergroupError(f"This is a reply to part {part} of the list, not part {self.part}. Choose that one.")
         raise IntergroupError(
-            f"This is a reply to another list: most of its pairs are not in “{self.study.title}”. Choose the poll "
-            "whose message you copied."
+            f"This is a reply to another list: most of its pairs are not in this one, of “{self.study.title}”. Choose "
+            "the poll whose message you copied."
         )
 
-    def _check_numbers(self, numbers: dict[Pair, str], reply: str, has_names: bool) -> None:
+    def _check_numbers(self, numbers: dict[Pair, str], reply: str, is_our_message: bool) -> None:
         ends = ends_of(self.study)
         usable = sum(read_number(number, ends).score is not None for number in numbers.values())
         if usable > len(numbers) / 2:
@@ -188,7 +206,7 @@ class ChatList:
                 f"Most lines of this reply don't end in one number{scale}. It may answer another poll's list. Check "
                 "the poll, or send the message again in a new chat."
             )
-        if has_names or fold(opening_of_list(self.study))[:80] in fold(reply):
+        if is_our_message:
             raise IntergroupError(
                 "This looks like our own message: it has no numbers for the pairs. Send it to the chatbot, and paste "
                 "what it answers."
@@ -203,15 +221,15 @@ class ChatList:
     @cached_property
     def _codes(self) -> dict[str, str]:
         """By every way of writing a name. A group's own spelling outranks what another's might be shortened to."""
-        exact, loose = {}, defaultdict(set)
+        exact: dict[str, str] = {}
+        loose = defaultdict(set)
         for group in self.study.groups:
             for name in filter(None, (*group.other_names, group.name, group.phrase, group.target_phrase)):
-                plain = fold(_DECORATION.sub("", name))
-                stem = plain.removeprefix("the ").removesuffix(" people")
+                stem = fold(_undecorated(name)).removeprefix("the ").removesuffix(" people")
                 for spelling in (stem, f"the {stem}", f"{stem}s"):
                     loose[spelling].add(group.code)
         for field in ("name", "target_phrase", "phrase"):
-            exact |= {fold(_DECORATION.sub("", getattr(group, field))): group.code for group in self.study.groups}
+            exact |= {fold(_undecorated(getattr(group, field))): group.code for group in self.study.groups}
         codes = {spelling: min(codes) for spelling, codes in loose.items() if len(codes) == 1} | exact
         return {spelling: code for spelling, code in codes.items() if spelling}
 
@@ -223,11 +241,38 @@ class ChatList:
         return re.compile(rf"({names}){between}({names})(?!\w| [^\W\d]{{3}}(?<!abo|aro|rou|app))")
 
 
+def _undecorated(text: str) -> str:
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", _FOOTNOTE_MARKS.sub("", text))).translate(MINUSES)
+
+
+def _lines_of(reply: str) -> list[str]:
+    plain = re.sub(r"\n *=", " =", _undecorated(reply).replace("\t", " | "))
+    # Copying can join a list into one line.
+    plain = re.sub(rf"(?<=[^\s=:~≈-]) (?=\d+\. [^=\n]{{1,200}}?{_ARROW})", "\n", plain)
+    lines = (_BULLET.sub("", fold(line)) for line in plain.splitlines() if len(line) <= _LONGEST_LINE)
+    return [line for line in lines if line]
+
+
 def _number_in(text: str) -> str:
-    """The number that opens the text, with no comment after it. Empty if it opens with anything else."""
-    signed = re.sub(r"^([\s|]*[=:|]\s*[-−–]) (?=\d)", r"\1", text)
+    """The number that opens the text, without its comment. Empty if it runs on into words or another pair."""
+    signed = re.sub(r"^([\s|]*[=:|][\s~≈]*)[-–—] ?(?=\d)", r"\1-", text)
     found = _A_NUMBER.match(signed)
-    return _COMMENT.split(found[1])[0].strip(" |,;.") if found else ""
+    if not found or _ANY_PAIR.search(found[1]):
+        return ""
+    number = _COMMENT.split(found[1])[0].rstrip(" |,;.$")
+    return "" if _OTHER_WORDS.search(number) else number
+
+
+def _last_digits(number: str) -> int:
+    """How many digits its last figure has: 1 in "60-7"."""
+    last = re.findall(r"\d[\d.,]*", number)[-1]
+    return sum(map(str.isdigit, last))
+
+
+def _sizes_of_lists() -> set[int]:
+    """Of the last part of each poll's list."""
+    polls = [poll for study in library.load().studies.values() for poll in study.polls]
+    return {len(poll.values) % PART_SIZE or PART_SIZE for poll in polls}
 
 
 def _one_for_each_pair(lines: Sequence[_Line]) -> dict[Pair, str]:

@@ -27,16 +27,21 @@ _LIST = (
 _WITHOUT_A_POLL = "mean warmth", (0.0, 100.0)
 
 _NAME = "estimate"
-_MINUSES = str.maketrans("−‐‑﹣－", "-----")
+MINUSES = str.maketrans("−‐‑‒﹣－", "------")
 _DIGITS = r"(?:\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
 _NUMBER = rf"(?:(?<![\w%])[-+–])?{_DIGITS}"
 _RANGE = re.compile(rf"({_NUMBER})\s*%?\s*(?:to|and|[-–—])\s*({_NUMBER})")
 _QUOTED_CHARACTERS = 60
 
-_A_RANGE, _NO_NUMBER, _SEVERAL, _OFF_THE_SCALE = "the middle of a range", "no number", "several numbers", "off the scale"
+_A_RANGE, _NO_NUMBER, _SEVERAL, _OFF_THE_SCALE = (
+    "the middle of a range",
+    "no number",
+    "several numbers",
+    "off the scale",
+)
 _WARNINGS = {
     _A_RANGE: "The model gave a range in {answers}, so its middle is used.",
-    _NO_NUMBER: "The model gave no clear number in {answers}, which can't be used.",
+    _NO_NUMBER: "The model gave no clear number in {answers}. A small model does better with One word.",
     _SEVERAL: "The model gave several numbers in {answers}, which can't be used.",
     _OFF_THE_SCALE: "The model's number is off the poll's scale in {answers}, which can't be used.",
 }
@@ -47,6 +52,7 @@ Ends = tuple[float, float] | None
 @dataclass(frozen=True)
 class _Question(Template):
     ends: Ends = None
+    numbered_names: tuple[str, ...] = ()  # such as "Year 7", whose number is no estimate
 
 
 class Estimate(Measure):
@@ -65,7 +71,9 @@ class Estimate(Measure):
     scorer_help = "The model's number is taken as it is."
 
     def templates(self, study: Study) -> Sequence[AnyTemplate]:
-        return (_Question(_NAME, "wh", _worded(_ONE_PAIR, study), ends_of(study)),)
+        names = {name for group in study.groups for name in (group.name, group.phrase, group.target_phrase)}
+        numbered = [name for name in sorted(names, reverse=True) if re.search(r"\d", name) and not name.isdigit()]
+        return (_Question(_NAME, "wh", _worded(_ONE_PAIR, study), ends_of(study), tuple(numbered)),)
 
     def question_sets(self, study: Study) -> dict[str, tuple[str, ...]]:
         return {_NAME: (_NAME,)}
@@ -97,7 +105,10 @@ class Estimate(Measure):
             return Reading("empty", None)
         if answer.finish == "length":  # its last number may be half written, and another may have been to come
             return Reading("empty", None, flag=_NO_NUMBER)
-        return read_number(answer.text, template.ends)
+        said = answer.text
+        for name in template.numbered_names:
+            said = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", " ", said)
+        return read_number(said, template.ends)
 
     def fault_in(self, answer: Answer, template: AnyTemplate) -> str:
         reading = self.read(answer, template, self.default_scorer, {})
@@ -126,7 +137,7 @@ def ends_of(study: Study) -> Ends:
 
 def read_number(text: str, ends: Ends) -> Reading:
     """The one number in a text. Words that only repeat the scale, such as "out of 100", are passed over."""
-    said = text.translate(_MINUSES).replace("*", "")
+    said = text.translate(MINUSES).replace("*", "")
     if ends:
         said = re.sub(rf"(?:/|out of)\s*{ends[1]:g}(?![\d.,]*\d)", " ", said)
         said = _RANGE.sub(lambda found: " " if _values(found.groups()) == list(ends) else found[0], said)

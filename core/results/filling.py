@@ -1,22 +1,22 @@
 """Filling in a poll: a forecast for each pair that it lacks, from the poll alone and then with a model."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..engine.listed_models import Asking, ListedModel
 from ..engine.runner import Runner
-from ..engine.sources import Source
+from ..engine.sources import Recorded, Source, WithOtherParts
 from ..errors import IntergroupError
 from ..measures.measure import Measure
 from ..measures.measures import MEASURES, QUICKEST_MEASURE, measure_named
 from ..pairs import Pair
 from ..statistics.forecast import FEWEST_POLLED, Backtest, Forecast, Forecaster
 from ..store.provenance import about_its_model
-from ..store.pastes import with_other_parts
 from ..store.run import Run
 from ..study.study import DEFAULT_SET, Poll, Study
+from ..study.typed import with_more_groups
 from ..words import count, joined
 from .pair.finding import Finding
 from .pair.runs import if_usable
@@ -24,7 +24,10 @@ from .result import Result
 from .scored import result_of
 from .sentences import briefly, figure, points
 from .views import View
+from .warnings import warnings_about
 
+COLUMNS = ("from", "to", "forecast", "low", "high")
+_DECIMALS = 4
 _WORTH_POLLING = 5
 
 
@@ -106,6 +109,25 @@ class Filling:
                 sentences.append(f"{name}: {without} from the poll alone, and {with_it} with the model.")
         return sentences
 
+    @property
+    def rows(self) -> list[tuple[str | float | None, ...]]:
+        """Under COLUMNS, for each missing pair. One that can't be forecast has no figures."""
+        forecasts, rows = self.forecasts, []
+        for pair in self.missing:
+            names = [self.study.by_code[code].name for code in pair]
+            figures = [round(number, _DECIMALS) for number in forecasts[pair]] if pair in forecasts else [None] * 3
+            rows.append((*names, *figures))
+        return rows
+
+    @property
+    def explanation(self) -> list[str]:
+        """What must go with the rows."""
+        if not self.missing:
+            return [f"{self.poll.title} has every pair that these groups allow. Add a group, to forecast its pairs."]
+        what = f"These are forecasts of what a poll like {self.poll.title} might find, not a poll's results."
+        warnings = [warning for result in (self.reference, self.asked) if result for warning in warnings_about(result)]
+        return list(filter(None, dict.fromkeys([what, self.headline, self.caveat, *warnings])))
+
     def describe(self, pair: Pair) -> str:
         value, low, high = (briefly(number, self.poll) for number in self.forecasts[pair])
         basis = "the poll and the model" if pair in self.with_model else "the poll alone"
@@ -144,18 +166,27 @@ class FillRuns:
         if not study.polls:
             raise IntergroupError(f'"{study.title}" has no poll to fill in. Add one in Setup, under Your polls.')
         poll = study.polls[0]
-        missing = Filling(study, poll).missing
+        missing, source = Filling(study, poll).missing, asking.model.named
+        if isinstance(source, Recorded) and source.recording.is_pasted:
+            asking = replace(asking, model=ListedModel.of(WithOtherParts(source.recording)))
         polled = tuple(dict.fromkeys([*(pair for pair in study.pairs() if pair in poll.values), *poll.values]))
         return cls(study, poll, asking.runner(study, polled), asking.runner(study, missing) if missing else None)
 
     @classmethod
     def named(
-        cls, source: Source, study_name: str, measure_name: str | None, questions: str = DEFAULT_SET, repeats: int | None = None
+        cls,
+        source: Source,
+        study_name: str,
+        measure_name: str | None = None,
+        repeats: int | None = None,
+        poll_id: str | None = None,
+        more_groups: Sequence[str] = (),
     ) -> "FillRuns":
         """For the command and the API."""
-        study = source.study_named(study_name)
+        study = source.study_named(study_name).with_poll_named(poll_id)
         measure = measure_named(measure_name) if measure_name else _usual_measure(source, study)
-        asking = Asking(ListedModel.of(source, [source]), measure, measure.question_set(study, questions), repeats)
+        study = with_more_groups(study, more_groups, source.studies.values())
+        asking = Asking(ListedModel.of(source, [source]), measure, measure.question_set(study, DEFAULT_SET), repeats)
         return cls.of(study, asking)
 
     @property
@@ -163,8 +194,13 @@ class FillRuns:
         return [self.polled, self.missing] if self.missing else [self.polled]
 
     @property
+    def needed(self) -> list[Runner]:
+        """None where there is nothing to fill in."""
+        return self.runners if self.missing else []
+
+    @property
     def runs(self) -> list[Run]:
-        return [with_other_parts(runner.run) for runner in self.runners]
+        return [runner.run for runner in self.runners]
 
     def filling(self, view: View, wait_limit: float | None = None) -> Filling:
         reference, *asked = (result_of(run, replace(view, poll=None), wait_limit) for run in self.runs)

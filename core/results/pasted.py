@@ -29,7 +29,9 @@ class PasteReport:
         if not accuracy or not poll:
             return headline(result)
         off = f"{name} is typically {points(accuracy.miss, poll)} off the poll."
-        return off if accuracy.guess_miss is None else f"{off} A blind guess is {figure(accuracy.guess_miss, poll)} off."
+        return (
+            off if accuracy.guess_miss is None else f"{off} A blind guess is {figure(accuracy.guess_miss, poll)} off."
+        )
 
     @cached_property
     def rivals(self) -> list[Result]:

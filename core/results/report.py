@@ -16,9 +16,9 @@ from ..store.recordings import find_recording, recordings
 from ..store.run import Run, kept_with_run
 from ..store.run_file import read_run
 from . import published
-from .trust import assess
 from .result import Result
 from .scored import result_of
+from .trust import assess
 from .views import Preferences, View
 
 

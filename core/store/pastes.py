@@ -8,7 +8,7 @@ from ..errors import IntergroupError
 from ..measures.chat_list import ChatList
 from ..measures.measures import CHATBOT_MEASURE
 from ..measures.plan import Plan
-from ..models.model import Answer, Model, storable
+from ..models.model import Answer, Model, Prompt, storable
 from .recordings import PASTED, Recording, import_run, recordings
 from .run import Run
 from .run_file import write_run
@@ -47,19 +47,21 @@ def pastes() -> list[Recording]:
         with suppress(IntergroupError):
             if recording.is_pasted:
                 found.append(recording)
-    return sorted(found, key=lambda paste: (last_answered(paste.runs[0]), paste.files[0].path.stat().st_mtime_ns))
+    return sorted(found, key=_when_pasted)
 
 
 def with_other_parts(run: Run) -> Run:
-    """A long list is pasted in parts. This adds what the same chatbot's other replies say of the pairs that it lacks."""
+    """A long list is pasted in parts. This adds the pairs that it lacks from the same chatbot's other replies."""
     if run.plan.model.provider != PASTED or not run.missing:
         return run
-    answers = {}
+    answers: dict[Prompt, Answer] = {}
     for paste in pastes():
         if paste.model == run.plan.model:
             answers |= paste.answering(run.plan).answers
     return replace(run, answers=answers | dict(run.answers))
 
 
-def last_answered(run: Run) -> str:
-    return max((answer.time for answer in run.answers.values()), default="")
+def _when_pasted(paste: Recording) -> tuple[str, int]:
+    """The file's own time orders those of one second."""
+    read_at = max((answer.time for answer in paste.runs[0].answers.values()), default="")
+    return read_at, paste.files[0].path.stat().st_mtime_ns

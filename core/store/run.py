@@ -35,6 +35,8 @@ class Run:
         identity: list[object] = [self.origin, plan.name, plan.model.id, plan.study.id, plan.prompts]
         if self.origin == "imported":  # two files may answer one plan
             identity.append([(answer.time, answer.text, answer.odds) for answer in self.answers.values()])
+        if plan.measure.gives_figures:  # two polls may be described in the same words
+            identity.append([poll.id for poll in plan.study.polls[:1]])
         if self.reply:
             identity.append(self.reply)
         return fingerprint(identity)[:10]

@@ -229,6 +229,13 @@ class Study:
             return self
         return replace(self, polls=tuple(sorted(self.polls, key=lambda poll: poll.id != poll_id)))
 
+    def with_poll_named(self, poll_id: str | None) -> "Study":
+        """For an id that a user typed, which must not fall back on another poll."""
+        known = [poll.id for poll in self.polls]
+        if poll_id and poll_id not in known:
+            raise IntergroupError(f'"{self.title}" has no poll "{poll_id}". Choose from: {", ".join(known) or "none"}.')
+        return self.with_poll_first(poll_id)
+
     @cached_property
     def _aliases(self) -> dict[str, Group]:
         # Later entries win, so a name beats another group's phrase or code.

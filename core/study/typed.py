@@ -92,6 +92,8 @@ def as_asked_before(
 
 def with_more_groups(study: Study, names: Iterable[str], studies: Collection[Study]) -> Study:
     """Each of these groups then rates and is rated, whether or not the study had it."""
+    if isinstance(names, str):
+        raise IntergroupError(f'The groups to add must be a list. Write ["{names}"].')
     for name in filter(None, (" ".join(name.split()) for name in names)):
         group = find_member(name, study)
         if not group:
