@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 from ..disk.files import slug
@@ -18,7 +19,7 @@ from ..results.result import Result
 from ..store.provenance import without_private_details
 from ..store.run import kept_with_run
 from ..store.run_file import write_run
-from ..words import joined, unused
+from ..words import capitalised, joined, unused
 from . import pictures, spreadsheets
 from .html_page import render
 from .pictures import Picture
@@ -58,10 +59,10 @@ def of_result(result: Result) -> Menu:
 def of_pair(finding: Finding, earlier: Sequence[Finding] = (), objections: Sequence[Objection] = ()) -> Menu:
     finding = _public_finding(finding)
     result, drawn = finding.asked, pictures.of_pair(finding, [_public_finding(found) for found in earlier])
-    stem, title = _file_stem(result), result.study.describe(finding.pair)
+    stem, title = _file_stem(result), capitalised(finding.subject)
     checks = [objection.sentence(finding) for objection in objections if objection.holds is not None]
     files = [_report(stem, "pair.html", title, finding=finding, drawn=drawn, checks=checks)]
-    to_copy = joined(finding.sentence, *checks, notes.whose(result), notes.departure_note(result))
+    to_copy = joined(finding.sentence, result.caveat, *checks, notes.whose(result), notes.departure_note(result))
     return Menu(stem, [*files, *_answer_files(result, stem)], drawn, to_copy)
 
 
@@ -101,7 +102,7 @@ def of_filling(filling: Filling) -> Menu:
 @lru_cache(maxsize=64)  # so that its checks and charts, which are cached by result, are worked out once
 def public(result: Result) -> Result:
     """With the same figures, and with no server's address or file's path."""
-    if not result.run or result.origin == "recorded":
+    if not result.run or result.origin in ("recorded", "pasted"):  # these were never asked from here
         return result
     return replace(result, run=_public_run(result.run), model=_public_name(result.model, result))
 
@@ -117,7 +118,7 @@ def all_public(results: Iterable[Result]) -> list[Result]:
 
 
 def _public_name(name: str, result: Result) -> str:
-    if not result.run:
+    if not result.run or result.origin == "pasted":
         return name
     private, shown = result.run.plan.model, _public_run(result.run).plan.model.without_address
     return name.replace(model_label(private), model_label(shown)).replace(model_title(private), model_title(shown))
@@ -144,6 +145,8 @@ def _report(stem: str, template: str, title: str, **values: object) -> File:
 def _answer_files(result: Result, stem: str) -> list[File]:
     if not (run := result.run_to_share):
         return []
+    if (folder := Path(run.saved_scorer.removeprefix("hf:"))).is_absolute():  # a classifier on this computer
+        run = replace(run, saved_scorer=folder.name)
     return [
         File("Answers (CSV)", partial(spreadsheets.answers_csv, result), f"{stem}-answers.csv"),
         File("Run file", partial(write_run, run), f"{stem}-run.json"),

@@ -2,14 +2,16 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import wrap
 from typing import Any
 from xml.etree import ElementTree
 
 from ..charts import bars, grid, heatmap, pairs, scatter
-from ..charts.chart import Chart, Spec
+from ..charts.chart import Chart
+from ..pairs import Pair
 from ..results import notes, sentences
 from ..results.comparison import Comparison
 from ..results.filling import Filling
@@ -18,14 +20,14 @@ from ..results.listing import Scoreboard
 from ..results.pair.finding import Finding
 from ..results.result import Result
 from ..results.trust import assess
-from ..results.warnings import warnings_about
-from ..study.study import Poll
-from ..words import capitalised, in_words, isolated, joined, with_full_stop
+from ..results.warnings import warnings_about, warnings_about_run
+from ..study.study import Poll, Study
+from ..words import capitalised, count, in_words, isolated, joined, with_full_stop
 
 _WIDTH = 760  # in pixels
 _MARGIN = 16
 _NAMES_WIDTH = 200  # beside a heatmap's squares
-_TITLE_CHARACTERS, _REMARK_CHARACTERS, _NOTE_CHARACTERS = 68, 100, 118  # in a line
+_TITLE_CHARACTERS, _REMARK_CHARACTERS, _NOTE_CHARACTERS = 72, 108, 122  # in a line
 _NOTE_LINES = 3
 _INK = "#1c2430"
 
@@ -33,6 +35,7 @@ _INK = "#1c2430"
 @dataclass(frozen=True)
 class Picture:
     chart: Chart
+    subject: str  # what was asked, in a line above the title
     title: str
     remarks: Sequence[str]  # under the title: what the finding rests on, its caveat, and departures from the method
     whose: str
@@ -51,10 +54,12 @@ class Picture:
 
     def svg(self) -> str:
         remarks = [line for remark in self.remarks for line in wrap(remark, _REMARK_CHARACTERS)]
-        heading = {"text": wrap(self.title, _TITLE_CHARACTERS), "fontSize": 20, "lineHeight": 25}
-        heading |= {"subtitle": remarks, "subtitleFontSize": 15, "subtitleLineHeight": 20, "subtitlePadding": 8}
-        footer = {"text": self.notes, "fontSize": 13, "lineHeight": 17, "fontWeight": "normal"}
-        return _stacked([_text_svg(heading), chart_svg(self.chart, _WIDTH), _text_svg(footer)])
+        above = [
+            _text_svg(wrap(self.subject, _REMARK_CHARACTERS), 15),
+            _text_svg(wrap(self.title, _TITLE_CHARACTERS), 20, "bold"),
+            _text_svg(remarks, 15),
+        ]
+        return _stacked([*above, chart_svg(self.chart, _WIDTH), _text_svg(self.notes, 13)])
 
     def png(self) -> bytes:
         import vl_convert
@@ -64,24 +69,22 @@ class Picture:
 
 def of_result(result: Result) -> dict[str, Picture]:
     """By name, the chief one first."""
-    poll, whose, doubts = result.poll, notes.whose(result), doubts_about(result)
-    subject, found = result.study.title, {}
+    study, poll, whose, doubts = result.study, result.poll, notes.whose(result), doubts_about(result)
+    found = {}
     if poll and result.poll_ranking.values:
-        remarks = [sentences.finding(result), assess(result).agreement, doubts]
-        title = f"{subject}: {sentences.headline(result)}"
-        found["The model and the poll"] = Picture(scatter.against_poll(result), title, remarks, whose, [poll])
+        chart, title = scatter.against_poll(result), sentences.headline(result)
+        remarks = [joined(sentences.finding(result), assess(result).agreement), doubts]
+        found["The model and the poll"] = Picture(chart, study.title, title, remarks, whose, [poll])
     if result.scores:
-        title = f"{subject}: the model is warmest about {_warmest_and_coldest(result, result.scores)}."
-        found["What the model said"] = Picture(heatmap.of_model(result), title, [doubts], whose, [])
-    if poll and result.poll_ranking.values:
-        chart = heatmap.of_poll(result.study, result.pairs, poll)
-        polled = {pair: poll.values[pair] for pair in result.pairs if pair in poll.values}
-        title = f"{subject}: the poll is warmest about {_warmest_and_coldest(result, polled)}."
-        found["What the poll found"] = Picture(chart, title, [], "", [poll])
+        chart, title = heatmap.of_model(result), f"The model's {_extremes(study, result.scores)}"
+        found["What the model said"] = Picture(chart, study.title, title, [result.caveat, doubts], whose, [])
+    if poll and (polled := {pair: poll.values[pair] for pair in result.pairs if pair in poll.values}):
+        chart, title = heatmap.of_poll(study, result.pairs, poll), f"The poll's {_extremes(study, polled)}"
+        found["What the poll found"] = Picture(chart, study.title, title, [], "", [poll])
     if gaps := gaps_of(result):
-        remarks = [gaps.summary, doubts]
-        title = f"{subject}: {sentences.how_far_off(result.accuracy, gaps.poll)}"
-        found["Where it is wrong"] = Picture(heatmap.of_gaps(gaps), title, remarks, whose, [poll])
+        chart, remarks = heatmap.of_gaps(gaps), [sentences.finding(result), doubts]
+        title = gaps.summary.replace("It makes", "The model makes", 1)
+        found["Where it is wrong"] = Picture(chart, study.title, title, remarks, whose, [poll])
     return found
 
 
@@ -90,45 +93,44 @@ def of_pair(finding: Finding, earlier: Sequence[Finding] = ()) -> dict[str, Pict
     if not (drawing := pairs.drawing([finding, *earlier])):
         return {}
     results = [found.asked for found in (finding, *earlier)]
-    title = joined(with_full_stop(capitalised(finding.subject)), finding.headline)
-    remarks = [*finding.caveats[:1], *_departures(results)]
-    polls = [found.poll for found in (finding, *earlier)]
-    return {"Pair": Picture(pairs.chart_of(drawing), title, remarks, _whose(results), polls)}
+    remarks = [finding.asked.caveat, *finding.caveats[:1], *dict.fromkeys(map(notes.departure_note, results))]
+    chart, polls = pairs.chart_of(drawing), [found.poll for found in (finding, *earlier)]
+    return {"Pair": Picture(chart, capitalised(finding.subject), finding.headline, remarks, _whose(results), polls)}
 
 
 def of_two(comparison: Comparison) -> dict[str, Picture]:
-    results = list(comparison.sides.values())
-    title = f"{comparison.first.study.title}: {comparison.headline}"
-    remarks = [comparison.basis, *_doubts_by_name(comparison.sides)]
-    return {"Side by side": Picture(scatter.between(comparison), title, remarks, _whose(results), [comparison.poll])}
+    results, remarks = list(comparison.sides.values()), []
+    for name, miss in zip(comparison.sides, comparison.misses, strict=True):
+        if comparison.poll and miss is not None:
+            remarks.append(f"{isolated(name)} is typically {sentences.points(miss, comparison.poll)} off.")
+    shared = f"The {count(len(comparison.shared), 'dot')} are the pairs that both answered."
+    chart, subject, remarks = scatter.between(comparison), comparison.first.study.title, [joined(*remarks, shared)]
+    remarks += _remarks_on_many(results)
+    return {"Side by side": Picture(chart, subject, comparison.headline, remarks, _whose(results), [comparison.poll])}
 
 
 def of_scoreboard(board: Scoreboard) -> dict[str, Picture]:
     found = {}
     if closest := board.closest_first:
-        assert board.poll
-        off = sentences.how_far_off(closest[0].accuracy, board.poll)
-        title = f"{isolated(closest[0].name)} comes closest to the poll. {off}"
-        found["How far off"] = _of_many(bars.of_misses(closest, board.guess_miss), title, board, closest)
+        best = bars.miss_bar(closest[0])
+        title = f"The closest model is {isolated(closest[0].name)}, typically {best.reading} points off the poll."
+        found["How far off"] = _of_board(bars.of_misses(closest, board.guess_miss), title, board, closest)
     if highest := board.highest_r_first:
-        title = _best_agreement(highest)
-        found["Agreement"] = _of_many(bars.of_agreement(board), title, board, highest)
+        found["Agreement"] = _of_board(bars.of_agreement(board), _best_agreement(highest), board, highest)
     return found
 
 
 def of_grid(board: Scoreboard) -> Picture:
-    title = _best_agreement(board.results) or "No model's answers can be set against a poll."
-    return _of_many(grid.of_study(board), title, board, board.results)
+    return _of_board(grid.of_study(board), _best_agreement(board.results), board, board.results)
 
 
 def of_filling(filling: Filling) -> dict[str, Picture]:
-    results = [result for result in (filling.reference, filling.asked) if result and filling.with_model]
-    whose = "The forecasts come from the poll alone, and are not a survey's results."
-    if results:
-        whose = f"The forecasts rest on the poll and a model. {notes.whose(results[0])}"
-    remarks = [filling.caveat, *_departures(results[:1])]
-    title = f"{filling.study.title}: {filling.headline}"
-    return {"Filled in": Picture(heatmap.of_filling(filling), title, remarks, whose, [filling.poll])}
+    whose, remarks = "The forecasts come from the poll alone, and are not a survey's results.", [filling.caveat]
+    if filling.reference and filling.with_model:
+        whose = f"The forecasts rest on the poll and a model. {notes.whose(filling.reference)}"
+        remarks.append(notes.departure_note(filling.reference))
+    chart = heatmap.of_filling(filling)
+    return {"Filled in": Picture(chart, filling.study.title, filling.headline, remarks, whose, [filling.poll])}
 
 
 def doubts_about(result: Result) -> str:
@@ -136,42 +138,46 @@ def doubts_about(result: Result) -> str:
     return joined(*warnings_about(result), notes.departure_note(result))
 
 
-def _of_many(chart: Chart, title: str, board: Scoreboard, results: Sequence[Result]) -> Picture:
-    """The chart itself names the models."""
-    remarks = [
-        *dict.fromkeys(result.caveat for result in results),
-        *dict.fromkeys(map(sentences.wording_note, results)),
-        *(f"{isolated(result.name)} has probably read this poll." for result in results if result.seems_recalled),
-        *_doubts_by_name({f"{result.name}, {result.asking}": result for result in results}),
-    ]
-    return Picture(chart, f"{board.study.title}: {title}", remarks, f"{notes.NOT_A_SURVEY}.", [board.poll])
+def _of_board(chart: Chart, title: str, board: Scoreboard, results: Sequence[Result]) -> Picture:
+    whose = f"{notes.NOT_A_SURVEY}. The models are named in the chart."
+    return Picture(chart, board.study.title, title, _remarks_on_many(results), whose, [board.poll])
+
+
+def _remarks_on_many(results: Sequence[Result]) -> list[str]:
+    """Each is said once, after the names of the models that it concerns."""
+    concerned: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for result in results:
+        departures = re.sub(r"cut [\d,]+ answers?", "cut some answers", notes.departure_note(result))
+        remarks = [sentences.wording_note(result), departures, *(warnings_about_run(result.run) if result.run else ())]
+        if result.seems_recalled:
+            remarks.append(sentences.headline(result))
+        if result.incomplete:
+            remarks.append("Some answers are missing.")
+        for remark in filter(None, remarks):
+            concerned[result.measure.title.lower(), remark][isolated(result.name)] = None
+    named = [f"{in_words(list(names))} ({measure}): {remark}" for (measure, remark), names in concerned.items()]
+    return [*dict.fromkeys(result.caveat for result in results), *named]
 
 
 def _best_agreement(results: Sequence[Result]) -> str:
     rs = {result: result.correlation.r for result in results if result.correlation.r is not None}
     if not rs:
-        return ""
+        return "No model's answers can be set against a poll."
     best = max(rs, key=rs.__getitem__)
     r = f"r = {sentences.format_r(rs[best])} ({sentences.R_EXPLAINED})"
-    return f"{isolated(best.name)} agrees with the poll most, at {r}."
+    return f"The highest agreement with the poll is {r}, by {isolated(best.name)}."
 
 
-def _warmest_and_coldest(result: Result, values: Any) -> str:
-    warmest, coldest = (result.study.describe(end(values, key=values.get)) for end in (max, min))
-    return f"{warmest}, and coldest about {coldest}"
+def _extremes(study: Study, values: Mapping[Pair, float]) -> str:
+    rising = sorted(values, key=values.__getitem__)
+    if values[rising[0]] == values[rising[-1]]:
+        return "figures make no pair warmer than another."
+    return f"warmest pair is {study.describe(rising[-1])}, and its coldest is {study.describe(rising[0])}."
 
 
 def _whose(results: Sequence[Result]) -> str:
     models = dict.fromkeys(f"{result.label}, {result.asking}" for result in results)
     return f"{notes.NOT_A_SURVEY}: {'; '.join(models)}."
-
-
-def _departures(results: Sequence[Result]) -> list[str]:
-    return list(dict.fromkeys(map(notes.departure_note, results)))
-
-
-def _doubts_by_name(results: dict[str, Result]) -> list[str]:
-    return [f"{isolated(name)}: {doubts}" for name, result in results.items() if (doubts := doubts_about(result))]
 
 
 def chart_svg(chart: Chart, width: int) -> str:
@@ -188,17 +194,18 @@ def least_width(chart: Chart) -> int:
     return int(_NAMES_WIDTH + chart.spec.get("usermeta", {}).get("least_width", 0))
 
 
-def _text_svg(title: Spec) -> str:
+def _text_svg(lines: list[str], size: int, weight: str = "normal") -> str:
     """Vega measures the text, so the picture grows to hold whatever is written."""
     import vl_convert
 
-    title = title | {"anchor": "start", "color": _INK, "subtitleColor": _INK}
-    return vl_convert.vega_to_svg(_drawable({"title": title, "padding": 4}), allowed_base_urls=[])
+    title = {"text": lines, "fontSize": size, "lineHeight": size + 5, "fontWeight": weight, "color": _INK, "offset": 0}
+    spec = {"title": title | {"anchor": "start"}, "padding": {"left": 4}}
+    return vl_convert.vega_to_svg(_drawable(spec), allowed_base_urls=[]) if lines else ""
 
 
 def _stacked(svgs: Sequence[str]) -> str:
     placed, width, height = [], 0.0, float(_MARGIN)
-    for svg in svgs:
+    for svg in filter(None, svgs):
         size = ElementTree.fromstring(svg).attrib
         placed.append(f'<g transform="translate({_MARGIN},{height})">{svg}</g>')
         width = max(width, float(size["width"]) + 2 * _MARGIN)

@@ -1,21 +1,38 @@
-"""The page to take home: its making, its size, and its opening with the processor slowed four times."""
+"""The page to take home: its making and size, up to ten times the usual results, and its opening on a slow phone."""
 
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
-from core.export.take_home.page import FILE_NAME, take_home_page
-from core.export.take_home.sources import with_recordings
+from core.export.take_home import FILE_NAME, take_home_page, with_recordings
+from core.store.run import Run
 from scripts.harness.app import chromium
 
 _FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0]?.startTime"
 
 
-def main() -> None:
+def made(runs: list[Run]) -> bytes:
     started = time.process_time()
-    results = with_recordings()
+    results = with_recordings(runs)
     page = take_home_page(results)
     print(f"{len(results)} results: {len(page):,} bytes, in {time.process_time() - started:.1f} s of processor time")
+    return page
+
+
+def copies_of_the_recordings(times: int) -> list[Run]:
+    runs = [result.run for result in with_recordings() if result.run]
+    return [
+        replace(run, plan=replace(run.plan, name=f"Copy {number}"), origin="imported")
+        for number in range(times)
+        for run in runs
+    ]
+
+
+def main() -> None:
+    page = made([])
+    for times in (2, 9):
+        made(copies_of_the_recordings(times))
 
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         file = Path(folder, FILE_NAME)

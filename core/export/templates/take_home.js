@@ -22,6 +22,7 @@ function filled(element, attributes, children) {
 const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) => filled(document.createElementNS(SVG, tag), attributes, children);
 const spans = (texts) => texts.map((text) => html("span", {}, text));
+const paragraphs = (texts) => texts.map((text) => html("p", {}, text));
 
 function offer(id, options, chosen) {
   $(id).replaceChildren(...options.map(([value, title]) => new Option(title, value)));
@@ -111,34 +112,36 @@ function drawScatter(scatter, picked) {
   );
 }
 
-function drawMark([kind, words, point, range]) {
-  if (kind === "heading") return html("li", { class: kind }, words);
-  const mark = html("li", { class: kind, style: `--at: ${point ?? (range[0] + range[1]) / 2}%` });
-  mark.append(html("span", { class: "label" }, words));
+function drawMark({ kind, label, at, range }) {
+  const mark = html("li", { class: kind, style: `--at: ${at}%` }, html("span", { class: "label" }, label));
   if (range) mark.append(html("span", { class: "range", style: `left: ${range[0]}%; right: ${100 - range[1]}%` }));
-  if (point !== null) mark.append(html("span", { class: "point" }));
+  mark.append(html("span", { class: "point" }));
   return mark;
 }
 
-function drawFinding({ headline, qualifications, ruler }, guess) {
+function drawFinding({ headline, account, caveats, isPolled, scale }, guess) {
   $("headline").textContent = headline;
-  $("qualifications").textContent = qualifications;
-  $("ruler").hidden = !ruler;
-  if (!ruler) return;
-  const [heading, ...marks] = ruler.marks;
-  $("marks").replaceChildren(...[heading, ...(guess ? [guess] : []), ...marks].map(drawMark));
-  $("ruler-ticks").replaceChildren(...spans(ruler.ticks));
-  $("ruler-title").textContent = ruler.title;
+  $("about-poll").textContent = isPolled ? "What the poll found" : "No poll asked this";
+  $("account").textContent = account;
+  $("about-trust").hidden = !caveats.length;
+  $("caveats").replaceChildren(...paragraphs(caveats));
+  $("scale").hidden = !scale;
+  if (!scale) return;
+  $("marks").replaceChildren(...[...(guess ? [guess] : []), ...scale.marks].map(drawMark));
+  $("scale-ticks").replaceChildren(...spans(scale.ticks));
+  $("scale-title").textContent = scale.title;
 }
 
-function drawAnswer({ said, warm, remarks }) {
-  if (warm === null && said) return [html("details", {}, html("summary", {}, `${remarks}. Read it`), html("p", {}, said))];
+function drawAnswer({ said, isFolded, warm, remarks }) {
+  if (isFolded) return [html("details", {}, html("summary", {}, `${remarks}. Read it`), ...paragraphs([said]))];
   const words = html("p", {}, `${said} ${remarks}`.trim());
   return warm === null ? [words] : [html("div", { class: "odds", style: `--at: ${warm}%` }), words];
 }
 
 function drawAnswers(answers) {
   $("asked").hidden = !answers.length;
+  $("about-odds").hidden = answers.every(({ warm }) => warm === null);
+  $("about-text").hidden = !answers.some(({ isFolded }) => isFolded);
   $("answers").replaceChildren();
   let before = {};
   for (const answer of answers) {
@@ -150,13 +153,13 @@ function drawAnswers(answers) {
   }
 }
 
-function askForGuess({ guess, ruler }, isNew) {
-  const [min, max] = guess.scale;
+function askForGuess({ guess, scale }, isNew) {
+  const [min, max] = guess.ends;
   Object.assign($("guess"), { min, max, step: `1e-${guess.decimals}` });
   if (isNew) $("guess").value = (min + max) / 2;
   $("guessed").value = $("guess").value;
-  $("guess-scale").textContent = ruler.title;
-  $("guess-ticks").replaceChildren(...spans(ruler.ticks));
+  $("guess-scale").textContent = scale.title;
+  $("guess-ticks").replaceChildren(...spans(scale.ticks));
 }
 
 // Views
@@ -179,17 +182,19 @@ async function showResult(wanted, isNew) {
   const isGuessing = isPair && finding.guess && !wanted.show;
   const here = { study: study.key, model: model.key, ...naming(study.pairs[at]) };
   offer("model", models.map(({ key, title }) => [key, title]), model.key);
-  $("warnings").textContent = result.warnings;
   $("small-print").textContent = result.smallPrint;
+  $("how-made").replaceChildren(...paragraphs(result.howMade));
   if (isPair) {
-    $("subject").textContent = isGuessing ? finding.subject : study.pairs[at].name;
+    $("subject").textContent = finding.subject;
     $("pair-study").textContent = study.title;
   } else {
     offer("study", studies.map(({ key, title }) => [key, title]), study.key);
     const pairs = study.pairs.map(({ name }, place) => [place, name]).filter(([place]) => findings.pairs[place][number]);
     offer("pair", [[-1, "Choose a pair"], ...pairs], finding ? at : -1);
+    $("study-headline").textContent = result.headline;
     $("study-finding").textContent = result.finding;
-    $("agreement").textContent = result.agreement;
+    $("trust").textContent = result.trust;
+    $("warnings").textContent = result.warnings;
     drawScatter(result.scatter, at);
   }
 
@@ -198,7 +203,7 @@ async function showResult(wanted, isNew) {
   $("to-guess").hidden = !finding?.guess;
   $("to-study").href = link({ view: "study", ...here });
   $("to-guess").href = link({ view: "pair", ...here });
-  $("skip").href = $("to-ruler").href = link({ view: "pair", ...here, show: "yes" });
+  $("skip").href = link({ view: "pair", ...here, show: "yes" });
   if (isGuessing) askForGuess(finding, isNew);
   else if (finding) {
     drawFinding(finding, isPair && finding.guess && history.state?.guess);
@@ -256,6 +261,12 @@ $("model").onchange = () => change({ model: $("model").value });
 $("pair").onchange = () => pick($("pair").value);
 $("guess").oninput = () => ($("guessed").value = $("guess").value);
 
+$("another").onclick = () => {
+  const shown = $("examples").querySelector("dl:not([hidden])");
+  shown.hidden = true;
+  (shown.nextElementSibling ?? $("examples").firstElementChild).hidden = false;
+};
+
 $("study").onchange = async () => {
   const [model, study] = [$("model").value, await chosenStudy()];
   change({ study: study.key, model: study.models.some(({ key }) => key === model) && model, ...naming(null) });
@@ -264,7 +275,7 @@ $("study").onchange = async () => {
 $("guessing").onsubmit = (event) => {
   event.preventDefault();
   const { value, min, max } = $("guess");
-  const guess = ["guess", `Your guess: ${value.replace("-", "−")}`, (100 * (value - min)) / (max - min), null];
+  const guess = { kind: "guess", label: `your guess ${value.replace("-", "−")}`, at: (100 * (value - min)) / (max - min) };
   history.pushState({ guess }, "", $("skip").hash);
   arrive();
 };
@@ -278,7 +289,7 @@ $("plot").onclick = async (event) => {
   }
   if (!nearest.pair) return;
   await pick(nearest.pair);
-  $("answers").firstChild?.scrollIntoView({ block: "nearest" });
+  $("scale").scrollIntoView({ block: "nearest" });
   $("headline").scrollIntoView({ block: "nearest" });
 };
 

@@ -8,9 +8,8 @@ import streamlit as st
 
 from core.classroom import Classroom
 from core.classroom.visitor import Visitor
-from core.export.take_home.address import hosted_at
-from core.export.take_home.page import FILE_NAME, take_home_page
-from core.export.take_home.sources import with_recordings
+from core.export.take_home import FILE_NAME, hosted_at, is_added_unasked, take_home_page, with_recordings
+from core.results.listing import OWN_ORIGINS
 from core.results.result import Result
 
 from .. import downloads, link, qr_code, script, text
@@ -55,13 +54,15 @@ def show(visitor: Visitor) -> None:
 
 def _from_link(visitor: Visitor) -> Selection:
     listing = listed.of_visitor(visitor)
-    own = {key: result for key, result in listing.results.items() if result.origin in ("yours", "imported")}
+    own = {key: result for key, result in listing.results.items() if result.origin in OWN_ORIGINS}
     added = tuple(link.listed("add", own) or ())
+    if not link.every("add"):
+        added = tuple(key for key, result in own.items() if is_added_unasked(result))
     return Selection(own, added, bool(set(link.every("add")) - {"", *added}), link.get("at"))
 
 
 def _offer(chosen: Selection, why_one_is_gone: str) -> None:
-    text.lead("Take it home: every recorded pair, in one file that works offline, with nothing installed.")
+    text.lead("Take it home. Every recorded pair is in one file, which works offline and needs nothing installed.")
     if chosen.is_any_gone:
         text.warning(why_one_is_gone)
     downloads.button(downloads.File("Download the page", partial(_page, chosen), FILE_NAME), type="primary")
@@ -80,7 +81,7 @@ def _controls(chosen: Selection, room: Classroom | None) -> None:
             link.put({"at": typed.strip() or None})
             st.rerun()
     if chosen.own:
-        link.several("Add your own runs", "add", listed.titles(chosen.own.values()), chosen.added)
+        link.several("Add your own runs and chatbots", "add", listed.titles(chosen.own.values()), chosen.added)
     if chosen.added:
         in_class = "Phones in the class get only the runs that they can open in the app." if room else ""
         text.small("Their questions, answers and polls go into the file. Server addresses and keys don't.", in_class)
@@ -91,7 +92,7 @@ def _code(chosen: Selection, room: Classroom | None) -> None:
         address = hosted_at(chosen.typed_address)
         _qr_code(address, address.removeprefix("https://"))
     elif room:
-        query = urlencode({"code": room.rules.code, **_VIEW, "add": chosen.added}, doseq=True)
+        query = urlencode({"code": room.rules.code, **_VIEW, "add": chosen.added or ""}, doseq=True)
         _qr_code(f"{room.rules.address}/?{query}", "Scan to download it while the class is open.")
     else:
         text.good_news("Download the page, put it on any web host, and type its address. Its QR code appears here.")
