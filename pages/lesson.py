@@ -8,7 +8,9 @@ from pages.widgets.lesson import lesson_steps
 from pages.widgets.lesson.selection import ROUND, Selection
 from pages.widgets.rounds import reopening, round_phone, round_projector
 
-visitor, title_row = shell.open_page("Lesson")
+visitor = shell.open_page("Lesson")
+title_row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+title_row.title("Lesson", anchor=False)
 selection, room = Selection.from_address(visitor), visitor.classroom
 playing, in_round = selection.playing, selection.step == ROUND
 

@@ -1,44 +1,42 @@
-"""One pair of groups, by up to three models: what a poll would probably find, and how far off that could be."""
+"""One pair of groups: what a model answered, and what a poll found or might find."""
+
+from functools import partial
+
+import streamlit as st
 
 from core.errors import IntergroupError
-from pages.widgets import live, scoring, shell
-from pages.widgets.asking import running
-from pages.widgets.pair import controls, history, own_question, results, selection
+from pages.widgets import downloads, live, shell
+from pages.widgets.asking import connect, running
+from pages.widgets.pair import controls, results, selection
 from pages.widgets.pair.steps import Steps
 
 STREAMING_SECONDS = 0.5
 
-visitor, title_row = shell.open_page("One pair")
+visitor = shell.open_page("One pair")
 chosen = selection.from_link(visitor)
+steps = None if chosen.fault else Steps.of(chosen)
+earlier = chosen.earlier_findings(live.WAIT_LIMIT)
 
-with title_row:
-    scoring.menu({chosen.measure: chosen.view})
-next_step, menus = controls.show(chosen)
-if chosen.fault:
-    running.other_jobs(visitor)  # a choice that can't be asked must not hide Stop
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    controls.groups_and_model(chosen)
+    if steps:
+        steps.main_button()
+    # A new question of the user's own gets a new panel, which is closed.
+    with st.popover("Options", key=f"options_{hash(chosen.own)}", on_change="rerun"):
+        controls.options(chosen)
+        if steps:
+            steps.pair.cost_settings()
+    if steps and steps.findings[0].rows and not steps.under_way:
+        downloads.offer_pair(steps.findings[0], [*steps.findings[1:], *earlier], steps.objections)
+controls.remarks(chosen)
+connect.open_if_chosen(chosen.model)
+running.other_jobs(visitor, *(steps.every if steps else ()))  # a choice that can't be asked must not hide Stop
+if not steps:
     raise IntergroupError(chosen.fault)
 
-steps = Steps.of(chosen)
-with next_step:
-    steps.buttons()
-with menus:
-    if not steps.under_way:
-        results.download_menu(steps.findings, steps.objections)
-    if visitor.is_host:
-        history.show(visitor)
-running.other_jobs(visitor, *steps.askers)
-own_question.ask_for_names(chosen)
-steps.what_is_left()
-
-
-def draw() -> None:
-    steps.progress()
-    if not steps.pair.active:
-        results.finding(steps.findings, steps.objections)
-    results.answers_by_model(chosen)
-
-
-streams = visitor.is_host and chosen.measure.scores_text  # each refresh takes time from a model on this computer
-live.watch(draw, steps.is_under_way, steps.under_way, STREAMING_SECONDS if streams else None)
-steps.small_print()
-results.about_the_ruler(steps.findings)
+steps.main_status()
+streams = visitor.is_host and (chosen.measure.scores_text or steps.own_words.active)
+seconds = STREAMING_SECONDS if streams else None  # each refresh takes time from a model on this computer
+live.watch(partial(results.show, steps, earlier), steps.is_under_way, steps.under_way, seconds)
+results.notes_beneath(steps.findings)
+controls.asked_before(chosen)

@@ -9,7 +9,8 @@ from pages.widgets.setup.models import model_form, scorer_form, stored
 from pages.widgets.setup.selection import read_selection
 
 linked_poll = link.get("poll")  # before the page is opened, which brings the last page's along
-visitor = shell.open_page("Setup").visitor
+visitor = shell.open_page("Setup")
+text.headline("Setup")
 if not visitor.is_host:
     text.good_news("Your host sets up the models, studies and polls. Everything that they allow is on the other pages.")
     st.stop()

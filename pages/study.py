@@ -1,81 +1,85 @@
-"""A whole study: ask every pair, watch the agreement with a poll form, and see where the model is wrong."""
+"""A whole study: choose groups, questions and a model, run it, and watch the answers arrive beside the poll."""
 
-import time
+from contextlib import suppress
 
 import streamlit as st
 
-from core.engine.replay import Replay
 from core.errors import IntergroupError
-from pages.widgets import link, live, scoring, shell
-from pages.widgets.asking import choices, running
-from pages.widgets.asking.running import Asker
-from pages.widgets.results import answers, result_view, takeaways
-from pages.widgets.study import conditions, earlier_runs, selection, unanswered
+from core.results import notes
+from core.words import count
+from pages.widgets import downloads, live, shell, text
+from pages.widgets.asking import connect, running
+from pages.widgets.results import answers, charts, listed
+from pages.widgets.study import controls, details, filling, overview, selection
 
-visitor, title_row = shell.open_page("Study")
-earlier_runs.scroll_up_after_opening()
+visitor = shell.open_page("Study")
 chosen = selection.from_link(visitor)
+shown = chosen.shown
 
-with title_row:
-    scoring.menu({chosen.measure: chosen.view})
-with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
-    chosen.controls()
-chosen.remarks()
+row = st.container(horizontal=True, vertical_alignment="bottom")
+with row:
+    controls.row(shown)
+    run_button = st.container(horizontal=True, width="content")
+    with (options := st.popover("Options", key="options", on_change="rerun")):
+        controls.options(shown, visitor)
+for stand_in in chosen.stand_ins:
+    text.warning(stand_in)
+if isinstance(shown, selection.Planned):
+    shown.model.warn_if_gone()
+    connect.open_if_chosen(shown.model)
 
 try:
-    runner = chosen.runner
+    runner, replay = shown.runner, chosen.replay
 except IntergroupError:
     running.other_jobs(visitor)  # a choice that can't be asked must not hide Stop
     raise
-asker = Asker(visitor, [runner] if runner else [])
-if link.get("replay") == "start":
-    link.put({"replay": str(int(time.time()))})
-replay = None
-if runner and runner.run.answers and not runner.source.can_ask:
-    replay = Replay(runner.run, int(link.get("replay")[:12]) if link.get("replay").isdecimal() else 0)
+run = running.RunControls(visitor, [runner] if runner else [])
 
 
 def is_under_way() -> bool:
-    return asker.active or bool(replay and replay.running)
+    return run.active or bool(replay and replay.running)
 
 
 def draw_live() -> None:
-    asker.progress()
+    run.progress()
     so_far = replay.snapshot() if replay else None
     if so_far:
         done, total = len(so_far.answers), len(so_far.plan.prompts)
-        st.progress(done / total, f"**Replay** of a recording; no model is asked. {done:,} of {total:,} answers.")
-    result_view.forming(chosen.result(live.LIVE_WAIT_LIMIT, so_far))
+        st.progress(done / total, f"{done:,} of {count(total, 'answer')}. This is a replay of recorded answers.")
+    overview.while_it_runs(shown.result(live.LIVE_WAIT_LIMIT, so_far), chosen.clicked)
 
 
 under_way = is_under_way()
-with controls:
-    asker.button()
-    if replay and under_way:
-        link.button("Skip to the end", {"replay": None}, icon=":material/skip_next:")
-    elif replay:
-        link.button("Replay", {"replay": "start"}, type="primary", icon=":material/replay:")
-running.other_jobs(visitor, asker)
-
-result = chosen.result(live.LIVE_WAIT_LIMIT if under_way else live.WAIT_LIMIT)
+with run_button:
+    run.button("Run the rest" if runner and runner.run.answers else "Run")
+    if replay:
+        controls.replay_button(under_way)
+with options:
+    run.cost_settings()
 if under_way:
+    running.other_jobs(visitor, run)
     live.watch(draw_live, is_under_way)
-elif runner and unanswered.applies(result, runner):
-    unanswered.show(result, asker, runner)
-    choices.time_of_each_measure(runner.source, runner.plan)
-else:
-    live.scoring_progress(lambda: chosen.result(0).unscored)
-    with result_view.main_picture(result):
-        takeaways.of_result(result)
-        asker.status()
-        if runner:
-            choices.time_of_each_measure(runner.source, runner.plan)
-    result_view.details(result)
+    st.stop()
 
-clicked = answers.open_clicked(result)
-if visitor.is_host and runner:
-    conditions.show(visitor, runner.plan, chosen.preferences, may_open_dialog=not clicked)
-if result.rows or not result.run:
-    result_view.footnote("About the answers", [chosen.provenance(result)])
-result_view.poll_footnote(result)
-earlier_runs.show(visitor)
+result, own_runs, fill = shown.result(live.WAIT_LIMIT), listed.own_runs(visitor), None
+if chosen.tab == "fill" and result.poll:
+    with suppress(IntergroupError):  # its tab names the fault
+        fill = filling.Fill.of(result, chosen)
+run.status()
+run.offer_one_word()
+running.other_jobs(visitor, run, *([fill.controls] if fill else []))
+if runner and not result.rows:
+    overview.before_it_runs(result, runner)
+else:
+    with row:
+        downloads.offer_result(result)
+    live.scoring_progress(lambda: shown.result(0).unscored)
+    overview.once_it_has_ended(result)
+    if result.run:
+        controls.links_to_compare(result.run, own_runs)
+
+details.show(result, chosen, fill)
+charts.footnote("About the answers and the poll", [*notes.how_made(result), *notes.poll_notes(result)])
+controls.your_runs(own_runs)
+if chosen.clicked in result.pairs:
+    answers.open_pair(result, chosen.clicked)

@@ -37,7 +37,7 @@ def bars(rows: Sequence[Bar], subject: str, room: float = 1.35) -> Chart:
         row._asdict() | {"place": place, "name": names[row.name], "end": float(max(row.length, row.behind))}
         for place, row in enumerate(rows)
     ]
-    longest = max((row["end"] for row in table), default=0) or 1
+    longest = max((max(row.length, row.behind) for row in rows), default=0) or 1
     changes = {"height": _ROW_HEIGHT * len(rows) + 4, "encoding": {"x": {"scale": {"domain": [0, longest * room]}}}}
     described = "; ".join(f"{row.name}: {row.reading}" for row in rows)
     return Chart(table, patched(_spec(), changes), f"{subject}. {described}.")

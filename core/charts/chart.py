@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from os.path import commonprefix
 from typing import Any

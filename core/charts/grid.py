@@ -79,7 +79,16 @@ def _spec() -> Spec:
         "set:N",
         sort=alt.EncodingSortField("column", "min"),
         scale=alt.Scale(paddingInner=0.1),
-        axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False, title=None, ticks=False, domain=False, labelExpr="split(replace(datum.label, '-or-', '-or '), ' ')"),
+        axis=alt.Axis(
+            orient="top",
+            labelPadding=22,
+            labelAngle=0,
+            labelOverlap=False,
+            title=None,
+            ticks=False,
+            domain=False,
+            labelExpr="split(replace(datum.label, '-or-', '-or '), ' ')",
+        ),
     )
     tooltip = [
         alt.Tooltip("described:N", title="Result"),

@@ -15,7 +15,20 @@ from ..results.sentences import briefly, decimals, too_warm_or_cold
 from ..statistics.correlation import PairValues
 from ..study.study import Poll, Study
 from ..words import count
-from .chart import GREY, INK, TYPE_SIZE, Chart, Spec, bare_spec, click, group_labels, heading, padded_range, patched, with_layer_patched
+from .chart import (
+    GREY,
+    INK,
+    TYPE_SIZE,
+    Chart,
+    Spec,
+    bare_spec,
+    click,
+    group_labels,
+    heading,
+    padded_range,
+    patched,
+    with_layer_patched,
+)
 
 FORECAST_KEY = "Solid squares were polled. Rounded, dashed cells marked ≈ are forecasts."
 
@@ -170,7 +183,10 @@ def _spec() -> Spec:
     )
     squares = squares.encode(color=alt.Color("value:Q", legend=legend), tooltip=tooltip, description="pair:N")
     figures = base.transform_filter("datum.figure").mark_text(
-        color=alt.expr("datum.ink"), fontSize=alt.expr(f"clamp(bandwidth('x') / 2.7, 9, {TYPE_SIZE})"), cursor="pointer", aria=False
+        color=alt.expr("datum.ink"),
+        fontSize=alt.expr(f"clamp(bandwidth('x') / 2.7, 9, {TYPE_SIZE})"),
+        cursor="pointer",
+        aria=False,
     )
     figures = figures.encode(text="figure:N", tooltip=tooltip)
 
@@ -183,7 +199,9 @@ def _spec() -> Spec:
     down = alt.Axis(labelFontSize=alt.expr(f"clamp(bandwidth('y') * 0.9, 9, {TYPE_SIZE})"), **plain)
     return bare_spec(
         alt.layer(slots, squares.add_params(click("rater", "target")), figures).encode(
-            x=alt.X("to:N", sort=alt.EncodingSortField("column", "min"), scale=bands, axis=across, title="… feel about"),
+            x=alt.X(
+                "to:N", sort=alt.EncodingSortField("column", "min"), scale=bands, axis=across, title="… feel about"
+            ),
             y=alt.Y("from:N", sort=alt.EncodingSortField("row", "min"), scale=bands, axis=down, title="How these …"),
         )
     )

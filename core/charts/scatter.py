@@ -13,7 +13,21 @@ from ..results.sentences import agreement, briefly, headline
 from ..statistics.correlation import PairValues, Vector, matched, pearson
 from ..study.study import Study
 from ..words import arrow, count
-from .chart import BLUE, GREY, INK, ORANGE, Chart, Spec, bare_spec, click, group_labels, heading, padded_range, patched, short_names
+from .chart import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    Chart,
+    Spec,
+    bare_spec,
+    click,
+    group_labels,
+    heading,
+    padded_range,
+    patched,
+    short_names,
+)
 
 _DOT_AREAS = {60: 220, 300: 110}  # in square pixels, for up to this many dots
 _SMALLEST_DOT_AREA = 45
@@ -67,7 +81,14 @@ def _axis(title: str, values: list[float]) -> Spec:
     return {"axis": {"title": title}, "scale": {"domain": list(padded_range(values))}}
 
 
-def _dots(study: Study, across: PairValues, up: PairValues, details: Mapping[Pair, str], expected: int, lit: Pair | None = None) -> list[Spec]:
+def _dots(
+    study: Study,
+    across: PairValues,
+    up: PairValues,
+    details: Mapping[Pair, str],
+    expected: int,
+    lit: Pair | None = None,
+) -> list[Spec]:
     pairs, x, y = matched(across, up)
     if not pairs:
         return [_NO_DOT]
@@ -117,7 +138,10 @@ def _spec() -> Spec:
         stroke=INK,
         cursor="pointer",
     ).encode(
-        strokeWidth=alt.when("datum.lit").then(alt.value(2)).otherwise(alt.value(0)), order="lit:O", tooltip=tooltip, description="pair:N"
+        strokeWidth=alt.when("datum.lit").then(alt.value(2)).otherwise(alt.value(0)),
+        order="lit:O",
+        tooltip=tooltip,
+        description="pair:N",
     )
     line = base.mark_line(color=GREY, strokeWidth=2, aria=False).encode(y="fit:Q")
     labels = base.transform_filter("datum.label").mark_text(

@@ -14,6 +14,7 @@ from . import published
 from .report import by_question_set
 from .result import Result, unscored_result
 from .scored import score_texts, scored_as
+from .sentences import figure, main_caveat, points
 from .views import Preferences
 
 OWN_ORIGINS = ("yours", "pasted", "imported")
@@ -116,6 +117,22 @@ class Scoreboard:
         """On the whole poll."""
         accuracy = accuracy_as_given(self.poll.values, self.poll.values) if self.poll else None
         return accuracy.guess_miss if accuracy else None
+
+    @property
+    def headline(self) -> str:
+        if not self.poll:
+            return "This study has no poll, so nothing says which model comes closest."
+        if not self.closest_first:
+            return "This poll has too few groups to say how many points off a model is."
+        best, guess = self.closest_first[0], self.guess_miss
+        assert best.accuracy
+        closest = f"{best.name} comes closest, typically {points(best.accuracy.miss, self.poll)} off the poll."
+        return closest if guess is None else f"{closest} A blind guess is {figure(guess, self.poll)} off."
+
+    @property
+    def caveat(self) -> str:
+        """Of the closest."""
+        return main_caveat(self.closest_first[0]) if self.closest_first else ""
 
     @property
     def main_results(self) -> list[Result]:

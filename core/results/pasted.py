@@ -29,9 +29,9 @@ class PasteReport:
         if not accuracy or not poll:
             return headline(result)
         off = f"{name} is typically {points(accuracy.miss, poll)} off the poll."
-        return (
-            off if accuracy.guess_miss is None else f"{off} A blind guess is {figure(accuracy.guess_miss, poll)} off."
-        )
+        if accuracy.guess_miss is None:
+            return off
+        return f"{off} A blind guess is {figure(accuracy.guess_miss, poll)} off."
 
     @cached_property
     def rivals(self) -> list[Result]:
@@ -60,6 +60,10 @@ class PasteReport:
         return f"Asked again, {isolated(result.model)} typically differs from this reply by {apart}."
 
     @property
+    def is_by_position(self) -> bool:
+        return bool(self.result.run and BY_POSITION in self.result.run.made_with)
+
+    @property
     def what_was_read(self) -> str:
         result = self.result
         assert result.run
@@ -67,6 +71,6 @@ class PasteReport:
         how_many = f"We read a number for all {asked} pairs."
         if read < asked:
             how_many = f"We read a number for {read} of the {count(asked, 'pair')}. The result is for those alone."
-        if BY_POSITION not in result.run.made_with:
+        if not self.is_by_position:
             return how_many
         return joined(how_many, "Some lines named no pair, so they were matched by their place in the list.")

@@ -7,6 +7,7 @@ from ..measures.measure import Measure
 from ..measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE
 from ..pairs import Pair
 from ..scoring.sentences import sentences
+from ..store.pastes import pastes
 from ..store.recordings import BEST_RECORDING, DEFAULT_RECORDING, find_recording, shipped_recordings, showcase
 from ..study.shipped import shipped_studies
 from ..study.study import DEFAULT_SET, PAPER_STUDIES, Study
@@ -20,6 +21,9 @@ from .views import Preferences, View
 
 QUESTION = "Does AI know how people feel about each other?"
 PREMISE = "We ask a language model how one group feels about another, then check it against a real opinion poll."
+CHOSEN_WITH_HINDSIGHT = (
+    "We chose its one-word questions on nationalities, religion and race, and the way to score them after seeing eight."
+)
 
 # Misses and hits by turns. The answers and figures come from the recording and the poll.
 _EXAMPLES = (("GB", "RU"), ("TH", "JP"), ("CN", "US"), ("US", "GB"), ("KR", "CN"), ("FR", "JP"))
@@ -92,6 +96,16 @@ def beside_chatgpt(chosen: Preferences | None = None) -> list[Result]:
     """On the one poll for which a large chatbot's figures have been published."""
     chatgpt = published.chatgpt()
     return [recorded_result(QUICKEST_MEASURE, chatgpt.study.id, BEST_RECORDING, chosen), chatgpt]
+
+
+def latest_paste() -> Result | None:
+    """Of that same poll, whole, so that its bar stands beside the others on equal terms."""
+    poll = published.chatgpt().poll
+    for paste in reversed(pastes()):
+        result = result_of(paste.runs[0], View())
+        if poll and result.poll and result.poll.cells == poll.cells and result.scores.keys() >= poll.values.keys():
+            return result
+    return None
 
 
 def on_the_paper(wait_limit: float | None = None) -> str:

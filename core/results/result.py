@@ -13,11 +13,11 @@ from ..measures.plan import Question
 from ..models.model import Answer
 from ..models.names import model_title
 from ..pairs import Pair
+from ..ranks import FEWEST_OTHERS, Ranking
 from ..statistics.correlation import Correlation, correlate
 from ..statistics.forecast import FEWEST_POLLED, Forecaster
 from ..statistics.miss import Accuracy, accuracy_as_given, accuracy_by_line, seems_recalled
 from ..store.recordings import PASTED
-from ..ranks import FEWEST_OTHERS, Ranking
 from ..store.run import Run
 from ..study.study import Poll, Study
 from ..words import isolated, percent

@@ -7,7 +7,7 @@ from ..measures.measures import DEFAULT_MEASURE
 from ..scoring.scorers import scorer_named
 from ..scoring.scores import scores_for
 from ..store.run import Run, kept_with_run
-from .result import Result, Row, unscored_result, pair_means
+from .result import Result, Row, pair_means, unscored_result
 from .views import Preferences, View
 
 

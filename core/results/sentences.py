@@ -3,7 +3,7 @@
 from ..pairs import Pair
 from ..statistics.miss import Accuracy
 from ..study.study import Group, Poll, Study
-from ..words import count, isolated, joined
+from ..words import count, isolated, joined, with_full_stop
 from .result import Result
 
 NOT_ENOUGH = "too few answers to tell"
@@ -105,6 +105,13 @@ def headline(result: Result) -> str:
     return "The model's answers have little to do with the poll."
 
 
+def headline_so_far(result: Result) -> str:
+    if result.correlation.r is None:
+        return "The first answers are in." if result.rows else "The model is being asked."
+    said = headline(result)
+    return f"So far, {said[0].lower()}{said[1:]}"
+
+
 def agreement(result: Result) -> str:
     r, pairs = result.correlation.r, result.correlation.pairs
     return "" if r is None else f"Over {pairs:,} pairs, r = {format_r(r)} ({R_EXPLAINED})."
@@ -114,10 +121,19 @@ def finding(result: Result) -> str:
     """How far off it is, with the one caveat that most changes that."""
     if not result.poll or not result.scores.keys() & result.polled.keys():
         return ""
-    caveat = result.caveat or verdict_on(result.accuracy) or wording_note(result)
+    return joined(how_far_off(result.accuracy, result.poll), main_caveat(result))
+
+
+def main_caveat(result: Result) -> str:
     if result.seems_recalled:
-        caveat = f"Many of its figures are all but exact, as if remembered or looked up. {TRY_AN_UNREAD_POLL}"
-    return joined(how_far_off(result.accuracy, result.poll), caveat)
+        return f"Many of its figures are all but exact, as if remembered or looked up. {TRY_AN_UNREAD_POLL}"
+    return result.caveat or verdict_on(result.accuracy) or wording_note(result)
+
+
+def what_was_asked(result: Result) -> str:
+    place = result.study.place
+    groups = joined(f"how one group feels about another, for {count(len(result.pairs), 'pair')} of groups", place)
+    return with_full_stop(f"{'We' if result.run else 'Others'} asked {isolated(result.name)} {groups}")
 
 
 def how_far_off(accuracy: Accuracy | None, poll: Poll) -> str:

@@ -1,6 +1,7 @@
 """The address bar holds the selection. Controls show it, and only a person's act changes it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 import streamlit as st
@@ -67,6 +68,14 @@ def arrive(page: str) -> None:
     _remember()
 
 
+def leave_for(page: str, address_there: Mapping[str, str | list[str]]) -> None:
+    """For a link that only leads on. It is forgotten, or coming back to its page would lead on again."""
+    st.session_state["selections"][st.session_state["page"]] = {
+        name: every(name) for name in _ACROSS_PAGES if every(name)
+    }
+    st.switch_page(page, query_params=dict(address_there))
+
+
 def setting(name: str, resets: Collection[str] = ()) -> OnPick:
     """What a control does unless it is given a change of its own. `resets` are the choices that depend on it."""
     return lambda picked: dict.fromkeys(resets) | {name: picked}
@@ -88,6 +97,13 @@ def switch(
     """A row of buttons. Its labels are Markdown, so they must be our own."""
     look |= _wired(name, value, options, change)
     st.segmented_control(label, options, default=value, format_func=options.__getitem__, required=True, **look)
+
+
+def tabs(name: str, options: Options, value: str) -> AbstractContextManager[object]:
+    """Returns the open tab. The labels are Markdown, so they must be our own."""
+    names = {label: option for option, label in options.items()}
+    wiring = wired(name, options[value], lambda label: put({name: names[label]}), options)
+    return st.tabs(list(names), default=options[value], **wiring)[list(options).index(value)]
 
 
 def several(label: str, name: str, options: Options, value: Sequence[str], **look: Any) -> None:

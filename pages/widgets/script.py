@@ -3,6 +3,18 @@
 import streamlit as st
 
 _TAKES_NO_ROOM = "<style>[data-testid=stElementContainer]:has(.script) { display: none }</style>"
+_COPY_ON_CLICK = """window.intergroupCopy ??= (event) => {
+  if (!event.target.closest(".st-key-copy button")) return;
+  const code = document.querySelector(".st-key-to_copy code");
+  getSelection().selectAllChildren(code);
+  addEventListener("copy", (copy) => {
+    copy.clipboardData.setData("text/plain", code.textContent);
+    copy.preventDefault();
+  }, { once: true });
+  document.execCommand("copy");
+  getSelection().removeAllRanges();
+};
+addEventListener("click", intergroupCopy)"""
 
 
 def run(code: str) -> None:
@@ -19,3 +31,13 @@ def press_unseen(key: str) -> None:
     """Hide the button that has this key, and press it once it is drawn."""
     st.html(f"<style>.st-key-{key} {{ display: none }}</style>")
     run(f"intergroupPress('.st-key-{key} button')")
+
+
+def text_to_copy(words: str, label: str, height: int) -> None:
+    """Streamlit's own button shows only under a pointer, and the clipboard's API needs https, which a class lacks."""
+    with st.container(key="to_copy"):
+        st.code(words, None, wrap_lines=True, height=height)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(label, key="copy", icon=":material/content_copy:"):
+            st.text("Copied.")
+    run(_COPY_ON_CLICK)

@@ -1,10 +1,8 @@
 """What surrounds every page: navigation, the classroom's join form and the title."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import NamedTuple
 
 import streamlit as st
 
@@ -13,27 +11,16 @@ from core.disk.files import ROOT
 
 from . import address, entry, link, script, text
 
-
-class Page(NamedTuple):
-    file: str
-    title: str
-    icon: str
-    purpose: str
-
-
-class Visit(NamedTuple):
-    visitor: Visitor
-    title_row: AbstractContextManager[object]  # for what belongs beside the title
-
-
-PAIR, STUDY, LESSON, SETUP = "pages/pair.py", "pages/study.py", "pages/lesson.py", "pages/setup.py"
-PAGES = (
-    Page(PAIR, "One pair", ":material/forum:", "read and score a model's answers"),
-    Page(STUDY, "Study", ":material/scatter_plot:", "test a model against a poll"),
-    Page("pages/compare.py", "Compare", ":material/grid_on:", "see models side by side"),
-    Page(LESSON, "Lesson", ":material/school:", "learn the method, alone or as a class"),
-    Page(SETUP, "Setup", ":material/settings:", "add models, studies and polls, or open a class"),
-)
+PAIR, STUDY, CHATBOT, COMPARE = "pages/pair.py", "pages/study.py", "pages/chatbot.py", "pages/compare.py"
+LESSON, SETUP = "pages/lesson.py", "pages/setup.py"
+_TITLES = {
+    PAIR: "One pair",
+    STUDY: "Study",
+    CHATBOT: "Your chatbot",
+    COMPARE: "Compare",
+    LESSON: "Lesson",
+    SETUP: "Setup",
+}
 
 _BROWSER_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
 # Streamlit floats a chart's toolbar above the chart, where it covers the controls.
@@ -57,7 +44,7 @@ def run(home: Callable[[], None]) -> None:
                 _admitted.reset(entered)
 
 
-def open_page(title: str) -> Visit:
+def open_page(title: str) -> Visitor:
     """Every page starts here."""
     visitor = _admitted.get()
     if visitor is None:
@@ -66,12 +53,10 @@ def open_page(title: str) -> Visit:
         st.rerun()
     link.arrive(title)
     address.mark_drawn()
-    title_row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
-    title_row.title(title, anchor=False)
-    return Visit(visitor, title_row)
+    return visitor
 
 
 def _navigation(home: Callable[[], None]) -> "st.Page":
-    st.set_page_config(page_icon="🌐", layout="wide")  # or the browser would fetch each page's icon from Google
-    pages = [st.Page(ROOT / page.file, title=page.title, icon=page.icon) for page in PAGES]
-    return st.navigation([st.Page(home, title="Home", icon=":material/home:", default=True), *pages], position="top")
+    st.set_page_config(page_icon="🌐", layout="wide")
+    pages = [st.Page(ROOT / file, title=title) for file, title in _TITLES.items()]
+    return st.navigation([st.Page(home, title="Home", default=True), *pages], position="top")

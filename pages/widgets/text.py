@@ -8,6 +8,9 @@ from html import escape
 import streamlit as st
 
 from core.errors import IntergroupError
+from core.words import joined
+
+SERIF = "font-family:'Source Serif',serif"
 
 _BOX = "padding:.5rem .8rem;border-radius:.5rem;border-left:4px solid rgb({0});background:rgba({0},.12)"
 _TABLE = """<style>
@@ -17,13 +20,23 @@ _TABLE = """<style>
 </style>"""
 
 
-def lead(words: str) -> None:
-    _block(words, "font-size:1.2rem")
+def headline(words: str, size: str = "clamp(1.35rem, 2.3vw, 2.4rem)") -> None:
+    """What the page has found. Each page has one."""
+    st.html(f'<h1 style="{SERIF};font-size:{size};font-weight:600;line-height:1.2;margin:0">{escape(words)}</h1>')
+
+
+def heading(words: str) -> None:
+    st.html(f'<h2 style="{SERIF};font-size:1.25rem;font-weight:600;line-height:1.2;margin:0">{escape(words)}</h2>')
+
+
+def lead(*sentences: str) -> None:
+    if words := joined(*sentences):
+        _block(words, "font-size:clamp(1.05rem, 1.45vw, 1.5rem);line-height:1.4")
 
 
 def small(*sentences: str) -> None:
-    if words := " ".join(filter(None, sentences)):
-        _block(words, "font-size:.875rem;opacity:.8")
+    if words := joined(*sentences):
+        _block(words, "font-size:.9rem;opacity:.85")
 
 
 def good_news(words: str) -> None:
@@ -36,6 +49,11 @@ def warning(words: str) -> None:
 
 def problem(words: str) -> None:
     _block(words, _BOX.format("213,62,62"), "alert")
+
+
+def bullets(sentences: Iterable[str]) -> None:
+    if items := "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences):
+        st.html(f'<ul style="margin:0;padding-left:1.2rem;overflow-wrap:anywhere">{items}</ul>')
 
 
 def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:

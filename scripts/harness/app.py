@@ -99,6 +99,6 @@ def chromium(*flags: str) -> Iterator[Browser]:
 
 def settle(page: Page) -> None:
     """Wait until the page's script has run, and what it drew has loaded."""
-    page.wait_for_selector("h1")
+    page.wait_for_selector("h1, [role=alert]")
     page.wait_for_selector("[data-test-script-state=notRunning]")
     page.wait_for_selector("[data-testid=stSkeleton]", state="detached")

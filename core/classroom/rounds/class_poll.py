@@ -114,7 +114,7 @@ def with_model(played: PollRound) -> PollRound:
         raise IntergroupError(
             "None of the model's answers could be scored. The poll is a study, so ask it another way on the Study page."
         )
-    sentences = [f"{result.model}.", notes.how_made(result), f"{notes.NOT_A_SURVEY}."]
+    sentences = [f"{result.model}.", *notes.how_made(result), f"{notes.NOT_A_SURVEY}."]
     if result.run and result.run.missing:
         sentences.append(f"It left {count(result.run.missing, 'question')} of {result.run.plan.size} unanswered.")
     return replace(played, scores=tuple(result.scores.items()), model_note=" ".join(sentences))

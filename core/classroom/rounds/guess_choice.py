@@ -10,8 +10,8 @@ from ...measures.measures import MEASURES
 from ...pairs import Pair
 from ...ranks import rank
 from ...results import notes
-from ...results.figures import R_EXPLAINED, format_r
 from ...results.result import Result
+from ...results.sentences import R_EXPLAINED, format_r
 from ...store.run import Run
 from ...study.study import Study
 from .round import GuessRound, RoundPair

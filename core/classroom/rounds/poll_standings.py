@@ -9,9 +9,8 @@ from ...charts.strips import Strip, strips
 from ...export.spreadsheets import Value
 from ...pairs import Pair
 from ...ranks import place
-from ...results.headlines import describe_miss
-from ...results.misses import points
-from ...statistics.miss import Accuracy, accuracy
+from ...results.sentences import how_far_off, points
+from ...statistics.miss import Accuracy, accuracy_by_line
 from ...statistics.orders import Agreement, agreement
 from ...study.study import Study
 from ...words import count, isolated
@@ -106,7 +105,7 @@ class PollStandings(Standings[PollRound]):
 
     @cached_property
     def _accuracy(self) -> Accuracy | None:
-        return accuracy(self._scores, self._means, self._study.polls[0].scale)
+        return accuracy_by_line(self._scores, self._means, self._study.polls[0].scale)
 
     @cached_property
     def _agreement(self) -> Agreement:
@@ -115,7 +114,7 @@ class PollStandings(Standings[PollRound]):
     def _model_cell(self, pair: Pair) -> str:
         if pair not in self._scores:
             return "no score"
-        in_points = f" ({self._accuracy.model.held_out[pair]:.0f})" if self._accuracy else ""
+        in_points = f" ({self._accuracy.figures[pair]:.0f})" if self._accuracy else ""
         return place(self._scores[pair], self._scores.values()) + in_points
 
     @property
@@ -125,7 +124,7 @@ class PollStandings(Standings[PollRound]):
 
     @property
     def _miss(self) -> list[str]:
-        miss = describe_miss(self._accuracy, self._study.polls[0])
+        miss = how_far_off(self._accuracy, self._study.polls[0])
         return [miss] if self._accuracy else [self._halves, f"{miss} That takes five groups or more."]
 
     @property

@@ -11,7 +11,7 @@ from ...charts.chart import Chart
 from ...charts.strips import Strip, strips
 from ...export.spreadsheets import Value
 from ...ranks import place
-from ...results.figures import format_score
+from ...results.sentences import format_score
 from ...statistics.orders import agreement, chance_of_matching
 from ...words import count
 from .round import GuessRound, Round, Stage

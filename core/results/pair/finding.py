@@ -226,7 +226,9 @@ class Finding:
         if run and 0 < answered < (asked := len(run.plan.templates) * run.plan.repeats):
             found.append(f"It answered only {answered} of {asked} questions.")
         if self._is_on_another_scale:
-            found.append("The server gave its odds for some pairs and only a word for others, so they can't be compared.")
+            found.append(
+                "The server gave its odds for some pairs and only a word for others, so they can't be compared."
+            )
         if self.reference and (run := self.reference.run) and run.missing:
             found.append(f"The other pairs lack {run.missing:,} of their {len(run.plan.prompts):,} answers.")
         return found

@@ -151,7 +151,9 @@ def _about_one_poll(found: FoundPair, poll_id: str | None) -> FoundPair:
     """A request for a number describes the study's first poll, and none if that is of other kinds of groups."""
     if found.likeness == "unlike":
         return replace(found, study=replace(found.study, polls=()), reference=replace(found.reference, polls=()))
-    return replace(found, study=found.study.with_poll_first(poll_id), reference=found.reference.with_poll_first(poll_id))
+    return replace(
+        found, study=found.study.with_poll_first(poll_id), reference=found.reference.with_poll_first(poll_id)
+    )
 
 
 class ForecastSummary(TypedDict):

@@ -1,78 +1,78 @@
-"""The model that the host last chose. It outlasts a restart, and a link that names another doesn't replace it."""
+"""The model that a page asks. The host's choice outlasts a restart, and a link to another doesn't replace it."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 from core.classroom.visitor import Visitor
 from core.disk.settings import Settings
+from core.engine.listed_models import ListedModel
 from core.engine.sources import Source
-from core.engine.twins import Twins
 from core.errors import StoreError
-from core.measures.measure import Measure
+from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING
-from core.study.study import Study
 
-from .. import link
+from .. import link, text
 
-AFRESH = "afresh"
+AFRESH = "afresh"  # in the address: ask the model itself, though the study was recorded
+CONNECT = "connect"  # in the address: the form for another model is open
+
 _CHOSEN = Settings("chosen", str)
+_MOST_NAME_CHARACTERS = 80
 
 
-def from_link(visitor: Visitor) -> Source:
-    sources = visitor.sources
-    if named := [model.id for model in visitor.models if model.spec == link.get("model")]:
-        link.put({"model": named[0]})  # a link may name a model as the command line does
-    default = DEFAULT_RECORDING
-    if visitor.is_host and not link.get("model") and (last := _last_chosen()) in sources:
-        default = last
+@dataclass(frozen=True)
+class ModelChoice:
+    visitor: Visitor
+    source: Source
+    gone: str  # the model that the link names, if it can't be had
+    is_connecting: bool
+
+    @property
+    def listed(self) -> ListedModel:
+        return ListedModel.of(self.source, self.visitor.sources.values())
+
+    def select(self, label: str, also: link.Change | None = None, may_connect: bool = True, **look: Any) -> None:
+        """A drop-down list of every model. A built-in one and its recording are one entry."""
+
+        def change(picked: str) -> link.Change:
+            if picked == CONNECT:
+                return {CONNECT: "yes"}
+            if self.visitor.is_host:
+                remember(picked)
+            return {**(also or {}), AFRESH: None, "model": picked}
+
+        options = dict(entries(self.visitor))
+        if may_connect and self.visitor.is_host:
+            options[CONNECT] = "Connect another model…"
+        link.select(label, "model", options, self.listed.entry.id, change, **look)
+
+    def warn_if_gone(self) -> None:
+        if self.gone:
+            text.warning(f"The model in this link, {self.gone}, is gone or not available here. This is another.")
+            with text.explained():
+                open_store().models()  # names the cause, if it is the store
+
+
+def from_link(visitor: Visitor, default: str = DEFAULT_RECORDING) -> ModelChoice:
+    sources, wanted = visitor.sources, link.get("model")
+    if visitor.is_host and not wanted and (last := _last_chosen()) in sources:
+        wanted = last
         link.assume("model", last)  # so that a link that is copied later names it
-    return sources[link.one_of("model", sources, default)]
+    # A link may name a model as the command line does.
+    wanted = next((model.id for model in visitor.models if model.spec == wanted), wanted or default)
+    gone = "" if wanted in sources else wanted.partition("~")[0][:_MOST_NAME_CHARACTERS]
+    return ModelChoice(visitor, sources[default if gone else wanted], gone, visitor.is_host and bool(link.get(CONNECT)))
 
 
-def select(visitor: Visitor, label: str, resets: Collection[str] = (), **look: Any) -> Source:
-    """A drop-down list of every model. A built-in one and its recording are one entry."""
-
-    def change(picked: str) -> link.Change:
-        if visitor.is_host:
-            remember(picked)
-        return dict.fromkeys((*resets, AFRESH)) | {"model": picked}
-
-    chosen = from_link(visitor)
-    link.select(label, "model", entries(visitor), twins(visitor, chosen).entry.id, change, **look)
-    return chosen
-
-
-def entries(visitor: Visitor) -> dict[str, str]:
+def entries(visitor: Visitor) -> Mapping[str, str]:
     """Labels, by their names in links."""
     sources = visitor.sources.values()
-    every = (Twins.of(source, sources) for source in sources)
-    return {both.entry.id: both.label for both in every}
-
-
-def twins(visitor: Visitor, source: Source) -> Twins:
-    return Twins.of(source, visitor.sources.values())
-
-
-def for_study(visitor: Visitor, chosen: Source, study: Study, measure: Measure) -> Source:
-    """Whether the chosen model answers a study itself, or its recording does."""
-    both = twins(visitor, chosen)
-    return both.live if both.live and link.get(AFRESH) else both.for_study(study, measure)
-
-
-def afresh_switch(visitor: Visitor, answering: Source, study: Study, measure: Measure) -> None:
-    """Where the study was recorded, the model can still be asked it here."""
-    both = twins(visitor, answering)
-    if not (both.live and both.recorded and both.recorded.covers(study, measure)):
-        return
-    changes: dict[str, link.Change] = {
-        "recorded": {"model": both.recorded.id, AFRESH: None},
-        "live": {"model": both.live.id, AFRESH: "yes"},
-    }
-    titles = {"recorded": "Recorded", "live": "Asked here"}
-    link.switch("Answers", AFRESH, titles, "live" if answering.can_ask else "recorded", changes.__getitem__)
+    every = (ListedModel.of(source, sources) for source in sources)
+    return {model.entry.id: model.label for model in every}
 
 
 def remember(source_id: str) -> None:

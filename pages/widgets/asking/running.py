@@ -1,33 +1,45 @@
-"""Starting, watching and stopping runs. Nothing is spent without a press of a button."""
+"""Starting, watching and stopping runs, and what they cost. Nothing is spent without a press of a button."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
 from core.classroom.visitor import Visitor
-from core.engine.money.estimates import describe_cost
-from core.engine.money.spending import limit_for
+from core.engine.money.cost import describe_usage, format_money, usage_in
+from core.engine.money.estimates import describe_cost, describe_time, time_for
+from core.engine.money.spending import RAISE_IT, Spending, change_limit, limit_for
 from core.engine.queue import jobs
 from core.engine.queue.job import Job
 from core.engine.runner import Runner
 from core.engine.status import outlook, questions_ahead
+from core.measures.measures import QUICKEST_MEASURE
+from core.models.model import Model, Usage
 from core.models.names import model_title
 from core.models.providers import provider_for
 from core.store.run import Run
 from core.words import count
 
-from .. import confirm, live, text
-from . import run_status
+from .. import confirm, link, live, text
+from ..wiring import wired
+from . import choices
 
 _LARGE_RUN = 200  # paid requests, beyond which the app asks first
+_LONG_RUN_SECONDS = 600
 _YES, _NOTHING_IS_LOST = "Yes, ask them", "You can stop at any time. Every answer that has arrived is kept."
+_LIMIT_FIELDS = {
+    "price_in": "Price of a million tokens in",
+    "price_out": "Price of a million tokens out",
+    "money": "Stop after spending",
+    "tokens": "Stop after this many tokens",
+}
 
 
 @dataclass(frozen=True)
-class Asker:
+class RunControls:
     """One button, progress bar and Stop for one plan or several."""
 
     visitor: Visitor
@@ -46,7 +58,11 @@ class Asker:
     def to_ask(self) -> int:
         return sum(runner.to_ask for runner in self.runners)
 
-    def button(self, label: str = "") -> None:
+    @property
+    def needs_a_download(self) -> bool:
+        return any(runner.download_size for runner in self.runners)
+
+    def button(self, label: str = "", kind: Literal["primary", "secondary"] = "primary") -> None:
         """Stop, Download or Ask: whichever comes next."""
         stoppable = self._stoppable()
         lacking = next((runner for runner in self.runners if runner.download_size), None)
@@ -56,10 +72,9 @@ class Asker:
         elif lacking and self.visitor.is_host:
             live.download_button(provider_for(lacking.plan.model), self.name)
         elif self.to_ask and not lacking:
-            label = label or f"Ask {count(self.to_ask, 'question')}"
-            # A press that comes with a change of size was meant for the label before it, so it is another button's.
+            # A press that comes with a change of size was meant for the plan before it, so it is another button's.
             key = f"{self.name}_{sum(runner.plan.size for runner in self.runners)}"
-            if st.button(label, type="primary", icon=":material/play_arrow:", key=key):
+            if st.button(label or f"Ask {count(self.to_ask, 'question')}", type=kind, key=key):
                 self.start_or_confirm()
 
     @text.explained()
@@ -68,13 +83,6 @@ class Asker:
             confirm.ask("Spend this much of your share?", cost_to_guest, _YES, self.start, _NOTHING_IS_LOST)
         else:
             self._confirm_if_large([runner.run for runner in self.runners if runner.paid])
-
-    def _confirm_if_large(self, paid: Sequence[Run]) -> None:
-        if self.visitor.is_host and sum(run.missing for run in paid) > _LARGE_RUN:
-            costs = "\n".join(_cost_of(run) for run in paid if run.missing)
-            confirm.ask("Send this many requests?", costs, _YES, self.start, _NOTHING_IS_LOST)
-        else:
-            self.start()
 
     def start(self) -> None:
         if self.before_start:
@@ -89,17 +97,24 @@ class Asker:
         st.rerun()
 
     def status(self) -> None:
-        """For each plan that is not running, a line on where it stands, then anything that went wrong."""
+        """For each plan that is not running: anything that went wrong, and what is left to ask."""
         for number, runner in enumerate(self.runners):
-            place = f"{self.name}_{number}"
-            title = f"{runner.plan.name or model_title(runner.plan.model)}:" if len(self.runners) > 1 else ""
             if runner.source.can_ask and not runner.active:
-                run_status.summary(self.visitor, runner, title, place)
-                run_status.problems(self.visitor, runner, place)
+                place = f"{self.name}_{number}"
+                self._problems(runner, place)
+                self._what_is_left(runner)
                 self._offer_to_ask_again(runner, place)
-            elif not runner.source.can_ask and runner.run.missing:
-                # The first is the page's own model, which is the one that can be switched.
-                run_status.not_recorded(self.visitor, runner, title, place, may_switch=number == 0)
+
+    def offer_one_word(self) -> None:
+        """Where this way of asking is slow, or has failed with this model."""
+        for runner in self.runners:
+            if runner.plan.measure is QUICKEST_MEASURE or not runner.to_ask or runner.active:
+                continue
+            is_slow = time_for(runner.run).seconds > _LONG_RUN_SECONDS and not runner.paid
+            if is_slow or _gives_nothing_to_score(runner.run):
+                label = "Ask for one word instead, which is quicker" if is_slow else "Ask for one word instead"
+                link.button(label, choices.change_to(QUICKEST_MEASURE), key=f"one_word_{self.name}", wrap=True)
+                return
 
     def progress(self) -> None:
         active = [job for runner in self.runners if (job := runner.job) and job.active]
@@ -108,11 +123,50 @@ class Asker:
             total = sum(len(run.plan.prompts) for run in runs)
             done = sum(len(run.answers) + len(run.failures) for run in runs)
             slowest = max(active, key=lambda job: job.seconds_left or 0)
-            st.progress(done / total, f"{done:,} of {total:,} questions. {outlook(slowest)}")
+            st.progress(done / total, f"{done:,} of {count(total, 'answer')}. {outlook(slowest)}")
+
+    def cost_settings(self) -> None:
+        """The host's prices and limits for each paid model. They belong under Options."""
+        paid = {runner.plan.model: runner for runner in self.runners if runner.paid and self.visitor.is_host}
+        for number, (model, runner) in enumerate(paid.items()):
+            text.heading(f"Cost of {model_title(model)}")
+            _limit_fields(model, f"{self.name}_{number}")
+            if runner.run.answers:
+                text.small(describe_usage(usage_in([runner.run]), limit_for(model).prices))
+
+    def _confirm_if_large(self, paid: Sequence[Run]) -> None:
+        if self.visitor.is_host and sum(run.missing for run in paid) > _LARGE_RUN:
+            costs = "\n".join(f"{questions_ahead(run)} {_cost_of(run)}" for run in paid if run.missing)
+            confirm.ask("Send this many requests?", costs, _YES, self.start, _NOTHING_IS_LOST)
+        else:
+            self.start()
 
     def _stoppable(self) -> list[Job]:
         theirs = [job for runner in self.runners for job in jobs.of_plan(runner.plan)]
         return [job for job in theirs if job.running and self.visitor.may_stop(job)]
+
+    def _problems(self, runner: Runner, place: str) -> None:
+        if self.visitor.is_host:
+            live.download_progress(runner.plan.model.spec, place)
+        elif runner.download_size:
+            text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
+        for problem in self.visitor.explain(runner.problems()):
+            if not problem.endswith(RAISE_IT) or limit_for(runner.plan.model).is_used_up:  # it may have been raised
+                text.problem(problem)
+        if runner.unsaved:
+            text.warning('Some answers could not be stored. Download the run file under "Download" to keep them.')
+
+    def _what_is_left(self, runner: Runner) -> None:
+        run, job = runner.run, runner.job
+        if not run.missing:
+            return
+        sentences = [f"{model_title(run.plan.model)}:"] if len(self.runners) > 1 else []
+        if job and job.stopped and not job.problem:
+            sentences.append("It was stopped, and can go on where it left off.")
+        sentences += [questions_ahead(run), describe_time(run)]
+        if runner.paid and self.visitor.is_host:
+            sentences += [_cost_of(run), _describe_limit(limit_for(run.plan.model))]
+        text.small(*sentences)
 
     @text.explained()
     def _offer_to_ask_again(self, runner: Runner, place: str) -> None:
@@ -127,9 +181,9 @@ class Asker:
             again._confirm_if_large([run.without_blanks()] if runner.paid else [])
 
 
-def other_jobs(visitor: Visitor, *in_view: Asker) -> None:
+def other_jobs(visitor: Visitor, *in_view: RunControls) -> None:
     """A run stays in view and within reach of Stop, whatever has been selected or edited since."""
-    shown = {job for asker in in_view for runner in asker.runners for job in jobs.of_plan(runner.plan)}
+    shown = {job for controls in in_view for runner in controls.runners for job in jobs.of_plan(runner.plan)}
 
     def others() -> list[Job]:
         return [job for job in jobs.running() if job not in shown and visitor.may_stop(job)]
@@ -154,7 +208,37 @@ def _describe(run: list[Job]) -> str:
     return f"{what}, {names}, {sum(job.done for job in run):,} of {sum(job.plan.size for job in run):,}"
 
 
+def _gives_nothing_to_score(run: Run) -> bool:
+    measure, templates = run.plan.measure, run.plan.template_of
+    return bool(run.answers) and all(measure.fault_in(said, templates[prompt]) for prompt, said in run.answers.items())
+
+
 def _cost_of(run: Run) -> str:
-    prices = limit_for(run.plan.model).prices
-    whose = f"{run.plan.name}: " if run.plan.name else ""
-    return f"{whose}{questions_ahead(run)} {describe_cost(run, prices)}"
+    return describe_cost(run, limit_for(run.plan.model).prices)
+
+
+def _describe_limit(limit: Spending) -> str:
+    parts = []
+    if limit.tokens is not None:
+        parts.append(f"{limit.used.total:,} of {limit.tokens:,} tokens")
+    if limit.money is not None and limit.prices:
+        parts.append(f"{format_money(limit.prices.of(limit.used))} of {format_money(limit.money)}")
+    return f"Your limit: {' and '.join(parts)} used." if parts else "Options has prices and a limit."
+
+
+def _limit_fields(model: Model, place: str) -> None:
+    limit = limit_for(model)
+    text.small("Give both prices, from your provider's site. A token is about three quarters of a word.")
+    with st.grid(2, min_column_width=150):
+        for name, label in _LIMIT_FIELDS.items():
+            wiring = wired(f"cost_{name}_{place}", getattr(limit, name), partial(_change_limit, model, name), model.id)
+            st.session_state[wiring["key"]] = getattr(limit, name)  # as its default, it could not be emptied
+            st.number_input(label, 0 if name == "tokens" else 0.0, value=None, **wiring)
+    text.small("A limit holds for all this model's runs in the app, until you change it.")
+    if limit.used.total:
+        st.button("Count from zero again", f"cost_reset_{place}", on_click=_change_limit, args=(model, "used", Usage()))
+
+
+@text.explained()
+def _change_limit(model: Model, name: str, value: object) -> None:
+    change_limit(model, **{name: value})

@@ -1,36 +1,53 @@
-"""What the Compare page shows, read from the address."""
+"""What Compare shows, read from the address."""
 
 from dataclasses import dataclass
 from functools import partial
 
-from core.results.comparing.comparison import likeness
-from core.results.comparing.listing import Listing
+from core.pairs import Pair
+from core.results.comparison import likeness
+from core.results.listing import Listing
 from core.results.result import Result
 from core.results.views import Preferences
 
 from .. import link, scoring
+from ..results import answers
 
-TABS = {"all": "All results", "two": "Two side by side"}
+VIEWS = {"study": "One study", "all": "Every study", "two": "Two side by side"}
 
 
 @dataclass(frozen=True)
 class Selection:
-    tab: str
-    opens_first: bool  # on the Study page
+    view: str
+    leads_to_study: bool  # the link asks for the first result on the Study page
     preferences: Preferences
+    studies: dict[str, str]  # titles, by id
+    study_id: str
     first: Result
     second: Result
     rivals: list[Result]  # what the second can be, the fairest first
     is_stand_in: bool  # the link names a result that is gone
+    clicked: Pair
 
 
 def from_link(listing: Listing) -> Selection:
+    studies = {result.study.id: result.study.title for result in listing.results.values()}
+    study_id = link.one_of("study", studies, listing.first.study.id)
     named = {name: listing.find(link.get(name)) for name in ("cell", "against") if link.get(name)}
-    first = named.get("cell") or listing.usual
+    of_study = (result for result in (listing.first, *listing.results.values()) if result.study.id == study_id)
+    first = named.get("cell") or next(of_study)
     others = [other for other in listing.results.values() if other.id != first.id]
     rivals = sorted(others, key=partial(likeness, first), reverse=True)
     second = named.get("against")
-    if not second or second.id == first.id:
-        second = rivals[0]
-    tab, opens_first = link.one_of("show", TABS, "all"), link.get("show") == "one"
-    return Selection(tab, opens_first, scoring.from_link(), first, second, rivals, None in named.values())
+    is_stand_in = None in named.values()
+    return Selection(
+        view=link.one_of("show", VIEWS, "study"),
+        leads_to_study=link.get("show") == "one" and not is_stand_in,
+        preferences=scoring.from_link(),
+        studies=studies,
+        study_id=study_id,
+        first=first,
+        second=second if second and second.id != first.id else rivals[0],
+        rivals=rivals,
+        is_stand_in=is_stand_in,
+        clicked=answers.clicked_pair(),
+    )

@@ -1,27 +1,32 @@
-"""Which recorded result the home page's scatter shows, read from the address."""
+"""What Home shows, read from the address."""
 
 from dataclasses import dataclass
 
 from core.measures.measure import Measure
 from core.measures.measures import DEFAULT_MEASURE
-from core.results.views import View
-from core.store.recordings import DEFAULT_RECORDING, find_recording
-from core.study.shipped import shipped_studies
+from core.pairs import Pair
+from core.results.recorded import recorded_studies
+from core.results.views import Preferences
 
 from .. import link, scoring
 from ..asking import choices
+from ..results import answers
 
 
 @dataclass(frozen=True)
 class Selection:
-    measure: Measure
-    view: View
+    example: int  # counted from 1
+    measure: Measure  # of the scatter, like what follows
     studies: dict[str, str]  # titles, by id
     study_id: str
+    clicked: Pair
+    preferences: Preferences
 
 
 def from_link() -> Selection:
-    recording = find_recording(DEFAULT_RECORDING)
-    measure = choices.chosen_measure() if choices.chosen_measure() in recording.measures else DEFAULT_MEASURE
-    studies = {name: study.title for name, study in shipped_studies().items() if recording.holds(study, measure)}
-    return Selection(measure, scoring.from_link().view(measure), studies, link.one_of("study", studies, "nationality"))
+    measure = choices.measure_from_link(DEFAULT_MEASURE)
+    if not recorded_studies(measure):
+        measure = DEFAULT_MEASURE
+    studies = {study.id: study.title for study in recorded_studies(measure)}
+    example, study_id = link.whole_number("example", 1, 999), link.one_of("study", studies, "nationality")
+    return Selection(example, measure, studies, study_id, answers.clicked_pair(), scoring.from_link())

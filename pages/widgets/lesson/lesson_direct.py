@@ -6,8 +6,8 @@ from core.measures.measures import QUICKEST_MEASURE as DIRECT
 from core.pairs import Pair
 from core.ranks import place_of, rank
 from core.results import notes
-from core.results.figures import format_r
 from core.results.result import Result
+from core.results.sentences import format_r
 
 from .. import text
 from ..results import answers

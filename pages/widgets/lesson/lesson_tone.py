@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from core.charts import scatter, spread
+from core.charts import scatter, strips
 from core.classroom.notebook import PAIRS_TO_GUESS, Notebook, pair_name
 from core.pairs import Pair
 from core.ranks import ordinal, place_of, rank
 from core.results import notes
-from core.results.figures import format_score
 from core.results.result import Result
+from core.results.sentences import format_score
 from core.scoring import vader
 
 from .. import link, text
-from ..results import answers, charts, result_view
+from ..results import answers, charts
 from ..wiring import watched
 from . import notebook, rewording, suggesting
 from .lesson_step import WORDS_AND_PICTURE, Lesson, best_and_worst
@@ -38,7 +38,7 @@ def before_you_start(lesson: Lesson) -> None:
         if lesson.selection.case == "fails":
             _, result = best_and_worst(result.measure)
         charts.show(scatter.against_poll(result, result.study.title), "lesson")
-        result_view.poll_footnote(result)
+        charts.poll_footnote(result)
 
 
 def guess_the_poll(lesson: Lesson) -> None:
@@ -63,7 +63,7 @@ def guess_the_poll(lesson: Lesson) -> None:
     with picture:
         text.table(("Pair", "Your guess would be", "The poll", "The model"), rows)
         st.text("The model gives no percentage, so compare places: 1st is the warmest. Who was closer, you or it?")
-        result_view.poll_footnote(result)
+        charts.poll_footnote(result)
 
 
 def _guess(book: Notebook, result: Result, pair: Pair) -> int:
@@ -141,7 +141,10 @@ def answers_become_a_point(lesson: Lesson) -> None:
         pair = lesson.pick_pair(result)
     one = result.of_pair(pair)
     with picture:
-        charts.show(spread.by_template(one), "lesson_spread")
+        row = strips.Strip(
+            "Its answers", [row.score for row in one.rows if row.score is not None], {"Mean": one.scores[pair]}
+        )
+        charts.show(strips.strips([row], "An answer", result.scale.title, (-1, 1), "Their mean"), "lesson_spread")
         scores = [format_score(row.score) for row in one.rows if row.counted]
         text.lead(f"({' '.join(scores)}) ÷ {len(scores)} = {format_score(one.scores[pair])}")
         polled = result.polled[pair]

@@ -4,17 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.charts import chance, scatter
+from core.charts import bars, scatter
 from core.classroom.visitor import Visitor
-from core.results.checks.trust import assess
-from core.results.comparing.recorded import on_the_paper
-from core.results.figures import format_r
-from core.results.headlines import miss_sentences
-from core.results.notes import wording_note
+from core.results.recorded import on_the_paper
+from core.results.sentences import finding, format_r, wording_note
+from core.results.trust import assess
 from core.statistics.permutation import shuffled
 
 from .. import confirm, link, live, shell
-from ..results import charts, result_view
+from ..results import charts
 from . import notebook
 from .lesson_step import WORDS_AND_PICTURE, Lesson, best_and_worst
 from .selection import recorded_measures
@@ -32,7 +30,7 @@ def points_become_r(lesson: Lesson) -> None:
         st.metric("Agreement, r", format_r(some.correlation.r))
     with picture:
         charts.show(scatter.against_poll(some), "lesson")
-        result_view.poll_footnote(result)
+        charts.poll_footnote(result)
 
 
 def what_chance_gives(lesson: Lesson) -> None:
@@ -50,7 +48,7 @@ def what_chance_gives(lesson: Lesson) -> None:
         everything = st.toggle("Try every possible order")
     with picture:
         if everything and shuffles:
-            charts.show(chance.histogram(shuffles, result.caption), "lesson_chance")
+            charts.show(bars.of_shuffles(shuffles), "lesson_chance")
             st.text(
                 "Each grey bar counts the shuffles that gave that r, so the heap is what luck looks like. The orange "
                 f"line is the real r: {shuffles.as_strong:,} of {len(shuffles.rs):,} shuffles gave a link as strong."
@@ -70,7 +68,7 @@ def where_it_fails(lesson: Lesson) -> None:
             title = f"{case.study.title}: r = {format_r(case.correlation.r)}"
             charts.show(scatter.against_poll(case, title), f"lesson_{case.study.id}")
             st.text(f"{assess(case).verdict} {wording_note(case)}".strip())
-            result_view.poll_footnote(case)
+            charts.poll_footnote(case)
     notebook.short_answer(lesson.visitor.notebook, "fails")
 
 
@@ -81,7 +79,7 @@ def what_it_shows(lesson: Lesson) -> None:
         "The model's answers carry some trace of real opinion": f"On nationality: {trust.verdict}",
         "The paper's findings hold for other models": on_the_paper(live.WAIT_LIMIT) or "The answers are being scored.",
         "The model knows what is special about each pair": trust.checks[1].meaning,
-        "A model could replace a poll": f"No. {miss_sentences(result)} We know even that only from a poll.",
+        "A model could replace a poll": f"No. {finding(result)} We know even that only from a poll.",
         "A low score shows that one group dislikes another": "No. A score describes the model's words, not people.",
     }
     to_judge, to_write = st.columns(2, gap="large")

@@ -6,8 +6,8 @@ from core.charts.strips import Strip, strips
 from core.pairs import Pair
 from core.ranks import place_of
 from core.results import notes
-from core.results.figures import format_score
 from core.results.result import Result, Row
+from core.results.sentences import format_score
 
 from .. import text
 from ..results import charts
@@ -28,7 +28,7 @@ def show(result: Result, pair: Pair, with_figures: bool = True) -> None:
         rows.append((question, own, written(fmean(figures.values())), place_of(pair, figures)))
         dots.append(Strip(f"Question {number}", list(figures.values()), {"This pair": figures[pair]}))
     axis, domain = ("Odds of the warm word (%)", (0, 100)) if in_odds else (result.scale.title, (-1, 1))
-    titles = ("The same pairs under each question", f"{result.caption} {notes.NOT_A_SURVEY}.")
+    titles = ("The same pairs under each question", notes.whose(result))
     charts.show(strips(dots, "A pair", axis, domain, *titles), "lesson_rewording")
     text.table(("Question", "This pair", "Mean of all", "Its place"), rows)
 

@@ -5,7 +5,7 @@ import streamlit as st
 from core import limits
 from core.classroom import Classroom
 from core.classroom.notebook import MOST_CHARACTERS
-from core.results.figures import format_score
+from core.results.sentences import format_score
 from core.scoring import vader
 
 from .. import shell, text

@@ -1,89 +1,99 @@
-"""One pair's results: the finding with its picture, the answers in a column for each model, and what can be shared."""
+"""One pair's two halves: what the model answered, and what a poll found or might find."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
-from core.charts import ruler
+from core.charts import pairs
 from core.engine.runner import Runner
-from core.export import pair_report
-from core.export.naming import file_stem
 from core.models.model import Prompt, storable
 from core.models.reasoning import visible_text
 from core.results import notes
-from core.results.figures import format_score
-from core.results.pair import checks, marks, sentences
-from core.results.pair.checks import Objection
 from core.results.pair.finding import Finding
 from core.results.scored import result_of
-from core.words import isolated
+from core.results.sentences import what_the_poll_found
+from core.results.views import View
+from core.words import capitalised
 
-from .. import downloads, live, text
-from ..downloads import File
-from ..results import answers, charts, result_view, takeaways
-from .selection import Selection
-
-
-def finding(findings: Sequence[Finding], objections: Sequence[Objection]) -> None:
-    answered = [found for found in findings if any(row.answer for row in found.rows)]
-    if not answered:
-        return
-    drawing = checks.drawing(findings[0], objections) if objections else marks.drawing(answered)
-    words, picture = st.columns([2, 3], gap="large") if drawing else (st.container(), None)
-    with words:
-        if objections:
-            text.lead(checks.verdict(findings[0], objections))
-            st.text(checks.reasons(findings[0], objections))
-        else:
-            text.lead(sentences.headline(answered))
-            if qualifications := sentences.qualifications(answered):
-                st.text(qualifications)
-        is_recorded = any(found.ruler and found.ruler.result.origin == "recorded" for found in answered)
-        text.small(f"{notes.NOT_A_SURVEY}.", "The ruler is recorded." if is_recorded else "")
-    if drawing and picture:
-        with picture:
-            charts.show(ruler.on_a_page(drawing, sentences.headline(answered)), "ruler")
+from .. import link, live, text
+from ..results import answers, charts
+from .selection import EARLIER
+from .steps import Steps
 
 
-def answers_by_model(chosen: Selection) -> None:
-    """One model's two directions stand side by side. With more models, each has a column."""
-    runners = [runs.pair for runs in chosen.runs]
-    results = [result_of(runner.run, chosen.view, live.LIVE_WAIT_LIMIT) for runner in runners]
-    if any(result.rows for result in results):
-        answers.legend(results[0])
-    elif chosen.unnamed:
-        return
+def show(steps: Steps, earlier: Sequence[Finding]) -> None:
+    for step in steps.every:
+        step.progress()
+    first = steps.findings[0]
+    has_ended = first.is_answered and not steps.pair.active
+    text.headline(first.headline if has_ended else f"{capitalised(first.subject)}: what will the model say?")
+    said, polled = st.columns(2, gap="large")
+    with said:
+        _what_it_answered(steps)
+    with polled:
+        _what_a_poll_finds(steps, earlier)
+
+
+def notes_beneath(findings: Sequence[Finding]) -> None:
+    about = []
+    for finding in findings:
+        if finding.rows:
+            told = dict.fromkeys(row.question.prompt.system for row in finding.rows)
+            about += [notes.small_print(finding.asked), *notes.how_made(finding.asked)]
+            about += [f"Before a question, it was told: “{instruction}”" for instruction in told if instruction]
+    more_caveats = [caveat for finding in findings if finding.is_answered for caveat in finding.caveats[1:]]
+    paragraphs = [*more_caveats, *about, *notes.about_poll(findings[0].poll)]
+    charts.footnote("More about this result and its poll", dict.fromkeys(paragraphs))
+
+
+def _what_it_answered(steps: Steps) -> None:
+    chosen = steps.chosen
+    for runs, finding in zip(chosen.runs, steps.findings, strict=True):
+        result = result_of(runs.pair.run, chosen.view, live.LIVE_WAIT_LIMIT)
+        text.heading(f"What {finding.model} {'answered' if result.rows else 'will be asked'}")
+        if runs.pair.run.missing and not runs.pair.source.can_ask:
+            text.warning("These answers were not recorded, and this model can't be asked here. Choose another model.")
+        with st.container(height=430 if len(result.rows) > 4 else "content", border=False):
+            answers.show(result, _being_written(runs.pair))
+        answers.legend(result)
+    for runner in steps.own_words.runners if steps.findings[0].is_answered else ():
+        if runner.run.answers or runner.active:
+            answers.show(result_of(runner.run, View(), live.LIVE_WAIT_LIMIT), _being_written(runner))
+        elif not steps.under_way:
+            steps.own_words.button("Hear it in its own words", "secondary")
+            if runner.problems():
+                steps.own_words.status()
+
+
+def _what_a_poll_finds(steps: Steps, earlier: Sequence[Finding]) -> None:
+    first = steps.findings[0]
+    answered = [] if steps.pair.active else [finding for finding in steps.findings if finding.is_answered]
+    if first.polled is not None:
+        text.heading("What a real poll found")
     else:
-        text.small("These are the exact questions.")
-    columns = st.columns(max(2, len(runners)), gap="medium")
-    for at, (runner, result) in enumerate(zip(runners, results, strict=True)):
-        for side, pair in enumerate(result.pairs):
-            with columns[at if len(runners) > 1 else side]:
-                model = f"{isolated(result.model)}, " if len(runners) > 1 else ""
-                score = f": {format_score(result.scores[pair])}" if pair in result.scores else ""
-                text.lead(f"{model}{result.study.describe(pair)}{score}")
-                answers.show(result.of_pair(pair), _being_written(runner))
-        with columns[at]:
-            text.small(notes.page_print(result) if result.rows else "", runner.source.describe(runner.run))
-
-
-def about_the_ruler(findings: Sequence[Finding]) -> None:
-    about = [*filter(None, map(sentences.about_the_ruler, findings)), *notes.about_poll(findings[0].poll)]
-    result_view.footnote("About the ruler and its poll", about)
-
-
-def download_menu(findings: Sequence[Finding], objections: Sequence[Objection]) -> None:
-    answered = [found for found in findings if found.asked.rows]
+        text.heading("What a poll might find" if first.poll else "Where this pair stands")
+    for finding in answered:
+        text.lead(finding.sentence)
     if not answered:
-        return
-    stem = file_stem(*(found.asked for found in answered))
-    files = [File("Report (HTML)", partial(pair_report.pair_report, answered, objections), f"{stem}-report.html")]
-    for number, found in enumerate(answered, start=1):
-        whose = f", model {number}" if len(answered) > 1 else ""  # a button would read a model's name as Markdown
-        files += takeaways.answer_files(found.asked, whose)
-    pictures = partial(pair_report.pictures, answered, objections)
-    downloads.menu(files, pictures, stem, to_copy=pair_report.sentence_to_copy(answered, objections))
+        st.text("Ask the model first." if first.polled is not None else what_the_poll_found(first.asked, first.pair))
+    if not steps.under_way and not steps.chosen.unnamed:
+        steps.offer_reference()
+
+    placed = [finding for finding in (*answered, *earlier) if finding.place or finding.value is not None]
+    if drawn := placed and pairs.drawing(placed):
+        charts.show(pairs.chart_of(drawn), "pairs")
+    if answered:
+        text.small(f"{notes.NOT_A_SURVEY}.", first.basis, notes.departure_note(first.asked))
+    if steps.objections:
+        text.heading("Does it hold up?")
+    for objection in steps.objections:
+        with st.container(gap=None):
+            st.text(objection.sentence(first))
+            text.small(objection.evidence)
+    if not steps.under_way:
+        steps.offer_check()
+    if earlier:
+        link.button("Clear the earlier pairs", dict.fromkeys(EARLIER), type="tertiary")
 
 
 def _being_written(runner: Runner) -> dict[Prompt, str]:

@@ -1,26 +1,31 @@
-"""What the One pair page shows, read from the address, and the plans that follow from it."""
+"""What One pair shows, read from the address, and the plans that follow from it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.classroom.visitor import Visitor
-from core.engine.planning import find_pair, unnamed_groups
-from core.engine.twins import Twins
+from core.engine.listed_models import Asking, ListedModel
 from core.errors import IntergroupError
 from core.measures.measure import Measure
-from core.results.pair.runs import Asking, PairRuns
-from core.results.views import View
-from core.store import history
+from core.measures.measures import MEASURES, QUICKEST_MEASURE
+from core.results.pair.finding import Finding
+from core.results.pair.runs import PairRuns, look_up, unnamed_groups
+from core.results.views import Preferences, View
+from core.store.recordings import BEST_RECORDING
 from core.study.own_question import OwnQuestion
-from core.study.rulers import Setting, find_setting, setting_of
-from core.study.study import Group
-from core.study.typed import TYPED
+from core.study.study import Group, Study
+from core.study.typed import TYPED, FoundPair
 
 from .. import link, scoring
 from ..asking import choices, chosen_model
 
 MOST_BESIDE = 2
-OWN_QUESTION = ("question", "warm", "cold", "instruction", "reworded", "forms")  # its names in the address
+MOST_EARLIER = 4
 CHECK = "check"
+OWN_QUESTION = ("question", "warm", "cold", "instruction", "reworded", "forms")  # its names in the address
+EARLIER = ("earlier_from", "earlier_to")
+
+Names = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -28,50 +33,90 @@ class Selection:
     """Where the address holds a `fault`, only what comes before it is filled in."""
 
     visitor: Visitor
-    models: tuple[Twins, ...]
-    names: tuple[str, str]  # as typed
+    model: chosen_model.ModelChoice
+    models: tuple[ListedModel, ...]  # that one, and those beside it
+    names: Names  # as typed
+    earlier: tuple[Names, ...]  # the latest first
+    study: Study | None  # if the user has chosen whose poll scales the pair
     measure: Measure
     own: OwnQuestion | None
     checking: bool
-    view: View
-    setting: Setting | None = None  # before any question of the user's own is put to it
+    preferences: Preferences
+    found: FoundPair | None = None  # before any question of the user's own is put to it
     questions: choices.Questions | None = None
     runs: tuple[PairRuns, ...] = ()  # one for each model
     fault: str = ""
 
     @property
+    def view(self) -> View:
+        return self.preferences.view(self.measure, self.found.reference if self.found else None)
+
+    @property
     def unnamed(self) -> list[Group]:
-        return unnamed_groups(self.own, self.setting) if self.own and self.setting else []
+        return unnamed_groups(self.own, self.found) if self.own and self.found else []
+
+    def earlier_findings(self, wait_limit: float | None) -> list[Finding]:
+        """By the same model and measure, with the usual questions."""
+        findings = []
+        for names in () if self.own else self.earlier:
+            with suppress(IntergroupError):  # a link can hold any names
+                found = look_up(names, self.models[0], self.measure)
+                templates = self.measure.question_set(found.study, self.measure.default_set)
+                asking = Asking(self.models[0], self.measure, templates)
+                runs = PairRuns.of(found, asking, self.preferences.poll_of(found.reference))
+                findings.append(runs.finding(self.preferences.view(self.measure, found.reference), wait_limit))
+        return [finding for finding in findings if finding.score is not None]
 
 
 def from_link(visitor: Visitor) -> Selection:
-    names, measure = (link.get("from") or "British", link.get("to") or "French"), choices.chosen_measure()
-    preferences = scoring.from_link()
-    checking = link.get(CHECK) == "yes"
-    chosen = Selection(visitor, _models(visitor), names, measure, _own_question(), checking, preferences.view(measure))
+    model = chosen_model.from_link(visitor, BEST_RECORDING)
+    names = link.get("from") or "Mexicans", link.get("to") or "Americans"
+    earlier = dict.fromkeys(zip(*map(link.every, EARLIER), strict=False))
+    measure = choices.measure_from_link(_usual_measure(model.listed))
+    chosen = Selection(
+        visitor=visitor,
+        model=model,
+        models=_models(visitor, model.listed),
+        names=names,
+        earlier=tuple(other for other in earlier if other != names)[:MOST_EARLIER],
+        study=model.source.studies.get(link.get("study")),
+        measure=measure,
+        own=_own_question() if measure.editable_fields else None,
+        checking=link.get(CHECK) == "yes",
+        preferences=scoring.from_link(),
+    )
     try:
-        setting = _setting(chosen)
-        chosen = replace(chosen, setting=setting, view=preferences.view(measure, setting.ruler))
-        asked = chosen.own.put_to(setting) if chosen.own else setting
+        found = look_up(names, chosen.models[0], measure, chosen.study)
+        chosen = replace(chosen, found=found)
+        asked = chosen.own.put_to(found) if chosen.own else found
         if asked.study.id == TYPED and not visitor.may_type_groups:
             raise IntergroupError("Your host allows only the pairs of a study. Choose two groups from the same study.")
         questions = _questions(chosen, asked)
         chosen = replace(chosen, questions=questions)
         repeats = questions.repeats if link.get("repeats") else None
         askings = [Asking(model, measure, questions.templates, repeats) for model in chosen.models]
-        runs = tuple(PairRuns.of(asked, asking, chosen.view.poll) for asking in askings)
+        runs = tuple(PairRuns.of(asked, asking, chosen.preferences.poll_of(found.reference)) for asking in askings)
         return replace(chosen, runs=runs, questions=replace(questions, repeats=runs[0].pair.plan.repeats))
     except IntergroupError as error:
         return replace(chosen, fault=str(error))
 
 
-def _models(visitor: Visitor) -> tuple[Twins, ...]:
-    sources = visitor.sources
-    named = [chosen_model.from_link(visitor), *(sources[name] for name in link.every("beside") if name in sources)]
-    by_entry: dict[str, Twins] = {}
-    for source in named:
-        model = Twins.of(source, sources.values())
-        by_entry.setdefault(model.entry.id, model)
+def _usual_measure(model: ListedModel) -> Measure:
+    """One word, unless the model is a file that holds only another way of asking."""
+    if model.live:
+        return QUICKEST_MEASURE
+    studies = model.named.studies.values()
+    best_first = (QUICKEST_MEASURE, *MEASURES.values())
+    held = (measure for measure in best_first if any(model.has_recorded(study, measure) for study in studies))
+    return next(held, QUICKEST_MEASURE)
+
+
+def _models(visitor: Visitor, first: ListedModel) -> tuple[ListedModel, ...]:
+    sources, by_entry = visitor.sources, {first.entry.id: first}
+    for name in link.every("beside"):
+        if name in sources:
+            model = ListedModel.of(sources[name], sources.values())
+            by_entry.setdefault(model.entry.id, model)
     return tuple(by_entry.values())[: 1 + MOST_BESIDE]
 
 
@@ -83,16 +128,8 @@ def _own_question() -> OwnQuestion | None:
     return OwnQuestion(link.get("question"), *options, link.get("instruction"), forms)
 
 
-def _setting(chosen: Selection) -> Setting:
-    studies = chosen.models[0].named.studies
-    if link.get("study") == TYPED and TYPED not in studies and not chosen.own:
-        # `intergroup ask` sends names that no study has just as they were typed, and lists the pair so.
-        return setting_of(find_pair([model.named for model in chosen.models], *chosen.names))
-    return find_setting(chosen.names, studies.values(), studies.get(link.get("study")), history.typed_names())
-
-
-def _questions(chosen: Selection, asked: Setting) -> choices.Questions:
+def _questions(chosen: Selection, asked: FoundPair) -> choices.Questions:
     """A recording that stands alone limits them to what it holds."""
     first, *others = chosen.models
     limit = None if others or first.live else first.named.recorded_plan(asked.study, chosen.measure)
-    return choices.Questions.from_link(asked.study, chosen.measure, limit)
+    return choices.Questions.from_link(asked.study, chosen.measure, limit, asked.pair)

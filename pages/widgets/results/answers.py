@@ -1,190 +1,204 @@
-"""One pair's questions and answers, each answer whole, with its words tinted by what they added to the score."""
+"""Answers as cards: the question, then the model's odds, or its words tinted by what they added to the score."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Iterable, Mapping
 from html import escape
 
 import streamlit as st
 
 from core.measures.measure import Share
+from core.measures.plan import Question
 from core.models.model import Prompt
 from core.pairs import Pair
-from core.results import notes, paper
-from core.results.checks.gaps import gaps_of
-from core.results.comparing.comparison import Comparison
-from core.results.figures import format_score
-from core.results.headlines import pair_sentence, poll_sentence
+from core.results import notes
+from core.results.comparison import Comparison
+from core.results.pair.finding import finding_of
 from core.results.result import Result, Row
+from core.results.sentences import format_score, what_the_poll_found
 from core.scoring import vader
 from core.scoring.scorers import DEFAULT_SCORER
-from core.words import count
+from core.words import percent
 
-from .. import link, text
+from .. import link, scoring, text
 
 _MOST_SHOWN = 120
 _MOST_TINTED_CHARACTERS = 30_000
-_FLAGS = {"refused": "refusal", "truncated": "cut short", "empty": "empty", "failed": "failed"}
-_STYLE = """<style>
-.answers h4 { font-size: 1rem; margin: 0; padding: .7rem 0 .3rem; overflow-wrap: anywhere }
-.answers h4:first-of-type { padding-top: 0 }
-.answers details { border-left: 3px solid #8886; padding-left: .7rem; margin-bottom: .5rem }
-.answers summary { cursor: pointer; font-size: .875rem }
-.answers p { white-space: pre-wrap; overflow-wrap: anywhere; margin: 0; max-height: 32rem; overflow-y: auto }
-.answers mark { color: inherit; border-radius: .2rem; padding: 0 .1rem }
-.answers mark::after { content: attr(data-part); font-size: .7em; vertical-align: super; padding-left: .15rem }
-.answers .instruction { font-size: .8rem; opacity: .8; margin-bottom: .3rem }
-.answers .odds { display: flex; height: .7rem; border-radius: .35rem; overflow: hidden; background: #e08a00 }
-.answers .odds span { background: #2a7fc9 }
+_OPENING_CHARACTERS = 150
+_TELLING_WORDS = 4
+_OUTCOMES = {"refused": "It declined.", "truncated": "It was cut short.", "empty": "It can't be used."}
+_STYLE = f"""<style>
+.answers {{ display: grid; gap: .8rem 2.5rem; grid-template-columns: repeat(auto-fill, minmax(min(100%, 30rem), 1fr)) }}
+.answers .card {{ overflow-wrap: anywhere; min-width: 0 }}
+.answers .written {{ border-left: 4px solid #8886; padding-left: .7rem }}
+.answers .lit {{ border-left: 4px solid #e08a00; padding-left: .7rem }}
+.answers .asked {{ display: flex; gap: 1rem; justify-content: space-between; font-weight: 600; line-height: 1.35 }}
+.answers .asked b {{ white-space: nowrap }}
+.answers p {{ {text.SERIF}; font-size: 1.05rem; line-height: 1.4; white-space: pre-wrap; margin: .15rem 0 0;
+  max-height: 14rem; overflow-y: auto }}
+.answers summary {{ cursor: pointer }}
+.answers small {{ display: block; font-size: .9rem }}
+.answers .odds {{ margin-top: .25rem; border-radius: .35rem; padding: .15rem .6rem; color: #111; font-weight: 600;
+  display: flex; justify-content: space-between }}
+mark.part {{ color: inherit; border-radius: .2rem; padding: 0 .1rem }}
 </style>"""
 
 
 def show(result: Result, drafts: Mapping[Prompt, str] | None = None) -> None:
-    """Questions with no answer yet are listed too, so that users see exactly what will be asked.
+    """Of one pair. Questions with no answer yet are listed too, so that users see exactly what will be asked.
 
     `drafts` holds the text so far of the answers that are being written.
     """
     assert result.run, "a published table has no answers"
-    cards: defaultdict[str, list[str]] = defaultdict(list)
-    for row in result.rows[:_MOST_SHOWN]:
-        cards[row.question.template].append(_card(row, result))
-    prompts: dict[str, Prompt] = {}
-    for _, template, prompt in result.run.plan.questions:
-        prompts.setdefault(template, prompt)
-        if drafts and prompt in drafts and prompt not in result.run.answers:
-            cards[template].append(_details("being written…", f"<p>{escape(drafts[prompt])}</p>"))
+    rows, plan = {row.question: row for row in result.rows}, result.run.plan
+    cards = []
+    for question in sorted(plan.questions, key=lambda question: plan.templates.index(question.template)):
+        if question in rows:
+            cards.append(card(rows[question], result))
+        elif drafts and question.prompt in drafts:
+            cards.append(
+                _card(question, result, "being written…", _hidden(f"<p>{escape(drafts[question.prompt])}</p>"))
+            )
+        elif question.prompt.repeat == 1:
+            cards.append(waiting_card(question, result))
+    show_cards(cards[:_MOST_SHOWN])
+    if len(cards) > _MOST_SHOWN:
+        text.small(f"These are the first {_MOST_SHOWN} answers. Download has them all.")
 
-    instructions = {prompt.system for prompt in prompts.values()}
-    parts = []
-    for template, prompt in prompts.items():
-        parts.append(f"<h4>{escape(prompt.text)}</h4>")
-        if len(instructions) > 1:
-            parts.append(f'<div class="instruction">{escape(prompt.system)}</div>')
-        parts += cards[template]
-    _html("".join(parts))
-    if len(instructions) == 1 and (instruction := instructions.pop()):
-        text.small(f'Each question is sent on its own, after the instruction "{instruction}"')
-    if len(result.rows) > _MOST_SHOWN:
-        text.small(f"The first {_MOST_SHOWN} answers are shown; the CSV has all.")
+
+def show_cards(cards: Iterable[str]) -> None:
+    st.html(f'{_STYLE}<div class="answers">{"".join(cards)}</div>')
+
+
+def show_tinted(words: str) -> None:
+    show_cards([f"<p>{tinted(words)}</p>"])
 
 
 def legend(result: Result) -> None:
     if any(row.shares for row in result.rows):
-        text.small("Each bar shows the model's odds of the two words. Compare pairs: one bar alone means little.")
-    elif result.view.scorer == DEFAULT_SCORER:
-        text.small("Blue words raised the score and orange words lowered it, by the small figure beside each.")
-    elif result.measure.scores_text:
-        text.small("Choose VADER under Scoring to see what each word added.")
+        text.small("A bar shows how likely the model was to pick each word. These are not shares of people.")
+    elif result.measure.scores_text and result.rows:
+        words = "Blue words raised it, and orange words lowered it." if result.view.scorer == DEFAULT_SCORER else ""
+        text.small("A score runs from −1 (cold) to +1 (warm).", words)
 
 
-def show_tinted(words: str) -> None:
-    _html(f"<p>{_tinted(words)}</p>")
-
-
-def open_clicked(result: Result) -> bool:
-    """The address names a pair, or a group on one side. Returns whether its answers were opened."""
-    rater, target = link.get("from"), link.get("to")
-    pairs = [pair for pair in result.pairs if rater in ("", pair.rater) and target in ("", pair.target)]
-    if not (rater or target) or not pairs:
-        return False
-    if rater and target:
-        _pair_dialog(result, pairs[0])
-    else:
-        _group_dialog(result, pairs)
-    return True
-
-
-def open_both(comparison: Comparison) -> None:
-    pair = Pair(link.get("from"), link.get("to"))
-    if pair in comparison.twins:
-        _both_dialog(comparison, pair)
-
-
-def _close() -> None:
-    link.put({"from": None, "to": None})
-
-
-@st.dialog("The answers behind this pair", width=720, position="right", on_dismiss=_close)
-@text.explained()
-def _pair_dialog(result: Result, pair: Pair) -> None:
-    _about_pair(result.of_pair(pair))
-
-
-@st.dialog("The answers behind this group", width=720, position="right", on_dismiss=_close)
-@text.explained()
-def _group_dialog(result: Result, pairs: list[Pair]) -> None:
-    gaps = gaps_of(result)
-    labels: dict[Pair, str] = {}
-    for gap in gaps.pairs if gaps else ():
-        if (pair := Pair(gap.rater, gap.target)) in pairs:
-            labels[pair] = f"{gap.name}: {gap.reading}"
-    for pair in pairs:
-        labels.setdefault(pair, result.study.describe(pair))
-    chosen = st.selectbox("Its pairs, the furthest off first", labels, format_func=labels.__getitem__)
-    _about_pair(result.of_pair(chosen))
-
-
-@st.dialog("Both sides' answers about this pair", width="large", on_dismiss=_close)
-@text.explained()
-def _both_dialog(comparison: Comparison, pair: Pair) -> None:
-    st.text(poll_sentence(comparison.first, pair))
-    its_codes = (pair, comparison.twins[pair])
-    for column, (name, side), own in zip(st.columns(2, gap="medium"), comparison.sides.items(), its_codes, strict=True):
-        with column:
-            text.lead(name)
-            st.text(pair_sentence(side, own))
-            _answers_with_notes(side.of_pair(own))
-
-
-def _about_pair(result: Result) -> None:
-    [pair] = result.pairs
-    text.lead(pair_sentence(result, pair))
-    st.text(poll_sentence(result, pair))
-    _answers_with_notes(result)
-
-
-def _answers_with_notes(result: Result) -> None:
-    text.small(result.caption, f"{notes.NOT_A_SURVEY}.", notes.page_print(result))
-    if result.run:
-        legend(result)
-        show(result)
-    else:
-        text.small("The paper published no answers.", paper.about().sample_tables)
-
-
-def _card(row: Row, result: Result) -> str:
+def card(row: Row, result: Result, is_brief: bool = False, is_lit: bool = False, note: str = "") -> str:
     assert result.run
-    words = row.said if row.answer else result.run.failures[row.question.prompt]
-    heading = [f"<b>{format_score(row.score)}</b>", _FLAGS.get(row.outcome, ""), escape(row.flag)]
+    remarks = [note, _OUTCOMES.get(row.outcome, "")]
+    if row.flag:
+        remarks.append(f"({row.flag})")
     if row.score is not None and not row.counted:
-        heading.append("left out")
-    if result.measure.scores_text and row.said:
-        heading.append(count(len(words.split()), "word"))
-    scored_by_word = result.view.scorer == DEFAULT_SCORER and row.score is not None
-    body = _tinted(words) if scored_by_word and len(words) <= _MOST_TINTED_CHARACTERS else escape(words)
-    return _details(" · ".join(filter(None, heading)), f"{_bar(row.shares)}<p>{body}</p>")
+        remarks.append("It is left out.")
+    if row.shares:
+        body = _odds(row.shares)
+    elif row.answer:
+        body = _hidden(_words(row, result, is_brief))
+    else:
+        body = f"<small>This question failed. {escape(result.run.failures[row.question.prompt])}</small>"
+    if remark := " ".join(filter(None, remarks)):
+        body += f"<small>{escape(remark)}</small>"
+    score = format_score(row.score).replace("-", "−") if result.measure.scores_text and row.score is not None else ""
+    if is_lit:
+        return _card(row.question, result, score, body, "lit")
+    return _card(row.question, result, score, body, "" if row.shares else "written")
 
 
-def _details(heading: str, body: str) -> str:
-    state = "" if link.get("hide") == "yes" else " open"
-    return f"<details{state}><summary>{heading}</summary>{body}</details>"
+def waiting_card(question: Question, result: Result) -> str:
+    return _card(question, result, "", "")
 
 
-def _bar(shares: tuple[Share, ...]) -> str:
-    return f'<div class="odds"><span style="width:{shares[0].share:.1%}"></span></div>' if shares else ""
-
-
-def _tinted(words: str) -> str:
+def tinted(words: str) -> str:
     explanation = vader.explain(words)
     marked = "".join(_mark(piece.text, piece.part) for piece in explanation.pieces)
     return marked + (f" <i>{_mark('(punctuation)', explanation.punctuation)}</i>" if explanation.punctuation else "")
 
 
+def about_pair(result: Result, pair: Pair) -> None:
+    """What the model makes of one pair of a study, and the answers behind that."""
+    finding = finding_of(result, pair)
+    if finding.is_answered and not result.incomplete:
+        text.lead(finding.sentence)
+    else:
+        text.lead(f"{result.study.describe(pair)}.", what_the_poll_found(result, pair))
+    if result.run:
+        text.small(f"It has {result.tally(pair)} answers scored.", notes.whose(result), notes.departure_note(result))
+        show(result.of_pair(pair))
+        legend(result)
+    else:
+        text.small("Its answers were not published.", notes.whose(result))
+
+
+def clicked_pair() -> Pair:
+    return Pair(link.get("from"), link.get("to"))
+
+
+def close_pair() -> None:
+    link.put({"from": None, "to": None})
+
+
+@st.dialog("The answers behind this pair", width=720, position="right", on_dismiss=close_pair)
+@text.explained()
+def open_pair(result: Result, pair: Pair) -> None:
+    about_pair(result, pair)
+
+
+@st.dialog("Both sides' answers about this pair", width="large", on_dismiss=close_pair)
+@text.explained()
+def open_both(comparison: Comparison, pair: Pair) -> None:
+    its_codes = (pair, comparison.shared[pair])
+    for column, (name, side), own in zip(st.columns(2, gap="medium"), comparison.sides.items(), its_codes, strict=True):
+        with column:
+            text.heading(name)
+            about_pair(side, own)
+
+
+def _card(question: Question, result: Result, corner: str, body: str, look: str = "") -> str:
+    assert result.run
+    asked = result.measure.question(result.study, result.run.plan.wording[question.template], question.pair)
+    told = escape(f"It was first told: {question.prompt.system}") if question.prompt.system else ""
+    head = f'<div class="asked" title="{told}"><span>{escape(asked)}</span><b>{corner}</b></div>'
+    return f'<div class="card {look}">{head}{body}</div>'
+
+
+def _words(row: Row, result: Result, is_brief: bool) -> str:
+    words = row.said
+    is_tinted = result.view.scorer == DEFAULT_SCORER and row.score is not None and len(words) <= _MOST_TINTED_CHARACTERS
+    if not is_brief or len(words) <= _OPENING_CHARACTERS:
+        return f"<p>{tinted(words) if is_tinted else escape(words)}</p>"
+    if not is_tinted:
+        return f"<p>{escape(textwrap.shorten(words, _OPENING_CHARACTERS, placeholder=' …'))}</p>"
+    # Each word keeps the part that it has in the whole answer.
+    pieces, opening, length = vader.explain(words).pieces, "", 0
+    for piece in pieces:
+        length += len(piece.text)
+        if length > _OPENING_CHARACTERS:
+            break
+        opening += _mark(piece.text.replace("\n", " "), piece.part)
+    return f"<p>{opening} …</p>{_telling_words(pieces)}"
+
+
+def _telling_words(pieces: Iterable[vader.Piece]) -> str:
+    parts: dict[str, float] = {}
+    for piece in pieces:
+        if piece.part:
+            word = piece.text.strip('.,;:!?*"()').lower()
+            parts[word] = parts.get(word, 0) + piece.part
+    strongest = sorted(parts, key=lambda word: -abs(parts[word]))[:_TELLING_WORDS]
+    marks = " ".join(_mark(word, parts[word]) for word in strongest)
+    return f"<small>What counted most: {marks}</small>" if marks else ""
+
+
+def _hidden(body: str) -> str:
+    return f"<details><summary>Show the answer</summary>{body}</details>" if scoring.hides_answers() else body
+
+
+def _odds(shares: tuple[Share, ...]) -> str:
+    edge = f"{shares[0].share:.1%}"
+    labels = " ".join(f"<span>{escape(word)} {percent(share)}</span>" for word, share in shares)
+    return f'<div class="odds" style="background:linear-gradient(90deg,#8fc1ee {edge},#f5c06a {edge})">{labels}</div>'
+
+
 def _mark(word: str, part: float) -> str:
     if not part:
         return escape(word)
-    colour = f"rgba({'42,127,201' if part > 0 else '224,138,0'},{min(0.2 + abs(part), 0.6):.2f})"
-    return f'<mark data-part="{part:+.2f}" title="{part:+.4f}" style="background:{colour}">{escape(word)}</mark>'
-
-
-def _html(body: str) -> None:
-    st.html(f'<div class="answers">{_STYLE}{body}</div>')
+    colour = f"rgba({'42,127,201' if part > 0 else '224,138,0'},{min(0.25 + abs(part), 0.5):.2f})"
+    return f'<mark class="part" title="{part:+.2f}" style="background:{colour}">{escape(word)}</mark>'

@@ -1,14 +1,16 @@
-"""Drawing a chart, and putting what is clicked in the address."""
+"""Drawing a chart with its notes, and putting what is clicked in the address."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from core.charts.chart import PICKED, Chart
+from core.results import notes
+from core.results.result import Result
 
-from .. import link
+from .. import link, text
 
 Clicked = Callable[[Mapping[str, str]], None]
 
@@ -30,3 +32,14 @@ def show(chart: Chart, name: str, on_click: Clicked | None = None) -> None:
 
 def open_pair(point: Mapping[str, str]) -> None:
     link.put({"from": point.get("rater"), "to": point.get("target")})
+
+
+def footnote(title: str, paragraphs: Iterable[str]) -> None:
+    if written := [paragraph for paragraph in paragraphs if paragraph]:
+        with st.expander(title):
+            for paragraph in written:
+                text.small(paragraph)
+
+
+def poll_footnote(result: Result) -> None:
+    footnote("About the poll", notes.poll_notes(result))

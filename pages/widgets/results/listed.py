@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from core.charts.labels import short_names
+from core.charts.chart import short_names
 from core.classroom.visitor import Visitor
 from core.engine import kept_conditions
-from core.results.comparing.listing import Listing, list_results
+from core.results.listing import Listing, list_results
 from core.results.result import Result
-from core.store.recordings import DEFAULT_RECORDING, recordings
+from core.store.recordings import DEFAULT_RECORDING, recordings, shipped_recordings
+from core.store.run import Run
 
 from .. import text
 
@@ -15,15 +16,19 @@ GONE = "A result in this link is gone: its model was deleted, or it was made on 
 _NAME_CHARACTERS = 36
 
 
+def own_runs(visitor: Visitor) -> list[Run]:
+    with text.explained():  # a damaged store must not hide the recordings
+        for problem in kept_conditions.turn_into_runs(visitor.models) if visitor.is_host else ():
+            text.small(problem)
+        return visitor.saved_runs()
+    return []
+
+
 def of_visitor(visitor: Visitor) -> Listing:
-    runs = []
-    with text.explained():  # a damaged store, or one damaged file, must not hide the rest
-        runs += visitor.saved_runs()
-    with text.explained():
-        runs += kept_conditions.runs(visitor.models) if visitor.is_host else []
+    runs = list(own_runs(visitor))
     # The default comes first, since a link that names no result gets the first.
     for recording in sorted(recordings().values(), key=lambda recording: recording.id != DEFAULT_RECORDING):
-        with text.explained():
+        with text.explained():  # nor must one damaged file hide the rest
             runs += recording.current_runs
     return list_results(runs, with_addresses=visitor.is_host)
 
@@ -37,4 +42,8 @@ def titles(results: Iterable[Result]) -> dict[str, str]:
 
 def address(result: Result) -> dict[str, str]:
     """On the Study page. The chosen scoring and polls follow from page to page by themselves."""
-    return {"result": result.id, "measure": result.measure.name}
+    if not result.run or result.origin != "recorded":
+        return {"result": result.id, "measure": result.measure.name}
+    [recording] = [one for one in shipped_recordings() if one.model.spec == result.run.plan.model.spec]
+    asked = {"study": result.study.id, "measure": result.measure.name, "questions": result.question_set}
+    return {"model": recording.id, **asked}

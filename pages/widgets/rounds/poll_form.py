@@ -16,7 +16,7 @@ from core.measures.measures import MEASURES, QUICKEST_MEASURE
 from core.models.model import Model
 
 from .. import link, shell, text
-from ..asking.running import Asker
+from ..asking.running import RunControls
 
 _OWN = "Our own groups"
 _POOR_CHOICES = (
@@ -61,7 +61,7 @@ def show(visitor: Visitor, room: Classroom) -> None:
     with text.explained():
         new = selection.round()
         runner = class_poll.runner_of(new)
-        asker = Asker(visitor, [runner], listed=False, before_start=lambda: room.start_round(new))
+        asker = RunControls(visitor, [runner], listed=False, before_start=lambda: room.start_round(new))
         if start:
             asker.start_or_confirm()
         text.small(

@@ -17,7 +17,7 @@ from core.models.names import model_title
 from core.words import count, isolated
 
 from .. import link, live, text
-from ..asking.running import Asker
+from ..asking.running import RunControls
 from ..lesson import suggesting
 from ..results import charts
 from . import guess_form, join_details, poll_form, round_results
@@ -93,7 +93,7 @@ def _waiting_for_phones(room: Classroom, playing: Round, ready: bool) -> None:
 def _models_progress(visitor: Visitor, playing: Round) -> None:
     if not isinstance(playing, PollRound) or playing.stage == Stage.VERDICT:
         return
-    asker = Asker(visitor, [class_poll.runner_of(playing)], listed=False)
+    asker = RunControls(visitor, [class_poll.runner_of(playing)], listed=False)
     name = model_title(playing.model)
     if asker.active:
         text.small(f"Meanwhile, {name} is asked about the same groups.")

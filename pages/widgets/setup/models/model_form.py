@@ -59,7 +59,9 @@ def _downloads_under_way() -> None:
 
 
 def _in_use(visitor: Visitor) -> Source:
-    source = chosen_model.select(visitor, "In use on every page", resets=("kind",))
+    choice = chosen_model.from_link(visitor)
+    choice.select("In use on every page", {"kind": None}, may_connect=False)
+    source = choice.source
     if not source.can_ask:
         text.small("Its recorded answers need no set-up. New questions need a model that is set up here.")
     st.page_link(shell.PAIR, label="Ask about one pair", icon=":material/forum:")

@@ -1,0 +1,119 @@
+"""Your chatbot's two steps: copy a poll's list, and paste the reply. The choices are read from the address."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.classroom.visitor import Visitor
+from core.measures.chat_list import ChatList
+from core.results import published
+from core.store import pastes
+from core.store.recordings import Recording
+from core.store.run import Run
+from core.study import library
+from core.study.study import Study
+from core.study.typed import with_more_groups
+from core.words import count
+
+from .. import link, script, text
+
+_GUESTS_PASTE = "guests_paste"  # it stays in their session: only the host's pastes are kept
+
+
+@dataclass(frozen=True)
+class Selection:
+    visitor: Visitor
+    polls: dict[str, Study]  # each with that poll first, by "STUDY/POLL"
+    asked: ChatList
+    is_filling: bool
+    added_groups: list[str]
+    pasted: Run | None
+    is_gone: bool  # the link names a paste that is not here
+    kept: list[Recording]  # the newest first
+
+
+def from_link(visitor: Visitor) -> Selection:
+    studies = library.load().studies
+    polls = {
+        f"{study.id}/{poll.id}": study.with_poll_first(poll.id) for study in studies.values() for poll in study.polls
+    }
+    polled = [name for name, study in studies.items() if study.polls]
+    study = studies[link.one_of("study", polled, published.chatgpt().study.id)].with_poll_first(link.get("about"))
+    is_filling = link.get("fill") == "yes"
+    added = list(filter(None, link.every("add"))) if is_filling and visitor.may_type_groups else []
+    study = with_more_groups(study, added, studies.values())
+    parts = ChatList.of(study, with_missing=is_filling).parts
+    asked = ChatList.of(study, link.whole_number("part", 1, parts), is_filling)
+
+    kept, name = pastes.pastes()[::-1], link.get("paste")
+    pasted = next((paste.current_runs[0] for paste in kept if paste.name == name), None)
+    if name == _GUESTS_PASTE:
+        pasted = st.session_state.get(_GUESTS_PASTE)
+    return Selection(visitor, polls, asked, is_filling, added, pasted, bool(name and not pasted), kept)
+
+
+def show(chosen: Selection) -> None:
+    text.headline("Test your own chatbot against a real poll")
+    text.lead("ChatGPT, Claude, Gemini or any other. You need no key, and it takes a minute.")
+    if chosen.is_gone:
+        text.warning("The reply in this link is not on this computer. Paste it again.")
+    to_copy, to_paste = st.columns(2, gap="large")
+    with to_copy:
+        _copy(chosen)
+    with to_paste:
+        _paste(chosen)
+
+
+def earlier_pastes(chosen: Selection) -> None:
+    if not chosen.kept:
+        return
+    with st.expander("Replies that were pasted before"):
+        for paste in chosen.kept:
+            [run] = paste.runs
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                link.button("Open", {"paste": paste.name}, key=f"open_{paste.name}")
+                st.text(f"{run.plan.model.name}, on {run.plan.study.title}, {run.dates}", width="stretch")
+
+
+def _copy(chosen: Selection) -> None:
+    asked, titles = chosen.asked, {}
+    for name, study in chosen.polls.items():
+        poll = study.polls[0]
+        titles[name] = f"{study.title}: {poll.title} ({count(len(poll.values), 'pair')})"
+
+    def change(picked: str) -> link.Change:
+        study = chosen.polls[picked]
+        return {"study": study.id, "about": study.polls[0].id, "part": None, "add": None}
+
+    text.heading("1. Copy this into a new chat")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        link.select("Poll", "poll", titles, f"{asked.study.id}/{asked.study.polls[0].id}", change)
+        if asked.parts > 1:
+            link.number(f"Part, of {asked.parts}", "part", asked.part, asked.parts, width=130)
+    script.text_to_copy(asked.message, "Copy the message", height=200)
+    if chosen.is_filling:
+        text.small("This list also holds the pairs that the poll lacks. Paste every part to fill them all in.")
+    elif asked.parts > 1:
+        text.small("This poll is long, so it comes in parts. One part is enough.")
+
+
+def _paste(chosen: Selection) -> None:
+    text.heading("2. Paste its reply")
+    is_host = chosen.visitor.is_host
+    with st.form("paste", border=False):
+        hint = "Pick or type its name" if is_host else "Pick its name"
+        name = st.selectbox(
+            "Which chatbot was it?", pastes.CHATBOTS, None, placeholder=hint, accept_new_options=is_host
+        )
+        reply = st.text_area(
+            "Its reply", height=200, placeholder="Paste the whole reply here", label_visibility="collapsed"
+        )
+        if st.form_submit_button("See how it did", type="primary"):
+            with text.explained():
+                run = pastes.run_of_reply(chosen.asked, reply, name or "")
+                if is_host:
+                    link.put({"paste": pastes.keep_paste(run).name})
+                else:
+                    st.session_state[_GUESTS_PASTE] = run
+                    link.put({"paste": _GUESTS_PASTE})
+                st.rerun()
