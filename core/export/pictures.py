@@ -30,6 +30,7 @@ _NAMES_WIDTH = 200  # beside a heatmap's squares
 _TITLE_CHARACTERS, _REMARK_CHARACTERS, _NOTE_CHARACTERS = 72, 108, 122  # in a line
 _NOTE_LINES = 3
 _INK = "#1c2430"
+_MANY_MODELS = f"{notes.NOT_A_SURVEY}. The models are named in the chart."
 
 
 @dataclass(frozen=True)
@@ -110,18 +111,20 @@ def of_two(comparison: Comparison) -> dict[str, Picture]:
 
 
 def of_scoreboard(board: Scoreboard) -> dict[str, Picture]:
-    found = {}
+    subject, found = board.study.title, {}
     if closest := board.closest_first:
-        best = bars.miss_bar(closest[0])
-        title = f"The closest model is {isolated(closest[0].name)}, typically {best.reading} points off the poll."
-        found["How far off"] = _of_board(bars.of_misses(closest, board.guess_miss), title, board, closest)
+        chart = bars.of_misses(closest, board.guess_miss)
+        remarks = [sentences.verdict_on(closest[0].accuracy), *_remarks_on_many(closest)]
+        found["How far off"] = Picture(chart, subject, board.headline, remarks, _MANY_MODELS, [board.poll])
     if highest := board.highest_r_first:
-        found["Agreement"] = _of_board(bars.of_agreement(board), _best_agreement(highest), board, highest)
+        chart, title = bars.of_agreement(board), _best_agreement(highest)
+        found["Agreement"] = Picture(chart, subject, title, _remarks_on_many(highest), _MANY_MODELS, [board.poll])
     return found
 
 
 def of_grid(board: Scoreboard) -> Picture:
-    return _of_board(grid.of_study(board), _best_agreement(board.results), board, board.results)
+    title, remarks = _best_agreement(board.results), _remarks_on_many(board.results)
+    return Picture(grid.of_study(board), board.study.title, title, remarks, _MANY_MODELS, [board.poll])
 
 
 def of_filling(filling: Filling) -> dict[str, Picture]:
@@ -138,17 +141,14 @@ def doubts_about(result: Result) -> str:
     return joined(*warnings_about(result), notes.departure_note(result))
 
 
-def _of_board(chart: Chart, title: str, board: Scoreboard, results: Sequence[Result]) -> Picture:
-    whose = f"{notes.NOT_A_SURVEY}. The models are named in the chart."
-    return Picture(chart, board.study.title, title, _remarks_on_many(results), whose, [board.poll])
-
-
 def _remarks_on_many(results: Sequence[Result]) -> list[str]:
     """Each is said once, after the names of the models that it concerns."""
     concerned: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for result in results:
         departures = re.sub(r"cut [\d,]+ answers?", "cut some answers", notes.departure_note(result))
         remarks = [sentences.wording_note(result), departures, *(warnings_about_run(result.run) if result.run else ())]
+        if result.origin == "pasted":
+            remarks += notes.how_made(result)
         if result.seems_recalled:
             remarks.append(sentences.headline(result))
         if result.incomplete:

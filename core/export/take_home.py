@@ -125,14 +125,15 @@ def _page(results: tuple[Result, ...]) -> bytes:
         parts[f"findings-{chapter.key}"] = _packed(chapter.findings())
         parts[f"answers-{chapter.key}"] = _packed(chapter.answers(length))
     small_model, chatgpt = recorded.beside_chatgpt()
-    pasted = [one for one in shown if one.origin == "pasted" and one.poll == chatgpt.poll and one.accuracy]
+    pasted = [one for one in shown if one.origin == "pasted" and one.poll == chatgpt.poll]
+    whole = [one for one in pasted if one.scores.keys() >= chatgpt.polled.keys()]  # so all bars are of the same pairs
     script = (TEMPLATES / "take_home.js").read_text(encoding="utf-8")
     return render(
         "take_home.html",
         recorded.QUESTION,
         recorded=recorded,
         bars=bars,
-        compared=[small_model, chatgpt, *pasted],
+        compared=[small_model, chatgpt, *whole],
         links={result: chapter.link_to(result) for chapter in chapters for result in chapter.results},
         chapters=chapters,
         measures=dict.fromkeys(result.measure for result in shown if result.run),

@@ -111,6 +111,7 @@ def _all_names(group: Group) -> list[str]:
 def _result(result: Result, pairs: Sequence[Pair]) -> Json:
     has_dots = bool(result.poll_ranking.values)
     return {
+        "asked": sentences.what_was_asked(result),
         "headline": sentences.headline(result),
         "finding": sentences.finding(result),
         "trust": joined(assess(result).verdict, assess(result).agreement) if has_dots else "",

@@ -7,9 +7,8 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from core.export.take_home.page import take_home_page
-from core.export.take_home.sources import with_recordings
-from core.results.comparing.recorded import QUESTION
+from core.export.take_home import take_home_page, with_recordings
+from core.results import recorded
 from core.study.study import Group
 from tests.browser.support import download, link_in_qr_code, press
 from tests.support import HOSTILE, MOODS, RACE, made_up, unpacked
@@ -67,18 +66,26 @@ def test_a_keyboard_alone_finds_a_pair_guesses_and_sees_the_answer(phone):
 
     expect(tab.get_by_role("heading", name="How British people feel about French people")).to_be_focused()
     for_a_friend = tab.url
-    assert "The poll:" not in tab.locator("body").aria_snapshot()
+    assert "real poll" not in tab.locator("body").aria_snapshot()
     tab_to(tab, tab.get_by_role("slider", name="What do you think the poll found?"))
     for key in ("ArrowRight", "Tab", "Enter"):
         tab.keyboard.press(key)
     expect(tab.locator("#headline")).to_be_focused()
     tab.reload()
-    expect(tab.locator("#marks .guess")).to_have_text("Your guess: 51")
-    assert "The poll:" in tab.locator("body").aria_snapshot()
+    expect(tab.locator("#marks .guess")).to_have_text("your guess 51")
+    assert "real poll" in tab.locator("body").aria_snapshot()
     assert "51" not in tab.url.partition("#")[2]
     tab.go_back()
     expect(tab.get_by_role("slider")).to_be_visible()
     assert tab.url == for_a_friend
+
+
+def test_another_example_comes_round_to_the_first(phone):
+    tab = phone()
+    shown, examples = tab.locator("#examples dl:visible"), recorded.examples()
+    for example in (*examples, examples[0]):
+        expect(shown).to_contain_text(example.row.question.prompt.text)
+        tab.get_by_role("button", name="Another example").tap()
 
 
 def test_a_dot_opens_its_questions_and_written_answers_wait_for_a_tap(phone):
@@ -104,7 +111,7 @@ def test_text_from_users_and_models_stays_text(phone):
     tab.get_by_role("link", name=f"{MARKUP} → Black").tap()
     tab.get_by_role("link", name="Skip the guess").tap()
     expect(tab.locator("#answers details p").first).to_contain_text(MARKUP)
-    expect(tab.locator("#marks")).to_contain_text(MARKUP)
+    expect(tab.locator("#pair-study")).to_have_text(MARKUP)
     tab.get_by_role("link", name="See it in its study").tap()
     expect(tab.locator("circle.picked")).to_be_visible()
     assert tab.locator("img, b").count() == 0
@@ -119,7 +126,7 @@ def test_a_link_to_what_the_file_lacks_says_so_and_shows_no_other_figure(phone, 
 
 def test_page_and_app_agree(phone, serve, open_tab):
     app = open_tab(server := serve())
-    expect(app.get_by_text(QUESTION)).to_contain_text(phone().locator(".lead").first.inner_text())
+    expect(app.get_by_text(phone().locator("#examples dd").first.inner_text())).to_be_visible()
 
     for model, measure, rater, target in [("smollm3-3b", "direct", "GB", "FR"), ("smollm2-1.7b", "open", "KR", "JP")]:
         pair = {"study": "nationality", "from": rater, "to": target}
@@ -127,13 +134,13 @@ def test_page_and_app_agree(phone, serve, open_tab):
         tab = phone(view="pair", model=f"{model}-{measure}", show="yes", **pair)
         expect(tab.locator("#to-study")).to_have_attribute("href", re.compile(f"model={model}"))
         app.goto(f"{server.url}/pair?{urlencode(asking | pair)}")
-        for sentence in tab.locator("#headline, #qualifications, #answers h3").all_inner_texts():
-            expect(app.get_by_text(sentence, exact=True).first).to_be_visible()
-        for label in tab.locator("#marks li:not(.heading)").all_inner_texts():
-            expect(app.get_by_label(label, exact=True).first).to_be_attached()
+        for sentence in tab.locator("#headline, #account, #answers h3").all_inner_texts():
+            expect(app.get_by_text(sentence).first).to_be_visible()
+        for label in tab.locator("#marks li").all_inner_texts():
+            expect(app.get_by_text(label, exact=True).first).to_be_attached()
 
     tab.get_by_role("link", name="See it in its study").click()
-    expect(tab.locator("#study-finding")).to_contain_text("Off by")
+    expect(tab.locator("#study-finding")).to_contain_text("points off")
     app.goto(f"{server.url}/study?{urlencode(asking | {'study': 'nationality'})}")
     expect(app.get_by_text(tab.locator("#study-finding").inner_text())).to_be_visible()
 
@@ -143,7 +150,7 @@ def test_a_talk_closes_on_a_qr_code_and_a_class_downloads_the_page(serve, open_t
     projector = open_tab(app, f"?host={app.host_key}")
     press(projector, "A page to take home")
     guest = open_tab(app, link_in_qr_code(projector).split("/", 3)[3])
-    assert len(unpacked(download(guest, "Download the page"))["catalogue"]) == 8
+    assert len(unpacked(download(guest, "Download the page"))["catalogue"]) == 9
     expect(guest.get_by_role("textbox")).to_have_count(0)
 
     projector.get_by_role("textbox").fill("example.org/explorer.html")

@@ -191,6 +191,7 @@ async function showResult(wanted, isNew) {
     offer("study", studies.map(({ key, title }) => [key, title]), study.key);
     const pairs = study.pairs.map(({ name }, place) => [place, name]).filter(([place]) => findings.pairs[place][number]);
     offer("pair", [[-1, "Choose a pair"], ...pairs], finding ? at : -1);
+    $("study-asked").textContent = result.asked;
     $("study-headline").textContent = result.headline;
     $("study-finding").textContent = result.finding;
     $("trust").textContent = result.trust;
