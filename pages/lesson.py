@@ -27,7 +27,9 @@ STEPS = {
     "9": ("What this does and does not show", trust_steps.what_it_shows),
 }
 
-visitor, title_row = shell.open_page("Lesson")
+visitor = shell.open_page("Lesson")
+title_row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+title_row.title("Lesson", anchor=False)
 selection, room = Selection.from_address(visitor), visitor.classroom
 playing, in_round = selection.playing, selection.step == ROUND
 

@@ -10,7 +10,7 @@ from ..measures.measures import MEASURES
 from ..pairs import Pair
 from ..ranks import rank
 from ..results import notes
-from ..results.figures import R_EXPLAINED, format_r
+from ..results.sentences import R_EXPLAINED, format_r
 from ..results.result import Result
 from ..store.run import Run
 from ..study.study import Study

@@ -12,7 +12,7 @@ from core.measures.measures import MEASURES, QUICKEST_MEASURE
 from core.models.model import Model
 
 from .. import link, shell, text
-from ..asking.running import Asker
+from ..asking.running import RunControls
 from .selection import KINDS, OWN_GROUPS, GuessSelection, PollSelection, kind_of_round
 
 _MODEL_HELP = "Your own models are listed once they have answered a study on the Study page."
@@ -69,14 +69,14 @@ def _class_poll(visitor: Visitor, room: Classroom) -> None:
     with text.explained():
         new = selection.round()
         runner = class_poll.runner_of(new)
-        asker = Asker(visitor, [runner], listed=False, before_start=lambda: room.start_round(new))
+        controls = RunControls(visitor, [runner], listed=False, before_start=lambda: room.start_round(new))
         if start:
-            asker.start_or_confirm()
+            controls.start_or_confirm()
         text.small(
             f"{', '.join(group.name for group in new.groups)}. Each needs {FEWEST_RATERS} people to be shown.",
             f'The model gets questions such as "{runner.plan.prompts[0].text}"',
         )
-        asker.status()
+        controls.status()
 
 
 def _poll_controls(selection: PollSelection, models: dict[str, Model]) -> None:

@@ -16,7 +16,7 @@ from core.models.names import model_title
 from core.words import count, isolated
 
 from .. import live, qr_code, text
-from ..asking.running import Asker
+from ..asking.running import RunControls
 from ..results import charts
 from . import new_round, revealed
 
@@ -79,17 +79,17 @@ def _waiting_for_phones(room: Classroom, playing: Round, ready: bool) -> None:
 def _models_progress(visitor: Visitor, playing: Round) -> None:
     if not isinstance(playing, PollRound) or playing.stage == Stage.VERDICT:
         return
-    asker = Asker(visitor, [class_poll.runner_of(playing)], listed=False)
+    controls = RunControls(visitor, [class_poll.runner_of(playing)], listed=False)
     name = model_title(playing.model)
-    if asker.active:
+    if controls.active:
         text.small(f"Meanwhile, {name} is asked about the same groups.")
-        live.watch(asker.progress, lambda: asker.active)
-        asker.button()
-    elif asker.to_ask:
-        text.warning(f"{name} has {count(asker.to_ask, 'question')} still to answer.")
-        asker.button()
+        live.watch(controls.progress, lambda: controls.active)
+        controls.button()
+    elif controls.to_ask:
+        text.warning(f"{name} has {count(controls.to_ask, 'question')} still to answer.")
+        controls.button()
         with st.expander("Why, for your eyes only"):  # a fault names the server's address
-            asker.status()
+            controls.status()
     else:
         text.small(f"{name} has answered, without seeing any rating.")
 
