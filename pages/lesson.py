@@ -4,48 +4,47 @@ import streamlit as st
 
 from core.classroom.round import Stage
 from core.measures.measures import DEFAULT_MEASURE
+from core.results.recorded import recorded_result
 from pages.widgets import entry, link, script, shell, text
 from pages.widgets.lesson import method_steps, trust_steps
-from pages.widgets.lesson.selection import ROUND, Lesson, Selection, recorded
+from pages.widgets.lesson.selection import ROUND, Lesson, Selection
 from pages.widgets.rounds import phone, projector
 
 SLIM_FOOT = "<style>[data-testid=stBottomBlockContainer] { padding-block: .5rem }</style>"
 
 # By their names in links. A step keeps its name wherever it moves to, so that links to it go on working.
 STEPS = {
-    "1": ("Before you start", method_steps.before_you_start),
+    "1": ("Does a model know how people feel?", method_steps.before_you_start),
     "2": ("Guess the poll", method_steps.guess_the_poll),
-    "3": ("Turn a pair into questions", method_steps.pair_into_questions),
+    "3": ("Ask the model", method_steps.pair_into_questions),
     "4": ("Read an answer", method_steps.read_an_answer),
     "5": ("Fool the scorer", method_steps.fool_the_scorer),
-    "6": ("Answers become a point", method_steps.answers_become_a_point),
-    "7": ("Points become r", trust_steps.points_become_r),
-    "8": ("What would chance give?", trust_steps.what_chance_gives),
-    "direct": ("Tone is not opinion", method_steps.ask_it_directly),
-    "ranks": ("Only ranks count", method_steps.only_ranks_count),
+    "6": ("A pair's answers become one dot", method_steps.answers_become_a_dot),
+    "7": ("Do the dots follow the poll?", trust_steps.dots_follow_the_poll),
+    "8": ("Could it be luck?", trust_steps.what_chance_gives),
+    "direct": ("A friendly tone can hide a cold opinion", method_steps.ask_for_one_word),
+    "ranks": ("Wording moves every answer", method_steps.wording_moves_answers),
     "fails": ("Where it fails", trust_steps.where_it_fails),
     "9": ("What this does and does not show", trust_steps.what_it_shows),
 }
 
 visitor = shell.open_page("Lesson")
-title_row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
-title_row.title("Lesson", anchor=False)
-selection, room = Selection.from_address(visitor), visitor.classroom
+selection, room = Selection.from_link(visitor), visitor.classroom
 playing, in_round = selection.playing, selection.step == ROUND
 
-with title_row:
-    if room and in_round:
-        link.button("Lesson steps", {"step": st.session_state.get("last_step", "1")})
-    elif room and playing:
-        link.button("To the round", {"step": ROUND}, type="primary")
-    elif room:
-        link.button("Class round", {"step": ROUND})
-if not room:
+if room:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if in_round:
+            link.button("Lesson steps", {"step": st.session_state.get("last_step", "1")})
+        elif playing:
+            link.button("To the round", {"step": ROUND}, type="primary")
+        else:
+            link.button("Class round", {"step": ROUND})
+        # A neighbour's glance must not find a nickname and a rating on one screen.
+        if visitor.nickname and not (in_round and playing and playing.stage == Stage.RATING):
+            text.small(f"You are {visitor.nickname}.")
+else:
     entry.offer_to_go_on()
-
-# A neighbour's glance must not find a nickname and a rating on one screen.
-if visitor.nickname and not (in_round and playing and playing.stage == Stage.RATING):
-    text.small(f"You are {visitor.nickname}.")
 
 if room and in_round:
     script.scroll_to_top(f"round {playing.stage if playing else ''}")
@@ -65,6 +64,6 @@ else:
         st.progress((position + 1) / len(STEPS))
         link.button("Next", {"step": after}, type="primary", disabled=after == step)
 
-    st.header(f"{position + 1} of {len(STEPS)}: {title}", anchor=False)
+    text.headline(f"Step {position + 1} of {len(STEPS)}: {title}")
     with st.container(key=f"step_{step}"):
-        draw(Lesson(visitor, selection, recorded(DEFAULT_MEASURE, "nationality")))
+        draw(Lesson(visitor, selection, recorded_result(DEFAULT_MEASURE, "nationality")))

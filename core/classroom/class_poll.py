@@ -12,7 +12,6 @@ from ..measures.measures import measure_named
 from ..measures.plan import Plan
 from ..models.model import Model
 from ..results import notes
-from ..results.result import Result
 from ..results.scored import result_of
 from ..results.views import View
 from ..store.answers import open_store
@@ -23,7 +22,7 @@ from ..words import count
 from .round import PollRound
 
 FEWEST_GROUPS, MOST_GROUPS = 3, 6
-UNIT = "mean rating, 0 to 100"
+UNIT = "mean warmth, 0 to 100"  # as the estimate words a study with no poll, so closing changes no question
 CAVEAT = "These are the people in one room, who chose their own groups. They are not a sample of anyone else."
 
 # Each group's name, and the words for it in a question.
@@ -58,7 +57,7 @@ def typed_groups(lines: Sequence[str]) -> tuple[Group, ...]:
     return tuple(Group(name, name, name) for name in names)
 
 
-def make_round(topic: str, groups: tuple[Group, ...], model: Model, measure: Measure) -> PollRound:
+def make_round(topic: str, groups: tuple[Group, ...], model: Model | None, measure: Measure) -> PollRound:
     new = PollRound(title=f"{topic}, {date.today()}", groups=groups, model=model, measure=measure.name)
     study_of(new)  # refuses groups that can't be asked about, before anyone rates them
     return new
@@ -85,29 +84,30 @@ def study_of(played: PollRound) -> Study:
 
 
 def plan_of(played: PollRound) -> Plan:
+    assert played.model
     measure = measure_named(played.measure)
     return Plan.of(study_of(played), played.model, measure.default_set, measure.default_repeats, measure=measure)
 
 
 def runner_of(played: PollRound) -> Runner:
     """Of every pair, as at the start, so that closing the poll doesn't lose sight of a run that is under way."""
-    return Runner(Live(played.model), plan_of(replace(played, ratings=(), study_id="")))
+    plan = plan_of(replace(played, ratings=(), study_id=""))
+    return Runner(Live(plan.model), plan)
 
 
-def result_so_far(played: PollRound) -> Result:
-    plan = plan_of(played)
-    return result_of(runner_of(played).run.within(plan), View())
-
-
-def with_model(played: PollRound) -> PollRound:
-    runner, result = runner_of(played), result_so_far(played)
-    if runner.active or not runner.run.answers:
+def with_model(played: PollRound, can_do_without: bool) -> PollRound:
+    """With its answers' scores. Where it has none, the chatbots can be shown all the same."""
+    if not played.model:
+        return played
+    runner = runner_of(played)
+    result = result_of(runner.run.within(plan_of(played)), View())
+    if runner.active or not (runner.run.answers or can_do_without):
         raise IntergroupError("The model has yet to answer. Show it once it has.")
-    if not result.scores:
+    if not result.scores and not can_do_without:
         raise IntergroupError(
-            "None of the model's answers could be scored. The poll is a study, so ask it another way on the Study page."
+            "None of the model's answers could be used. The poll is a study, so ask it another way on the Study page."
         )
-    sentences = [f"{result.model}.", *notes.how_made(result), f"{notes.NOT_A_SURVEY}."]
+    sentences = [notes.whose(result), *notes.how_made(result)]
     if result.run and result.run.missing:
         sentences.append(f"It left {count(result.run.missing, 'question')} of {result.run.plan.size} unanswered.")
     return replace(played, scores=tuple(result.scores.items()), model_note=" ".join(sentences))
@@ -117,8 +117,9 @@ def save_study(played: PollRound) -> Study:
     """As an import, which numbers the title if it is taken. Its run is listed on Compare like any other."""
     study = library.import_study(library.export_study(study_of(played)))
     try:
-        open_store().save_plan(replace(plan_of(played), study=study))
+        if played.model:
+            open_store().save_plan(replace(plan_of(played), study=study))
     except IntergroupError:
-        library.delete(study)  # or each further try would leave another twin
+        library.delete(study)  # or each further try would leave another copy
         raise
     return study

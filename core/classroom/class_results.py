@@ -22,7 +22,7 @@ def hand_in(visitor: Visitor) -> bytes:
     return render(
         "hand_in.html",
         f"Intergroup lesson: {visitor.nickname or 'my notes'}",
-        rounds=[one for one in standings if one.own],
+        rounds=[one for one in standings if one.own or one.own_paste],
         guesses=[(pair, f"{guess:g}%") for pair, guess in _lesson_guesses(notes).items() if guess is not None],
         sentence=notes.sentence,
         sentence_score=vader.compound(notes.sentence),
@@ -33,7 +33,7 @@ def hand_in(visitor: Visitor) -> bytes:
 def results_csv(records: Records) -> bytes:
     """A row for each guest, by nickname. It says nothing of a class poll's ratings, not even who gave them."""
     rounds = records.rounds
-    guessed = [played for played in rounds.all if rounds.guessers(played)]
+    guessed = [played for played in rounds.all if rounds.guessers(played) or rounds.pastes_in(played)]
     header = _row(records, guessed, member="", nickname="")
     guests = sorted(records.nicknames.items(), key=lambda guest: guest[1])
     return for_excel(header, [_row(records, guessed, member, nickname).values() for member, nickname in guests])
@@ -42,7 +42,8 @@ def results_csv(records: Records) -> bytes:
 def _row(records: Records, guessed: Sequence[Round], member: str, nickname: str) -> dict[str, Value]:
     row: dict[str, Value] = {"Nickname": nickname}
     for played in guessed:
-        cells = standings_of(records.rounds, played, member).cells(records.rounds.guesses_so_far(played, member))
+        standings = standings_of(records.rounds, played, member)
+        cells = standings.cells(records.rounds.guesses_so_far(played, member)) | standings.chatbot_cells()
         row |= {f"Round {played.number}: {heading}": cell for heading, cell in cells.items()}
     notes = records.notebook_of(member).notes
     for pair, guess in _lesson_guesses(notes).items():

@@ -10,10 +10,11 @@ from ..measures.measures import MEASURES
 from ..pairs import Pair
 from ..ranks import rank
 from ..results import notes
-from ..results.sentences import R_EXPLAINED, format_r
 from ..results.result import Result
+from ..results.sentences import R_EXPLAINED, format_r
 from ..store.run import Run
 from ..study.study import Study
+from ..words import isolated, joined
 from .round import GuessRound, RoundPair, scale_of
 
 FEWEST_PAIRS, MOST_PAIRS = 3, 8
@@ -81,6 +82,7 @@ def make_round(result: Result, pairs: Sequence[Pair]) -> GuessRound:
         )
         for pair in pairs
     )
+    of_round = replace(poll, cells=tuple((*pair, poll.values[pair]) for pair in pairs), respondents=())
     r = f"r = {format_r(result.correlation.r)} ({R_EXPLAINED})"
     return GuessRound(
         pairs=asked,
@@ -88,8 +90,11 @@ def make_round(result: Result, pairs: Sequence[Pair]) -> GuessRound:
         poll_title=poll.title,
         unit=poll.unit,
         poll_notes=tuple(notes.poll_notes(result)),
-        model=f"{result.label}. {notes.how_made(result)} {notes.NOT_A_SURVEY}.",
-        whole_study=f"Over all {result.correlation.pairs} pairs the model has {r}.",
+        model=joined(notes.whose(result), *notes.how_made(result)),
+        whole_study=f"Over all {result.correlation.pairs} pairs, the model has {r}.",
+        model_name=isolated(result.model),
+        figures=tuple(result.accuracy.figures[pair] for pair in pairs) if result.accuracy else (),
+        study=replace(study, polls=(of_round,)),
     )
 
 

@@ -1,7 +1,6 @@
 """The two kinds of round, as they are stored. Each holds its own figures, so it outlasts a change to its study."""
 
 import math
-import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,9 +8,10 @@ from typing import ClassVar
 
 from ..models.model import Model
 from ..pairs import Pair
-from ..study.study import Group, Poll
+from ..study.study import Group, Poll, Study
 
-_STATED_RANGE = re.compile(r"(-?\d+) to \+?(\d+)")
+Figures = tuple[float, ...]
+
 _FEWEST_STEPS = 25
 
 
@@ -34,24 +34,22 @@ class Scale:
         return round(round(within / self.step) * self.step, 10)
 
 
+ZERO_TO_100 = Scale(0.0, 100.0)
+
+
 def scale_of(poll: Poll) -> Scale:
-    """Its own, or the one that its unit names, such as "%". Failing that, round numbers beyond its figures."""
-    least, most = min(poll.values.values()), max(poll.values.values())
-    named = [Scale(*map(float, poll.scale))] if poll.scale else []
-    if stated := _STATED_RANGE.search(poll.unit.replace("−", "-")):
-        named.append(Scale(float(stated[1]), float(stated[2])))
-    if "%" in poll.unit:
-        named += [Scale(0.0, 100.0), Scale(-100.0, 100.0)]
-    for scale in named:
-        if scale.low <= least < most <= scale.high:
-            return scale
+    """Its own, or a percentage's. Failing that, round numbers beyond its figures."""
+    least, most = poll.ends
+    if poll.scale:
+        return Scale(float(least), float(most))
+    if "%" in poll.unit and 0 <= least <= most <= 100:
+        return ZERO_TO_100
     margin = 10.0 ** math.floor(math.log10(most - least or 1))
     return Scale((math.ceil(least / margin) - 1) * margin, (math.floor(most / margin) + 1) * margin)
 
 
 NO_GROUP = ""  # the rater's code for those who are in none of the groups
 FEWEST_RATERS = 5
-ZERO_TO_100 = Scale(0.0, 100.0)
 
 
 class Stage(IntEnum):
@@ -68,12 +66,16 @@ class Stage(IntEnum):
 @dataclass(frozen=True, kw_only=True)
 class Round(ABC):
     reveals: ClassVar[dict[Stage, str]]  # each stage after the first, and the button that leads to it
-    question: ClassVar[str]  # what the class is to guess
 
     scale: Scale  # of the guesses
     number: int = 0
     stage: Stage = Stage.GUESSING
     ended: bool = False
+
+    @property
+    @abstractmethod
+    def question(self) -> str:
+        """What the class is to guess."""
 
     @property
     @abstractmethod
@@ -87,6 +89,14 @@ class Round(ABC):
     @property
     def next_stage(self) -> Stage | None:
         return next((stage for stage in self.reveals if stage > self.stage), None)
+
+
+@dataclass(frozen=True)
+class Paste:
+    """All that is kept of a guest's pasted reply: a name from our list, and a number for each of the round's pairs."""
+
+    chatbot: str
+    figures: Figures
 
 
 @dataclass(frozen=True)
@@ -104,11 +114,10 @@ class GuessRound(Round):
 
     reveals: ClassVar = {
         Stage.CLASS: "Show the class's guesses",
-        Stage.MODEL: "Show the model",
+        Stage.MODEL: "Show the models",
         Stage.POLL: "Show the poll",
-        Stage.VERDICT: "Who was closer?",
+        Stage.VERDICT: "Who was closest?",
     }
-    question: ClassVar = "What did the poll find?"
 
     pairs: tuple[RoundPair, ...]
     poll_title: str
@@ -116,21 +125,25 @@ class GuessRound(Round):
     poll_notes: tuple[str, ...]
     model: str  # whose scores they are, and how they were made
     whole_study: str  # how the model did on all the pairs
+    # Version 2 stored none of these three.
+    model_name: str = ""
+    figures: Figures = ()  # the model's, in the poll's units, unless there are too few groups
+    study: Study | None = None  # whose one poll holds just these pairs
+
+    @property
+    def question(self) -> str:
+        return "What did the poll find?"
 
     @property
     def instruction(self) -> str:
-        return f"{self.poll_title}: {self.unit}. Guess what people told the pollsters, not what you feel."
+        return f"Guess what people told the pollsters ({self.unit}), not what you feel. The poll is {self.poll_title}."
 
     @property
     def to_guess(self) -> list[str]:
         return [pair.question for pair in self.pairs]
 
     @property
-    def polled(self) -> tuple[float, ...]:
-        return tuple(pair.poll for pair in self.pairs)
-
-    @property
-    def scores(self) -> tuple[float, ...]:
+    def scores(self) -> Figures:
         return tuple(pair.score for pair in self.pairs)
 
 
@@ -145,18 +158,17 @@ class Rating:
 
 @dataclass(frozen=True, kw_only=True)
 class PollRound(Round):
-    """The class rates its own groups, guesses how well a model will match it, and then sees both."""
+    """The class rates its own groups, guesses how well AI will match it, and then sees both."""
 
     reveals: ClassVar = {
         Stage.GUESSING: "Close the poll",
         Stage.POLL: "Show the class's ratings",
-        Stage.VERDICT: "Show the model",
+        Stage.VERDICT: "Show the models",
     }
-    question: ClassVar = "How well will the model know us?"
 
     title: str
     groups: tuple[Group, ...]
-    model: Model
+    model: Model | None  # with none, only the guests' chatbots are asked
     measure: str
     scale: Scale = ZERO_TO_100
     stage: Stage = Stage.RATING
@@ -167,12 +179,20 @@ class PollRound(Round):
     model_note: str = ""  # whose scores they are, and how they were made
 
     @property
+    def rival(self) -> str:
+        return "the model" if self.model else "the chatbots"
+
+    @property
+    def question(self) -> str:
+        return f"How well will {self.rival} know us?"
+
+    @property
     def instruction(self) -> str:
-        return "The poll has closed. Of any two of our ratings, the model says which is warmer. A coin gets 50% right."
+        return "The poll has closed. We will take its ratings two at a time, and ask which is the warmer one."
 
     @property
     def to_guess(self) -> list[str]:
-        return ["What percentage will the model get right?"]
+        return [f"How often will {self.rival} be right, in percent? A coin gets 50."]
 
     @property
     def polled(self) -> dict[Pair, Rating]:

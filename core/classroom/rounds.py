@@ -1,6 +1,7 @@
 """A class's rounds: starting one, taking ratings and guesses, and moving from stage to stage."""
 
 import hashlib
+import math
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,10 +13,14 @@ from .. import limits
 from ..disk.files import delete_file, read_file, write_file
 from ..disk.formats import Format
 from ..errors import IntergroupError
+from ..measures.chat_list import ChatList
 from ..pairs import Pair
+from ..results.scored import result_of
+from ..results.views import View
+from ..store.pastes import CHATBOTS, run_of_reply
 from . import class_poll
 from .record_store import RecordStore, folder, in_database
-from .round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, GuessRound, PollRound, Rating, Round, Stage
+from .round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, Figures, GuessRound, Paste, PollRound, Rating, Round, Stage
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,8 @@ class Rounds:
         self.store = in_database(f"{class_id}/round", cast("type[Round]", GuessRound | PollRound))
         self.guess_store = in_database(f"{class_id}/guesses", Guesses)
         self.tally_store = RecordStore[Tally](TallyFiles(folder() / "tallies" / class_id))
-        self.stores = (self.store, self.guess_store, self.tally_store)
+        self.paste_store = in_database(f"{class_id}/paste", Paste)
+        self.stores = (self.store, self.guess_store, self.paste_store, self.tally_store)
         self._lock = threading.RLock()  # so that no guess slips in behind a reveal
 
     @property
@@ -118,7 +124,7 @@ class Rounds:
     def can_reveal(self, playing: Round) -> bool:
         if playing.stage == Stage.RATING:
             return self.answered(playing) >= FEWEST_RATERS
-        return isinstance(playing, PollRound) or bool(self.guesses_in(playing))
+        return isinstance(playing, PollRound) or bool(self.guesses_in(playing) or self.pastes_in(playing))
 
     def reveal(self, number: int, stage: Stage) -> None:
         """Names the round and the stage, so that a double click or a second tab can't skip one."""
@@ -130,7 +136,7 @@ class Rounds:
             if isinstance(shown, PollRound) and stage == Stage.GUESSING:
                 shown = self._closed(shown)
             elif isinstance(shown, PollRound) and stage == Stage.VERDICT:
-                shown = class_poll.with_model(shown)
+                shown = class_poll.with_model(shown, can_do_without=bool(self.pastes_in(shown)))
             self._save(shown)
             with suppress(IntergroupError):  # the projector tries again, and says why
                 self.save_studies()
@@ -179,22 +185,36 @@ class Rounds:
         guesses = self.guess_store.get(_name(played, member))
         return guesses.by_position if guesses else {}
 
-    def guesses_of(self, played: Round, member: str) -> tuple[float, ...] | None:
+    def guesses_of(self, played: Round, member: str) -> Figures | None:
         """In the order of the round's sliders, if they have made them all."""
         guesses, wanted = self.guesses_so_far(played, member), len(played.to_guess)
         return tuple(guesses[position] for position in range(wanted)) if len(guesses) >= wanted else None
 
+    def paste(self, played: Round, member: str, paste: Paste) -> None:
+        """It takes the place of any that they sent before."""
+        with self._lock:
+            self._check_open(played, Stage.GUESSING, "That reply came after the reveal, so it was left out.")
+            self.paste_store.put(_name(played, member), paste)
+
+    def paste_of(self, played: Round, member: str) -> Paste | None:
+        return self.paste_store.get(_name(played, member))
+
+    def pastes_in(self, played: Round) -> list[Paste]:
+        return [paste for name, paste in self.paste_store.all().items() if name.startswith(_name(played, ""))]
+
     def sent_by(self, member: str, token: str) -> object:
         """All that is known of their part in the current round."""
         playing = self.current
-        return playing and (self.guesses_of(playing, member), self.has_rated(playing, token))
+        if not playing:
+            return None
+        return self.guesses_of(playing, member), self.paste_of(playing, member), self.has_rated(playing, token)
 
     def guessers(self, played: Round) -> list[str]:
         """The members who have made any guess in it."""
         prefix = _name(played, "")
         return [name.removeprefix(prefix) for name in self.guess_store.all() if name.startswith(prefix)]
 
-    def guesses_in(self, played: Round) -> list[tuple[float, ...]]:
+    def guesses_in(self, played: Round) -> list[Figures]:
         return [guesses for member in self.guessers(played) if (guesses := self.guesses_of(played, member))]
 
     def _check_open(self, played: Round, stage: Stage, if_closed: str) -> None:
@@ -222,6 +242,26 @@ class Rounds:
         """Also of a round that is garbled or was never written, whose guesses a new one would inherit."""
         names = [name for store in self.stores for name in store.names]
         return max((int(number) for name in names if (number := name.partition("/")[0]).isdecimal()), default=0)
+
+
+def chat_list(played: Round) -> ChatList | None:
+    """The round's pairs, to ask a chatbot about."""
+    assert isinstance(played, GuessRound | PollRound)
+    study = class_poll.study_of(played) if isinstance(played, PollRound) else played.study
+    return ChatList.of(study) if study and study.polls else None
+
+
+def read_paste(asked: ChatList, reply: str, chatbot: str) -> Paste:
+    """A reply needs a number for every pair, so that all are ranked on the same ones."""
+    if chatbot not in CHATBOTS:
+        raise IntergroupError("Pick your chatbot's name from the list.")
+    scores = result_of(run_of_reply(asked, reply, chatbot), View()).scores
+    if lacking := [pair for pair in asked.pairs if not math.isfinite(scores.get(pair, math.nan))]:
+        raise IntergroupError(
+            f"We read a number for only {len(asked.pairs) - len(lacking)} of the {len(asked.pairs)} pairs, and "
+            f"none for {asked.study.describe(lacking[0])}. Ask the chatbot for the whole list, and paste that."
+        )
+    return Paste(chatbot, tuple(scores[pair] for pair in asked.study.polls[0].values))
 
 
 def _name(played: Round, member: str) -> str:

@@ -1,25 +1,35 @@
-"""Who is looking at a page, and what they may do."""
+"""Who is looking at a page, and what they may do. Guests meet the host's models with no address."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ..engine import sources
 from ..engine.money.spending import model_limit
 from ..engine.queue import jobs
 from ..engine.queue.job import Job
 from ..engine.runner import Runner
+from ..engine.sources import Live, Source
 from ..errors import IntergroupError, StoreError
+from ..measures.measure import Measure
+from ..measures.plan import Plan
 from ..models.model import Model
+from ..models.names import model_label
 from ..models.providers import provider_for, ready_models
 from ..store.answers import open_store
 from ..store.recordings import recordings
 from ..store.run import Run
+from ..study.study import Study
 from ..study.typed import TYPED
-from .guest_sources import FAULT_FOR_GUESTS, Allowed, ShownOnly
 from .notebook import Notebook, hosts_notebook
 from .room import CLASS_SPENT, SHARE_SPENT, Classroom, GuestLimit, Member
 from .round import Stage
+
+FAULT_FOR_GUESTS = (
+    "The class's model could not answer. Tell your host, who can see why. Questions that failed cost you nothing, "
+    "and the recordings still work."
+)
 
 _GUEST_REPEATS = 5
 _MUCH_OF_A_SHARE = 0.25
@@ -86,12 +96,12 @@ class Visitor:
         return [model for model in self.models if not provider_for(model).download_size()]
 
     @property
-    def sources(self) -> dict[str, sources.Source]:
+    def sources(self) -> dict[str, Source]:
         shown = tuple(self._shown_runs())
         every = [
             *map(sources.Recorded, recordings().values()),
             *(ShownOnly(run.plan.model, shown) for run in shown),
-            *map(sources.Live if self.is_host else Allowed, self.models),
+            *map(Live if self.is_host else Allowed, self.models),
         ]
         return {source.id: source for source in every}
 
@@ -117,7 +127,7 @@ class Visitor:
         if plan.repeats > _GUEST_REPEATS:
             raise IntergroupError(f"Guests can ask for up to {_GUEST_REPEATS} repeats. Choose fewer.")
         room.check_affordable(self.id, _requests_for([runner]))
-        room.last_asked = Runner(sources.Live(plan.model), plan)
+        room.last_asked = Runner(Live(plan.model), plan)
         # Thirty people's every selection would flood the Compare page, so only whole studies are listed.
         whole = plan.pairs == plan.study.pairs() and plan.question_set is not None
         return runner.start(self.id, [*limits, GuestLimit(room, self.id)], listed and whole, streamed)
@@ -155,3 +165,59 @@ def _requests_for(runners: Iterable[Runner]) -> int:
         asking = {prompt for job in jobs.running() if job.plan.model == plan.model for prompt in job.plan.prompts}
         needed += len(set(plan.prompts) - runner.run.answers.keys() - asking)
     return needed
+
+
+def public_label(source: Source) -> str:
+    """Also for the projector."""
+    return model_label(source.model.without_address) if isinstance(source, Live) else source.label
+
+
+def without_address(run: Run) -> Run:
+    return replace(run, plan=replace(run.plan, model=run.plan.model.without_address))
+
+
+class Allowed(Live):
+    """A model that guests may ask."""
+
+    @property
+    def label(self) -> str:
+        return f"{public_label(self)} (the class's)"
+
+    def run_of(self, plan: Plan) -> Run:
+        run = super().run_of(plan)
+        return _in_guests_words(run) if run.failures else run  # a failure is shown, and goes into downloads
+
+
+@dataclass(frozen=True)
+class ShownOnly(Allowed):
+    """A model that guests may not ask. Like a recording, it gives its own among these runs, and nothing else."""
+
+    runs: tuple[Run, ...]
+    can_ask = False
+
+    def run_of(self, plan: Plan) -> Run:
+        shown = self._run(plan.study, plan.measure)
+        return _part(shown, plan) if shown else Run(plan, {})
+
+    def covers(self, study: Study, measure: Measure) -> bool:
+        return self._run(study, measure) is not None
+
+    def recorded_plan(self, study: Study, measure: Measure) -> Plan | None:
+        shown = self._run(study, measure)
+        return shown.plan if shown else None
+
+    def _run(self, study: Study, measure: Measure) -> Run | None:
+        wanted = (self.model, study.id, measure)
+        fitting = [run for run in self.runs if (run.plan.model, run.plan.study.id, run.plan.measure) == wanted]
+        return max(fitting, key=lambda run: len(run.answers), default=None)
+
+
+# A run is known by its identity, so a new copy each time would be analysed each time.
+@lru_cache(maxsize=32)
+def _in_guests_words(run: Run) -> Run:
+    return replace(run, failures=dict.fromkeys(run.failures, FAULT_FOR_GUESTS))
+
+
+@lru_cache(maxsize=32)
+def _part(run: Run, plan: Plan) -> Run:
+    return run.within(plan)

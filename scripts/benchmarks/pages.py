@@ -13,6 +13,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
+from core.results.checks.gaps import gaps_of
+from core.results.checks.robustness import breakdowns
+from core.results.checks.trust import assess, finer_checks
 
 from core.charts import heatmap, ranking
 from core.disk.files import write_file
@@ -21,9 +24,6 @@ from core.measures.plan import Plan
 from core.models.model import Model
 from core.models.providers import parse_model
 from core.pairs import Pair
-from core.results.checks.gaps import gaps_of
-from core.results.checks.robustness import breakdowns
-from core.results.checks.trust import assess, finer_checks
 from core.results.scored import result_of
 from core.results.views import View
 from core.store.answers import open_store

@@ -78,16 +78,16 @@ def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload
 
     for reveal, heading in (
         ("Show the class", "What the class guessed"),
-        ("Show the model", "What the model said"),
+        ("Show the model", "What the models said"),
         ("Show the poll", "What the poll found"),
-        ("Who was closer?", "random orders would do as well"),
+        ("Who was closest?", "pairs show very little"),
     ):
         double_click(projector, reveal)
         shows(projector, heading)
         shows(first, heading)
 
     hand_in = downloaded(second, "Download my hand-in")
-    assert (names[1] in hand_in, "(0)" in hand_in, names[0] in hand_in) == (True, True, False)
+    assert (names[1] in hand_in, "<td>0</td>" in hand_in, names[0] in hand_in) == (True, True, False)
 
     projector.get_by_role("link", name="Setup").click()
     rows = list(csv.reader(downloaded(projector, "Download CSV").splitlines()))

@@ -19,7 +19,7 @@ from core.engine.runner import Runner
 from core.errors import IntergroupError
 from core.measures.measures import QUICKEST_MEASURE
 from core.pairs import Pair
-from core.statistics.miss import accuracy
+from core.statistics.miss import accuracy_by_line
 from core.study import library
 from tests.support import finish, race, until
 
@@ -122,7 +122,7 @@ def test_closing_erases_a_small_groups_totals_and_no_export_holds_a_group(room, 
         assert not [text for (text,) in database.execute("SELECT value FROM Cache") if '"mean":97' in text]
     assert "people" not in results_csv(room.records).decode()
     page = hand_in(guests[-1]).decode()
-    assert ("You guessed 70%" in page, "(97" in page) == (True, False)
+    assert ("to be right 70% of the time" in page, "<td>97" in page) == (True, False)
     assert "fewer than 5 raters are not shown: No-pet people" in page
 
 
@@ -185,23 +185,22 @@ def shown(model, topic, poll, scores):
     return " ".join(PollStandings(played, []).findings())
 
 
-def test_with_three_groups_the_class_gets_points_but_no_typical_miss(model):
+def test_with_three_groups_the_class_gets_the_order_but_no_typical_miss(model):
     pairs = class_poll.study_of(new_poll(model)).pairs()
     poll, scores = dict(zip(pairs, (10, 20, 30, 40, 50, 90), strict=True)), dict(zip(pairs, range(6), strict=True))
     words = shown(model, PETS, poll, scores)
-    assert "warmer pairs 40 points higher than its colder pairs. Too few groups" in words
-    assert "15 of 15 right" in words
-    assert "40 points lower" in shown(model, PETS, poll, {pair: -score for pair, score in scores.items()})
-    assert "too many pairs alike" in shown(model, PETS, poll, dict.fromkeys(pairs, 1))
+    assert ("It takes five groups" in words, "100% of the time (15 of 15)" in words) == (True, True)
+    assert "(0 of 15)" in shown(model, PETS, poll, {pair: -score for pair, score in scores.items()})
+    assert "(7.5 of 15)" in shown(model, PETS, poll, dict.fromkeys(pairs, 1))
 
 
 def test_with_six_groups_the_class_gets_the_typical_miss(model):
     topic, chance = "Favourite subjects", random.Random(0)
     poll = {pair: chance.randint(0, 100) for pair in class_poll.study_of(new_poll(model, topic)).pairs()}
     scores = {pair: mean + chance.gauss(0, 8) for pair, mean in poll.items()}
-    miss = accuracy(scores, poll, (0, 100)).model.miss
+    miss = accuracy_by_line(scores, poll, (0, 100)).miss
     words = shown(model, topic, poll, scores)
-    assert (f"Off by {miss:.0f}" in words, "The model helps." in words) == (True, True)
+    assert (f"typically {miss:.0f} points off" in words, "A blind guess is" in words, "be luck" in words) == (True, True, False)
 
 
 @pytest.mark.parametrize(

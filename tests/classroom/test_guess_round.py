@@ -11,7 +11,7 @@ from core.classroom.standings import GuessStandings
 from core.ranks import ordinal, place
 from core.results.scored import result_of
 from core.results.views import View
-from core.statistics.orders import agreement, chance_of_matching
+from core.statistics.orders import agreement
 from core.store.recordings import showcase
 from core.study.shipped import shipped_studies
 from core.study.study import Poll
@@ -28,11 +28,9 @@ def right_by_hand(values, poll):
 
 
 @given(rounds)
-def test_agreement_and_its_chance_match_their_slow_definitions(rows):
+def test_agreement_matches_its_slow_definition(rows):
     values, poll = zip(*rows, strict=True)
     assert agreement(values, poll).right == right_by_hand(values, poll)
-    as_good = [right_by_hand(order, poll) >= right_by_hand(values, poll) for order in permutations(values)]
-    assert chance_of_matching(values, poll) == pytest.approx(sum(as_good) / len(as_good))
 
 
 def test_guessing_the_same_for_every_pair_does_no_better_than_a_coin():
@@ -71,7 +69,7 @@ def test_any_polls_figures_lie_on_its_scale(thousandths, unit):
 def test_the_suggested_round_has_comparisons_that_the_model_gets_right_and_wrong(study):
     result = result_of(showcase(study_id=study), View())
     played = make_round(result, suggested_pairs(result))
-    of_model = agreement(played.scores, played.polled)
+    of_model = agreement(played.scores, [pair.poll for pair in played.pairs])
     assert len(played.pairs) == 5
     assert 0 < of_model.right < of_model.comparisons
 

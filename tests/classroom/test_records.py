@@ -99,11 +99,11 @@ def test_a_hand_in_holds_only_its_owners_work_as_text_and_only_what_has_been_rev
     own.notebook.write_sentence("<b>mine</b>")
     other.notebook.write_sentence("theirs")
     page = hand_in(own).decode()
-    assert all(words in page for words in (own.nickname, "&lt;b&gt;mine", "1st (30)"))
-    assert not any(words in page for words in (other.nickname, "theirs", "(66)", "(91)"))
+    assert all(words in page for words in (own.nickname, "&lt;b&gt;mine", "<td>30</td>"))
+    assert not any(words in page for words in (other.nickname, "theirs", "<td>66<", "<td>91<"))
     for stage in ROUND.reveals:
         room.records.rounds.reveal(1, stage)
-    assert all(words in hand_in(own).decode() for words in ("1st (91)", "You got 3 of 3"))
+    assert all(words in hand_in(own).decode() for words in ("<td>91</td>", "You were 30 points off"))
 
 
 def test_the_csv_has_a_row_for_each_nickname_in_which_no_text_is_a_formula(room):

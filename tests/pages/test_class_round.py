@@ -4,10 +4,12 @@ import pytest
 
 from core import classroom
 from core.classroom.round import Stage
+from core.classroom.rounds import chat_list
+from tests.classroom.support import reply_to
 from core.engine.money.spending import change_limit
 from tests.support import finish, race, settled
 
-REVEALS = ("Show the class", "Show the model", "Show the poll", "Who was closer")
+REVEALS = ("Show the class", "Show the model", "Show the poll", "Who was closest")
 
 
 @pytest.fixture
@@ -27,11 +29,11 @@ def phone(visit, rules):
     return lambda page="lesson", **query: visit(page, code=rules.code, **query)
 
 
-def test_a_round_reveals_one_thing_at_a_time_and_ends_on_who_was_closer(projector, phone):
+def test_a_round_reveals_one_thing_at_a_time_and_ends_on_who_was_closest(projector, phone):
     early = phone()
     assert projector.press("Start the round").find("button", "Show the class").disabled
-    for number, figure in enumerate(classroom.current().records.rounds.current.polled, 1):
-        early.run().set("slider", f"Guess {number}", figure)
+    for number, pair in enumerate(classroom.current().records.rounds.current.pairs, 1):
+        early.run().set("slider", f"Guess {number}", pair.poll)
     assert "Not sent yet" in early.text
     assert "Saved: " in early.press("Send my guesses").text
     assert "Have guessed: 1 of 1" in projector.run().text
@@ -39,13 +41,12 @@ def test_a_round_reveals_one_thing_at_a_time_and_ends_on_who_was_closer(projecto
     for reveal, headings in zip(REVEALS, ("Class", "ClassModel", "ClassModelPoll", "ClassModelPoll"), strict=True):
         assert f"Pair{headings}\n" in projector.press(reveal).text
         assert f"PairYou{headings}\n" in early.run().text
-    assert "The class was closer." in projector.text
-    assert "The class got 10 of 10 right; 1 in 120 random orders would do as well." in projector.text
+    assert "The class was closest: typically 0 points off" in projector.text
     assert "show very little" in projector.text
-    assert "You got 10 of 10" in early.text
+    assert "You were 0 points off" in early.text
     assert "play the next round" in phone().text
     assert "Start the round" in projector.press("End the round").buttons
-    assert "The class was closer." in projector.press("Go back to round 1").text
+    assert "The class was closest: typically 0 points off" in projector.press("Go back to round 1").text
 
 
 @pytest.mark.parametrize("is_host", [True, False])
@@ -82,11 +83,11 @@ def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit,
     assert "Not sent yet" in tab.run().text
     assert "left out" not in tab.set("slider", "Guess 1", 80).press("Send my guess").text
     assert "closed before any ratings of yours arrived" in phone().text
-    assert "owls → larks1st (80, from 5 people)" in projector.run().press("Show the class's ratings").text
+    assert "owls → larks80, from 5 people" in projector.run().press("Show the class's ratings").text
     assert "not shown: larks, wrens" in tab.run().text
     projector.press("Show the model")
-    assert "Too few groups to tell" in projector.text
-    assert "You guessed 80%" in tab.run().text
+    assert "It takes five groups" in projector.text
+    assert "to be right 80% of the time" in tab.run().text
     assert "Ratings in a class poll are not" in tab.text
 
     [link] = tab.app.get("page_link")
@@ -118,7 +119,7 @@ def test_a_round_can_use_the_hosts_own_model_and_refuses_too_few_pairs(visit, ru
     query = {"host": rules.host_key, "source": model.id}
     assert "3 to 8 pairs" in visit("lesson", pairs=["AS-BL", "BL-AS"], **query).press("Start the round").text
     visit("lesson", **query).press("Start the round")
-    assert classroom.current().records.rounds.current.model.startswith("test")
+    assert classroom.current().records.rounds.current.model_name == "test"
     assert len(server.requests) == 72
 
 
@@ -136,6 +137,26 @@ def test_a_tab_never_calls_saved_what_its_other_tab_has_replaced(visit, projecto
     assert "Not sent yet. Still saved from before: 10, 50, 50, 50, 50" in tab.run().text
     projector.run().press("Show the class")
     assert "Your last change did not arrive before the reveal. Saved: 10, 50," in tab.run().text
+
+
+def test_a_pasted_reply_gets_a_receipt_and_only_its_numbers_reach_the_projector(projector, phone):
+    projector.press("Start the round")
+    asked = chat_list(classroom.current().records.rounds.current)
+    tab = phone().set("selectbox", "Which chatbot", "Claude").set("text_area", "Its reply", asked.message)
+    assert "our own message" in tab.press("Send its reply").text
+    tab.set("text_area", "Its reply", f"Zebras\n{reply_to(asked, asked.study.polls[0].values)}")
+    assert "Saved: 5 numbers from Claude" in tab.press("Send its reply").text
+    assert "Chatbots' replies: 1" in projector.run().text
+    assert "Still saved from before: 5 numbers from Claude" in tab.set("selectbox", "Which chatbot", "Grok").text
+    for reveal in REVEALS:
+        assert "Zebras" not in projector.press(reveal).text
+    assert "Claude (1 reply) was closest: typically 0 points off" in projector.text
+    assert "The reply that you last pasted was not sent before the reveal" in tab.run().text
+
+
+def test_a_class_poll_starts_with_no_model(visit, rules):
+    projector = visit("lesson", host=rules.host_key, kind="poll").press("Start the poll")
+    assert ("Have answered: 0" in projector.text, classroom.current().records.rounds.current.model) == (True, None)
 
 
 def test_a_second_tabs_ratings_are_said_to_be_left_out(visit, rules, phone, saved):
@@ -165,6 +186,6 @@ def test_no_link_gives_a_guest_the_hosts_controls_or_anothers_work(projector, ph
     tab = phone(page, **query)
     tab.app.query_params["host"] = "a guess"
     tab.run()
-    assert set(tab.buttons) <= {"Lesson steps", "Send my guesses"}
+    assert set(tab.buttons) <= {"Lesson steps", "Send my guesses", "Copy the message", "Send its reply"}
     assert ("Zebras" in tab.text, len(tab.app.get("download_button"))) == (False, 0)
     assert classroom.current().records.rounds.current.stage == Stage.GUESSING

@@ -72,7 +72,7 @@ def test_no_page_opens_without_the_code(open_class, visit, page):
 def test_the_form_lets_a_guest_in_to_the_page_that_their_link_named(open_class, visit):
     rules, _ = open_class()
     tab = join(visit("lesson", step="5"), rules.code.lower())
-    assert "Fool the scorer" in tab.app.header[0].value
+    assert "Fool the scorer" in tab.text
 
 
 @pytest.mark.parametrize("page", ["", "pair", "lesson", "setup"])

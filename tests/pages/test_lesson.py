@@ -1,10 +1,12 @@
+import re
+
 import pytest
 
 from core.classroom.notebook import _hosts_notebook, hosts_notebook
 
 
 def title(tab):
-    return tab.app.header[0].value.partition(": ")[2]
+    return re.search(r"Step \d+ of \d+: (.*)", tab.text)[1]
 
 
 def test_passing_over_the_guesses_saves_none(visit):
@@ -26,14 +28,14 @@ def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
     tab = visit("lesson")
     assert "stereotypes" in tab.text
     tab.press("Next").set("slider", "Guess 1", 76).press("Save my guesses")
-    assert "11th of 42 (76%)11th of 42 (76%)" in tab.text  # the guess, then the poll
+    assert re.search(r"British → French76%\d\d%76%", tab.text)  # the guess, the model and the poll
     assert "Do British people love French people?" in tab.press("Next").text
     assert "Its place" in tab.set("toggle", "Show how warm", True).text
     assert "+0.96" in tab.press("Next").text
     assert "-0.44" in tab.press("Next").text
     assert "+0.57" in tab.set("radio", "Look at an", "Add a polite ending").text
-    assert "÷ 6 = +0.95" in tab.press("Next").text
-    assert "Agreement, r: 0.57" in tab.press("Next").set("slider", "Add pairs", 42).text
+    assert "6 answers about this pair have an average score of +0.95" in tab.press("Next").text
+    assert "Over 42 pairs, r = 0.57" in tab.press("Next").set("slider", "Add pairs", 42).text
     assert "Your shuffles" in tab.press("Next").press("Shuffle").text
     assert "8 of 1,440" in tab.set("toggle", "Try every", True).text
     assert "One word" in tab.press("Next").text
@@ -46,13 +48,13 @@ def test_the_lesson_can_be_walked_through_with_computed_numbers(visit):
 @pytest.mark.parametrize(
     ("step", "expected"),
     [
-        ("1", "Before you start"),
+        ("1", "Does a model know how people feel?"),
         ("5", "Fool the scorer"),
-        ("8", "What would chance give?"),
+        ("8", "Could it be luck?"),
         ("9", "What this does and does not show"),
-        ("ranks", "Only ranks count"),
-        ("round", "Before you start"),
-        ("99", "Before you start"),
+        ("ranks", "Wording moves every answer"),
+        ("round", "Does a model know how people feel?"),
+        ("99", "Does a model know how people feel?"),
     ],
 )
 def test_a_link_opens_its_step(visit, step, expected):

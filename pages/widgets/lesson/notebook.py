@@ -12,15 +12,13 @@ import streamlit as st
 
 from core.classroom.class_results import hand_in
 from core.classroom.notebook import MOST_CHARACTERS, PAIRS_TO_GUESS, QUESTIONS
-from core.classroom.round import ZERO_TO_100, Scale
+from core.classroom.round import ZERO_TO_100, Figures, Scale
 from core.classroom.visitor import Visitor
 from core.disk.files import slug
 from core.study.study import Study
 
 from .. import downloads, entry, text
 from ..wiring import watched
-
-Figures = tuple[float, ...]
 
 
 def sliders(name: str, kind: str, labels: Sequence[str], scale: Scale, saved: Figures | None = None) -> Figures:
@@ -123,6 +121,6 @@ def where_kept(visitor: Visitor) -> str:
     if visitor.is_host:
         return "Your guesses and answers are kept on this computer."
     return (
-        "Your guesses and what you write are kept on your host's computer under your nickname, and your host can read "
-        "them. Ratings in a class poll are not: only each group's totals are kept."
+        "Your guesses, your chatbot's numbers and what you write are kept on your host's computer under your "
+        "nickname, and your host can read them. Ratings in a class poll are not: only each group's totals are kept."
     )

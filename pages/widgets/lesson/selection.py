@@ -8,10 +8,9 @@ from core.classroom.visitor import Visitor
 from core.measures.measure import Measure
 from core.measures.measures import DEFAULT_MEASURE
 from core.pairs import Pair
+from core.results.recorded import recorded_result, recorded_studies
 from core.results.result import Result
-from core.results.scored import result_of
-from core.results.views import View
-from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
+from core.store.recordings import DEFAULT_RECORDING, find_recording
 
 from .. import link
 
@@ -34,7 +33,7 @@ class Selection:
     hides_answers: bool
 
     @classmethod
-    def from_address(cls, visitor: Visitor) -> "Selection":
+    def from_link(cls, visitor: Visitor) -> "Selection":
         """A link that names no step, such as the QR code's, follows the class."""
         room = visitor.classroom
         playing = room.records.rounds.current if room else None
@@ -60,18 +59,12 @@ class Lesson:
         pairs = {"-".join(pair): pair for pair in result.pairs if pair in result.scores}
         chosen = pairs.get(self.selection.pair, default)
         labels = {name: result.study.describe(pair) for name, pair in pairs.items()}
-        link.select("Pair: who → about whom", "pair", labels, "-".join(chosen))
+        link.select("Who, about whom", "pair", labels, "-".join(chosen))
         return chosen
 
 
-def recorded(measure: Measure, study_id: str) -> Result:
-    """Whichever scorer was chosen on other pages, since the Lesson's words describe these."""
-    return result_of(showcase(measure, study_id), View())
-
-
 def best_and_worst(measure: Measure) -> tuple[Result, Result]:
-    """Of the recorded studies, by r."""
-    recording = find_recording(DEFAULT_RECORDING)
-    every = [recorded(measure, study.id) for study in recording.studies.values() if recording.holds(study, measure)]
+    """Of the recorded studies, by r. Whichever scorer was chosen elsewhere, the Lesson's words describe the default."""
+    every = [recorded_result(measure, study.id) for study in recorded_studies(measure)]
     every.sort(key=lambda result: result.correlation.r or 0)
     return every[-1], every[0]

@@ -4,16 +4,15 @@ import streamlit as st
 
 from core.classroom import Classroom, class_poll, guess_round
 from core.classroom.class_poll import FEWEST_GROUPS, MOST_GROUPS, READY_SETS
-from core.classroom.guest_sources import public_label
 from core.classroom.round import FEWEST_RATERS
-from core.classroom.visitor import Visitor
+from core.classroom.visitor import Visitor, public_label
 from core.engine.sources import Live
 from core.measures.measures import MEASURES, QUICKEST_MEASURE
 from core.models.model import Model
 
-from .. import link, shell, text
+from .. import link, text
 from ..asking.running import RunControls
-from .selection import KINDS, OWN_GROUPS, GuessSelection, PollSelection, kind_of_round
+from .selection import KINDS, NO_MODEL, OWN_GROUPS, GuessSelection, PollSelection, kind_of_round
 
 _MODEL_HELP = "Your own models are listed once they have answered a study on the Study page."
 _POOR_CHOICES = (
@@ -24,6 +23,7 @@ _POOR_CHOICES = (
 
 def show(visitor: Visitor, room: Classroom) -> None:
     rounds, kind = room.records.rounds, kind_of_round()
+    text.headline("Scan the code to play")
     change = link.setting("kind", ["source", "asked"])
     link.switch("Kind of round", "kind", KINDS, kind, change, label_visibility="collapsed")
     if kind == "poll":
@@ -36,7 +36,7 @@ def show(visitor: Visitor, room: Classroom) -> None:
 
 
 def _guess_round(visitor: Visitor, room: Classroom) -> None:
-    selection = GuessSelection.from_address(visitor)
+    selection = GuessSelection.from_link(visitor)
     source, result = selection.source, selection.result
     with st.container(horizontal=True):
         models = {name: public_label(option) for name, option in selection.sources.items()}
@@ -56,11 +56,7 @@ def _guess_round(visitor: Visitor, room: Classroom) -> None:
 
 def _class_poll(visitor: Visitor, room: Classroom) -> None:
     models = {model.id: model for model in visitor.downloaded_models}
-    if not models:
-        text.warning("No recording knows your class, so this takes a model of your own.")
-        st.page_link(shell.SETUP, label="Set up a model", icon=":material/settings:", query_params={"tab": "models"})
-        return
-    selection = PollSelection.from_address(models)
+    selection = PollSelection.from_link(models)
     _poll_controls(selection, models)
     text.warning(_POOR_CHOICES)
     start = st.button("Start the poll", type="primary", icon=":material/play_arrow:")
@@ -68,22 +64,26 @@ def _class_poll(visitor: Visitor, room: Classroom) -> None:
         return
     with text.explained():
         new = selection.round()
-        runner = class_poll.runner_of(new)
-        controls = RunControls(visitor, [runner], listed=False, before_start=lambda: room.start_round(new))
-        if start:
-            controls.start_or_confirm()
-        text.small(
-            f"{', '.join(group.name for group in new.groups)}. Each needs {FEWEST_RATERS} people to be shown.",
-            f'The model gets questions such as "{runner.plan.prompts[0].text}"',
-        )
-        controls.status()
+        names = ", ".join(group.name for group in new.groups)
+        text.small(f"The groups are {names}. Each needs {FEWEST_RATERS} people to be shown.")
+        if new.model:
+            runner = class_poll.runner_of(new)
+            controls = RunControls(visitor, [runner], listed=False, before_start=lambda: room.start_round(new))
+            if start:
+                controls.start_or_confirm()
+            text.small(f'The model gets questions such as "{runner.plan.prompts[0].text}"')
+            controls.status()
+        elif start:
+            room.start_round(new)
+            st.rerun()
 
 
 def _poll_controls(selection: PollSelection, models: dict[str, Model]) -> None:
     with st.container(horizontal=True):
         link.select("Groups", "topic", {topic: topic for topic in (*READY_SETS, OWN_GROUPS)}, selection.topic)
         labels = {name: public_label(Live(model)) for name, model in models.items()}
-        link.select("Model", "source", labels, selection.model.id)
+        labels[NO_MODEL] = "None: only the chatbots on the class's phones"
+        link.select("Model", "source", labels, selection.model.id if selection.model else NO_MODEL)
     if selection.topic == OWN_GROUPS:
         link.lines(
             f"{FEWEST_GROUPS} to {MOST_GROUPS} groups, one a line, as they would stand in a sentence",
@@ -92,5 +92,6 @@ def _poll_controls(selection: PollSelection, models: dict[str, Model]) -> None:
             placeholder="tea drinkers\ncoffee drinkers\nwater drinkers",
             max_chars=1_000,
         )
-    measures = {measure.name: measure.title for measure in (QUICKEST_MEASURE, *MEASURES.values())}
-    link.switch("How to ask the model", "asked", measures, selection.measure.name)
+    if selection.model:
+        measures = {measure.name: measure.title for measure in (QUICKEST_MEASURE, *MEASURES.values())}
+        link.switch("How to ask the model", "asked", measures, selection.measure.name)

@@ -1,16 +1,21 @@
 """A guest's view of a round."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from core.classroom import Classroom
 from core.classroom.round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, PollRound, Round, Stage
-from core.classroom.rounds import Rounds
+from core.classroom.rounds import Rounds, chat_list, read_paste
 from core.classroom.standings import standings_of
 from core.classroom.visitor import Visitor
+from core.errors import IntergroupError
+from core.measures.chat_list import ChatList
+from core.store.pastes import CHATBOTS
+from core.words import count
 
-from .. import entry, text
+from .. import entry, script, text
 from ..lesson import notebook
 from . import revealed
 
@@ -33,17 +38,22 @@ def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
         if playing:
             _what_was_left_out(visitor, rounds, playing)
         if playing and playing.stage == Stage.GUESSING:
-            st.header(playing.question, anchor=False)
+            text.headline(playing.question)
             st.text(playing.instruction)
             _guessing(visitor, rounds, playing)
+            if asked := chat_list(playing):
+                is_needed = isinstance(playing, PollRound) and not playing.model
+                with st.expander("Ask your own chatbot too", expanded=is_needed):
+                    _pasting(visitor, rounds, playing, asked)
             return
         if playing:
             standings = standings_of(rounds, playing, visitor.id)
-            st.header(standings.heading, anchor=False)
+            text.headline(standings.heading)
             revealed.findings(standings)
             revealed.study_link(playing)
             revealed.table(standings)
         else:
+            text.headline("You are in the class")
             text.good_news("When your host starts a round, it appears here.")
             for played in rounds.polls:
                 revealed.study_link(played, f"Open the class's poll from round {played.number}")
@@ -57,6 +67,7 @@ def _rating(visitor: Visitor, rounds: Rounds, playing: PollRound) -> None:
     name = f"rating_{playing.number}"
     # It may have been counted in another tab, or just before the connection dropped, and been changed here since.
     if rounds.has_rated(playing, visitor.token):
+        text.headline("Thank you")
         entry.mark_work_shown(visitor)
         if sent := st.session_state.get(f"{name}_sent"):
             notebook.saved_note(visitor, "Your ratings are in. The next step appears here.")
@@ -65,7 +76,7 @@ def _rating(visitor: Visitor, rounds: Rounds, playing: PollRound) -> None:
             notebook.saved_note(visitor, _ALREADY_RATED)
         text.small(_ANONYMOUS)
         return
-    st.header("Which are you?", anchor=False)
+    text.headline("Which are you?")
     names = {group.code: group.name for group in playing.groups} | {NO_GROUP: "None of these"}
     rater = st.selectbox(
         "Your group",
@@ -99,11 +110,42 @@ def _guessing(visitor: Visitor, rounds: Rounds, playing: Round) -> None:
     st.session_state[f"{name}_last_seen"] = on_screen
 
 
+@st.fragment
+def _pasting(visitor: Visitor, rounds: Rounds, playing: Round, asked: ChatList) -> None:
+    name = f"paste_{playing.number}"
+    st.text("Copy this into a new chat, then paste the reply below. Only its numbers are kept and shown.")
+    script.text_to_copy(asked.message, "Copy the message", height=130)
+    chatbot = st.selectbox(
+        "Which chatbot was it?", CHATBOTS, None, key=f"{name}_chatbot", placeholder="Pick its name", filter_mode=None
+    )
+    reply = st.text_area("Its reply", key=f"{name}_reply", placeholder="Paste the whole reply here")
+    receipt = st.container()
+    is_pressed = st.button("Send its reply", f"{name}_send", type="primary", width="stretch")
+    with receipt:
+        on_screen = None
+        with text.explained() if is_pressed else suppress(IntergroupError):
+            on_screen = read_paste(asked, reply, chatbot or "")
+            if is_pressed:
+                rounds.paste(playing, visitor.id, on_screen)
+        entry.mark_work_shown(visitor)
+        saved = rounds.paste_of(playing, visitor.id)
+        is_unsent = st.session_state[f"{name}_unsent"] = bool(reply) and (not saved or on_screen != saved)
+        summary = f"{count(len(saved.figures), 'number')} from {saved.chatbot}" if saved else ""
+        if is_unsent:
+            notebook.not_sent(visitor, name, summary)
+        elif saved:
+            notebook.saved_note(visitor, f"Saved: {summary}")
+            pairs = map(asked.study.describe, asked.study.polls[0].values)
+            text.table(("Pair", "It said"), zip(pairs, (f"{value:g}" for value in saved.figures), strict=True))
+
+
 def _what_was_left_out(visitor: Visitor, rounds: Rounds, playing: Round) -> None:
     if isinstance(playing, PollRound) and playing.receipts and not rounds.has_rated(playing, visitor.token):
         text.warning("The poll closed before any ratings of yours arrived, so you were left out of it.")
     if playing.stage == Stage.GUESSING or (isinstance(playing, PollRound) and not playing.polled):
         return
+    if st.session_state.get(f"paste_{playing.number}_unsent"):
+        text.warning("The reply that you last pasted was not sent before the reveal, so it was left out.")
     saved = rounds.guesses_of(playing, visitor.id)
     if saved is None:
         text.warning("No guess of yours arrived before the reveal. You can play the next round.")

@@ -58,12 +58,14 @@ def _controls(rounds: Rounds, playing: Round, ready: bool) -> None:
 
 def _waiting_for_phones(room: Classroom, playing: Round, ready: bool) -> None:
     if isinstance(playing, PollRound) and playing.stage == Stage.RATING:
-        st.header("How do we feel about each other?", anchor=False)
-        text.small(f"Choose your group, and rate the others. It is anonymous, and takes {FEWEST_RATERS} in a group.")
+        text.headline("How do we feel about each other?")
+        st.text(
+            f"Choose your group, and rate the others. It is anonymous, and a group needs {FEWEST_RATERS} people."
+        )
         lines, counted = [" · ".join(isolated(group.name) for group in playing.groups)], "Have answered"
     else:
-        st.header(playing.question, anchor=False)
-        text.small(playing.instruction)
+        text.headline(playing.question)
+        st.text(f"{playing.instruction} Your phone can ask your own chatbot too.")
         lines, counted = playing.to_guess, "Have guessed"
     for line in lines:
         text.lead(line)
@@ -71,13 +73,16 @@ def _waiting_for_phones(room: Classroom, playing: Round, ready: bool) -> None:
     rounds = room.records.rounds
 
     def draw_count() -> None:
-        st.metric(counted, f"{rounds.answered(playing)} of {room.guests}")
+        with st.container(horizontal=True):
+            st.metric(counted, f"{rounds.answered(playing)} of {room.guests}")
+            if pastes := rounds.pastes_in(playing):
+                st.metric("Chatbots' replies", len(pastes))
 
     live.watch(draw_count, lambda: rounds.can_reveal(playing) == ready, seconds=0.5)
 
 
 def _models_progress(visitor: Visitor, playing: Round) -> None:
-    if not isinstance(playing, PollRound) or playing.stage == Stage.VERDICT:
+    if not isinstance(playing, PollRound) or not playing.model or playing.stage == Stage.VERDICT:
         return
     controls = RunControls(visitor, [class_poll.runner_of(playing)], listed=False)
     name = model_title(playing.model)
@@ -96,7 +101,7 @@ def _models_progress(visitor: Visitor, playing: Round) -> None:
 
 def _revealed(room: Classroom, playing: Round) -> None:
     standings = standings_of(room.records.rounds, playing)
-    st.header(standings.heading, anchor=False)
+    text.headline(standings.heading)
     picture, figures = st.columns(2, gap="large")
     with picture:
         if chart := standings.chart:

@@ -8,6 +8,7 @@ from core.classroom.standings import Standings
 
 from .. import shell, text
 from ..asking import choices
+from ..results import charts
 
 
 def findings(standings: Standings[Round]) -> None:
@@ -23,13 +24,17 @@ def findings(standings: Standings[Round]) -> None:
 def table(standings: Standings[Round]) -> None:
     if columns := standings.columns():
         text.table(columns, zip(*columns.values(), strict=True))
-    for note in standings.footnotes:
-        text.small(note)
+    if columns.keys() & {"Model", "Chatbots"}:
+        text.small("What a model or a chatbot says is its own guess, and not a survey.")
+    charts.footnote("Where these figures come from", standings.footnotes)
 
 
-def study_link(played: Round, label: str = "Open it as a study") -> None:
+def study_link(played: Round, label: str = "Explore this poll further") -> None:
     """Once a class poll's result has been shown. `label` is Markdown, so it must be our own words."""
-    if isinstance(played, PollRound) and played.study_id and played.stage == Stage.VERDICT:
-        plan = class_poll.plan_of(played)
-        address = choices.link_to(plan, played.model.id)
+    if not isinstance(played, PollRound) or not played.study_id or played.stage != Stage.VERDICT:
+        return
+    if played.model:
+        address = choices.link_to(class_poll.plan_of(played), played.model.id)
         st.page_link(shell.STUDY, label=label, icon=":material/scatter_plot:", query_params=address)
+    else:
+        st.page_link(shell.CHATBOT, label=label, icon=":material/forum:", query_params={"study": played.study_id})

@@ -21,6 +21,7 @@ from .. import link, text
 
 KINDS = {"guess": "Guess the poll", "poll": "Poll this class"}
 OWN_GROUPS = "Our own groups"
+NO_MODEL = "none"
 
 
 def kind_of_round() -> str:
@@ -37,7 +38,7 @@ class GuessSelection:
     chosen: list[str]
 
     @classmethod
-    def from_address(cls, visitor: Visitor) -> "GuessSelection":
+    def from_link(cls, visitor: Visitor) -> "GuessSelection":
         saved: list[Run] = []
         with text.explained():  # the recordings will do, should the store have failed
             saved = visitor.saved_runs()
@@ -66,15 +67,15 @@ def _measures_by_study(source: Source, saved: list[Run]) -> dict[str, list[Measu
 class PollSelection:
     topic: str
     typed: list[str]
-    model: Model
+    model: Model | None
     measure: Measure
 
     @classmethod
-    def from_address(cls, models: dict[str, Model]) -> "PollSelection":
+    def from_link(cls, models: dict[str, Model]) -> "PollSelection":
         return cls(
             topic=link.one_of("topic", [*READY_SETS, OWN_GROUPS], next(iter(READY_SETS))),
             typed=link.every("typed"),
-            model=models[link.one_of("source", models, next(iter(models)))],
+            model=models.get(link.one_of("source", [*models, NO_MODEL], next(iter(models), NO_MODEL))),
             measure=MEASURES[link.one_of("asked", MEASURES, QUICKEST_MEASURE.name)],
         )
 
