@@ -159,11 +159,18 @@ def _finding(found: Finding) -> Json | None:
 
 
 def _guess(found: Finding) -> Json | None:
-    """The slider with which a reader guesses the poll's figure. Its ends must be those of the picture."""
-    if not found.poll or found.polled is None or found.value is None:
+    """The slider with which a reader guesses the poll's figure."""
+    if not (poll := found.poll) or found.polled is None:
         return None
-    low, high = found.poll.ends
-    return {"ends": (low, high), "decimals": sentences.decimals(found.poll)} if low <= found.value <= high else None
+    low, high = poll.ends
+    is_pictures_scale = found.value is not None and low <= found.value <= high
+    return {
+        "ends": (low, high),
+        "decimals": sentences.decimals(poll),
+        "title": poll.unit,
+        "ticks": [sentences.figure(end, poll) for end in (low, high)],
+        "inWords": "" if is_pictures_scale else sentences.what_the_poll_found(found.asked, found.pair),
+    }
 
 
 def _scale(drawing: pair_charts.Drawing) -> Json:

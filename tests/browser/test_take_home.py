@@ -109,7 +109,8 @@ def test_text_from_users_and_models_stays_text(phone):
     tab = phone(view="find")
     tab.get_by_label("Feelings of").fill("maori")
     tab.get_by_role("link", name=f"{MARKUP} → Black").tap()
-    tab.get_by_role("link", name="Skip the guess").tap()
+    tab.get_by_role("button", name="Show the model and the poll").tap()
+    expect(tab.get_by_text("You guessed 50. The poll")).to_be_visible()  # too few groups for a picture in its units
     expect(tab.locator("#answers details p").first).to_contain_text(MARKUP)
     expect(tab.locator("#pair-study")).to_have_text(MARKUP)
     tab.get_by_role("link", name="See it in its study").tap()

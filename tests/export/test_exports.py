@@ -203,11 +203,8 @@ def test_the_report_shows_text_literally_and_fetches_nothing(result):
 def test_the_report_leads_with_the_finding_and_ends_with_the_engine():
     result = result_of(showcase(), View())
     report = unescape(html_report(result).decode())
-    assert (
-        report.partition("</h1>")[2]
-        .lstrip()
-        .startswith(f'<p class="lead">{sentences.headline(result)} {sentences.finding(result)}</p>')
-    )
+    lead = f'<p class="lead">{sentences.headline(result)} {sentences.finding(result)}</p>'
+    assert report.partition("</h1>")[2].lstrip().startswith(lead)
     assert report.index(result.run.made_with) > report.rindex("<summary>")
     assert report.partition("<details>")[0].count("<svg") == 1
 

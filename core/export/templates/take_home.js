@@ -119,15 +119,17 @@ function drawMark({ kind, label, at, range }) {
   return mark;
 }
 
-function drawFinding({ headline, account, caveats, isPolled, scale }, guess) {
+function drawFinding({ headline, account, caveats, isPolled, scale, guess }, guessed) {
   $("headline").textContent = headline;
+  $("guess-in-words").textContent = guessed && guess.inWords ? `You guessed ${guessed.value}. ${guess.inWords}` : "";
   $("about-poll").textContent = isPolled ? "What the poll found" : "No poll asked this";
   $("account").textContent = account;
   $("about-trust").hidden = !caveats.length;
   $("caveats").replaceChildren(...paragraphs(caveats));
   $("scale").hidden = !scale;
   if (!scale) return;
-  $("marks").replaceChildren(...[...(guess ? [guess] : []), ...scale.marks].map(drawMark));
+  const yours = guessed && !guess.inWords ? [{ kind: "guess", label: `your guess ${guessed.value}`, at: guessed.at }] : [];
+  $("marks").replaceChildren(...[...yours, ...scale.marks].map(drawMark));
   $("scale-ticks").replaceChildren(...spans(scale.ticks));
   $("scale-title").textContent = scale.title;
 }
@@ -153,13 +155,13 @@ function drawAnswers(answers) {
   }
 }
 
-function askForGuess({ guess, scale }, isNew) {
+function askForGuess({ guess }, isNew) {
   const [min, max] = guess.ends;
   Object.assign($("guess"), { min, max, step: `1e-${guess.decimals}` });
   if (isNew) $("guess").value = (min + max) / 2;
   $("guessed").value = $("guess").value;
-  $("guess-scale").textContent = scale.title;
-  $("guess-ticks").replaceChildren(...spans(scale.ticks));
+  $("guess-scale").textContent = guess.title;
+  $("guess-ticks").replaceChildren(...spans(guess.ticks));
 }
 
 // Views
@@ -276,7 +278,7 @@ $("study").onchange = async () => {
 $("guessing").onsubmit = (event) => {
   event.preventDefault();
   const { value, min, max } = $("guess");
-  const guess = { kind: "guess", label: `your guess ${value.replace("-", "−")}`, at: (100 * (value - min)) / (max - min) };
+  const guess = { value: value.replace("-", "−"), at: (100 * (value - min)) / (max - min) };
   history.pushState({ guess }, "", $("skip").hash);
   arrive();
 };
