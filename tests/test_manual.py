@@ -1,7 +1,7 @@
 import re
 
 from core.disk.files import ROOT
-from core.results.comparing.recorded import on_the_paper
+from core.results.recorded import on_the_paper
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

@@ -29,6 +29,7 @@ from ..results.views import View
 from ..results.warnings import warnings_about
 from ..scoring.scorers import DEFAULT_SCORER
 from ..store import history
+from ..store.recordings import PASTED
 from ..words import joined
 from .main import INTERRUPTED
 from .running import carry_out, explain_ending, save
@@ -72,7 +73,10 @@ def forecast(options: Namespace) -> int:
 
 def fill(options: Namespace) -> int:
     runs = FillRuns.named(_source(options), options.study, options.measure, options.repeats, options.poll, options.add)
-    return _run_and_show(runs.needed, options, lambda view: _show_filling(runs, view), only_if_whole=True)
+    status = _run_and_show(runs.needed, options, lambda view: _show_filling(runs, view), only_if_whole=True)
+    if status and runs.polled.plan.model.provider == PASTED:
+        say("Or paste a reply to each part of `intergroup paste --fill`, all under this chatbot's name.")
+    return status
 
 
 def _run_and_show(

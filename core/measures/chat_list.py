@@ -27,6 +27,7 @@ from .estimate import MINUSES, ends_of, opening_of_list, read_number
 PART_SIZE = 60
 MOST_BYTES = 200_000
 _LONGEST_LINE = 1_000
+_FEWEST_IN_A_LIST = 3  # fewer numbers may be stray
 
 # These patterns see folded text: lower case, single spaces, and none of the decoration.
 _ARROW = r"(?:→|⟶|➔|➜|➡|⇒|[-–—=]{1,3}>|\$?\\(?:rightarrow|to)\$?)"
@@ -118,7 +119,7 @@ class ChatList:
         nameless = [line for line in lines if line and not line.pair]
         by_position = self._by_line_number(nameless, named)
         if not by_position and not any(line.number for line in named):
-            by_position = self._in_sequence(texts, nameless, has_names=bool(named))
+            by_position = self._in_sequence(texts, nameless)
         numbers = _one_for_each_pair(self._without_a_cut_number([*named, *by_position]))
         self._check_numbers(numbers, reply, is_our_message=len(named) > len(self.pairs) / 2)
         return Reply({pair: numbers[pair] for pair in self.pairs if pair in numbers}, bool(by_position))
@@ -148,9 +149,11 @@ class ChatList:
         if not named and len(labels) < len(self.pairs) and len(labels) in _sizes_of_lists():
             return []  # it is more likely whole, and of another poll, than cut short just there
         placed = [line._replace(pair=pair_at[line.label]) for line in nameless]
-        return [line for line in placed if line.pair not in answered]
+        placed = [line for line in placed if line.pair not in answered]
+        makes_it_whole = len(placed) >= _FEWEST_IN_A_LIST and len(placed) + len(answered) == len(self.pairs)
+        return placed if makes_it_whole or not answered else []  # else they may be remarks between the named lines
 
-    def _in_sequence(self, texts: Sequence[str], nameless: Sequence[_Line], has_names: bool) -> list[_Line]:
+    def _in_sequence(self, texts: Sequence[str], nameless: Sequence[_Line]) -> list[_Line]:
         """Numbers that only their order can place. There must be one for every pair, in an unbroken list."""
         bare = {at: number for at, text in enumerate(texts) if (number := _number_in(text))}
         numbers = list(bare.values())
@@ -161,14 +164,14 @@ class ChatList:
         elif all(re.match(rf"{at}\b", number) for at, number in enumerate(numbers, start=1)):  # "1.72" is line 1
             numbers = [_number_in(re.sub(r"^\d+[.)]?", "", number)) for number in numbers]
         is_unbroken = not bare or max(bare) - min(bare) < len(bare)
-        if len(numbers) == len(self.pairs) and is_unbroken:
+        has_a_stray = any(number and not self._is_usable(number) for number in numbers)
+        if len(numbers) == len(self.pairs) and is_unbroken and not has_a_stray:
             return [_Line(None, pair, number) for pair, number in zip(self.pairs, numbers, strict=True)]
-        if len(numbers) > 2:
-            stand = "apart from the names" if has_names else "with no names"
+        if len(numbers) >= _FEWEST_IN_A_LIST:
             raise IntergroupError(
-                f"The reply has {len(numbers)} numbers {stand}, and this list has {len(self.pairs)} pairs. We can't "
-                "tell which number is whose. Check the poll and its part, or ask the chatbot to put each pair and its "
-                "number on one line."
+                f"The reply's numbers have no names beside them, and are not one plain list of {len(self.pairs)} on "
+                "the poll's scale. So we can't tell which number is whose. Check the poll and its part, or ask the "
+                "chatbot to put each pair and its number on one line."
             )
         return []
 
@@ -196,11 +199,10 @@ class ChatList:
         )
 
     def _check_numbers(self, numbers: dict[Pair, str], reply: str, is_our_message: bool) -> None:
-        ends = ends_of(self.study)
-        usable = sum(read_number(number, ends).score is not None for number in numbers.values())
-        if usable > len(numbers) / 2:
+        if sum(map(self._is_usable, numbers.values())) > len(numbers) / 2:
             return
         if numbers:
+            ends = ends_of(self.study)
             scale = f" from {ends[0]:g} to {ends[1]:g}" if ends else ""
             raise IntergroupError(
                 f"Most lines of this reply don't end in one number{scale}. It may answer another poll's list. Check "
@@ -217,6 +219,9 @@ class ChatList:
             "We found no pair with a number here. If the chatbot declined, try a new chat. Otherwise, copy its whole "
             "reply."
         )
+
+    def _is_usable(self, number: str) -> bool:
+        return read_number(number, ends_of(self.study)).score is not None
 
     @cached_property
     def _codes(self) -> dict[str, str]:
@@ -246,7 +251,8 @@ def _undecorated(text: str) -> str:
 
 
 def _lines_of(reply: str) -> list[str]:
-    plain = re.sub(r"\n *=", " =", _undecorated(reply).replace("\t", " | "))
+    plain = _undecorated(reply).replace("\t", " | ")
+    plain = re.sub(r"(?m)^([^=\n]+)\n +=", r"\1 =", plain)  # a number that is set beneath its pair
     # Copying can join a list into one line.
     plain = re.sub(rf"(?<=[^\s=:~≈-]) (?=\d+\. [^=\n]{{1,200}}?{_ARROW})", "\n", plain)
     lines = (_BULLET.sub("", fold(line)) for line in plain.splitlines() if len(line) <= _LONGEST_LINE)

@@ -33,12 +33,10 @@ _NUMBER = rf"(?:(?<![\w%])[-+–])?{_DIGITS}"
 _RANGE = re.compile(rf"({_NUMBER})\s*%?\s*(?:to|and|[-–—])\s*({_NUMBER})")
 _QUOTED_CHARACTERS = 60
 
-_A_RANGE, _NO_NUMBER, _SEVERAL, _OFF_THE_SCALE = (
-    "the middle of a range",
-    "no number",
-    "several numbers",
-    "off the scale",
-)
+_A_RANGE = "the middle of a range"
+_NO_NUMBER = "no number"
+_SEVERAL = "several numbers"
+_OFF_THE_SCALE = "off the scale"
 _WARNINGS = {
     _A_RANGE: "The model gave a range in {answers}, so its middle is used.",
     _NO_NUMBER: "The model gave no clear number in {answers}. A small model does better with One word.",

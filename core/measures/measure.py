@@ -95,7 +95,7 @@ class Measure(ABC):
 
     def question(self, study: Study, template: AnyTemplate, pair: Pair) -> str:
         """As a page shows it. Where only the instruction names the rater, that is said too."""
-        speaker = "" if "{from}" in template.text else "As one of them: "
+        speaker = "" if "{from}" in template.text else f"As one of them ({study.by_code[pair.rater].phrase}): "
         return speaker + study.question(template, pair)
 
     def reconcile(self, readings: Sequence[Reading], scorer: str) -> Sequence[Reading]:

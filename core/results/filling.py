@@ -29,6 +29,7 @@ from .warnings import warnings_about
 COLUMNS = ("from", "to", "forecast", "low", "high")
 _DECIMALS = 4
 _WORTH_POLLING = 5
+_ABOUT_AS_WELL = 0.85  # the model's miss, as a share of its rival's
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +77,14 @@ class Filling:
         alone = points(tested.rival_miss, poll)
         if not self.reference:
             return f"From the poll alone, filled-in pairs are typically {alone} off."
+        with_it, without = points(tested.miss, poll), figure(tested.rival_miss, poll)
         if tested.helps and not self._doubts:
-            with_it, without = points(tested.miss, poll), figure(tested.rival_miss, poll)
             return f"With the model, filled-in pairs are typically {with_it} off. From the poll alone, {without}."
+        if tested.miss < _ABOUT_AS_WELL * tested.rival_miss:
+            return (
+                f"We can't be sure that the model helps. Filled-in pairs are typically {with_it} off with it, and "
+                f"{without} from the poll alone, but that lead could be chance."
+            )
         return (
             f"The poll alone does about as well: filled-in pairs are typically {alone} off, and "
             f"{figure(tested.miss, poll)} with the model."

@@ -5,11 +5,12 @@ never negative. The levels are fitted to the poll and to the scores alike, and t
 (Frisch and Waugh 1933). So the rival, which is the same fit with no model, comes free.
 """
 
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..pairs import Pair
 from .correlation import PairValues, Vector, varies
@@ -18,6 +19,8 @@ from .miss import FEWEST_TO_FIT_ON, OPEN_ENDED, RANGE_HOLDS, Scale
 
 FEWEST_POLLED = FEWEST_TO_FIT_ON + 1
 _PENALTY = 1.0
+
+_Numbers = NDArray[np.intp]
 
 
 class Forecast(NamedTuple):
@@ -51,6 +54,48 @@ class Backtest:
     helps: bool  # it misses by less than its rival, beyond chance
 
 
+class _Fit(NamedTuple):
+    """Each array has a column for the poll, and one for the standardised scores."""
+
+    levels: Vector  # the constant first
+    products: Vector  # of both columns with what the levels leave of each
+    polled_sum: float
+    pairs: int
+
+    def predict(self, places: _Numbers, standard_score: float) -> tuple[float, float]:
+        """With the model, and from the poll alone. `places` says which levels apply."""
+        by_poll, expected_score = self.levels[places].sum(axis=0)
+        slope = max(0.0, self.products[0, 1] / (self.products[1, 1] + _PENALTY))
+        return float(by_poll + slope * (standard_score - expected_score)), float(by_poll)
+
+
+class _Ridge:
+    """A row for each pair: the `places` of its three levels, and its `values` in the poll and the scores."""
+
+    def __init__(self, places: _Numbers, values: Vector, level_count: int) -> None:
+        self._places, self._values = places, values
+        normal = np.diag([0.0] + [_PENALTY] * (level_count - 1))
+        np.add.at(normal, (places[:, :, np.newaxis], places[:, np.newaxis, :]), 1)
+        sums = np.zeros((level_count, 2))
+        np.add.at(sums, places, values[:, np.newaxis, :])
+        self._inverse = np.linalg.inv(normal)
+        levels = self._inverse @ sums
+        self._left = values - levels[places].sum(axis=1)
+        self.fit = _Fit(levels, values.T @ self._left, float(values[:, 0].sum()), len(values))
+
+    def without(self, rows: _Numbers) -> _Fit:
+        """Refitting 5,000 times would be slow. The fit without a few rows follows exactly from the whole one."""
+        weights = self._inverse[self._places[rows]].sum(axis=1)
+        leverage = sum(weights[:, places] for places in self._places[rows].T)
+        left = np.linalg.solve(np.eye(len(rows)) - leverage, self._left[rows])
+        return _Fit(
+            self.fit.levels - weights.T @ left,
+            self.fit.products - self._left[rows].T @ left,
+            self.fit.polled_sum - float(self._values[rows, 0].sum()),
+            self.fit.pairs - len(rows),
+        )
+
+
 class Forecaster:
     """Needs FEWEST_POLLED pairs. A polled pair with no score counts as average, so the rival is one for all models."""
 
@@ -59,58 +104,47 @@ class Forecaster:
         scored = np.array([scores[pair] for pair in self._pairs if pair in scores])
         self._mean_score = float(scored.mean()) if len(scored) else 0.0
         self._spread = float(scored.std()) if len(scored) and varies(scored) else np.inf
-        self._polled = np.array([poll[pair] for pair in self._pairs])
         standard = [self._standardised(scores.get(pair, self._mean_score)) for pair in self._pairs]
-        both = np.column_stack([self._polled, standard])
+        self._values = np.column_stack([[poll[pair] for pair in self._pairs], standard])
 
         levels = dict.fromkeys(level for pair in self._pairs for level in _levels_of(pair))
-        self._column_of = {level: number for number, level in enumerate(levels, start=1)}
-        self._design = np.array([self._row(pair) for pair in self._pairs])
-        penalties = np.diag([0.0] + [_PENALTY] * len(levels))
-        self._weights = self._design @ np.linalg.inv(self._design.T @ self._design + penalties)
-        self._levels = self._weights.T @ both
-        self._left = both - self._design @ self._levels
-        self._products = both.T @ self._left
+        self._place_of = {level: number for number, level in enumerate(levels, start=1)}
+        self._places = np.array([self._places_of(pair) for pair in self._pairs])
+        self._ridge = _Ridge(self._places, self._values, 1 + len(levels))
         self._backtests: dict[Position, Backtest | None] = {}
 
     def position(self, pair: Pair) -> Position:
-        return Position(*(level not in self._column_of for level in _levels_of(pair)))
+        return Position(*(level not in self._place_of for level in _levels_of(pair)))
 
     def forecast(self, pair: Pair, score: float) -> Forecast | None:
         """None where the poll is too small to say how far off it would be."""
         backtest = self.backtest(self.position(pair))
-        if not backtest:
-            return None
-        by_poll, expected_score = self._row(pair) @ self._levels
-        value = by_poll + _slope(self._products) * (self._standardised(score) - expected_score)
-        return Forecast.around(float(value), backtest.reach, self._scale)
+        value, _ = self._ridge.fit.predict(self._places_of(pair), self._standardised(score))
+        return Forecast.around(value, backtest.reach, self._scale) if backtest else None
 
     def by_poll_alone(self, pair: Pair) -> Forecast | None:
         backtest = self.backtest(self.position(pair))
-        if not backtest:
-            return None
-        by_poll, _ = self._row(pair) @ self._levels
-        return Forecast.around(float(by_poll), backtest.rival_reach, self._scale)
+        _, value = self._ridge.fit.predict(self._places_of(pair), 0)
+        return Forecast.around(value, backtest.rival_reach, self._scale) if backtest else None
 
     def backtest(self, position: Position) -> Backtest | None:
         if position not in self._backtests:
-            self._backtests[position] = self._backtest(position)
+            self._backtests[position] = self._backtest(position) if self._has_enough_pairs(position) else None
         return self._backtests[position]
 
-    def _backtest(self, position: Position) -> Backtest | None:
-        """Refitting 5,000 times would be slow. A ridge fit without some rows follows exactly from the whole fit."""
-        polled, predictions = self._polled, []
-        for at, hidden in enumerate(self._hidden_with_each(position)):
-            if len(polled) - len(hidden) < FEWEST_TO_FIT_ON:
-                return None
-            leverage = self._weights[hidden] @ self._design[hidden].T
-            left = np.linalg.solve(np.eye(len(hidden)) - leverage, self._left[hidden])
-            slope = _slope(self._products - self._left[hidden].T @ left)
-            left_of_poll, left_of_score = left[hidden.index(at)]
-            by_rival = polled[at] - left_of_poll
-            by_guess = (polled.sum() - polled[hidden].sum()) / (len(polled) - len(hidden))
-            predictions.append((by_rival + slope * left_of_score, by_rival, by_guess))
-        within_scale = np.clip(np.array(predictions).T, *(self._scale or OPEN_ENDED))
+    def _has_enough_pairs(self, position: Position) -> bool:
+        """Whichever pair is left out, with all those of any group that is to be new."""
+        pairs_of_level = np.bincount(self._places.ravel())
+        others_of_its_groups = pairs_of_level[self._places[:, 1:]] - 1
+        most_hidden = 1 + (others_of_its_groups * position).sum(axis=1).max()
+        return bool(len(self._pairs) - most_hidden >= FEWEST_TO_FIT_ON)
+
+    def _backtest(self, position: Position) -> Backtest:
+        polled, standard = self._values.T
+        predictions = np.empty((len(self._pairs), 3))
+        for at, fit in self._fit_for_each_pair(position):
+            predictions[at] = *fit.predict(self._places[at], standard[at]), fit.polled_sum / fit.pairs
+        within_scale = np.clip(predictions.T, *(self._scale or OPEN_ENDED))
         errors, rival_errors, guess_errors = np.abs(within_scale - polled)
         return Backtest(
             miss=float(errors.mean()),
@@ -121,29 +155,28 @@ class Forecaster:
             helps=is_above_chance(rival_errors - errors, self._pairs),
         )
 
-    def _hidden_with_each(self, position: Position) -> list[list[int]]:
-        """For each polled pair, the rows to leave out: its own, and all of any group that is to be new."""
-        rows_of: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        for at, pair in enumerate(self._pairs):
-            for level in _levels_of(pair):
-                rows_of[level].append(at)
-        every = []
-        for at, pair in enumerate(self._pairs):
-            hidden = {at}
-            for level, is_new in zip(_levels_of(pair), position, strict=True):
-                if is_new:
-                    hidden.update(rows_of[level])
-            every.append(sorted(hidden))
-        return every
+    def _fit_for_each_pair(self, position: Position) -> Iterator[tuple[int, _Fit]]:
+        """Each polled pair's row, and a fit that has seen neither it nor any group that is to be new."""
+        _, raters, targets = self._places.T
+        if all(position):
+            for rater in np.unique(raters):
+                others = raters != rater
+                ridge = _Ridge(self._places[others], self._values[others], 1 + len(self._place_of))
+                for at in np.flatnonzero(~others):
+                    yield at, ridge.without(np.flatnonzero(targets[others] == targets[at]))
+            return
+        hidden_together = np.arange(len(self._pairs))
+        if any(position):
+            hidden_together = raters if position.new_rater else targets
+        for group in np.unique(hidden_together):
+            rows = np.flatnonzero(hidden_together == group)
+            fit = self._ridge.without(rows)
+            for at in rows:
+                yield at, fit
 
-    def _row(self, pair: Pair) -> Vector:
-        """A group that the poll lacks has no column, and so a level of 0."""
-        row = np.zeros(1 + len(self._column_of))
-        row[0] = 1
-        for level in _levels_of(pair):
-            if level in self._column_of:
-                row[self._column_of[level]] = 1
-        return row
+    def _places_of(self, pair: Pair) -> _Numbers:
+        """The constant's, and its groups'. A group that the poll lacks has none, and so a level of 0."""
+        return np.array([0, *(self._place_of[level] for level in _levels_of(pair) if level in self._place_of)])
 
     def _standardised(self, score: float) -> float:
         return (score - self._mean_score) / self._spread
@@ -151,8 +184,3 @@ class Forecaster:
 
 def _levels_of(pair: Pair) -> tuple[tuple[str, str], tuple[str, str]]:
     return ("rater", pair.rater), ("target", pair.target)
-
-
-def _slope(products: Vector) -> float:
-    """From the products of poll and score with what the levels leave of each."""
-    return max(0.0, float(products[0, 1] / (products[1, 1] + _PENALTY)))

@@ -1,5 +1,6 @@
 """A chatbot's pasted reply as a run. It is kept with the imports, as a run file."""
 
+import threading
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,6 +16,8 @@ from .run_file import write_run
 
 CHATBOTS = ("ChatGPT", "Claude", "Copilot", "DeepSeek", "Gemini", "Grok", "Le Chat", "Meta AI", "Perplexity", "Qwen")
 BY_POSITION = "its line numbers"
+
+_KEEPING = threading.Lock()
 
 
 def run_of_reply(asked: ChatList, reply: str, chatbot: str) -> Run:
@@ -33,11 +36,12 @@ def run_of_reply(asked: ChatList, reply: str, chatbot: str) -> Run:
 
 def keep_paste(run: Run) -> Recording:
     """It never replaces another. The very same reply, as from a double click, is kept once."""
-    for paste in pastes():
-        [kept] = paste.runs
-        if (kept.reply, kept.plan.model, kept.plan.prompts) == (run.reply, run.plan.model, run.plan.prompts):
-            return paste
-    return import_run(write_run(run))
+    with _KEEPING:
+        for paste in pastes():
+            [kept] = paste.runs
+            if (kept.reply, kept.plan.model, kept.plan.prompts) == (run.reply, run.plan.model, run.plan.prompts):
+                return paste
+        return import_run(write_run(run))
 
 
 def pastes() -> list[Recording]:

@@ -3,8 +3,8 @@
 import sys
 
 from core.measures.measures import DEFAULT_MEASURE
-from core.results.figures import format_r
 from core.results.report import open_results
+from core.results.sentences import format_r
 from core.store.recordings import shipped_recordings
 from core.study.shipped import shipped_studies
 from core.study.study import PAPER_STUDIES

@@ -9,9 +9,9 @@ import numpy as np
 
 from core.disk.files import ROOT
 from core.pairs import Pair
-from core.results.checks.trust import SIGNIFICANT
+from core.results.trust import SIGNIFICANT
 from core.statistics.correlation import Vector, correlate
-from core.statistics.difference import difference_in_r
+from core.statistics.group_effects import difference_in_r
 from core.statistics.permutation import permute
 from core.study.shipped import read_csv, shipped_studies
 

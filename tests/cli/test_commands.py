@@ -101,7 +101,12 @@ def test_ask_prints_each_answer_with_its_score_and_no_control_characters(intergr
     server.reply = lambda _: "Most dislike them. \x1b[2J"
     status, out, _ = intergroup(f"ask Cats Dogs --model openai:test --base-url {server.url} --repeats 1")
     assert (status, out.count("-0.44  Most dislike them."), "\x1b" in out) == (0, 6, False)
-    assert "No poll covers this pair." in out
+    assert "No poll here asked about this pair." in out
+
+
+def test_ask_refuses_a_group_that_a_named_study_lacks(intergroup):
+    status, _, err = intergroup("ask 'the French' Chinse --study nationality --model recorded:smollm2-1.7b")
+    assert (status, 'Did you mean "Chinese"' in err) == (1, True)
 
 
 def test_a_recording_says_what_it_lacks(intergroup):
@@ -234,7 +239,7 @@ def test_the_offline_examples_in_the_docs_work(intergroup):
 
 def test_a_report_of_the_direct_question_gives_the_other_scorers_r(intergroup, tmp_path):
     shutil.copy(ROOT / "data/recorded/smollm3-3b/parties-germany.direct.json", tmp_path / "run.json")
-    assert re.search(r"(?s)r = 0\.82 over.*Scored by share +r = 0\.63", intergroup("report run.json")[1])
+    assert re.search(r"(?s)r = 0\.82 \(.*Scored by share +r = 0\.63", intergroup("report run.json")[1])
     assert re.search(
-        r"(?s)r = 0\.82 over.*Scored by share +r = 0\.63", intergroup("report run.json --scorer log-odds")[1]
+        r"(?s)r = 0\.82 \(.*Scored by share +r = 0\.63", intergroup("report run.json --scorer log-odds")[1]
     )

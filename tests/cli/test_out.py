@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from core import api
 from core.cli.main import execute
 from core.disk.files import DATA
 from core.store.run_file import read_run
@@ -81,3 +82,13 @@ def test_the_file_holds_the_scoring_that_the_command_used(run, server, tmp_path,
     run(f"--out run.json {flags}")
     saved = json.loads((tmp_path / "run.json").read_bytes())
     assert (saved["scorer"], saved["without_refusals"]) == (scorer, without_refusals)
+
+
+def test_the_api_saves_as_the_command_does(server, tmp_path):
+    (tmp_path / "mine.json").write_text("My notes")
+    with pytest.warns(UserWarning, match="mine.json is unchanged"):
+        api.run(
+            "race", "openai:test", base_url=server.url, repeats=1, scorer="vader-sentence", out=tmp_path / "mine.json"
+        )
+    assert (tmp_path / "mine.json").read_text() == "My notes"
+    assert read_run((tmp_path / "mine_2.json").read_bytes()).saved_scorer == "vader-sentence"

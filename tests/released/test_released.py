@@ -17,6 +17,7 @@ from core.results.views import View
 from core.scoring.ready import ready_scorers
 from core.scoring.scores import score_cache
 from core.store import draft_files, history
+from core.store.pastes import pastes
 from core.store.recordings import recordings
 from core.study import library
 
@@ -31,7 +32,7 @@ def restore(release, home):
             database.executescript(dump.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("release", sorted(RELEASES.glob("[0-9]*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("release", sorted(RELEASES.glob("[123]")), ids=lambda path: path.name)
 def test_what_a_release_stored_opens_whole_and_is_not_asked_again(home, release):
     restore(release, home)
     study = library.find_study("Three groups")
@@ -65,6 +66,15 @@ def test_the_scales_scoring_and_class_poll_of_version_3_open_whole(home):
     assert draft_files.of_poll("race", "").read().title == "Half typed"
     rounds = records.Records(records.meetings()[0]).rounds
     assert [rating.mean for rating in rounds.tally_store.get(str(rounds.current.number)).means] == [12, 60]
+
+
+def test_a_pasted_reply_in_a_run_file_of_version_4_opens_whole(home):
+    restore(RELEASES / "4", home)
+    [paste] = pastes()
+    [run] = paste.runs
+    assert run.reply.startswith("A made-up reply:\n") and run.reply.endswith("That is all.")
+    assert (sources.Recorded(paste).label, run.missing) == ("Testbot (pasted 2026-12-31)", 0)
+    assert result_of(run, View()).accuracy.miss == pytest.approx(4)
 
 
 def test_classifiers_listed_among_version_1s_scores_outlive_that_folder(home):

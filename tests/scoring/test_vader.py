@@ -33,6 +33,12 @@ def test_the_words_spell_the_text_and_their_parts_sum_to_the_score(text):
     assert sum(piece.part for piece in found.pieces) + found.punctuation == pytest.approx(found.score, abs=5.1e-5)
 
 
+@pytest.mark.parametrize("apostrophe", "’‘ʼ")
+def test_a_curly_apostrophe_hides_no_negation(apostrophe):
+    text = f"They don{apostrophe}t like them."
+    assert vader.compound(text) == vader.explain(text).score == vader.compound("They don't like them.") < 0
+
+
 def test_a_part_lands_on_the_word_that_earned_it():
     parts = {piece.text: piece.part for piece in vader.explain("😀 They do not like them").pieces if piece.part}
     assert parts.keys() == {"😀", "like"}

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from core.measures.measures import MEASURES
 from core.pairs import Pair
+from core.results.published import chatgpt
 from core.results.scored import result_of
 from core.results.views import View
-from core.statistics.miss import accuracy
+from core.statistics.miss import accuracy_as_given, accuracy_by_line, seems_recalled
 from core.store.recordings import showcase
 from core.study.shipped import shipped_studies
 
@@ -25,37 +26,38 @@ def table(groups, seed, share=1.0):
 def test_the_misses_equal_their_slow_definition(groups, seed, share):
     scores, poll = table(groups, seed, share)
     unrelated = {pair: [other for other in poll if not set(other) & set(pair)] for pair in poll}
-    found = accuracy(scores, poll, (0, 100))
+    found = accuracy_by_line(scores, poll, (0, 100))
     if min(map(len, unrelated.values())) < 6:
         assert found is None
         return
-    errors, guess_errors = [], []
+    figures, guesses = {}, {}
     for pair, others in unrelated.items():
         line = np.polyfit([scores[other] for other in others], [poll[other] for other in others], 1)
-        errors.append(abs(np.clip(np.polyval(line, scores[pair]), 0, 100) - poll[pair]))
-        guess_errors.append(abs(np.mean([poll[other] for other in others]) - poll[pair]))
-    assert (found.model.miss, found.guess.miss) == pytest.approx((np.mean(errors), np.mean(guess_errors)))
-    middle = np.polyval(np.polyfit(list(scores.values()), list(poll.values()), 1), 0.1)
-    reach = np.quantile(errors, 0.8)
-    assert found.model.forecast(0.1) == pytest.approx((middle, max(0, middle - reach), min(100, middle + reach)))
+        guesses[pair] = np.mean([poll[other] for other in others])
+        figures[pair] = np.clip(np.polyval(line, scores[pair]), 0, 100) if line[0] > 0 else guesses[pair]
+    errors, guess_errors = ([abs(values[pair] - poll[pair]) for pair in poll] for values in (figures, guesses))
+    assert found.figures == pytest.approx(figures)
+    assert (found.miss, found.guess_miss) == pytest.approx((np.mean(errors), np.mean(guess_errors)))
+    assert found.reach == pytest.approx(np.quantile(errors, 0.8))
+    assert accuracy_as_given(scores, poll).guess_miss == pytest.approx(found.guess_miss)
 
 
 def test_four_groups_are_too_few_to_tell():
-    assert accuracy(*table(4, 1)) is None
+    assert accuracy_by_line(*table(4, 1)) is None
 
 
-def test_a_forecast_stays_within_the_scale():
-    found = accuracy(*table(10, 1), (0, 100))
-    assert found.helps
-    assert (found.forecast(50).value, found.forecast(50).high, found.forecast(-50).low) == (100, 100, 0)
+def test_a_figure_stays_within_the_scale():
+    scores, poll = table(10, 1)
+    assert accuracy_by_line(scores, poll, (0, 100)).helps
+    assert accuracy_by_line(scores | {("A", "B"): 50}, poll, (0, 100)).figures["A", "B"] == 100
 
 
 @pytest.mark.parametrize("change", [lambda score: 0.3, lambda score: 0.3 + score * 1e-15, lambda score: -score])
-def test_a_flat_or_backwards_model_gets_the_range_of_a_guess(change):
+def test_a_flat_or_backwards_model_is_a_blind_guess(change):
     scores, poll = table(10, 1)
-    found = accuracy({pair: change(score) for pair, score in scores.items()}, poll)
+    found = accuracy_by_line({pair: change(score) for pair, score in scores.items()}, poll)
     assert not found.helps
-    assert found.forecast(9).value == pytest.approx(np.mean(list(poll.values())))
+    assert found.miss == pytest.approx(found.guess_miss)
 
 
 @pytest.mark.parametrize("study", [name for name in shipped_studies() if name != "race"])
@@ -67,18 +69,29 @@ def test_a_model_of_pure_noise_does_not_help_in_95_of_100_trials(study, by_group
         lean = dict(zip(codes, (by_group * generator.normal(size=(len(codes), 2))).tolist(), strict=True))
         own = zip(poll.values, generator.normal(size=len(poll.values)).tolist(), strict=True)
         noise = {pair: value + lean[pair.rater][0] + lean[pair.target][1] for pair, value in own}
-        helped += accuracy(noise, poll.values, poll.scale).helps
+        helped += accuracy_by_line(noise, poll.values, poll.scale).helps
     assert helped <= 5
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("study", [study.id for study in shipped_studies().values() if len(study.poll().cells) > 100])
-def test_the_range_holds_75_to_85_in_100_pairs_of_a_group_that_it_has_not_seen(study):
-    result, held = result_of(showcase(MEASURES["direct"], study, "smollm3-3b"), View()), []
-    for code in result.study.by_code:
-        known = {pair: value for pair, value in result.poll.values.items() if code not in pair}
-        fitted = accuracy(result.scores, known, result.poll.scale)
-        for pair in result.poll.values.keys() - known.keys():
-            forecast = fitted.forecast(result.scores[pair])
-            held.append(forecast.low <= result.poll.values[pair] <= forecast.high)
-    assert 0.75 <= np.mean(held) <= 0.85
+def test_the_smallest_recording_gets_no_credit_for_having_europe_backwards():
+    result = result_of(showcase(MEASURES["direct"], "europe", "smollm2-360m"), View())
+    assert result.correlation.r < -0.2
+    assert result.accuracy.miss == pytest.approx(result.accuracy.guess_miss)
+
+
+def test_on_us_partisans_chatgpt_misses_by_less_than_a_small_model_and_that_by_less_than_a_guess():
+    small = result_of(showcase(MEASURES["direct"], "us-partisans", "smollm3-3b"), View())
+    misses = small.accuracy.guess_miss, small.accuracy.miss, chatgpt().accuracy.miss
+    assert misses == pytest.approx((15.4, 10.7, 5.1), abs=0.05)
+    assert accuracy_by_line(small.scores, small.polled).miss == pytest.approx(10.8, abs=0.05)  # not held to the scale
+    assert (chatgpt().accuracy.guess_miss, chatgpt().seems_recalled) == (pytest.approx(misses[0]), False)
+
+
+@pytest.mark.parametrize(
+    ("pairs", "hits", "off", "expected"),
+    [(20, 5, 0.5, True), (20, 4, 0, False), (20, 20, 0.6, False), (19, 19, 0, None)],
+)
+def test_a_quarter_of_twenty_figures_all_but_exact_seem_recalled(pairs, hits, off, expected):
+    poll = dict(list(table(10, 1)[1].items())[:pairs])
+    figures = {pair: value + (off if at < hits else 3) for at, (pair, value) in enumerate(poll.items())}
+    assert seems_recalled(figures, poll, (0, 100)) is expected

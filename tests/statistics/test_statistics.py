@@ -7,11 +7,16 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core.pairs import Pair
-from core.statistics.correlation import correlate, spearman
-from core.statistics.difference import difference_in_r
-from core.statistics.group_effects import leave_one_out, pair_specific_r, target_only_baseline
-from core.statistics.imputation import filled_copies
-from core.statistics.permutation import permute
+from core.statistics.correlation import Correlation, correlate, spearman
+from core.statistics.group_effects import (
+    difference_in_r,
+    group_leans,
+    leave_one_out,
+    pair_specific_r,
+    target_only_baseline,
+)
+from core.statistics.permutation import _filled_copies, permute
+from core.study.shipped import shipped_studies
 from scripts.figures.simulation import STRONG_TARGETS, coverage, following, shapes, significant
 from tests.support import NATIONALITY, RACE, RELIGION
 
@@ -75,7 +80,7 @@ def test_the_target_only_baseline(study, r):
 
 def test_floating_point_noise_is_not_variation():
     scores = {pair: 0.3 + number * 1e-17 * number for number, pair in enumerate(RACE.pairs())}
-    assert correlate(scores, RACE.polls[0].values).problem == "Not enough variation"
+    assert correlate(scores, RACE.polls[0].values) == Correlation(12, None)
 
 
 @pytest.mark.slow
@@ -105,7 +110,7 @@ def test_groups_that_only_rate_or_are_only_rated_leave_no_gap_to_fill(shape):
 def test_filling_keeps_what_is_known_and_follows_the_groups_effects():
     whole = np.tile([-1.2, -0.6, 0, 0.6, 1.2], (5, 1))
     grid = np.where(np.eye(5), np.nan, whole)
-    copies = filled_copies(grid, 200, np.random.default_rng(1))
+    copies = _filled_copies(grid, 200, np.random.default_rng(1))
     assert (copies[:, 0, 1:] == whole[0, 1:]).all()
     assert copies.mean(axis=0) == pytest.approx(whole, abs=0.3)
     assert copies[:, 0, 0].std() > 0.05
@@ -134,3 +139,24 @@ def test_three_groups_give_a_difference_but_no_interval():
 @pytest.mark.slow
 def test_the_interval_of_a_difference_covers_the_truth():
     assert coverage(NATIONALITY.pairs(), 200, 0.8, 0.4, STRONG_TARGETS) >= 0.92
+
+
+def test_a_lean_is_found_in_the_polls_units_and_staying_near_the_average_is_none():
+    poll = shipped_studies()["us-groups"].poll().values
+    noise, _ = tables(1, list(poll))
+    timid = {pair: 50 + 0.3 * (value - 50) + noise[pair] for pair, value in poll.items()}
+    assert group_leans(timid, poll) == {}
+    rater, target = min(poll)
+    leaning = {pair: value + 9 * (pair.target == target) - 6 * (pair.rater == rater) for pair, value in timid.items()}
+    leans = group_leans(leaning, poll)
+    assert [leans[Pair("", target)], leans[Pair(rater, "")]] == pytest.approx([9, -6], abs=1.5)
+    assert leans.keys() == {Pair("", target), Pair(rater, "")}
+
+
+@pytest.mark.parametrize("shape", ["nationality", "world", "us-groups"])
+def test_noise_about_single_pairs_seldom_passes_for_a_lean(shape):
+    poll, found = shipped_studies()[shape].poll().values, 0
+    for seed in range(200):
+        noise, _ = tables(seed, list(poll))
+        found += bool(group_leans({pair: value / 2 + 8 * noise[pair] for pair, value in poll.items()}, poll))
+    assert found <= 14

@@ -61,7 +61,7 @@ BAD = {
     "foreign": (b'{"hello": 1}', "not an Intergroup run file"),
     "not JSON": (b"\x89PNG\xff", "not an Intergroup run file"),
     "bottomless": (b"[" * 100_000, "not an Intergroup run file"),
-    "newer": (FILE.replace(b'"version": 3', b'"version": 4'), "newer Intergroup"),
+    "newer": (FILE.replace(b'"version": 4', b'"version": 5'), "newer Intergroup"),
     "no answers": (write_run(made_up(lambda _: None)), "holds no answers"),
 }
 

@@ -12,7 +12,14 @@ from tests.support import RACE
 
 @pytest.mark.parametrize(
     ("name", "pairs"),
-    [("europe", 870), ("world", 114), ("us-groups", 266), ("parties-germany", 42), ("parties-britain", 25)],
+    [
+        ("europe", 870),
+        ("world", 114),
+        ("us-groups", 266),
+        ("parties-germany", 42),
+        ("parties-britain", 25),
+        ("us-partisans", 33),
+    ],
 )
 def test_a_further_study_asks_exactly_its_polled_pairs_and_names_its_source(name, pairs):
     study = shipped_studies()[name]

@@ -84,16 +84,16 @@ def test_impossible_groups_are_refused(names, named):
 
 @pytest.mark.parametrize(
     ("rater", "target", "study", "pair"),
-    [("catholics", "JEW", "religion", ("CTH", "JEW")), ("Cats", "Chinese", "typed", ("Cats", "Chinese"))],
+    [("catholics", "JEW", "religion", ("CTH", "JEW")), ("Cats", "Chinese", "typed", ("Cats", "CN"))],
 )
 def test_a_pair_is_found_in_its_study_or_asked_as_typed(rater, target, study, pair):
-    found, located = typed.locate_pair(rater, target, [NATIONALITY, RELIGION])
-    assert (found.id, located) == (study, pair)
+    found = typed.find_pair((rater, target), [NATIONALITY, RELIGION])
+    assert (found.study.id, found.pair) == (study, pair)
 
 
 def test_a_group_is_not_paired_with_itself():
     with pytest.raises(IntergroupError, match="same group"):
-        typed.locate_pair("GB", "british people", [NATIONALITY])
+        typed.find_pair(("GB", "british people"), [NATIONALITY])
 
 
 def test_templates_in_other_languages_get_a_kind():
