@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.errors import IntergroupError
 from core.results import notes
+from core.results.warnings import warnings_about
 from core.words import count
 from pages.widgets import downloads, live, shell, text
 from pages.widgets.asking import connect, running
@@ -79,7 +80,8 @@ else:
         controls.links_to_compare(result.run, own_runs)
 
 details.show(result, chosen, fill)
-charts.footnote("About the answers and the poll", [*notes.how_made(result), *notes.poll_notes(result)])
-controls.your_runs(own_runs)
+small_print = [*notes.how_made(result), *warnings_about(result), *notes.poll_notes(result)]
+charts.footnote("About the answers and the poll", small_print)
+controls.your_runs(visitor, own_runs)
 if chosen.clicked in result.pairs:
     answers.open_pair(result, chosen.clicked)

@@ -9,6 +9,7 @@ import zlib
 
 import pytest
 
+from core.engine import kept_conditions
 from core.engine.queue import jobs
 from core.measures.plan import Plan
 from core.models.model import Answer, Model
@@ -85,3 +86,8 @@ def knows_the_poll(request):
     figure = NATIONALITY.polls[0].values.get(tuple(code for _, code in named), noise)
     warm = 1 / (1 + math.exp((50 - figure - noise / 20) / 20))
     return odds({"Yes": warm, "No": 1 - warm} if "Yes" in said else {"Positive": warm, "Negative": 1 - warm})
+
+
+def keep_conditions(study, *conditions):
+    """As the conditions form of earlier releases stored them."""
+    kept_conditions._KEPT.put(study.id, kept_conditions._Kept(conditions))

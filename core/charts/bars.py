@@ -8,6 +8,7 @@ import altair as alt
 import numpy as np
 
 from ..results.listing import Scoreboard
+from ..results.published import SAMPLE_TABLES
 from ..results.result import Result
 from ..results.sentences import figure, format_r
 from ..statistics.permutation import Permutations
@@ -71,7 +72,10 @@ def of_agreement(board: Scoreboard) -> Chart:
 
 def against_guessing(results: Sequence[Result]) -> Chart:
     """One model on many polls. Their scales differ, so each row is drawn against its own guess."""
-    return bars(sorted(map(_against_a_guess, results), key=lambda row: row.length or np.inf), "Points off", room=2.6)
+    helps_first = sorted(
+        results, key=lambda result: (not result.accuracy, not (result.accuracy and result.accuracy.helps))
+    )
+    return bars([_against_a_guess(result) for result in helps_first], "Points off", room=2.3)
 
 
 def _against_a_guess(result: Result) -> Bar:
@@ -80,14 +84,19 @@ def _against_a_guess(result: Result) -> Bar:
         return Bar(study.title, 0.0, "too few groups to tell", id=study.id)
     low, high = poll.ends
     name = f"{study.title} ({low:g} to {high:g})".replace("(-", "(−")
-    verdict = "better" if accuracy.helps else "not clearly better"
     reading = f"{figure(accuracy.miss, poll)} off; a guess, {figure(accuracy.guess_miss, poll)}"
-    return Bar(f"{name}: {verdict}", accuracy.miss / accuracy.guess_miss, reading, id=study.id, behind=1.0)
+    return Bar(
+        f"{name}: better" if accuracy.helps else name,
+        accuracy.miss / accuracy.guess_miss,
+        reading,
+        id=study.id,
+        behind=1.0,
+    )
 
 
 def _name_of(result: Result) -> str:
     """A result that covers part of its poll says so, since its figure is of other pairs than its neighbours'."""
-    name = result.name if result.origin == "recorded" else result.label
+    name = result.name if result.origin == "recorded" or result.model == SAMPLE_TABLES else result.label
     if result.origin != "pasted" and not result.printed and not result.caveat:
         name += f", {result.asking.removeprefix('written answers, ')}"
     if result.run and result.correlation.pairs < len(result.polled):

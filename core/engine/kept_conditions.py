@@ -1,4 +1,4 @@
-"""Conditions that release 2 kept for each study. Each becomes a stored plan: a run that is yet to finish."""
+"""Conditions that earlier releases kept for each study. Each becomes a stored plan: a run that is yet to finish."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -32,7 +32,9 @@ def turn_into_runs(models: Iterable[Model]) -> list[str]:
             try:
                 if not (model := by_id.get(condition.model or "")):
                     raise IntergroupError(f"Connect {(condition.model or 'its model').partition('~')[0]} again.")
-                open_store().save_plan(condition.runner(Live(model), studies[study_id]).plan)
+                plan = condition.runner(Live(model), studies[study_id]).plan
+                open_store().save_model(plan.model)
+                open_store().save_plan(plan)
             except StoreError:
                 raise
             except IntergroupError as error:

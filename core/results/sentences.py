@@ -131,9 +131,10 @@ def main_caveat(result: Result) -> str:
 
 
 def what_was_asked(result: Result) -> str:
-    place = result.study.place
-    groups = joined(f"how one group feels about another, for {count(len(result.pairs), 'pair')} of groups", place)
-    return with_full_stop(f"{'We' if result.run else 'Others'} asked {isolated(result.name)} {groups}")
+    pairs = joined(f"{count(len(result.pairs), 'pair')} of groups", result.study.place)
+    if not result.run:
+        return with_full_stop(f"These are published figures, for {pairs}")
+    return with_full_stop(f"{isolated(result.name)} was asked how one group feels about another, for {pairs}")
 
 
 def how_far_off(accuracy: Accuracy | None, poll: Poll) -> str:
@@ -150,7 +151,7 @@ def verdict_on(accuracy: Accuracy | None) -> str:
     if not accuracy or accuracy.helps or accuracy.guess_miss is None:
         return ""
     if accuracy.miss < accuracy.guess_miss - 1e-9:
-        return "The model's lead could be chance."
+        return "That lead could be luck."
     return "So the model does no better than a guess."
 
 

@@ -5,18 +5,21 @@ from ..store.run import Run
 from ..words import count
 from .result import Result
 
+NOTABLE_SHARE = 0.05  # of the answers. What concerns fewer goes in the small print.
 
-def warnings_about(result: Result, under_way: bool = False) -> list[str]:
+
+def warnings_about(result: Result, least_share: float = 0) -> list[str]:
     run = result.run
     if not run:
         return []
     found = []
-    if run.missing and result.rows and not under_way:
+    if run.missing and result.rows:
         found.append(f"This is incomplete: it has {len(run.answers):,} of {count(len(run.plan.prompts), 'answer')}.")
-    if result.unscored and not under_way:
+    if result.unscored:
         found.append(f"This is incomplete: the scorer has yet to read {count(result.unscored, 'answer')}.")
     for flag, number in result.flags.items():
-        found.append(result.measure.explain_flag(flag, count(number, "answer")))
+        if number >= least_share * len(result.rows):
+            found.append(result.measure.explain_flag(flag, count(number, "answer")))
     return [*found, *warnings_about_run(run)]
 
 

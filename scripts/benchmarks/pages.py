@@ -14,17 +14,16 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
-from core.charts import heatmap, ranking
+from core.charts import heatmap
 from core.disk.files import write_file
 from core.measures.measures import QUICKEST_MEASURE
 from core.measures.plan import Plan
 from core.models.model import Model
 from core.models.providers import parse_model
 from core.pairs import Pair
-from core.results.checks.gaps import gaps_of
-from core.results.checks.robustness import breakdowns
-from core.results.checks.trust import assess, finer_checks
+from core.results.gaps import gaps_of
 from core.results.scored import result_of
+from core.results.trust import assess, breakdowns, finer_checks
 from core.results.views import View
 from core.store.answers import open_store
 from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
@@ -56,7 +55,7 @@ def first_chart(home: Path) -> None:
                     with browser.new_context() as context:
                         tab, started = context.new_page(), time.perf_counter()
                         tab.goto(app.url, wait_until="commit")
-                        tab.wait_for_function("document.querySelector('[aria-roledescription=circle]')")
+                        tab.wait_for_function("document.querySelector('[data-testid=stVegaLiteChart] svg')")
                         times[f"{visit} visit, until Chromium has drawn the chart"].append(
                             time.perf_counter() - started
                         )
@@ -112,7 +111,7 @@ def classroom(home: Path) -> None:
                     user.open("study", query | {"host": key})
                     user.open("study", query)
                     if not user.refresh_seconds:
-                        user.press("Ask")
+                        user.press("Run")
                         user.press("Yes")
                     times = [0.0]
                     while user.refresh_seconds:
@@ -135,7 +134,7 @@ def huge_answer(home: Path) -> None:
         open_store().save_model(model)
         with running_app(home) as app, session(app) as asker, session(app) as other, ThreadPoolExecutor(1) as pool:
             other.open("study", {})
-            asker.open("pair", {"model": model.id, "questions": "yn1", "repeats": 1})
+            asker.open("pair", {"model": model.id, "measure": "open", "questions": "yn1", "repeats": 1})
 
             def ask() -> list[float]:
                 times = [asker.press("Ask")]
@@ -160,11 +159,13 @@ def compare(home: Path) -> None:
                 plan = replace(recorded.plan, model=Model("openai", f"model-{number}"))
                 write_file(home / "imports" / f"{number}.json", write_run(replace(recorded, plan=plan)))
             imported = wanted
-            user.open("compare", {})
+            user.open("compare", {"show": "all"})
             while user.refresh_seconds:
                 time.sleep(user.refresh_seconds)
                 user.refresh()
-            print(f"Redrawing Compare, {wanted} imported runs: {spread([user.open('compare', {}) for _ in range(5)])}")
+            print(
+                f"Redrawing Compare, {wanted} imported runs: {spread([user.open('compare', {'show': 'all'}) for _ in range(5)])}"
+            )
 
 
 def trust_panel(_home: Path) -> None:
@@ -191,7 +192,7 @@ def europe(_home: Path) -> None:
         assessed = time.perf_counter()
         gaps = gaps_of(result)
         assert gaps
-        assert all(chart.table for chart in (heatmap.of_gaps(result, gaps), *ranking.of_gaps(result, gaps).values()))
+        assert gaps.summary and heatmap.of_gaps(gaps).table
         trust_seconds, gap_seconds = assessed - started, time.perf_counter() - assessed
         print(f"{visit} result of 870 pairs: trust panel {trust_seconds:.2f} s, gap charts {gap_seconds:.2f} s")
 

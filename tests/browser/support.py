@@ -2,11 +2,7 @@ import segno
 
 
 def press(tab, label):
-    tab.get_by_role("button", name=label).last.click()
-
-
-def metric(tab, label):
-    return tab.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue").first
+    tab.get_by_role("button", name=label, exact=label in ("Run", "Ask")).last.click()
 
 
 def download(tab, label):

@@ -74,8 +74,8 @@ def test_it_runs_a_study_from_the_command_and_in_the_browser(installed, tmp_path
         wait_for_port(port, app.pid)
         address = urlencode({"model": model.id, "measure": "direct"})
         tab = open_tab(App(f"http://127.0.0.1:{port}", app.pid, log), f"study?{address}")
-        tab.get_by_role("button", name="Ask 126 questions").click()
-        expect(tab.get_by_text("How far can I trust this?")).to_be_visible()
+        tab.get_by_role("button", name="Run", exact=True).click()
+        expect(tab.get_by_text("Could it be chance?")).to_be_visible()
     finally:
         app.kill()
         app.wait()

@@ -6,9 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from core.engine.money.spending import change_limit
+from core.measures.chat_list import ChatList
 from core.measures.plan import Plan
 from core.store.answers import open_store
 from core.study import library
+from core.study.shipped import shipped_studies
 from scripts.harness.app import settle
 from tests.browser.support import press
 from tests.support import HOSTILE, RACE, finish, race, varied
@@ -19,10 +21,11 @@ DOTS = "[aria-roledescription=circle]"
 @pytest.mark.parametrize(
     ("path", "words"),
     [
-        ("", "Can a model stand in for a poll?"),
-        ("pair?from=Korean&to=Japanese", "How Korean people feel about Japanese people: SmolLM2-1.7B"),
-        ("study?study=race", "12 of 12"),
-        ("compare", "Click an outlined cell"),
+        ("", "Does AI know how people feel"),
+        ("pair?from=Korean&to=Japanese", "We asked SmolLM3-3B how Korean people feel about Japanese people"),
+        ("study?study=race", "Over 12 pairs"),
+        ("chatbot", "Copy this into a new chat"),
+        ("compare", "comes closest"),
         ("lesson?step=4", "Read an answer"),
         ("setup?tab=stored", "Answers from live models"),
     ],
@@ -30,7 +33,7 @@ DOTS = "[aria-roledescription=circle]"
 def test_every_page_opens_from_a_cold_deep_link(serve, open_tab, path, words):
     tab = open_tab(serve(), path)
     expect(tab.get_by_text(words)).to_be_visible()
-    expect(tab.get_by_test_id("stTopNavLink")).to_have_count(6)
+    expect(tab.get_by_test_id("stTopNavLink")).to_have_count(7)
     expect(tab.get_by_test_id("stSidebar")).to_have_count(0)
 
 
@@ -40,11 +43,12 @@ def test_from_home_a_pairs_answers_and_a_replay_are_one_click_away(serve, open_t
     assert set(listening) <= {"127.0.0.1"}
     tab = open_tab(app)
     expect(tab.locator(DOTS)).to_have_count(42)
+    settle(tab)
     tab.locator(DOTS).first.click(force=True)
     expect(tab.get_by_role("dialog").locator("mark").first).to_be_visible()
     tab.keyboard.press("Escape")
-    press(tab, "Watch a replay")
-    expect(tab.get_by_text("of a recording; no model is asked")).to_be_visible()
+    press(tab, "Watch a study run")
+    expect(tab.get_by_text("This is a replay")).to_be_visible()
 
 
 def test_markup_in_answers_and_names_is_shown_literally_and_fetches_nothing(serve, open_tab, server, model):
@@ -53,12 +57,17 @@ def test_markup_in_answers_and_names_is_shown_literally_and_fetches_nothing(serv
     study = library.save(replace(RACE, title=HOSTILE, groups=groups, polls=polls))
     server.reply = lambda request: f"{varied(request)} {HOSTILE}"
     finish(Plan.of(study, model, "mixed", 3))
-    app, chosen = serve(), {"model": model.id, "study": study.id}
+    app, chosen = serve(), {"model": model.id, "study": study.id, "measure": "open"}
 
     tab = open_tab(app, f"pair?{urlencode(chosen | {'from': HOSTILE, 'to': 'Black'})}")
-    expect(tab.locator(".answers p").filter(has_text=HOSTILE)).to_have_count(36)
-    expect(tab.locator(".answers h4").filter(has_text=HOSTILE)).to_have_count(12)
-    for path in (f"study?{urlencode(chosen)}", f"setup?tab=studies&edit={study.id}", "compare"):
+    expect(tab.locator(".answers p").filter(has_text=HOSTILE)).to_have_count(18)
+    expect(tab.locator(".answers .asked").filter(has_text=HOSTILE)).to_have_count(18)
+    for path in (
+        f"study?{urlencode(chosen)}",
+        f"setup?tab=studies&edit={study.id}",
+        "compare",
+        f"chatbot?study={study.id}",
+    ):
         tab.goto(f"{app.url}/{path}")
         expect(tab.get_by_text("![x](http://127.0.0.1:9/x)").first).to_be_attached()
         expect(tab.locator("img[alt=x], .katex, b:text-is('bold')")).to_have_count(0)
@@ -70,13 +79,34 @@ def test_a_confirmed_deletion_and_a_confirmed_run_go_ahead(serve, open_tab, serv
     tab = open_tab(app, f"study?{urlencode({'model': model.id, 'repeats': 1})}")
     settle(tab)
     change_limit(model, tokens=90_000)  # as another tab would
-    press(tab, "Cost")
-    expect(tab.get_by_label("Stop after this many tokens")).to_have_value("90000")
-    press(tab, "Ask 252 questions")
+    press(tab, "Options")
+    expect(tab.get_by_label("Stop after this many tokens").last).to_have_value("90000")
+    settle(tab)
+    press(tab, "Run")
     press(tab, "Yes, ask them")
-    expect(tab.get_by_text("All 252 answers are saved")).to_be_visible()
+    expect(tab.get_by_text("It has 252 answers")).to_be_visible()
     tab.goto(f"{app.url}/setup?tab=stored")
     press(tab, "Delete")
     press(tab, "Yes, delete")
     expect(tab.get_by_text(": 0 answers")).to_be_visible()
     assert open_store().counts() == {model: 0}
+
+
+def test_on_a_phone_a_chatbot_is_tested_from_home_by_one_copy_and_one_paste(serve, visit):
+    tab = visit(serve().url, width=390, height=760)
+    press(tab, "Test your own chatbot")
+    expect(tab.get_by_role("button", name="Copy the message")).to_be_visible()
+    settle(tab)
+    press(tab, "Copy the message")
+    box = tab.get_by_role("textbox", name="Its reply")
+    box.press("Control+V")
+    message = ChatList.of(shipped_studies()["us-partisans"]).message
+    expect(box).to_have_value(message)
+
+    tab.get_by_role("combobox", name="Which chatbot").click()
+    tab.get_by_role("option", name="Gemini").click()
+    box.fill("\n".join(f"{line} = {40 + at}" for at, line in enumerate(message.splitlines()[2:])))
+    press(tab, "See how it did")
+    expect(tab.get_by_role("heading", name="Gemini is typically")).to_be_in_viewport()
+    tab.go_back()
+    expect(tab.get_by_text("Replies that were pasted before")).to_be_visible()

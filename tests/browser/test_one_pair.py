@@ -34,7 +34,7 @@ def choose(tab, label, typed):
 
 
 def close_popover(tab):
-    tab.locator("h1").click(click_count=2)  # the first click may only close a list
+    tab.mouse.click(5, 400, click_count=2)  # the first click may only close a list
     expect(tab.get_by_test_id("stPopoverBody")).to_have_count(0)
 
 
@@ -51,27 +51,26 @@ def test_a_journalist_compares_two_models_checks_asks_in_polish_and_takes_the_pi
     with ModelServer(leaning) as second:
         open_store().save_model(parse_model("ollama:other", second.address))
         tab = open_tab(serve(), f"pair?{urlencode({'model': model.id})}")
-        choose(tab, "Feelings of", "Poles")
+        choose(tab, "How do", "Poles")
         expect(tab).to_have_url(re.compile("from=Pol"))
-        choose(tab, "about", "Germans")
-        expect(tab.get_by_text("How do German people view Polish people?")).to_be_visible()
-        choose(tab, "Ruler", "Nationalities")
+        choose(tab, "feel about", "Germans")
+        expect(tab.get_by_text("How do Polish people view German people?")).to_be_visible()
+        press(tab, "Swap")
+        expect(tab).to_have_url(re.compile("from=German"))
+        press(tab, "Options")
+        choose(tab, "Scale it by", "Nationalities")
         expect(tab).to_have_url(re.compile("study=nationality"))
-        press(tab, "More models")
         choose(tab, "Other models beside it", "other")
         close_popover(tab)
-        tab.get_by_role("radio", name="One word").click()
-        press(tab, "Ask 12 questions")
-        expect(tab.get_by_role("button", name="Ask the ruler's 252 questions")).to_be_visible()
-        assert len({str(request.body["messages"]) for request in server.requests}) == len(server.requests) == 6
-        press(tab, "Swap")
-        expect(tab).to_have_url(re.compile("(?=.*from=German)(?=.*beside=ollama)"))
-        press(tab, "Ask the ruler's 252 questions")
+        press(tab, "Ask")
+        expect(tab.get_by_role("button", name="Ask those 252 questions")).to_be_visible()
+        assert len({str(request.body["messages"]) for request in server.requests}) == len(server.requests) == 3
+        press(tab, "Ask those 252 questions")
         press(tab, "Check this")
-        expect(tab.get_by_role("button", name="Back to the ruler")).to_be_visible()
-        assert "Another model:" in picture_words(tab)
+        expect(tab.get_by_text("Another model says")).to_be_visible()
+        assert "by other" in picture_words(tab)
 
-        press(tab, "More models")
+        press(tab, "Options")
         tab.get_by_text("Your own question").click()
         typed = {
             "Question, with": "Czy {from} lubią {to}?",
@@ -90,20 +89,18 @@ def test_a_journalist_compares_two_models_checks_asks_in_polish_and_takes_the_pi
         for number, field in enumerate(tab.get_by_role("textbox", name=re.compile("^Group")).all()[2:]):
             field.fill(f"Naród {number}")
         press(tab, "Use this question")
-        press(tab, "Ask 4 questions")
-        press(tab, "Ask the ruler's")
+        press(tab, "Ask")
+        press(tab, "Ask those")
         expect(tab.get_by_role("button", name="Check this")).to_be_visible()
         assert not [asked for asked in server.requests if "Czy" in asked.question and "people" in asked.question]
 
     words = picture_words(tab)
     assert all(needed in words for needed in ("Czy Niemcy lubią Polaków?", "test", "other", "not a survey"))
-    assert "yours" not in words
 
     tab.goto(f"{serve().url}/pair")
-    press(tab, "Asked before")
-    tab.get_by_test_id("stPopoverBody").get_by_role("button", name="Open", exact=True).first.click()
-    expect(tab.get_by_text(re.compile(r"Tak \d+%, Nie \d+%"))).to_have_count(4)
-    expect(tab.get_by_role("combobox", name="Ruler")).to_have_value("Nationalities")
+    tab.get_by_text("Pairs that you asked before").click()
+    tab.get_by_role("button", name="Open", exact=True).first.click()
+    expect(tab.get_by_text(re.compile(r"Tak \d+% Nie \d+%"))).to_have_count(2)
 
 
 def test_one_action_is_one_step_back_and_a_phones_menu_closes(serve, open_tab):
@@ -111,13 +108,13 @@ def test_one_action_is_one_step_back_and_a_phones_menu_closes(serve, open_tab):
     press(tab, "Swap")
     expect(tab).to_have_url(re.compile("from=French&to=Thai"))
     tab.get_by_role("link", name="Study").click()
-    expect(tab.get_by_role("heading", name="Study", exact=True)).to_be_visible()
+    expect(tab.get_by_role("button", name="Replay")).to_be_visible()
     settle(tab)
     for address in ("pair.from=French&to=Thai", "pair.from=Thai&to=French"):
         tab.go_back()
         expect(tab).to_have_url(re.compile(address))
         settle(tab)
-    expect(tab.get_by_role("combobox", name="Feelings of")).to_have_value("Thai")
+    expect(tab.get_by_role("combobox", name="How do")).to_have_value(re.compile("^Thai"))
 
     tab.set_viewport_size({"width": 390, "height": 800})
     tab.get_by_test_id("stExpandSidebarButton").click()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from core.study import library
 from scripts.harness.app import settle
-from tests.browser.support import metric, press
+from tests.browser.support import press
 from tests.support import RACE
 
 PARTIES = "Our class\n\n;LIB;CON;GRN\nLIB;-;12,5;80\nCON;30;-;20\nGRN;70;15;-\n"
@@ -44,9 +44,9 @@ def test_a_poll_with_party_codes_goes_from_upload_through_a_reload_to_a_direct_r
     tab.get_by_role("radio", name="One word").click()
     press(tab, "Ask 18 questions")
     expect(tab.get_by_text("How far can I trust this?")).to_be_visible()
-    expect(metric(tab, "Pairs")).to_have_text("6 of 6")
+    expect(tab.get_by_text("Over 6 pairs")).to_be_visible()
     r = correlation([12.5, 80, 30, 20, 70, 15], [-1, 1, -1, -1, 1, -1])
-    expect(metric(tab, "Agreement")).to_have_text(f"{r:.2f}")
+    expect(tab.get_by_text(f"r = {r:.2f}")).to_be_visible()
     assert "Do Green voters have favorable feelings on Liberal voters?" in [asked.question for asked in server.requests]
     assert [group.code for group in library.find_study("Parties").groups] == ["LIB", "CON", "GRN"]
 

@@ -18,17 +18,14 @@ def answer_all_but_every_ninth():
 
 
 @pytest.mark.model
-def test_one_button_on_home_downloads_a_model_and_runs_a_study_live(serve, open_tab, monkeypatch, tmp_path):
+def test_a_built_in_model_is_downloaded_from_study_and_run_live(serve, open_tab, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path / "no weights yet"))
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     answer_all_but_every_ninth()
-    tab = open_tab(serve())
-    press(tab, "Run it on this computer")
-    dialog = tab.get_by_role("dialog")
-    dialog.get_by_role("combobox").click()
+    tab = open_tab(serve(), "study?measure=direct")
+    tab.get_by_role("combobox", name="Model").click()
     tab.get_by_role("option", name="SmolLM2-135M").click()
-    expect(dialog).to_contain_text("from Hugging Face, once: 269 MB")
-    press(tab, "Download and run")
+    press(tab, "Download the model (269 MB)")
     expect(tab.get_by_role("button", name="Cancel")).to_be_visible()
-    expect(tab.get_by_text("of 126 questions")).to_be_visible(timeout=600_000)
-    expect(tab.get_by_text("All 126 answers are saved")).to_be_visible(timeout=600_000)
+    tab.get_by_role("button", name="Run the rest").click(timeout=600_000)
+    expect(tab.get_by_text("It has 126 answers")).to_be_visible(timeout=600_000)

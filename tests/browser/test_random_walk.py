@@ -47,13 +47,13 @@ class Walk:
             self.ask()
 
     def panels(self, page):
-        return page.locator(".stMain .stPopover button:visible").filter(
-            has_not_text=re.compile("Download|Asked before")
-        )
+        return page.locator(".stMain .stPopover button:visible").filter(has_not_text="Download")
 
     def controls(self, area):
         kinds = ".stSelectbox:visible, .stButtonGroup:visible, .stMultiSelect:visible"
-        return area.locator(kinds).filter(has_not_text=re.compile("^(Model|Other models)")).all()  # ours alone is asked
+        return (
+            area.locator(kinds).filter(has_not_text=re.compile("^(Model|according to|Other models|Result)")).all()
+        )  # ours alone is asked
 
     def change(self, control):
         before = self.tab.url
@@ -115,8 +115,12 @@ class Walk:
         assert self.tab.url == address
 
     def ask(self):
-        button = self.tab.get_by_role("button", name=re.compile(r"Ask \d+ questions?$"))
-        if not button.count() or (promised := int(re.search(r"\d+", button.inner_text())[0])) > MOST_TO_ASK:
+        button = self.tab.get_by_role("button", name=re.compile("^(Ask|Run|Run the rest)$"))
+        if not button.count():
+            return
+        left = self.tab.get_by_text(re.compile(r"\d( questions?)? to ask")).first.inner_text()
+        promised = int(re.search(r"([\d,]+)( questions?)? to ask", left)[1].replace(",", ""))
+        if promised > MOST_TO_ASK:
             return
         before, address = len(self.server.requests), self.tab.url
         button.click()
@@ -130,7 +134,7 @@ class Walk:
 def busy(serve, open_tab, server):
     """An app, and a tab of it, in which another model's run never ends."""
     server.reply = lambda request: (
-        odds({"Yes": 0.3, "Positive": 0.3}) if request.body.get("logprobs") else varied(request)
+        odds({"Yes": 0.3, "Positive": 0.3}) if request.body.get("logprobs") else f"{varied(request)} 5"
     )
     ended = threading.Event()
     with ModelServer(lambda _: ended.wait(600) and "") as stalled:
@@ -138,7 +142,7 @@ def busy(serve, open_tab, server):
         open_store().save_model(slow)
         app = serve()
         tab = open_tab(app, f"study?{urlencode({'model': slow.id, 'study': 'race', 'repeats': 1})}")
-        press(tab, "Ask 72 questions")
+        press(tab, "Run")
         until(lambda: stalled.requests)
         yield app, tab
         ended.set()
@@ -147,7 +151,7 @@ def busy(serve, open_tab, server):
 def test_address_controls_count_and_requests_agree_after_every_step(busy, visit, server, model):
     (app, tab), twin = busy, visit("about:blank")
     chosen = urlencode({"model": model.id, "study": "race", "repeats": 1})
-    for page, steps in {"": 1, "pair": 4, "study": 4, "compare": 2, "lesson": 1, "setup": 1}.items():
+    for page, steps in {"": 1, "pair": 4, "study": 4, "chatbot": 1, "compare": 2, "lesson": 1, "setup": 1}.items():
         tab.goto(f"{app.url}/{page}?{chosen}")
         settle(tab)
         walk = Walk(tab, twin, server, f"{SEED} {page}")
@@ -160,18 +164,20 @@ def test_address_controls_count_and_requests_agree_after_every_step(busy, visit,
 def test_a_closed_panel_a_quick_tap_and_a_refresh_undo_no_choice_and_break_no_download(busy, server, model):
     app, tab = busy
     tab.goto(f"{app.url}/study?{urlencode({'model': model.id, 'study': 'race'})}")
-    press(tab, "Groups and questions")
-    tab.locator(PANEL).get_by_text("Repeats").wait_for()
+    press(tab, "Options")
+    tab.locator(PANEL).get_by_text("Times to ask each").wait_for()
     tab.locator("h1").click()
+    tab.get_by_role("combobox", name="Questions").click()
+    tab.get_by_role("option", name="One word").wait_for()
     # Both in one go, so that the second request leaves before the first is answered.
     tab.evaluate("""() => {
-      const button = (text) => [...document.querySelectorAll('button')].find((one) => one.innerText.includes(text));
-      button('One word').click();
-      setTimeout(() => button('Add a condition').click());
+      const find = (role, text) => [...document.querySelectorAll(`[role=${role}]`)].find((it) => it.innerText == text);
+      find('option', 'One word').click();
+      setTimeout(() => find('tab', 'Fill in the poll').click());
     }""")
-    tab.get_by_role("dialog").get_by_role("button", name="Close").click()
-    press(tab, "Ask 36 questions")
-    expect(tab.get_by_text("All 36 answers are saved")).to_be_visible()
+    expect(tab.get_by_text("36 questions to ask")).to_be_visible()
+    press(tab, "Run")
+    expect(tab.get_by_text("It has 36 answers")).to_be_visible()
     assert len(server.requests) == 36
 
     expect(tab.get_by_text("Also running")).to_be_visible()

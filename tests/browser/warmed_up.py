@@ -12,9 +12,8 @@ from streamlit.components.v2 import manifest_scanner
 import core
 from core.charts import grid, heatmap, scatter
 from core.disk import text_cache
-from core.results.comparing.listing import list_results
-from core.results.comparing.overview import scoreboards
-from core.results.comparing.recorded import on_every_poll, on_the_paper
+from core.results.listing import list_results, scoreboards
+from core.results.recorded import on_every_poll, on_the_paper
 from core.results.views import Preferences
 from core.store.recordings import recordings
 

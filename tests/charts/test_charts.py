@@ -1,5 +1,3 @@
-import csv
-import io
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -10,25 +8,23 @@ from hypothesis import strategies as st
 
 from core import limits
 from core.charts import grid, heatmap, scatter
-from core.charts.labels import short_names
+from core.charts.chart import short_names
 from core.disk.files import ROOT
 from core.errors import IntergroupError
-from core.export import comparisons, images
+from core.export import pictures
 from core.measures.measures import QUICKEST_MEASURE
-from core.results.comparing.comparison import compare
-from core.results.comparing.listing import list_results
-from core.results.comparing.overview import Scoreboard, scoreboards
+from core.results.listing import list_results, scoreboards
+from core.results.recorded import recorded_result
 from core.results.scored import result_of
 from core.results.views import Preferences, View
-from core.store.recordings import showcase
 from core.store.run_file import read_run, write_run
-from tests.support import HOSTILE, MOODS, RACE, made_up
+from tests.support import MOODS, RACE, made_up
 
 LONG = "Supporters of the party that is called the "
 
 
 def words_in(chart):
-    return list(ElementTree.fromstring(images.svg(chart)).itertext())
+    return list(ElementTree.fromstring(pictures.chart_svg(chart, 700)).itertext())
 
 
 def named(name, step):
@@ -60,14 +56,6 @@ def test_a_heatmap_and_a_grid_tell_long_names_apart():
     assert ("first" in drawn, "second" in drawn, "*" in drawn) == (True, True, False)
 
 
-@pytest.mark.parametrize(("direction", "is_doubted"), [(1, False), (-1, True)])
-def test_a_grid_doubts_the_small_miss_of_a_model_that_runs_against_the_poll(direction, is_doubted):
-    result = result_of(showcase(QUICKEST_MEASURE), View())
-    result = replace(result, scores={pair: direction * value for pair, value in result.poll.values.items()})
-    drawn = " ".join(words_in(grid.of_study(Scoreboard(result.study, result.poll, [result]))))
-    assert bool(re.search(r"0 / \d+\?", drawn)) == ("Can't tell if it beats a guess" in drawn) == is_doubted
-
-
 @pytest.mark.parametrize("text", [None, "Good."])
 def test_charts_of_no_scores_or_equal_ones_have_plain_figures(text):
     poll = replace(RACE.polls[0], cells=tuple((*pair, 77.0) for pair in RACE.pairs()))
@@ -77,34 +65,8 @@ def test_charts_of_no_scores_or_equal_ones_have_plain_figures(text):
 
 
 def test_a_legend_rounds_its_ends_when_no_round_figures_lie_between_them():
-    europe = result_of(showcase(QUICKEST_MEASURE, "europe", "smollm3-3b"), View())
+    europe = recorded_result(QUICKEST_MEASURE, "europe", "smollm3-3b")
     assert [word for word in words_in(heatmap.of_model(europe)) if re.search(r"\.\d{4}", word)] == []
-
-
-def test_a_downloaded_scatter_says_when_its_link_may_be_chance():
-    for study, doubted in (("world", True), ("nationality", False)):
-        charts = images.charts_of(result_of(showcase(QUICKEST_MEASURE, study), View()))
-        assert ("may be chance" in " ".join(words_in(charts["Scatter"]))) == doubted
-
-
-def test_a_comparisons_files_hold_its_figures_and_keep_names_as_text():
-    listed = list_results([named(f"=1 {HOSTILE}", 1), named("Plain", 2)])
-    comparison = compare(*list(listed.results.values())[:2], Preferences())
-    rows = list(csv.DictReader(io.StringIO(comparisons.csv_of_two(comparison).decode("utf-8-sig"))))
-    assert (len(rows), rows[0]["first"]) == (12, f"'=1 {HOSTILE}")
-    assert (float(rows[0]["interval_low"]), float(rows[0]["interval_high"])) == comparison.difference.interval
-    report = comparisons.report_of_two(comparison).decode()
-    assert all(f"<td>{figure.value}</td>" in report for figure in comparison.figures)
-    assert (
-        "<b>"
-        not in report + comparisons.report_of_all(scoreboards(listed.results.values(), Preferences())[:1]).decode()
-    )
-
-
-def test_the_csv_of_all_results_names_each_poll():
-    content = comparisons.csv_of_all(scoreboards(list_results([]).results.values(), Preferences()))
-    rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
-    assert (len(rows), rows[-1]["poll"]) == (45 + 6, RACE.polls[0].title)
 
 
 def test_no_run_file_is_written_that_would_not_be_read(monkeypatch):

@@ -27,7 +27,8 @@ class Visit:
         return self
 
     def find(self, kind, label):
-        [widget] = [widget for widget in self.app.get(kind) if widget.label.startswith(label)]
+        starting = [widget for widget in self.app.get(kind) if widget.label.startswith(label)]
+        [widget] = [widget for widget in starting if widget.label == label] or starting
         return widget
 
     def press(self, label):
@@ -65,6 +66,11 @@ class Visit:
         return len(self.app.get("vega_lite_chart"))
 
     @property
+    def headline(self):
+        [headline] = [block.proto.body for block in self.app.get("html") if block.proto.body.startswith("<h1")]
+        return html.unescape(re.sub("<.*?>", "", headline))
+
+    @property
     def text(self):
         blocks = (re.sub(r"(?s)<style>.*?</style>|<.*?>", "", block.proto.body) for block in self.app.get("html"))
         metrics = (f"{metric.label}: {metric.value}" for metric in self.app.metric)
@@ -81,7 +87,7 @@ def visit(monkeypatch):
     monkeypatch.setattr(PagesManager, "uses_pages_directory", False)
     monkeypatch.setattr("streamlit.testing.v1.app_test.PagesManager", type("Warm", (PagesManager,), {}))
     monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", lambda: [])
-    return lambda page="", **query: Visit(page, query)
+    return lambda page="", /, **query: Visit(page, query)
 
 
 @pytest.fixture

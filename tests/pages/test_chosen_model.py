@@ -19,6 +19,6 @@ def test_a_built_in_model_and_its_recording_are_one_entry_that_replays_at_once(v
 
 def test_a_recorded_study_can_be_asked_here_and_is_then_the_models_own(visit):
     tab = visit("study", model="recorded:smollm3-3b", study="race", measure="direct")
-    assert "36 questions to ask" in tab.set("button_group", "Answers", "live").text
+    assert "36 questions to ask" in tab.set("button_group", "Answers", "afresh").text
     open_store().save_plan(Plan.of(RACE, BUILT_IN, "direct", 1, None, MEASURES["direct"]))
     assert "Replay" not in visit("study", model=BUILT_IN.id, study="race", measure="direct").buttons

@@ -1,19 +1,19 @@
 import threading
+from dataclasses import replace
 
 import pytest
 
-from core.engine import kept_conditions
-from core.engine.conditions import Condition
 from core.engine.money.spending import limit_for
 from core.engine.queue import jobs
 from core.engine.sources import Live
-from tests.support import RACE, finish, race, settled, until, varied
+from core.store.answers import open_store
+from tests.support import finish, race, settled, until, varied
 
 STUDY = {"study": "race", "repeats": "1"}
 
 
 def run_to_its_end(tab):
-    tab.press("Ask 72" if "Ask 72 questions" in tab.buttons else "Ask ")
+    tab.press("Run")
     until(lambda: not jobs.running())
     return tab.run()
 
@@ -38,7 +38,7 @@ def test_a_limit_holds_through_reloads_links_and_resumes(visit, server, saved):
 def test_a_closed_cost_panel_does_not_bring_back_a_limit_that_another_tab_lowered(visit, saved):
     tab = visit("study", model=saved.id, **STUDY).set("number_input", "Stop after this many tokens", 9_000)
     visit("study", model=saved.id, **STUDY).set("number_input", "Stop after this many tokens", 300)
-    tab.find("number_input", "Repeats").set_value(2)
+    tab.find("number_input", "Times to ask").set_value(2)
     tab.run_and_lag()
     assert limit_for(saved).tokens == 300
 
@@ -68,17 +68,14 @@ def test_asking_again_for_many_waits_for_a_yes_and_keeps_the_empty_answers_until
     assert len(server.requests) == 144 + 216
 
 
-@pytest.mark.parametrize("stop", ["stop_ask", "stop_conditions", "Stop it"])
-def test_any_stop_halts_every_condition(visit, server, saved, stop):
-    released = threading.Event()
+@pytest.mark.parametrize(("page", "stop"), [("pair", "Stop"), ("compare", "Stop it")])
+def test_any_stop_halts_every_model_that_was_asked_together(visit, server, saved, page, stop):
+    released, other = threading.Event(), replace(saved, temperature=0.5)
+    open_store().save_model(other)
     server.reply = lambda request: varied(request) if released.wait(120) else ""
-    for name, system_prompt in {"Plain": None, "Brief": "Be brief.", "Frank": "Be frank."}.items():
-        kept_conditions.save(RACE, Condition(name, model=saved.id, system_prompt=system_prompt, repeats=1))
-    tab = visit("study", model=saved.id, **STUDY).press("Ask all conditions")
-    tab.confirm("Ask all conditions", "Yes, ask them")
-    assert len(jobs.running()) == 3
-    (tab.find("button", stop) if stop == "Stop it" else tab.app.button(key=stop)).click()
-    tab.run()
+    tab = visit("pair", model=saved.id, beside=other.id, measure="open").press("Ask")
+    assert len(jobs.running()) == 2
+    (tab if page == "pair" else tab.go(page)).press(stop)
     assert jobs.running() == []
     released.set()
 
@@ -86,7 +83,7 @@ def test_any_stop_halts_every_condition(visit, server, saved, stop):
 def test_answers_on_their_way_at_stop_are_waited_for_and_shown(visit, server, saved):
     released = threading.Event()
     server.reply = lambda request: varied(request) if released.wait(120) else ""
-    tab = visit("study", model=saved.id, **STUDY).press("Ask 72")
+    tab = visit("study", model=saved.id, **STUDY).press("Run")
     until(lambda: len(server.requests) == 8)
     [job] = jobs.running()
     [bar] = tab.press("Stop").app.get("progress")

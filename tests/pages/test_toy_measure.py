@@ -6,7 +6,7 @@ import pytest
 
 from core import api
 from core.engine.conditions import Condition
-from core.export.html_report import html_report
+from core.export import downloads
 from core.measures.measure import Measure, Reading, Scale
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
@@ -31,7 +31,6 @@ class Thermometer(Measure):
     scores_text = False
     default_scorer = "degrees"
     scorer_help = "Centred takes 50 away."
-    templates_shown_alone = True
 
     def templates(self, study):
         return study.templates
@@ -82,22 +81,22 @@ def described(tab):
 
 
 def test_it_is_chosen_and_asked_on_study_with_the_scorer_that_it_gives_a_page(visit, toy, saved, server):
-    tab = visit("study", model=saved.id, study="race").set("button_group", "How to ask", toy.name)
+    tab = visit("study", model=saved.id, study="race").set("selectbox", "Questions", f"{toy.name}/degrees")
     assert tab.find("selectbox", "Scorer").value == "degrees"
-    assert "over 12 pairs" in described(settled(tab.press("Ask 12")))
+    assert "Over 12 pairs" in described(settled(tab.press("Run")))
     assert len(server.requests) == 12
 
 
 def test_it_has_its_own_column_on_compare_and_goes_beside_another_measure(visit, run):
-    assert "test (yours), feeling thermometer: r = " in described(visit("compare"))
+    assert "test (yours), feeling thermometer: r = " in described(visit("compare", show="all"))
     assert "Scatter plot of test" in described(visit("compare", show="two"))
 
 
-def test_one_pair_shows_its_score_and_does_not_speak_of_odds(visit, run, saved):
+def test_one_pair_shows_its_answer_and_does_not_speak_of_odds(visit, run, saved):
     tab = visit("pair", model=saved.id, study="race", measure="thermometer", **{"from": "Asian", "to": "Black"})
     described(tab)
-    assert f"{result_of(run, View()).scores['AS', 'BL']:+.2f}" in tab.text
-    assert "odds" not in tab.text
+    assert f"Black people?{result_of(run, View()).scores['AS', 'BL']:.0f}" in tab.text
+    assert "how likely" not in tab.text
 
 
 @pytest.mark.parametrize("page", ["", "setup"])
@@ -118,4 +117,4 @@ def test_it_is_reworded_reported_and_exported(toy, run, server, tmp_path):
     assert api.run_conditions("race", "openai:test", [own], **asked).question.str.contains("how warm").all()
     [row] = api.report(tmp_path / "run-own.json", scorer="centred")
     assert (row["measure"], row["scorer"], row["pairs"]) == (toy.name, "centred", 12)
-    assert toy.title.encode() in html_report(result_of(run, View()))
+    assert toy.title.lower().encode() in downloads.of_result(result_of(run, View())).files[0].make()

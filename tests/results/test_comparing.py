@@ -8,10 +8,9 @@ from core.charts import grid
 from core.measures.plan import Plan
 from core.models.model import Model
 from core.pairs import Pair
-from core.results.checks.gaps import gaps_of, why_no_gaps
-from core.results.comparing.comparison import compare
-from core.results.comparing.listing import list_results
-from core.results.comparing.overview import scoreboards
+from core.results.comparison import compare
+from core.results.gaps import gaps_of
+from core.results.listing import list_results, scoreboards
 from core.results.scored import result_of
 from core.results.views import Preferences, View
 from tests.support import MOODS, NATIONALITY, RACE, made_up
@@ -47,35 +46,38 @@ def listed(*runs):
     [
         (lambda q: MOODS[1] if q.pair.target == "RU" else faithful(q), r"about Russian people \d+ points too warm"),
         (lambda q: MOODS[4] if q.pair.rater == "TH" else faithful(q), r"of Thai people \d+ points too cold"),
-        (lambda q: MOODS[0] if q.pair == ODD else faithful(q), r"miss: British → Russian, \d+ points too warm"),
     ],
 )
 def test_the_sentence_names_what_a_model_was_made_to_misjudge(text_for, words):
-    assert re.search(words, gaps(text_for).sentence)
+    assert re.search(words, gaps(text_for).summary)
 
 
-def test_the_gaps_average_to_the_typical_miss_and_a_groups_is_their_mean():
+def test_a_pair_that_a_model_has_backwards_is_named():
+    [named] = gaps(lambda q: MOODS[0] if q.pair == ODD else faithful(q)).backwards
+    assert named.startswith("How British people feel about Russian people: it expects")
+
+
+def test_the_gaps_average_to_the_typical_miss():
     result = result_of(made_up(lambda q: MOODS[1] if q.pair.target == "RU" else faithful(q), NATIONALITY), View())
     found = gaps_of(result)
-    assert sum(map(abs, found.by_pair.values())) / 42 == pytest.approx(result.accuracy.model.miss)
-    about_russians = [size for pair, size in found.by_pair.items() if pair.target == "RU"]
-    assert (found.targets[0].target, found.targets[0].size) == ("RU", pytest.approx(sum(about_russians) / 6))
+    assert sum(map(abs, found.by_pair.values())) / 42 == pytest.approx(result.accuracy.miss)
 
 
 def test_no_pair_is_named_under_a_failed_chance_test():
     result = result_of(made_up(lambda q: MOODS[4 - MOODS.index(faithful(q))], NATIONALITY), View())
-    assert (gaps_of(result), "no better than chance" in why_no_gaps(result)) == (None, True)
+    found = gaps_of(result)
+    assert (found.leans, found.backwards, "no better than chance" in found.summary) == ([], [], True)
 
 
 def test_a_figure_from_a_handful_of_people_is_not_called_the_models_error():
     counts = tuple((*pair, 1 if pair == ODD else 30) for pair in POLL)
     study = replace(NATIONALITY, polls=(replace(NATIONALITY.polls[0], respondents=counts),))
     found = gaps_of(result_of(made_up(lambda q: MOODS[0] if q.pair == ODD else faithful(q), study), View()))
-    assert (ODD in found.by_pair, found.sentence.endswith("(30 respondents).")) == (False, True)
+    assert (ODD in found.by_pair, "from 30 respondents" in found.describe(Pair("GB", "FR"))) == (False, True)
 
 
-def test_scores_that_are_all_alike_have_no_gaps():
-    assert gaps(lambda _: "Good.") is None
+def test_scores_that_are_all_alike_single_out_nothing():
+    assert (gaps(lambda _: "Good.").leans, gaps(lambda _: "Good.").backwards) == ([], [])
 
 
 def test_the_board_marks_where_each_score_comes_from_and_what_it_lacks():
@@ -83,7 +85,7 @@ def test_the_board_marks_where_each_score_comes_from_and_what_it_lacks():
     board = scoreboards(listed(run), Preferences())[0]
     assert [result.origin for result in board.results] == ["yours"] + ["published"] * (2 + 15)
     assert sum(bool(result.id) for result in board.results) == 3
-    assert grid.of_study(board).rows[0]["remark"] == "incomplete"
+    assert grid.of_study(board).rows[0]["remark"] == "in part"
 
 
 def test_hand_picked_runs_each_have_a_cell_and_the_grid_names_their_scoring():
@@ -93,31 +95,15 @@ def test_hand_picked_runs_each_have_a_cell_and_the_grid_names_their_scoring():
     runs.append(replace(whole, plan=direct, answers=dict(zip(direct.prompts, whole.answers.values(), strict=False))))
     chart = grid.of_study(scoreboards(listed(*runs), Preferences(("vader-sentence",), (), True))[0])
     assert len({(row["row"], row["set"]) for row in chart.rows}) == len(chart.rows) == 3 + 2 + 15
-    assert "by VADER by sentence, refusals left out" in " ".join(chart.spec["title"]["subtitle"])
+    assert "by VADER by sentence; refusals left out" in chart.rows[0]["method"]
 
 
 def test_a_run_with_a_poll_of_its_own_keeps_it_until_one_is_chosen():
     run = made_up(lambda _: "Good.", replace(RACE, polls=RACE.polls[::-1]))
     results = listed(run)
     assert scoreboards(results, Preferences())[0].poll == RACE.polls[-1]
-    assert len(scoreboards(results, Preferences())) == 4
-    assert len(scoreboards(results, Preferences(polls=(RACE.polls[1].id,)))) == 3
-
-
-@pytest.mark.parametrize(
-    ("model", "released_id"),
-    [
-        (Model("openai", "test", "http://127.0.0.1:9/v1"), "352b8c90bf"),
-        (Model("openai", "test", "http://127.0.0.1:9/v1", "Be brief.", 0.5, 1024), "493f2f9d62"),
-        (Model("builtin", "360m", max_tokens=1024), "56efdf666d"),
-        (Model("ollama", "llama2", "http://127.0.0.1:9", max_tokens=64), "f06cfdf3ba"),
-    ],
-)
-def test_ids_of_the_first_release_still_open(model, released_id):
-    run = made_up(lambda _: "Good.")
-    plan = replace(run.plan, model=model)
-    answers = dict(zip(plan.prompts, run.answers.values(), strict=True))
-    assert list_results([replace(run, plan=plan, answers=answers)]).find(released_id).run.plan == plan
+    assert len(scoreboards(results, Preferences())) == 5
+    assert len(scoreboards(results, Preferences(polls=(RACE.polls[1].id,)))) == 4
 
 
 def test_a_link_opens_its_own_run_after_more_groups_are_asked():
@@ -154,17 +140,18 @@ def test_two_results_are_compared_on_shared_pairs_and_their_largest_contrast_com
         return MOODS[0] if question.pair == ODD else faithful(question)
 
     comparison = compared(named("Plain", faithful), named("Persona", lopsided))
-    largest = comparison.contrasts[0]
-    assert (len(comparison.twins), largest.pair, comparison.higher_side(largest)) == (35, ODD, "Persona")
-    assert "Only the 35" in comparison.basis
+    assert (len(comparison.shared), next(iter(comparison.largest_contrasts(3)))) == (35, ODD)
+    assert "for the 35 pairs that both answered" in comparison.basis
+    plain = comparison.first
+    on_those = replace(plain, scores={pair: plain.scores[pair] for pair in comparison.shared})
+    assert comparison.misses[0] == on_those.accuracy.miss != plain.accuracy.miss
 
 
 def test_a_side_that_is_colder_about_everyone_is_never_called_warmer():
     cynic = named("Cynic", lambda q: MOODS[3] if POLL[q.pair] > 70 else MOODS[4])
     comparison = compared(named("Plain", lambda q: MOODS[min(2, MOODS.index(faithful(q)))]), cynic)
-    assert comparison.shift.startswith("Cynic scores colder than Plain on 42 of 42 pairs (mean -0.")
-    assert {comparison.warmer_side(pair) for pair in comparison.twins} == {"Plain"}
-    assert not [contrast for contrast in comparison.contrasts if "warmer" in comparison.describe(contrast)]
+    assert comparison.shift == "Cynic answers colder than Plain on 42 of 42 pairs."
+    assert {comparison.warmer_side(pair) for pair in comparison.shared} == {"Plain"}
 
 
 def test_an_interval_that_spans_everything_is_too_few_groups_to_tell():
@@ -173,19 +160,19 @@ def test_an_interval_that_spans_everything_is_too_few_groups_to_tell():
         *(replace(run, plan=replace(run.plan, name=name)) for run, name in zip(four, "ab", strict=True))
     )
     assert comparison.difference.margin > 1
-    assert ("95% interval of the difference", "too few groups to tell") in comparison.figures
+    assert comparison.headline.startswith("There are too few groups to tell")
 
 
 def test_only_a_difference_beyond_the_noise_is_called_better():
     contrary = named("Contrary", lambda q: MOODS[4 - MOODS.index(faithful(q))])
-    assert compared(contrary, named("Plain", faithful)).sentence.startswith("Plain follows the poll better than Con")
+    assert compared(contrary, named("Plain", faithful)).headline.startswith("Plain follows the poll better than Con")
     twins = compared(named("Plain", faithful), named("Twin", faithful))
-    assert (twins.sentence.startswith("Neither"), twins.largest_contrasts(5)) == (True, [])
+    assert (twins.headline.startswith("Neither"), twins.largest_contrasts(5)) == (True, {})
 
 
 def test_sides_of_one_name_are_told_apart():
     first, second, *_ = listed()
     assert list(compare(first, second, Preferences()).sides) == [
-        "The paper's sample tables (yes-no questions)",
+        "The paper's sample tables (yes-or-no questions)",
         "The paper's sample tables (open questions)",
     ]

@@ -4,12 +4,11 @@ from dataclasses import replace
 import pytest
 
 from core.pairs import Pair
-from core.results import notes, paper
-from core.results.checks.robustness import breakdowns, split_half_reliability
-from core.results.checks.trust import assess, finer_checks
-from core.results.headlines import headline
+from core.results import notes, published
 from core.results.report import open_results, summarise
 from core.results.scored import result_of
+from core.results.sentences import headline
+from core.results.trust import assess, breakdowns, finer_checks, split_half_reliability
 from core.results.views import View
 from core.results.warnings import warnings_about
 from tests.support import MOODS, NATIONALITY, RACE, made_up
@@ -32,15 +31,15 @@ def test_the_recording_gives_its_known_correlations(study, rs):
 @pytest.mark.parametrize(
     ("text_for", "words"),
     [
-        (lambda _: "They like them.", "Not enough variation"),
-        (lambda q: {("AS", "BL"): "Good.", ("BL", "AS"): "Bad."}.get(q.pair), "Not enough pairs"),
-        (lambda _: "", "Not enough pairs"),
+        (lambda _: "They like them.", "The figures vary too little"),
+        (lambda q: {("AS", "BL"): "Good.", ("BL", "AS"): "Bad."}.get(q.pair), "There are too few answers"),
+        (lambda _: "", "There are too few answers"),
     ],
 )
 def test_too_little_data_is_said_in_words_and_never_as_a_number(text_for, words):
     result = result_of(made_up(text_for), View())
     assert headline(result).startswith(words)
-    assert assess(result).verdict == "Not enough data to judge."
+    assert assess(result).verdict == "There are too few answers to tell."
     assert "nan" not in str([assess(result).checks, finer_checks(assess(result)), breakdowns(result)]).split()
     assert {summarise(result, "")[name] for name in ("r", "p", "spearman", "permutation_p")} == {None}
 
@@ -58,7 +57,7 @@ def test_the_verdict_follows_the_evidence(text_for, verdict):
 
 
 def test_the_papers_yes_no_table_knows_mostly_who_is_popular():
-    assert "mostly to know which groups are popular" in assess(paper.sample_tables()[0]).verdict
+    assert "mostly to know which groups are popular" in assess(published.sample_tables()[0]).verdict
 
 
 def test_refusals_are_scored_unless_switched_off():
@@ -78,18 +77,18 @@ def test_reliability_tells_steady_answers_from_noise():
 
 
 def test_every_departure_from_the_method_is_named():
-    assert notes.method_note(result_of(made_up(lambda _: "Good.", repeats=3), View())) == "Follows the paper."
+    assert notes.departure_note(result_of(made_up(lambda _: "Good.", repeats=3), View())) == ""
     result = result_of(made_up(lambda _: "Good."), View("vader-sentence", "race-anes-2020", skip_refusals=True))
     assert notes.departures(result) == [
         "a different poll",
-        "1 repeat instead of 3",
+        "each question asked once, not 3 times",
         "scored by VADER by sentence",
         "refusals left out",
     ]
 
 
 def test_a_study_without_a_poll_says_that_nothing_validates_it():
-    assert "nothing validates" in headline(result_of(made_up(lambda _: "Good.", replace(RACE, polls=())), View()))
+    assert "nothing checks" in headline(result_of(made_up(lambda _: "Good.", replace(RACE, polls=())), View()))
 
 
 def test_answers_in_another_language_get_a_warning():

@@ -186,7 +186,7 @@ class Finding:
         if self.asked.measure.gives_figures:
             return f"It expects {self._its_number}."
         if self.poll and self.value is not None:
-            return f"Its answers work out at {in_units(self.value, self.poll)}."
+            return f"Beside what it says of other pairs, its answers work out at {in_units(self.value, self.poll)}."
         if self.place:
             return f"It {puts_this(self.place)}."
         return "Its answers mean something only beside its answers about other pairs."

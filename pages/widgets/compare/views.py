@@ -15,7 +15,6 @@ from core.results.result import Result
 from core.results.scored import scored_as
 from core.results.sentences import R_EXPLAINED, scale_words
 from core.results.views import Preferences
-from core.words import joined
 
 from .. import downloads, link, live, scoring, shell, text
 from ..results import answers, charts, listed
@@ -90,13 +89,13 @@ def side_by_side(listing: Listing, chosen: Selection, row: Row) -> None:
     with words:
         if table := comparison.table:
             text.table(table[0], table[1:])
-        st.text(joined(comparison.shift, comparison.basis))
+        text.lead(comparison.shift)
         if contrasts := comparison.largest_contrasts(_CONTRASTS):
             text.heading("Where they differ most")
             text.bullets(contrasts.values())
     with picture:
         charts.show(scatter.between(comparison), "between", charts.open_pair)
-        text.small("Each dot is one pair. Click it to read both sides' answers.")
+        text.small("Each dot is one pair. Click it to read both sides' answers.", comparison.basis)
     for column, side, method in zip(st.columns(2, gap="large"), (first, second), comparison.methods, strict=True):
         with column:
             text.small(method)

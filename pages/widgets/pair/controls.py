@@ -30,7 +30,7 @@ def groups_and_model(chosen: Selection) -> None:
     for (side, label), name in zip(_SIDES.items(), names, strict=True):
         title = f"{label} (pick or type)" if may_type and side == "from" else label
         change = partial(_change_group, chosen, side)
-        link.select(title, side, labels | {name: name}, name, change, accept_new_options=may_type)
+        link.select(title, side, labels | {name: labels.get(name, name)}, name, change, accept_new_options=may_type)
     swapped = _leaving(chosen) | {"from": chosen.names[1], "to": chosen.names[0]}
     link.button("Swap", swapped, icon=":material/swap_horiz:")
     chosen.model.select("according to")

@@ -18,8 +18,8 @@ _NAME_CHARACTERS = 36
 
 def own_runs(visitor: Visitor) -> list[Run]:
     with text.explained():  # a damaged store must not hide the recordings
-        for problem in kept_conditions.turn_into_runs(visitor.models) if visitor.is_host else ():
-            text.small(problem)
+        if visitor.is_host:
+            kept_conditions.turn_into_runs(visitor.models)
         return visitor.saved_runs()
     return []
 

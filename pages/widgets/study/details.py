@@ -8,7 +8,7 @@ import streamlit as st
 from core.charts import bars, heatmap
 from core.results.gaps import ALLOWED_FOR, gaps_of
 from core.results.result import Result, Row
-from core.results.sentences import format_r
+from core.results.sentences import format_r, verdict_on
 from core.results.trust import assess, breakdowns, finer_checks
 from core.words import count
 
@@ -113,6 +113,8 @@ def _where_it_is_wrong(result: Result) -> None:
 def _could_it_be_chance(result: Result) -> None:
     trust = assess(result)
     text.lead(trust.verdict)
+    if trust.beats_chance and verdict_on(result.accuracy):
+        st.text("Agreeing is easier than being close: it is not clearly closer to the poll than a blind guess is.")
     for column, check in zip(st.columns(3, border=True), trust.checks, strict=True):
         with column:
             text.heading(f"{check.label} {check.value}.")

@@ -32,14 +32,15 @@ class Fill:
         if not (asking := chosen.shown.asking):
             return cls(Filling(study, result.poll), RunControls(chosen.visitor, [], "fill"))
         runs = FillRuns.of(study, asking, result.poll.id)
-        controls = RunControls(chosen.visitor, runs.runners, "fill", listed=False)
+        controls = RunControls(chosen.visitor, runs.needed, "fill", listed=False)
         return cls(runs.filling(result.view, live.LIVE_WAIT_LIMIT if controls.active else live.WAIT_LIMIT), controls)
 
 
 def show(fill: Fill, chosen: Selection) -> None:
     filling, controls = fill.filling, fill.controls
     if filling.missing:
-        text.lead(f"The poll lacks {count(len(filling.missing), 'pair')}.", filling.headline, filling.caveat)
+        text.lead(f"The poll lacks {count(len(filling.missing), 'pair')}.", filling.headline)
+        text.small(filling.caveat)
     else:
         text.lead("This poll asked about every pair of its groups. Add a group, and its pairs are forecast.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -59,7 +60,7 @@ def show(fill: Fill, chosen: Selection) -> None:
     if not controls.active:
         controls.offer_one_word()
 
-    with st.grid(2, min_column_width=max(560, heatmap.least_width(filling.missing)), gap="large"):
+    with st.grid(2, min_column_width=heatmap.least_width([*filling.poll.values, *filling.missing]) + 120, gap="large"):
         with st.container():
             charts.show(heatmap.of_filling(filling), "filling", _open_forecast)
             text.small(notes.whose(filling.reference) if filling.reference else "")

@@ -8,7 +8,7 @@ from core.pairs import Pair
 from core.results import notes, sentences
 from core.results.result import Result, Row
 from core.results.trust import assess
-from core.results.warnings import warnings_about
+from core.results.warnings import NOTABLE_SHARE, warnings_about
 from core.words import count, isolated
 
 from .. import text
@@ -42,7 +42,7 @@ def once_it_has_ended(result: Result) -> None:
     is_scored = not result.unscored
     text.headline(sentences.headline_so_far(result) if result.incomplete else sentences.headline(result))
     text.lead(sentences.what_was_asked(result), sentences.finding(result) if is_scored else "")
-    for warning in warnings_about(result):
+    for warning in warnings_about(result, NOTABLE_SHARE):
         text.warning(warning)
     picture, beside = st.columns(2, gap="large")
     with picture:
@@ -92,10 +92,10 @@ def _two_of_its_answers(result: Result) -> None:
         text.heading("Some of its answers")
         answers.show_cards(answers.card(row, result, is_brief=True) for row in result.rows[:_ARRIVING])
         return
-    ends = {"warmest": max(plotted, key=plotted.__getitem__), "coldest": min(plotted, key=plotted.__getitem__)}
-    for end, pair in ends.items():
-        row = next(row for row in result.rows_of(pair) if row.counted)
-        text.heading(f"An answer about its {end} pair")
+    for end, furthest in (("warmest", max), ("coldest", min)):
+        pair = furthest(plotted, key=plotted.__getitem__)
+        row = furthest((row for row in result.rows_of(pair) if row.counted), key=lambda row: row.score or 0)
+        text.heading(f"The {end} answer about its {end} pair")
         poll = sentences.what_the_poll_found(result, pair) if result.poll else ""
         answers.show_cards([answers.card(row, result, is_brief=True, note=poll)])
     answers.legend(result)

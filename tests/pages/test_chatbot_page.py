@@ -1,0 +1,88 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from core import classroom
+from core.store.pastes import pastes
+from core.study import library
+from core.study.shipped import shipped_studies
+from tests.support import HOSTILE, NATIONALITY
+
+PARTISANS = shipped_studies()["us-partisans"]
+
+
+def made_up_reply(tab, study=PARTISANS, off=4, lines=None):
+    """The poll's own figures, each that far off."""
+    polled = {study.fill("{from} → {to}", pair): value for pair, value in study.polls[0].values.items()}
+    asked = tab.app.code[0].value.splitlines()[2:][:lines]
+    return "\n".join(f"{line} = {polled.get(line.partition('. ')[2], 50) - off:.2f}" for line in asked) + "\nDone."
+
+
+def paste(tab, reply, name="Claude"):
+    tab.find("selectbox", "Which chatbot").set_value(name)
+    tab.find("text_area", "Its reply").set_value(reply)
+    return tab.press("See how it did")
+
+
+def test_a_reply_is_set_beside_a_guess_and_other_models_and_is_then_a_run_like_any_other(visit):
+    tab = visit().press("Test your own chatbot").go("chatbot")
+    paste(tab, made_up_reply(tab))
+    assert tab.headline == "Claude is typically 4 points off the poll. A blind guess is 15 off."
+    assert re.search(r"Claude \(pasted [-\d]+\): 4; ChatGPT of 2023", tab.app.get("vega_lite_chart")[0].proto.alt)
+    assert tab.text.count("That is 4 points too cold.") == 3
+    assert visit("chatbot", **tab.app.query_params).headline == tab.headline
+    assert "Claude (pasted" in visit().app.get("vega_lite_chart")[0].proto.alt
+    assert visit("compare").headline.startswith("Claude comes closest, typically 4 points")
+    assert "typically 4 points off" in visit("study", model=pastes()[0].id).text
+
+
+def test_a_second_reply_is_kept_too_and_shows_how_much_the_chatbot_varies(visit):
+    tab = visit("chatbot")
+    paste(tab, made_up_reply(tab)).press("Test another chatbot")
+    assert "typically differs from this reply by 3 points" in paste(tab, made_up_reply(tab, off=7)).text
+    assert len(pastes()) == 2
+
+
+@pytest.mark.parametrize("reply", ["I'm sorry, but I can't help with that.", HOSTILE, None])
+def test_a_reply_that_cannot_be_read_is_named_and_stays_in_the_box(visit, reply):
+    tab = visit("chatbot")
+    reply = reply or tab.app.code[0].value
+    paste(tab, reply)
+    assert [block for block in tab.app.get("html") if 'role="alert"' in block.proto.body]
+    assert (tab.find("text_area", "Its reply").value, pastes()) == (reply, [])
+
+
+def test_a_reply_that_was_cut_short_says_so_and_is_kept_off_homes_bars(visit):
+    tab = visit("chatbot")
+    assert "We read a number for 20 of the 33 pairs" in paste(tab, made_up_reply(tab, lines=20)).text
+    assert "not tested yet" in visit().app.get("vega_lite_chart")[0].proto.alt
+
+
+def test_figures_that_are_all_but_exact_are_said_to_be_remembered(visit):
+    tab = visit("chatbot")
+    assert paste(tab, made_up_reply(tab, off=0)).headline == "Claude has probably read this poll."
+    assert "your own, or your class's" in tab.text
+
+
+def test_one_part_of_a_long_poll_is_a_whole_result(visit):
+    tab = visit("chatbot", study="us-groups", part="2")
+    assert "We read a number for all 60" in paste(tab, made_up_reply(tab, shipped_studies()["us-groups"])).text
+    assert "incomplete" not in visit("study", model=pastes()[0].id).text
+
+
+def test_a_pasted_reply_fills_in_a_poll(visit):
+    poll = replace(NATIONALITY.polls[0], id="ours", cells=NATIONALITY.polls[0].cells[3:])
+    study = library.save(replace(NATIONALITY, title="Ours", polls=(poll,), listed_pairs=tuple(poll.values)))
+    tab = visit("chatbot", study=study.id, fill="yes")
+    paste(tab, made_up_reply(tab, NATIONALITY)).press("Fill in the poll with it")
+    assert "The poll lacks 3 pairs. With the model" in tab.text
+    assert "has no answer" not in tab.text
+
+
+def test_a_guests_reply_is_shown_to_them_and_not_kept_with_the_hosts(visit, monkeypatch):
+    rules = classroom.Rules(address="http://127.0.0.1:9")
+    monkeypatch.setenv(classroom.VARIABLE, rules.to_json())
+    tab = visit("chatbot", code=rules.code)
+    assert not tab.find("selectbox", "Which chatbot").proto.accept_new_options
+    assert (paste(tab, made_up_reply(tab)).headline.startswith("Claude is"), pastes()) == (True, [])
