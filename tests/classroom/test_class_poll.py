@@ -200,7 +200,11 @@ def test_with_six_groups_the_class_gets_the_typical_miss(model):
     scores = {pair: mean + chance.gauss(0, 8) for pair, mean in poll.items()}
     miss = accuracy_by_line(scores, poll, (0, 100)).miss
     words = shown(model, topic, poll, scores)
-    assert (f"typically {miss:.0f} points off" in words, "A blind guess is" in words, "be luck" in words) == (True, True, False)
+    assert (f"typically {miss:.0f} points off" in words, "A blind guess is" in words, "be luck" in words) == (
+        True,
+        True,
+        False,
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations
 
 import pytest
 from hypothesis import given

@@ -5,8 +5,8 @@ import pytest
 from core import classroom
 from core.classroom.round import Stage
 from core.classroom.rounds import chat_list
-from tests.classroom.support import reply_to
 from core.engine.money.spending import change_limit
+from tests.classroom.support import reply_to
 from tests.support import finish, race, settled
 
 REVEALS = ("Show the class", "Show the model", "Show the poll", "Who was closest")

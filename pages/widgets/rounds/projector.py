@@ -59,9 +59,7 @@ def _controls(rounds: Rounds, playing: Round, ready: bool) -> None:
 def _waiting_for_phones(room: Classroom, playing: Round, ready: bool) -> None:
     if isinstance(playing, PollRound) and playing.stage == Stage.RATING:
         text.headline("How do we feel about each other?")
-        st.text(
-            f"Choose your group, and rate the others. It is anonymous, and a group needs {FEWEST_RATERS} people."
-        )
+        st.text(f"Choose your group, and rate the others. It is anonymous, and a group needs {FEWEST_RATERS} people.")
         lines, counted = [" · ".join(isolated(group.name) for group in playing.groups)], "Have answered"
     else:
         text.headline(playing.question)
