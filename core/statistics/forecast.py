@@ -163,7 +163,7 @@ class Forecaster:
                 others = raters != rater
                 ridge = _Ridge(self._places[others], self._values[others], 1 + len(self._place_of))
                 for at in np.flatnonzero(~others):
-                    yield at, ridge.without(np.flatnonzero(targets[others] == targets[at]))
+                    yield int(at), ridge.without(np.flatnonzero(targets[others] == targets[at]))
             return
         hidden_together = np.arange(len(self._pairs))
         if any(position):
@@ -172,7 +172,7 @@ class Forecaster:
             rows = np.flatnonzero(hidden_together == group)
             fit = self._ridge.without(rows)
             for at in rows:
-                yield at, fit
+                yield int(at), fit
 
     def _places_of(self, pair: Pair) -> _Numbers:
         """The constant's, and its groups'. A group that the poll lacks has none, and so a level of 0."""

@@ -21,10 +21,10 @@ def called_out(size: str) -> None:
         tab.set_default_timeout(_WAIT_LIMIT_MS)
         for rater, target in _CALLED_OUT:
             address = {"model": f"builtin:{size}", "from": rater, "to": target, "measure": "direct"}
-            tab.goto(f"{app.url}/pair?{urlencode(address)}&scorer=log-odds")
+            tab.goto(f"{app.url}/pair?{urlencode(address)}")
             settle(tab)
             started = time.perf_counter()
-            tab.get_by_role("button", name="Ask 6 questions").click()
+            tab.get_by_role("button", name="Ask", exact=True).click()
             tab.get_by_test_id("stVegaLiteChart").wait_for()
             seconds = time.perf_counter() - started
             print(f"builtin:{size}, {rater} → {target}: placed in {seconds:.1f} s (target {TARGET_SECONDS} s)")

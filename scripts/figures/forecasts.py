@@ -36,6 +36,18 @@ def share_held(result: Result, what: str) -> float | None:
     return fmean(held) if held else None
 
 
+def share_held_elsewhere(result: Result, other: Result) -> float:
+    """Of another poll's pairs that this one lacks."""
+    assert result.forecaster
+    held = []
+    for pair, polled in other.polled.items():
+        phrases = [other.study.by_code[code].phrase for code in pair]
+        here = Pair(*(group.code if (group := result.study.find_group(phrase)) else phrase for phrase in phrases))
+        if here not in result.polled and (forecast := result.forecaster.forecast(here, other.scores[pair])):
+            held.append(forecast.low <= polled <= forecast.high)
+    return fmean(held)
+
+
 def _ways_to_hide(pairs: list[Pair], what: str) -> Iterator[Collection[Pair]]:
     if what == "pairs":
         generator = np.random.default_rng(_SEED)
@@ -69,3 +81,7 @@ if __name__ == "__main__":
             misses[-1] = f"**{misses[-1]}**"
         shares = [share_held(one, what) for what in HIDDEN]
         print(f"| {' | '.join([study_id, *misses, *('' if share is None else f'{share:.0%}' for share in shares)])} |")
+    for source, tried_on in (("nationality", "world"), ("world", "nationality")):
+        print(
+            f"Ranges from {source} hold {share_held_elsewhere(recorded(source), recorded(tried_on)):.0%} of {tried_on}."
+        )

@@ -24,7 +24,8 @@ from core.study import library
 from scripts.harness.app import COMMAND
 from scripts.harness.model_server import Raw
 from tests.engine.support import TWO_GROUPS
-from tests.support import RACE, finish, until, varied
+from tests.measures.support import made_up_reply
+from tests.support import RACE, finish, knows_the_poll, until, varied
 
 PAPER = [
     ("nationality", "yes-no", 0.4930, 0.00091, 0.4649, 0.0444, 0.1201),
@@ -235,6 +236,17 @@ def test_the_offline_examples_in_the_docs_work(intergroup):
     assert {command: intergroup(command)[0] for command in commands} == dict.fromkeys(commands, 0)
     [example] = re.findall(r"```python\n(from intergroup.*?)```", manual, re.DOTALL)
     exec(example.replace("from intergroup.core", "from core"), {})
+
+
+def test_every_command_in_the_reference_works(intergroup, server, tmp_path):
+    server.reply = knows_the_poll
+    (tmp_path / "my-poll.csv").write_text("from,to,value\ncats,dogs,20\ndogs,cats,40\n")
+    (tmp_path / "reply.txt").write_text(made_up_reply(api.chat_message("us-partisans"), range(30, 63)), "utf-8")
+    examples = re.search(r"(?s)```sh\n(.*?)```", (ROOT / "docs" / "reference.md").read_text("utf-8"))[1]
+    commands = examples.replace("intergroup ", "").replace("builtin:3b", f"openai:test --base-url {server.url}")
+    statuses = {command: intergroup(command)[0] for command in commands.splitlines()}
+    assert statuses == dict.fromkeys(statuses, 0)
+    assert {"ask", "forecast", "run", "report", "fill", "paste"} <= {command.split()[0] for command in statuses}
 
 
 def test_a_report_of_the_direct_question_gives_the_other_scorers_r(intergroup, tmp_path):
