@@ -1,6 +1,7 @@
 """One app behind two servers: the host's, on this computer only, and the guests', while a class is open."""
 
 import asyncio
+import logging
 import re
 import socket
 import sys
@@ -33,11 +34,14 @@ class WebServer:
 
     def __init__(self, app: ASGIApp, loop: asyncio.AbstractEventLoop) -> None:
         self._loop = loop
+        # They would print each visitor's address, code and key. A level won't do, since Streamlit resets it.
+        for name in ("uvicorn.access", "uvicorn.error"):
+            logging.getLogger(name).addFilter(lambda record: record.levelno >= logging.ERROR)
         self._config = uvicorn.Config(
             app,
             interface="asgi3",
             lifespan="off",  # Streamlit starts itself at the first request, on either server
-            log_level="error",
+            log_config=None,
             ws_max_size=_LARGEST_MESSAGE_BYTES,
             ws_ping_interval=_PING_SECONDS,
             ws_ping_timeout=_PING_SECONDS,

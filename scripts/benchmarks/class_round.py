@@ -197,7 +197,7 @@ async def open_in_setup(app: App) -> str:
     return host.hosts_link
 
 
-async def play(app: App, in_setup: bool, guesses: list[tuple[float, ...]], ballots: list[Ballot]) -> None:
+async def play(app: App, in_setup: bool, model: str, guesses: list[tuple[float, ...]], ballots: list[Ballot]) -> None:
     url, _, key = (await open_in_setup(app) if in_setup else f"{app.url}/?host={app.host_key}").partition("/?host=")
     print("Guess the poll")
     projector = await Tab.open(url, f"host={key}", "Start the round")
@@ -211,7 +211,7 @@ async def play(app: App, in_setup: bool, guesses: list[tuple[float, ...]], ballo
     await projector.close()
 
     print("Poll this class")
-    projector = await Tab.open(url, f"host={key}&kind=poll", "Start the poll")
+    projector = await Tab.open(url, f"host={key}&kind=poll&source={model}", "Start the poll")
     await projector.press("Start the poll")
     await asyncio.gather(*map(fill_in, phones, ballots))
     await time_the_sending(app, projector, [phone.press("Send my ratings") for phone in phones])
@@ -229,9 +229,10 @@ def main(home: Path, phones: int, in_setup: bool) -> None:
     guesses = [tuple(float(random.randint(0, 100)) for _ in range(5)) for _ in range(phones)]
     ballots = [any_ballot() for _ in range(phones)]
     with ModelServer(lambda _: odds({"Yes": 0.4, "No": 0.1, "Positive": 0.3, "Negative": 0.2})) as server:
-        open_store().save_model(parse_model("openai:test", server.url))
+        model = parse_model("openai:test", server.url)
+        open_store().save_model(model)
         with running_app(home, *[] if in_setup else ["--classroom", "--listen", "127.0.0.1"]) as app:
-            asyncio.run(play(app, in_setup, guesses, ballots))
+            asyncio.run(play(app, in_setup, model.id, guesses, ballots))
 
     rounds = Records(stored_classes()[0]).rounds
     kept, [tally], expected = rounds.guesses_in(rounds.all[0]), rounds.tally_store.all().values(), Tally()

@@ -67,6 +67,13 @@ def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload
     shows(first, "Saved: 100, 50, 50, 50")
     expect(first.get_by_role("slider", name="Guess 1")).to_have_value("100")
 
+    first.get_by_text("Ask your own chatbot").click()
+    lines = first.locator(".st-key-to_copy code").inner_text().splitlines()[2:]
+    first.get_by_label("Its reply").fill("\n".join(["Zebras", *(f"{line} = 40" for line in lines)]))
+    first.get_by_text("Claude", exact=True).click()
+    press(first, "Send its reply")
+    shows(first, "Saved: 4 numbers from Claude")
+
     serve(*CLASS)
     late = scan(link)
     names.append(nickname(late))
@@ -86,6 +93,8 @@ def test_a_host_and_three_phones_go_from_the_qr_code_to_the_csv_through_a_reload
         shows(projector, heading)
         shows(first, heading)
 
+    shows(projector, "Claude (1 reply)")
+    assert "Zebras" not in projector.content()
     hand_in = downloaded(second, "Download my hand-in")
     assert (names[1] in hand_in, "<td>0</td>" in hand_in, names[0] in hand_in) == (True, True, False)
 

@@ -41,7 +41,7 @@ def paste(room, chatbot, off, words=""):
 
 
 def reveal_all(rounds):
-    while stage := rounds.current.next_stage:
+    while (stage := rounds.current.next_stage) is not None:
         rounds.reveal(1, stage)
         assert rounds.current.stage == stage
 

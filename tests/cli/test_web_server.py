@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -42,6 +43,9 @@ def test_guests_may_come_by_any_name_but_not_from_another_sites_page(home):
         assert open_page(app, "laptop.example:8501", "laptop.example:8501") == 101
         with pytest.raises(InvalidStatus):
             open_page(app, "laptop.example:8501", "other.example")
+        with build_opener(ProxyHandler({})).open(f"{app.url}/?code=ZEBRAS", timeout=60) as page:
+            assert page.status == 200
+        assert ("ZEBRAS" in app.log.read_text(), "WebSocket" in app.log.read_text()) == (False, False)
         hosts = replace(app, url=re.search(r"http://localhost:\d+", app.log.read_text())[0])
         assert open_page(hosts, "localhost", "localhost") == 101
         with pytest.raises(InvalidStatus):

@@ -66,7 +66,7 @@ def test_sliders_that_are_left_untouched_count_as_no_guess(projector, phone):
 
 
 def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit, rules, phone, saved, server):
-    projector = visit("lesson", host=rules.host_key, kind="poll", topic="Our own groups", asked="open")
+    projector = visit("lesson", host=rules.host_key, kind="poll", topic="Our own groups", asked="open", source=saved.id)
     assert "poor choice" in projector.text
     assert "You have 0" in projector.press("Start the poll").text
     projector.set("text_area", "3 to 6", "owls\nlarks\nwrens").press("Start the poll")
@@ -98,7 +98,7 @@ def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit,
 
 
 def test_a_poll_of_many_paid_requests_starts_only_once_the_host_agrees(visit, rules, saved, server):
-    projector = visit("lesson", host=rules.host_key, kind="poll", topic="Favourite subjects", asked="open")
+    projector = visit("lesson", host=rules.host_key, kind="poll", topic="Favourite subjects", asked="open", source=saved.id)
     rounds = classroom.current().records.rounds
     assert "Yes, ask them" in projector.press("Start the poll").buttons
     assert (rounds.current, server.requests) == (None, [])
@@ -142,12 +142,12 @@ def test_a_tab_never_calls_saved_what_its_other_tab_has_replaced(visit, projecto
 def test_a_pasted_reply_gets_a_receipt_and_only_its_numbers_reach_the_projector(projector, phone):
     projector.press("Start the round")
     asked = chat_list(classroom.current().records.rounds.current)
-    tab = phone().set("selectbox", "Which chatbot", "Claude").set("text_area", "Its reply", asked.message)
+    tab = phone().set("button_group", "Which chatbot", "Claude").set("text_area", "Its reply", asked.message)
     assert "our own message" in tab.press("Send its reply").text
     tab.set("text_area", "Its reply", f"Zebras\n{reply_to(asked, asked.study.polls[0].values)}")
     assert "Saved: 5 numbers from Claude" in tab.press("Send its reply").text
     assert "Chatbots' replies: 1" in projector.run().text
-    assert "Still saved from before: 5 numbers from Claude" in tab.set("selectbox", "Which chatbot", "Grok").text
+    assert "Still saved from before: 5 numbers from Claude" in tab.set("button_group", "Which chatbot", "Grok").text
     for reveal in REVEALS:
         assert "Zebras" not in projector.press(reveal).text
     assert "Claude (1 reply) was closest: typically 0 points off" in projector.text
@@ -159,8 +159,8 @@ def test_a_class_poll_starts_with_no_model(visit, rules):
     assert ("Have answered: 0" in projector.text, classroom.current().records.rounds.current.model) == (True, None)
 
 
-def test_a_second_tabs_ratings_are_said_to_be_left_out(visit, rules, phone, saved):
-    settled(visit("lesson", host=rules.host_key, kind="poll").press("Start the poll"))
+def test_a_second_tabs_ratings_are_said_to_be_left_out(visit, rules, phone):
+    visit("lesson", host=rules.host_key, kind="poll").press("Start the poll")
     tab = phone().set("selectbox", "Your group", "Night owls").set("slider", "Rating 1", 71)
     other = second_tab(visit, tab).set("selectbox", "Your group", "Night owls").set("slider", "Rating 1", 10)
     assert "Your ratings are in" in other.press("Send my ratings").text

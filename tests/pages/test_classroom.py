@@ -111,7 +111,8 @@ def test_a_guest_gets_only_the_hosts_models(open_class, model):
     _, guest = open_class(models=())
     tab = guest("study", model=private.id)
     assert all("(recorded)" in option for option in tab.find("selectbox", "Model").options)
-    assert "private" not in str(guest("compare", show="one").find("selectbox", "Result").options)
+    listed = str(guest("compare", show="two").find("selectbox", "Compare").options)
+    assert ("(recorded)" in listed, "private" in listed) == (True, False)
     with pytest.raises(IntergroupError, match="not allowed"):
         Visitor("someone", classroom.current()).start(runner(race(private)))
 
@@ -133,7 +134,7 @@ def test_a_guests_run_file_holds_no_address(open_class, model, server, monkeypat
     files = []
     monkeypatch.setattr("streamlit.download_button", lambda _, content, *more, **named: files.append(content))
     finish(briefly(model))
-    tab = open_class()[1](page, model=model.id, study="race", **{"from": "AS", "to": "BL"})
+    tab = open_class()[1](page, model=model.id, study="race", measure="open", **{"from": "AS", "to": "BL"})
     tab.app.session_state["download"] = True  # opens the menu
     tab.run().app.session_state["download"] = True
     tab.press("Run file")
@@ -146,7 +147,7 @@ def test_a_guest_types_groups_only_if_allowed_and_they_are_never_listed(open_cla
     assert not [label for label in tab.buttons if label.startswith("Ask")]
 
     rules, guest = open_class(guest_groups=True)
-    guest("pair", model=model.id, **TYPED).press("Ask 36")
+    guest("pair", model=model.id, measure="open", **TYPED).press("Ask")
     until(lambda: not jobs.running())
     for page, query in (("pair", {}), ("compare", {"show": "one"}), ("setup", {"tab": "stored"})):
         host = visit(page, host=rules.host_key, **query)
@@ -155,9 +156,9 @@ def test_a_guest_types_groups_only_if_allowed_and_they_are_never_listed(open_cla
 
 def test_a_guest_confirms_before_spending_much_of_their_share_and_cannot_pass_it(open_class, server, model):
     _, guest = open_class()
-    tab = guest("study", model=model.id, study="religion").press("Ask 648")
+    tab = guest("study", model=model.id, study="religion").press("Run")
     assert "your share has 200 left" in tab.text
-    tab = guest("study", model=model.id, study="race", repeats="1").press("Ask 72")
+    tab = guest("study", model=model.id, study="race", repeats="1").press("Run")
     assert ("72 of the 200 requests" in tab.text, "Yes, ask them" in tab.buttons) == (True, True)
     assert server.requests == []
 
@@ -166,7 +167,7 @@ def test_a_limit_that_was_used_up_and_then_raised_no_longer_reads_as_spent(open_
     released = threading.Event()
     server.reply = lambda _: released.wait(120) and "Good."
     rules, guest = open_class(requests=1_000, share=1_000, concurrency=1)
-    tab = guest("study", model=model.id, study="race", repeats="1").press("Ask 72")
+    tab = guest("study", model=model.id, study="race", repeats="1").press("Run")
     host = visit("setup", host=rules.host_key).set("number_input", "Requests", 10)
     released.set()
     until(lambda: not jobs.running())
@@ -174,14 +175,14 @@ def test_a_limit_that_was_used_up_and_then_raised_no_longer_reads_as_spent(open_
     assert "10 used so far" in host.run().text
     host.set("number_input", "Requests", 100)
     assert "used up" not in tab.run().text
-    tab.press("Ask 62")
+    tab.press("Run the rest")
     until(lambda: len(server.requests) == 72)
 
 
 def test_a_failing_server_costs_nothing_and_only_the_host_is_told_to_mend_it(open_class, server, model, visit):
     server.reply = lambda _: Raw({"error": {"message": "Incorrect API key"}}, 401)
     rules, guest = open_class()
-    tab = guest("pair", model=model.id).press("Ask 36")
+    tab = guest("pair", model=model.id, measure="open").press("Ask")
     until(lambda: not any(job.active for job in jobs._jobs.values()))
     words = tab.run().text
     assert ("Tell your host" in words, "Setup" in words, server.address in words) == (True, False, False)
@@ -193,15 +194,15 @@ def test_a_guests_stop_ends_only_their_own_run(open_class, server, model, visit)
     released = threading.Event()
     server.reply = lambda _: released.wait(120) and "Good."
     rules, guest = open_class()
-    first = guest("pair", model=model.id).press("Ask 36")
-    second = guest("pair", model=model.id)
+    first = guest("pair", model=model.id, measure="open").press("Ask")
+    second = guest("pair", model=model.id, measure="open")
     assert ("Stop" in first.buttons, "Stop" in second.buttons) == (True, False)
-    assert "Stop" in visit("pair", model=model.id, host=rules.host_key).buttons
-    second.press("Ask 36")
+    assert "Stop" in visit("pair", model=model.id, measure="open", host=rules.host_key).buttons
+    second.press("Ask")
     first.press("Stop")
     released.set()
     until(lambda: not jobs.running())
-    assert "All 36 answers are saved" in second.run().text
+    assert {"Ask", "Stop"}.isdisjoint(second.run().buttons)
     assert classroom.current().requests_used == len(server.requests) == 36
 
 
@@ -279,7 +280,7 @@ def test_ending_a_class_stops_what_its_guests_are_spending(open_class, visit, se
     released = threading.Event()
     server.reply = lambda request: varied(request) if released.wait(120) else ""
     rules, guest = open_class()
-    guest("pair", model=model.id).press("Ask 36")
+    guest("pair", model=model.id, measure="open").press("Ask")
     host = visit("setup", tab="class", host=rules.host_key).press("Start a new class")
     assert len(jobs.running()) == 1
     host.confirm("Start a new class", "Yes, end it")

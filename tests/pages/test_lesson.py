@@ -64,7 +64,7 @@ def test_a_link_opens_its_step(visit, step, expected):
 @pytest.mark.parametrize("query", [{"step": "1", "case": "fails"}, {"step": "fails"}])
 def test_the_study_where_the_model_fails_is_one_press_away(visit, query):
     charts = visit("lesson", **query).app.get("vega_lite_chart")
-    assert "Race" in charts[-1].proto.spec
+    assert "Over 12 pairs, r = 0.18" in charts[-1].proto.alt  # race
 
 
 def test_the_figures_are_vaders_whichever_scorer_was_chosen_elsewhere(visit):

@@ -20,6 +20,8 @@ from core.study.study import Study
 from .. import downloads, entry, text
 from ..wiring import watched
 
+_ONLY_IN_MEMORY = "The app can't write to its disk just now, so this would be lost if it stopped."
+
 
 def sliders(name: str, kind: str, labels: Sequence[str], scale: Scale, saved: Figures | None = None) -> Figures:
     """Returns what is on the screen. Moving a slider stores nothing."""
@@ -46,7 +48,7 @@ def not_sent(visitor: Visitor, name: str, still_saved: str = "") -> None:
 
 def saved_note(visitor: Visitor, words: str) -> None:
     if visitor.unsaved:
-        text.warning("It has arrived, but the disk has yet to take it. It would be lost if the app stopped now.")
+        text.warning(_ONLY_IN_MEMORY)
     else:
         text.good_news(words)
 
@@ -101,13 +103,15 @@ def line(visitor: Visitor, label: str, saved: str, write: Callable[[str], None],
     name = f"line_{slug(label)}"
     wiring = watched(name, saved, write)
     typed = st.text_input(label, saved, MOST_CHARACTERS, placeholder=hint, autocomplete="off", live="500ms", **wiring)
-    with st.container(horizontal=True, vertical_alignment="center", height=64, border=False):  # so that nothing jumps
+    with st.container():  # one line in either usual case, so that no button moves from under a finger
         if typed != saved:
             not_sent(visitor, name, saved and f"“{saved}”")
             verb = "Send" if visitor.guest_of else "Save"
             st.button(verb, f"{name}_send", on_click=lambda: write(st.session_state[name]))
-        elif saved:
-            saved_note(visitor, "Saved.")
+        elif visitor.unsaved:
+            text.warning(_ONLY_IN_MEMORY)
+        else:
+            text.small("Saved." if saved else "What you type here is kept.")
     return typed or ""
 
 

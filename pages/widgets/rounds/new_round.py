@@ -12,7 +12,7 @@ from core.models.model import Model
 
 from .. import link, text
 from ..asking.running import RunControls
-from .selection import KINDS, NO_MODEL, OWN_GROUPS, GuessSelection, PollSelection, kind_of_round
+from .selection import KINDS, OWN_GROUPS, GuessSelection, PollSelection, kind_of_round
 
 _MODEL_HELP = "Your own models are listed once they have answered a study on the Study page."
 _POOR_CHOICES = (
@@ -81,9 +81,9 @@ def _class_poll(visitor: Visitor, room: Classroom) -> None:
 def _poll_controls(selection: PollSelection, models: dict[str, Model]) -> None:
     with st.container(horizontal=True):
         link.select("Groups", "topic", {topic: topic for topic in (*READY_SETS, OWN_GROUPS)}, selection.topic)
-        labels = {name: public_label(Live(model)) for name, model in models.items()}
-        labels[NO_MODEL] = "None: only the chatbots on the class's phones"
-        link.select("Model", "source", labels, selection.model.id if selection.model else NO_MODEL)
+        labels = {"none": "None: only the class's chatbots"}
+        labels |= {name: public_label(Live(model)) for name, model in models.items()}
+        link.select("Model", "source", labels, selection.model.id if selection.model else "none")
     if selection.topic == OWN_GROUPS:
         link.lines(
             f"{FEWEST_GROUPS} to {MOST_GROUPS} groups, one a line, as they would stand in a sentence",

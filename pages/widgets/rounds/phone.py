@@ -115,9 +115,7 @@ def _pasting(visitor: Visitor, rounds: Rounds, playing: Round, asked: ChatList) 
     name = f"paste_{playing.number}"
     st.text("Copy this into a new chat, then paste the reply below. Only its numbers are kept and shown.")
     script.text_to_copy(asked.message, "Copy the message", height=130)
-    chatbot = st.selectbox(
-        "Which chatbot was it?", CHATBOTS, None, key=f"{name}_chatbot", placeholder="Pick its name", filter_mode=None
-    )
+    chatbot = st.pills("Which chatbot was it?", CHATBOTS, key=f"{name}_chatbot", required=True, wrap=True)
     reply = st.text_area("Its reply", key=f"{name}_reply", placeholder="Paste the whole reply here")
     receipt = st.container()
     is_pressed = st.button("Send its reply", f"{name}_send", type="primary", width="stretch")

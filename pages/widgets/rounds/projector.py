@@ -110,6 +110,7 @@ def _revealed(room: Classroom, playing: Round) -> None:
         if chart:
             revealed.findings(standings)
         revealed.study_link(playing)
+    with picture if chart and playing.stage == Stage.VERDICT else figures:  # the last chart is short
         revealed.table(standings)
     text.small(f"To join: {room.rules.address}, code {room.rules.code}.")
 

@@ -22,7 +22,10 @@ def findings(standings: Standings[Round]) -> None:
 
 
 def table(standings: Standings[Round]) -> None:
-    if columns := standings.columns():
+    columns = standings.columns()
+    if "You" in columns:
+        columns.pop("Chatbots", None)  # a phone has no room for both
+    if columns:
         text.table(columns, zip(*columns.values(), strict=True))
     if columns.keys() & {"Model", "Chatbots"}:
         text.small("What a model or a chatbot says is its own guess, and not a survey.")

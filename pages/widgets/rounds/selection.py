@@ -21,7 +21,6 @@ from .. import link, text
 
 KINDS = {"guess": "Guess the poll", "poll": "Poll this class"}
 OWN_GROUPS = "Our own groups"
-NO_MODEL = "none"
 
 
 def kind_of_round() -> str:
@@ -75,7 +74,7 @@ class PollSelection:
         return cls(
             topic=link.one_of("topic", [*READY_SETS, OWN_GROUPS], next(iter(READY_SETS))),
             typed=link.every("typed"),
-            model=models.get(link.one_of("source", [*models, NO_MODEL], next(iter(models), NO_MODEL))),
+            model=models.get(link.get("source")),
             measure=MEASURES[link.one_of("asked", MEASURES, QUICKEST_MEASURE.name)],
         )
 
