@@ -98,7 +98,9 @@ def test_the_class_is_polled_and_opens_its_result_under_the_default_rules(visit,
 
 
 def test_a_poll_of_many_paid_requests_starts_only_once_the_host_agrees(visit, rules, saved, server):
-    projector = visit("lesson", host=rules.host_key, kind="poll", topic="Favourite subjects", asked="open", source=saved.id)
+    projector = visit(
+        "lesson", host=rules.host_key, kind="poll", topic="Favourite subjects", asked="open", source=saved.id
+    )
     rounds = classroom.current().records.rounds
     assert "Yes, ask them" in projector.press("Start the poll").buttons
     assert (rounds.current, server.requests) == (None, [])
