@@ -203,7 +203,7 @@ def test_a_guests_stop_ends_only_their_own_run(open_class, server, model, visit)
     released.set()
     until(lambda: not jobs.running())
     assert {"Ask", "Stop"}.isdisjoint(second.run().buttons)
-    assert classroom.current().requests_used == len(server.requests) == 36
+    assert classroom.current().requests_used == len(server.requests) == 18
 
 
 def test_a_pair_that_is_being_asked_costs_a_second_guest_nothing(open_class, server, model):
