@@ -97,7 +97,9 @@ def of_filling(filling: Filling) -> Chart:
     chart = _heatmap(filling.study, [*poll.values, *filling.missing], values, details, title, _style_of(poll))
     for row in chart.rows:
         if Pair(row["rater"], row["target"]) in forecasts:
-            row.update(is_forecast=True, ink=INK, figure=f"≈{row['figure']}" if row["figure"] else "≈")
+            row.update(is_forecast=True, figure=f"≈{row['figure']}")
+            if row["figure"] != "≈":  # with no room for its figure, its colour must match the legend
+                row.update(opacity=0.3, ink=INK)
     return chart
 
 
@@ -137,6 +139,7 @@ def _heatmap(
             "figure": format(values[pair], style) if has_figures and pair in values else "",
             "ink": colours.ink_on(values.get(pair, colours.low)),
             "is_forecast": False,
+            "opacity": 1.0,
             "detail": details.get(pair, "none"),
         }
         for pair in pairs
@@ -179,7 +182,7 @@ def _spec() -> Spec:
         strokeDash=[4, 3],
         strokeWidth=alt.expr("datum.is_forecast ? 1.5 : 0"),
         cornerRadius=alt.expr("datum.is_forecast ? 12 : 0"),
-        fillOpacity=alt.expr("datum.is_forecast ? 0.3 : 1"),
+        fillOpacity=alt.expr("datum.opacity"),
     )
     squares = squares.encode(color=alt.Color("value:Q", legend=legend), tooltip=tooltip, description="pair:N")
     figures = base.transform_filter("datum.figure").mark_text(

@@ -163,9 +163,8 @@ def compare(home: Path) -> None:
             while user.refresh_seconds:
                 time.sleep(user.refresh_seconds)
                 user.refresh()
-            print(
-                f"Redrawing Compare, {wanted} imported runs: {spread([user.open('compare', {'show': 'all'}) for _ in range(5)])}"
-            )
+            times = [user.open("compare", {"show": "all"}) for _ in range(5)]
+            print(f"Redrawing Compare, {wanted} imported runs: {spread(times)}")
 
 
 def trust_panel(_home: Path) -> None:

@@ -100,7 +100,7 @@ def test_a_journalist_compares_two_models_checks_asks_in_polish_and_takes_the_pi
     tab.goto(f"{serve().url}/pair")
     tab.get_by_text("Pairs that you asked before").click()
     tab.get_by_role("button", name="Open", exact=True).first.click()
-    expect(tab.get_by_text(re.compile(r"Tak \d+% Nie \d+%"))).to_have_count(2)
+    expect(tab.locator(".odds").filter(has_text="Tak")).to_have_count(2)
 
 
 def test_one_action_is_one_step_back_and_a_phones_menu_closes(serve, open_tab):

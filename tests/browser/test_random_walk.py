@@ -52,7 +52,7 @@ class Walk:
     def controls(self, area):
         kinds = ".stSelectbox:visible, .stButtonGroup:visible, .stMultiSelect:visible"
         return (
-            area.locator(kinds).filter(has_not_text=re.compile("^(Model|according to|Other models|Result)")).all()
+            area.locator(kinds).filter(has_not_text=re.compile("^(Model|according to|Other models|Result|Which chatbot)")).all()
         )  # ours alone is asked
 
     def change(self, control):
@@ -166,7 +166,7 @@ def test_a_closed_panel_a_quick_tap_and_a_refresh_undo_no_choice_and_break_no_do
     tab.goto(f"{app.url}/study?{urlencode({'model': model.id, 'study': 'race'})}")
     press(tab, "Options")
     tab.locator(PANEL).get_by_text("Times to ask each").wait_for()
-    tab.locator("h1").click()
+    tab.mouse.click(5, 400)
     tab.get_by_role("combobox", name="Questions").click()
     tab.get_by_role("option", name="One word").wait_for()
     # Both in one go, so that the second request leaves before the first is answered.

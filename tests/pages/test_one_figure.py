@@ -10,7 +10,7 @@ import pytest
 
 from core import api
 from core.cli.main import main
-from core.export.take_home import take_home_page
+from core.export.take_home import from_names, take_home_page
 from core.store.recordings import find_recording
 from pages.widgets import downloads
 from tests.support import unpacked
@@ -59,7 +59,7 @@ def test_the_pages_the_downloads_and_the_command_agree(visit, menus, tmp_path, c
         assert (FINDING in words, f"r = {R}" in words) == (True, True)
     pairs = list(csv.DictReader(io.StringIO(files["Pair scores (CSV)"].decode("utf-8-sig"))))
     assert f"{correlation(*([float(pair[side]) for pair in pairs] for side in ('score', 'poll'))):.2f}" == R
-    assert FINDING in json.dumps(unpacked(take_home_page([run])), ensure_ascii=False)
+    assert FINDING in json.dumps(unpacked(take_home_page(from_names([MODEL]))), ensure_ascii=False)
 
     (tmp_path / "run.json").write_bytes(files["Run file"])
     [saved] = api.report(tmp_path / "run.json")
