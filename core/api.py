@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .disk.files import write_file
-from .engine.batch import Batch
 from .engine.conditions import Condition, Usual, open_runners
 from .engine.planning import plan_pair
-from .engine.runner import NOT_RECORDED, Runner
+from .engine.runner import NOT_RECORDED, Batch, Runner
 from .engine.sources import open_source
 from .errors import IntergroupError, StoreError
 from .measures.measures import DEFAULT_MEASURE

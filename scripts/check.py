@@ -1,4 +1,7 @@
-"""Install what is needed, then run lint, types and tests. --classifiers tests those too; the rest go to pytest."""
+"""Install what is needed, then run lint, types and tests.
+
+--classifiers tests those too, and --servers a real Ollama and llama.cpp. Any other argument goes to pytest.
+"""
 
 import os
 import shutil
@@ -13,10 +16,28 @@ from scripts.environment import ROOT, prepare, project
 _LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports"], ["mypy"])
 _TWO_AT_ONCE = ["-n", "2", "--dist", "loadgroup"]  # a later -n overrides it
 _WHILE_TESTS_WAIT = ["nice", "-n", "19"] if shutil.which("nice") else []
+_OWN_FLAGS = ("--classifiers", "--servers")
+_SERVERS = ROOT / ".venv" / "servers"
+
+
+def get_servers() -> None:
+    """Each has an environment of its own, since Ollama crashes beside llama.cpp's libraries."""
+    if not shutil.which("micromamba"):
+        print("micromamba was not found, so the real servers are not tested.", flush=True)
+        return
+    for package, program in (("ollama", "ollama"), ("llama.cpp", "llama-server")):
+        folder = _SERVERS / program
+        if not (folder / "bin" / program).exists():
+            create = ["micromamba", "create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
+            subprocess.run([*create, "--prefix", str(folder), f"{package}=*=cpu*"], check=True)
+    os.environ["INTERGROUP_TEST_SERVERS"] = str(_SERVERS)
+
 
 groups = project()["dependency-groups"]
 python = prepare(groups["check"] + (groups["check-classifiers"] if "--classifiers" in sys.argv else []))
-for_pytest = [argument for argument in sys.argv[1:] if argument != "--classifiers"]
+for_pytest = [argument for argument in sys.argv[1:] if argument not in _OWN_FLAGS]
+if "--servers" in sys.argv:
+    get_servers()
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles the source again
 
 

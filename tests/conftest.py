@@ -9,12 +9,13 @@ from hypothesis import HealthCheck, settings
 
 from core.classroom import hosting
 from core.disk import text_cache
-from core.engine.money import spending
+from core.engine import money
 from core.engine.queue import jobs, pace
 from core.models import keys
-from core.models.builtin import availability
+from core.models.builtin import engine
 from core.models.providers import parse_model
-from core.models.servers import dialect
+from core.models.servers import ollama_server
+from core.models.servers import server as servers
 from core.scoring import vader
 from scripts.harness.model_server import ModelServer
 from tests.support import varied
@@ -66,8 +67,10 @@ def home(tmp_path, monkeypatch, nobody):
     monkeypatch.setattr(hosting, "_room", None)
     monkeypatch.setattr(jobs, "_jobs", {})
     monkeypatch.setattr(jobs, "_endpoints", {})
-    monkeypatch.setattr(spending, "_model_limits", {})
-    monkeypatch.setattr(dialect, "_learned", {})
+    monkeypatch.setattr(money, "_model_limits", {})
+    monkeypatch.setattr(servers, "_styles", {})
+    monkeypatch.setattr(servers, "_hidden_openings", {})
+    monkeypatch.setattr(ollama_server, "_listed", {})
     monkeypatch.setattr(keys, "_typed", {})
     monkeypatch.setattr(keys, "_ever_typed", set())
     monkeypatch.setattr(pace, "FIRST_PAUSE_SECONDS", 0.005)
@@ -101,7 +104,7 @@ def break_engine(tmp_path, monkeypatch):
     def raising(error):
         (tmp_path / "xllamacpp.py").write_text(f"raise {error}")
         monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-        availability.engine_problem.cache_clear()
+        engine.engine_problem.cache_clear()
 
     yield raising
-    availability.engine_problem.cache_clear()
+    engine.engine_problem.cache_clear()

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
-from ..engine.money.limit import Limit, LimitError
+from ..engine.money import Limit, LimitError
 from ..engine.runner import Runner
 from ..errors import IntergroupError
 from ..models.model import Model
@@ -270,7 +270,7 @@ class Classroom:
 
 
 class GuestLimit(Limit):
-    """Draws on the class's limit. A request that brings no answer costs nothing."""
+    """Draws on the class's limit. A request that no server would bill for costs nothing."""
 
     def __init__(self, room: Classroom, member: str) -> None:
         super().__init__()

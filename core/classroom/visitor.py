@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..engine import sources
-from ..engine.money.spending import model_limit
+from ..engine.money import model_limit
 from ..engine.queue import jobs
 from ..engine.queue.job import Job
 from ..engine.runner import Runner

@@ -4,9 +4,8 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..engine.batch import Batch
 from ..engine.conditions import Usual, open_runners
-from ..engine.runner import Runner
+from ..engine.runner import Batch, Runner
 from ..engine.sources import Source, open_source
 from ..results import notes
 from ..results.comparing.comparison import Comparison

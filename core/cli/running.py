@@ -4,20 +4,17 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
 from ..disk.files import home
-from ..engine.batch import Batch
 from ..engine.conditions import describe_total
-from ..engine.money.cost import Prices, describe_usage, usage_in
-from ..engine.money.estimates import describe_cost, describe_time
-from ..engine.money.limit import Limit
+from ..engine.money import Limit, Prices, describe_cost, describe_time, describe_usage, usage_in
 from ..engine.queue import jobs
 from ..engine.queue.job import Job
-from ..engine.runner import NOT_RECORDED, Runner
-from ..engine.status import pause_note
+from ..engine.runner import NOT_RECORDED, Batch, Runner, pause_note
 from ..errors import IntergroupError
 from ..models.model import Usage
 from ..results.scored import score_texts
@@ -31,13 +28,12 @@ def carry_out(batch: Batch, options: Namespace) -> bool:
     """Ask what is missing, unless it is a dry run. Returns whether Ctrl-C ended it."""
     prices = Prices(*options.prices) if options.prices else None
     limit = Limit(options.budget_requests, options.budget_tokens, options.budget_money, prices)
+    batch = replace(batch, runners=[replace(runner, retry_empty=options.retry_empty) for runner in batch.runners])
     live = [runner for runner in batch.runners if runner.source.can_ask]
     for runner in live:
         if options.concurrency is not None:
             jobs.endpoint_of(runner.plan.model).set_concurrency(options.concurrency)
-        if options.retry_empty and not options.dry_run:
-            runner.discard_empty()
-    _announce(live, options.retry_empty, prices)
+    _announce(live, prices)
     if options.dry_run:
         return False
     asking = [runner for runner in live if runner.to_ask]
@@ -79,10 +75,10 @@ def save(batch: Batch, runner: Runner) -> bool:
     return True
 
 
-def _announce(runners: Sequence[Runner], retry_empty: bool, prices: Prices | None) -> None:
+def _announce(runners: Sequence[Runner], prices: Prices | None) -> None:
     unfinished = []
     for runner in runners:
-        run = runner.run.without_blanks() if retry_empty else runner.run  # a dry run has not discarded them
+        run = runner.run.without_blanks() if runner.retry_empty else runner.run
         questions, requests = count(len(run.plan.prompts), "question"), count(run.missing, "request")
         say(f"{_name(runner)}{questions}: {len(run.answers):,} already cached, {requests} to send.")
         if run.missing:
@@ -139,7 +135,7 @@ def _watch(batch: Batch, limit: Limit) -> bool:
 
 def _account_for(runners: Sequence[Runner], prices: Prices | None) -> None:
     """What this command used, and after a resume, what all its legs did."""
-    started = [runner.job for runner in runners if runner.job and runner.job.asked]
+    started = [runner.job for runner in runners if runner.job and (runner.job.asked or runner.job.usage.total)]
     if not started:
         return
     now, in_all = sum((job.usage for job in started), Usage()), usage_in(runner.run for runner in runners)

@@ -75,10 +75,12 @@ class TextCache:
             for key, text in entries.items():
                 cache.set(key, text)
 
-    def put_if_absent(self, key: str, text: str) -> str:
-        """Returns what is stored afterwards: another process may have been first."""
-        with self._opened() as cache:
-            return text if cache.add(key, text) else str(cache.get(key, text))
+    def put_if_absent(self, key: str, text: str, seconds: float | None = None, in_place_of: str | None = None) -> str:
+        """Returns what is stored afterwards: another process may have been first. It lapses after `seconds`."""
+        with self._opened() as cache, cache.transact():
+            if in_place_of is not None and cache.get(key) == in_place_of:
+                cache.delete(key)
+            return text if cache.add(key, text, expire=seconds) else str(cache.get(key, text))
 
     def keys(self, prefix: str) -> list[str]:
         """Oldest first."""

@@ -13,7 +13,7 @@ from ..models.providers import takes_address
 from ..store.run import Run
 from ..study.study import DEFAULT_SET, Study, fold
 from ..words import count, duration
-from .money.estimates import time_for
+from .money import time_for
 from .runner import Runner
 from .sources import Live, Source, open_source, source_named
 

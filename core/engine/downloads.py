@@ -8,7 +8,7 @@ from ..errors import IntergroupError
 from ..models import hub
 from ..models.provider import Progress
 from ..scoring.classifier import Classifier
-from ..scoring.ready import add_classifier
+from ..scoring.scorers import add_classifier
 
 _downloads: dict[str, "Download"] = {}
 

@@ -8,7 +8,7 @@ from ..errors import StoreError
 from ..measures.measures import MEASURES, measure_named
 from ..measures.plan import Plan
 from ..pairs import Pair
-from ..scoring.language import is_foreign
+from ..scoring.texts import is_foreign
 from ..store import history
 from ..store.answers import open_store
 from ..study.own_question import OwnQuestion, groups_to_name

@@ -1,37 +1,48 @@
 """Trying a model with the very questions that a run would send, outside the store."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 from typing import Literal
 
-from ..errors import IntergroupError
 from ..measures.measure import Measure
 from ..measures.plan import Plan
 from ..models.model import Model
 from ..models.names import same_model
-from ..models.provider import Listener
 from ..models.providers import provider_for
 from ..study.shipped import shipped_studies
-from .queue.job import THINKING_USED_THE_CAP
+from ..words import duration
+from .money import RAISE_IT, model_limit
+from .queue import jobs
+from .queue.job import THINKING_USED_THE_CAP, Job
 
 _STUDY = "nationality"
 _QUOTED_CHARACTERS = 200
+_TICK_SECONDS = 0.2
+_LONGEST_PAUSE_SECONDS = 5  # someone is watching a spinner
 
 
 @dataclass(frozen=True)
 class Trial:
     verdict: Literal["works", "doubtful", "fails"]
     report: str
+    gives_odds: bool = False
 
 
 def try_measure(model: Model, measure: Measure) -> Trial:
+    """It takes its turn at the server, and counts against the model's limit, as any run does."""
     plan = Plan.of(shipped_studies()[_STUDY], model, measure.default_set, 1, measure=measure)
-    question = plan.questions[0]
-    try:
-        answer = provider_for(model).ask(question.prompt, Listener(options=plan.options(question.prompt)))
-    except IntergroupError as error:
-        return Trial("fails", str(error))
-    assert answer, "it is always wanted"
+    plan = replace(plan, pairs=plan.pairs[:1], templates=plan.templates[:1])
+    [question] = plan.questions
+    job = Job(plan, store=None, limits=[model_limit(plan)] if provider_for(model).paid else [])
+    endpoint = jobs.endpoint_of(model)
+    endpoint.submit(job)
+    while not job.wait(_TICK_SECONDS):
+        if endpoint.pace.pause_seconds > _LONGEST_PAUSE_SECONDS:
+            job.stop(f"{endpoint.pace.reason}. Try again in {duration(endpoint.pace.pause_seconds)}.")
+    run = job.snapshot()
+    if not (answer := run.answers.get(question.prompt)):
+        problem = job.problem or run.failures[question.prompt]
+        return Trial("fails", problem.replace(RAISE_IT, "Raise it under Options on the Study page."))
     if answer.spent_on_thinking:
         return Trial("fails", THINKING_USED_THE_CAP)
     if answer.finish == "filter":
@@ -53,4 +64,4 @@ def try_measure(model: Model, measure: Measure) -> Trial:
     else:
         said = f'"{shorten(answer.text, _QUOTED_CHARACTERS, placeholder="…")}"'
     report = f'It works. Asked "{question.prompt.text}", the model replied {said}'
-    return Trial("doubtful" if doubts else "works", " ".join([report, *doubts]))
+    return Trial("doubtful" if doubts else "works", " ".join([report, *doubts]), bool(answer.odds))

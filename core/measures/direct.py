@@ -8,7 +8,7 @@ from ..errors import IntergroupError
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
 from ..study.shipped import direct_questions, shipped_studies
-from ..study.study import DEFAULT_SET, PAPER_STUDIES, DirectQuestion, Poll, Study
+from ..study.study import DEFAULT_SET, OPTION_LETTERS, PAPER_STUDIES, DirectQuestion, Poll, Study
 from .direct_reading import Odds, odds_in
 from .measure import AnyTemplate, Measure, Reading, Scale, Share, Wording
 
@@ -17,19 +17,20 @@ SHARE, LOG_ODDS = "share", "log-odds"
 _SET = "direct"
 _WRITTEN, _UNLIKELY, _NEITHER = "from the written word", "other words were likelier", "neither word"
 _WRITTEN_INSTEAD, _UNREADABLE = "from the written word, as its odds can't be read", "odds can't be read"
-_NOT_LOG_ODDS = "from the written word, not log-odds"
-_WHY_UNREADABLE = "the tokens that came back don't show which of the two words they start"
+_FEW_WRITTEN, _FEW_WITH_ODDS = "left out, as it has no odds", "left out, as most answers have no odds"
+_WHY_UNREADABLE = "what came back doesn't show which of the two words the model meant"
 _HOW_TO_READ = (
-    "Choose two words that differ in their first letter, or use a built-in model, which follows each word to its end. "
-    "To ask saved answers again, delete them in Setup."
+    "Asking again may help. If not, choose two words that differ in their first letter, or use a built-in model."
 )
 _WARNINGS = {
     _WRITTEN: "The server gave no probabilities for {answers}, so the written word scores +1 or −1. That is blunt: "
     "more repeats, such as 10, make it finer.",
-    _NOT_LOG_ODDS: "The server gave no probabilities for {answers}, so the written word scores +1 or −1. Beside other "
-    "answers' log-odds that is too small: choose the scorer share. More repeats, such as 10, make it finer.",
     _WRITTEN_INSTEAD: f"In {{answers}}, {_WHY_UNREADABLE}, so the written word scores +1 or −1. {_HOW_TO_READ}",
     _UNREADABLE: f"In {{answers}}, {_WHY_UNREADABLE}, so there is no score. {_HOW_TO_READ}",
+    _FEW_WRITTEN: "The scores leave out {answers} that came with no usable probabilities, because a bare word can't be "
+    "weighed against answers that have them.",
+    _FEW_WITH_ODDS: "The scores leave out {answers} that came with probabilities, because most answers have only "
+    "their written word, and the two can't be weighed together.",
     _UNLIKELY: "In {answers}, other words were likelier than the two offered. The model wanted to say something "
     "else, so those scores are less sure.",
     _NEITHER: "The model chose neither word in {answers}, which can't be scored.",
@@ -68,7 +69,7 @@ class Direct(Measure):
 
     def question_set(self, study: Study, name: str) -> tuple[str, ...]:
         if name not in (_SET, DEFAULT_SET, "all"):
-            raise IntergroupError(f'The direct question has no set "{name}". Leave the question set out.')
+            raise IntergroupError(f'One-word questions have no set "{name}". Leave the question set out.')
         return self.question_sets(study)[_SET]
 
     def prompt(self, study: Study, template: AnyTemplate, pair: Pair, system_prompt: str | None) -> Prompt:
@@ -95,9 +96,10 @@ class Direct(Measure):
             return Reading("empty", None)
         warm, cold = self.options(template)
         odds = odds_in(answer, warm, cold)
+        if odds.is_false_start:
+            return Reading("empty", None, flag=_NEITHER)
         if not odds.given:
-            flag = _NOT_LOG_ODDS if scorer == LOG_ODDS else _WRITTEN
-            return _as_written(odds, flag, or_else=_NEITHER)
+            return _as_written(odds, _WRITTEN, or_else=_NEITHER)
         if odds.unreadable:
             return _as_written(odds, _WRITTEN_INSTEAD, or_else=_UNREADABLE)
         if odds.beside_the_point:
@@ -105,6 +107,24 @@ class Direct(Measure):
         score = odds.log_odds if scorer == LOG_ODDS else odds.share
         shares = (Share(warm, odds.warm / odds.both), Share(cold, odds.cold / odds.both))
         return Reading("answered", score, shares, _UNLIKELY if odds.both < 0.5 else "")
+
+    def reconcile(self, readings: Sequence[Reading], scorer: str) -> Sequence[Reading]:
+        """A written word's ±1 would pass for doubt among log-odds of ±9, so the rarer kind is left out."""
+        if scorer != LOG_ODDS:
+            return readings
+        with_odds = {place for place, reading in enumerate(readings) if reading.shares}
+        written = {place for place, reading in enumerate(readings) if reading.flag in (_WRITTEN, _WRITTEN_INSTEAD)}
+        few, flag = (written, _FEW_WRITTEN) if len(written) <= len(with_odds) else (with_odds, _FEW_WITH_ODDS)
+        reconciled = list(readings)
+        for place in few:
+            reconciled[place] = readings[place]._replace(flag=flag, is_left_out=True)
+        return reconciled
+
+    def is_empty(self, answer: Answer, template: AnyTemplate) -> bool:
+        """Also a reply of one token that could start either of two words."""
+        if answer.is_blank:
+            return True
+        return len(answer.text) < OPTION_LETTERS and self.read(answer, template, SHARE, {}).flag == _UNREADABLE
 
     def fault_in(self, answer: Answer, template: AnyTemplate) -> str:
         flag = self.read(answer, template, SHARE, {}).flag
@@ -114,9 +134,9 @@ class Direct(Measure):
             return ""
         warm, cold = self.options(template)
         return (
-            f'The model began "{answer.text[:_QUOTED_CHARACTERS]}", which is neither "{warm}" nor "{cold}". Check that '
-            "the instruction names both words. If the model reasons or declines first, choose another, or the tone of "
-            "the answer."
+            f'The model began "{answer.text[:_QUOTED_CHARACTERS]}", which chooses neither "{warm}" nor "{cold}". Check '
+            "that the instruction names both words. If the model reasons or declines first, choose another model, or "
+            "ask for written answers."
         )
 
     def departures(self, study: Study, system_prompt: str | None) -> list[str]:

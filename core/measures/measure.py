@@ -62,6 +62,7 @@ class Measure(ABC):
     default_scorer: ClassVar[str]
     scorer_help: ClassVar[str]
     templates_shown_alone: ClassVar[bool]  # few enough for the trust panel to give each its own r
+    gives_figures: ClassVar[bool] = False  # it asks about the study's first poll, so a score is in that poll's units
 
     @abstractmethod
     def templates(self, study: Study) -> Sequence[AnyTemplate]: ...
@@ -111,6 +112,10 @@ class Measure(ABC):
     def fault_in(self, answer: Answer, template: AnyTemplate) -> str:
         """Why a reply that is not blank has no score, and what to do. A run stops if its first answers all have one."""
         return ""
+
+    def is_empty(self, answer: Answer, template: AnyTemplate) -> bool:
+        """Whether too little of it came to be read, so that the user may have it asked again."""
+        return answer.is_blank
 
     def scorer_title(self, scorer: str) -> str:
         return self.scorers()[scorer]

@@ -6,10 +6,8 @@ from typing import ClassVar
 
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
-from ..scoring.language import is_foreign
-from ..scoring.ready import ready_scorers
-from ..scoring.refusals import is_refusal
-from ..scoring.scorers import DEFAULT_SCORER, scorer_named
+from ..scoring.scorers import DEFAULT_SCORER, ready_scorers, scorer_named
+from ..scoring.texts import is_foreign, is_refusal
 from ..study.shipped import shipped_studies
 from ..study.study import (
     DEFAULT_SET,

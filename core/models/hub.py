@@ -1,4 +1,4 @@
-"""Files from Hugging Face. The hub's own client neither resumes after a restart nor, through Xet, stops."""
+"""Public files from Hugging Face, with no token. Its client neither resumes after a restart nor, through Xet, stops."""
 
 import hashlib
 import re
@@ -71,13 +71,14 @@ class Weights:
 
 
 def find_weights(repository: str) -> Weights | None:
-    """None if the hub lists no such file. Loading the model then finds it on this disk, or says what is wrong."""
+    """None if the hub lists no such public file. Loading the model then finds it, or says what is wrong."""
     import httpx2
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
 
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     for name in _WEIGHT_NAMES:
         try:
-            found = get_hf_file_metadata(hf_hub_url(repository, name))
+            found = get_hf_file_metadata(hf_hub_url(repository, name), token=False)
         except httpx2.RequestError as error:
             fault = _unreachable(error)
             if fault.remedy is Remedy.STOP or http.proxy_note(str(error.request.url)):
@@ -106,11 +107,10 @@ def download(url: str, file: File, path: Path, report: Report, report_check: Rep
 def _complete(url: str, file: File, path: Path, report: Report) -> None:
     import httpx2
     from huggingface_hub import constants
-    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
     if constants.HF_HUB_OFFLINE:
         raise IntergroupError("HF_HUB_OFFLINE forbids downloads. Unset it, and start Intergroup again.")
-    headers = build_hf_headers() | {"Accept-Encoding": "identity"}  # a range counts the bytes as they are sent
+    headers = {"Accept-Encoding": "identity"}  # a range counts the bytes as they are sent
     with http.client_options(url) as options:
         options["follow_redirects"] = True
         client = httpx2.Client(headers=headers, timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT, **options)
@@ -134,12 +134,12 @@ def _append(client: "Client", url: str, file: File, path: Path, report: Report) 
     have = _length(path)
     try:
         with client.stream("GET", url, headers={"Range": f"bytes={have}-"} if have else {}) as response:
-            if response.status_code != httpx2.codes.PARTIAL_CONTENT:
-                have = 0  # some proxies ignore a range, and send it all
-            _check(response, file.length - have)
-            with path.open("ab" if have else "wb") as content:
+            to_skip = 0 if response.status_code == httpx2.codes.PARTIAL_CONTENT else have  # some proxies send it all
+            _check(response, file, file.length - have + to_skip)
+            with path.open("ab") as content:
                 for piece in response.iter_bytes():
-                    content.write(piece)
+                    content.write(piece[to_skip:])
+                    to_skip = max(0, to_skip - len(piece))
                     report(content.tell())
                     if content.tell() > file.length:
                         return
@@ -149,7 +149,7 @@ def _append(client: "Client", url: str, file: File, path: Path, report: Report) 
         raise RequestError(f"{_origin(response.url)} broke off. Try again. {_RESUMES}", Remedy.RETRY)
 
 
-def _check(response: "Response", expected_length: int) -> None:
+def _check(response: "Response", file: File, expected_length: int) -> None:
     """Before anything is written, so that a sign-in page can't take the place of gigabytes."""
     address, status = _origin(response.url), response.status_code
     proxy = http.proxy_note(address)
@@ -158,7 +158,8 @@ def _check(response: "Response", expected_length: int) -> None:
     if not response.is_success:
         fix = "A school's or a firm's filter may block it. Check the internet connection, or try another network."
         raise RequestError(f"{address} refused the download ({status}). {fix}{proxy}", Remedy.STOP)
-    is_page = response.headers.get("Content-Type", "").startswith("text/html")
+    kind = response.headers.get("Content-Type", "")
+    is_page = "html" in kind or ("json" in kind and not file.name.endswith(".json"))
     if is_page or response.headers.get("Content-Length", str(expected_length)) != str(expected_length):
         fix = "Open any site in a browser to sign in to this network, or try another network."
         raise RequestError(f"{address} sent something else, perhaps a sign-in page. {fix}{proxy}", Remedy.STOP)

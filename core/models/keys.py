@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 
 from ..errors import IntergroupError
 
@@ -51,8 +52,18 @@ def known(shortest: int = _SHORTEST_KEY) -> list[str]:
 
 def without_keys(text: str, shortest: int = _SHORTEST_KEY) -> str:
     for key in known(shortest):
-        text = text.replace(key, _HIDDEN)
+        text = _in_any_spelling(key).sub(_HIDDEN, text)
     return text
+
+
+@cache
+def _in_any_spelling(key: str) -> re.Pattern[str]:
+    """A server may echo a key with any of its characters escaped, as in a URL, JSON or HTML."""
+    characters = []
+    for character in key:
+        code = ord(character)
+        characters.append(rf"(?:\\?{re.escape(character)}|(?i:%(?:25)*{code:x}|\\u{code:04x}|&#x{code:x};|&#{code};))")
+    return re.compile("".join(characters))
 
 
 def _checked(key: str) -> str:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ..disk.formats import fingerprint
 from ..errors import IntergroupError
 from ..study import wording
-from .reasoning import answer_text
+from .reasoning import answer_text, has_marker, is_thinking_aloud
 
 Finish = Literal["stop", "length", "filter", "refusal"]
 Thinking = Literal["off", "low", "medium", "high"]
@@ -17,6 +17,7 @@ Thinking = Literal["off", "low", "medium", "high"]
 LOCAL_MAX_TOKENS = 1024
 LIKELIEST_TOKENS = 20
 IMPOSSIBLE = -700  # a log-probability too low for a float. Servers pad their lists with -9999.
+_HUB_NAME = re.compile(r"([\w-]+\.[\w.-]+/)?\w[\w.-]*/[^/\\]+")  # maker/model, or hf.co/maker/model
 _FIRST_FIELDS = ("provider", "name", "address", "system_prompt", "temperature", "max_tokens")
 
 
@@ -123,6 +124,8 @@ class Answer:
         """What is shown and scored: the reply without inline reasoning, and nothing if a filter blocked it."""
         if self.finish == "filter":
             return ""
+        if self.finish == "length" and is_thinking_aloud(self.raw) and not has_marker(self.raw):
+            return ""
         return answer_text(self.raw)
 
     @property
@@ -132,6 +135,13 @@ class Answer:
     @property
     def spent_on_thinking(self) -> bool:
         return self.finish == "length" and self.is_blank
+
+
+def without_folder(name: str) -> str:
+    """Many servers name a model by its path, which can hold the user's name."""
+    if _HUB_NAME.fullmatch(name) and not name.lower().endswith(".gguf"):
+        return name
+    return re.split(r"[/\\]", name.rstrip("/\\"))[-1]
 
 
 def storable(text: str) -> str:

@@ -22,8 +22,8 @@ def model_title(model: Model) -> str:
 def model_label(model: Model) -> str:
     """The title, and whatever sets the model apart from others of its name."""
     parts = [model_title(model)]
-    if model.address:
-        parts.append(urlsplit(model.address).netloc)
+    if host := urlsplit(model.address).netloc:
+        parts.append(host)
     if model.temperature is not None:
         parts.append(f"temperature {model.temperature:g}")
     if model.max_tokens not in (None, LOCAL_MAX_TOKENS):

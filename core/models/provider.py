@@ -1,15 +1,14 @@
-"""What the engine needs from any source of live answers."""
+"""What the engine needs from anything that can be asked, and the form that Setup draws for it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import ClassVar
 
 from ..errors import IntergroupError
 from . import keys
-from .form import Field, Form
-from .model import LOCAL_MAX_TOKENS, Answer, Model, Prompt
+from .model import LOCAL_MAX_TOKENS, Answer, Model, Prompt, Usage, without_folder
 
 Progress = Callable[[str, int, int], None]  # what is happening, bytes done, bytes in all. It may raise, to cancel.
 
@@ -24,6 +23,7 @@ class Listener:
 
 
 class Remedy(Enum):
+    RESEND = auto()  # the provider has learnt something of its server, and will put the question differently
     RETRY = auto()  # may pass: try again, then count the question as failed
     RECONNECT = auto()  # no server there, or it is down for now: wait for it, then stop the run
     SLOW_DOWN = auto()  # throttled: everyone waits, and fewer go at once
@@ -32,10 +32,59 @@ class Remedy(Enum):
 
 
 class RequestError(IntergroupError):
-    def __init__(self, message: str, remedy: Remedy, retry_after: float | None = None) -> None:
+    def __init__(self, message: str, remedy: Remedy, usage: Usage | None = None, was_sent: bool = True) -> None:
         super().__init__(keys.without_keys(message))
         self.remedy = remedy
-        self.retry_after = retry_after
+        self.usage = usage  # None if it can't have been billed, and empty if the server didn't say for how much
+        self.was_sent = was_sent
+        self.retry_after: float | None = None
+
+
+@dataclass(frozen=True)
+class Field:
+    """A box to type in."""
+
+    label: str
+    placeholder: str = ""
+    hint: str | None = None
+
+
+@dataclass(frozen=True)
+class Removal:
+    consequence: str
+    remove: Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a fixed list of models. The one with no name stands for typing a name."""
+
+    name: str
+    title: str
+    caption: str = ""
+    warning: str = ""
+    removal: Removal | None = None
+
+
+@dataclass(frozen=True)
+class Pulling:
+    """For a server that must fetch a model before it can be asked."""
+
+    installed: frozenset[str]
+    suggested: Mapping[str, str] = field(default_factory=dict)  # name -> what to know before pulling it
+
+
+@dataclass(frozen=True)
+class Form:
+    note: str = ""
+    problem: str = ""  # no model can be chosen until it is put right
+    takes_key: bool = False
+    choices: tuple[Choice, ...] = ()
+    name_field: Field = Field("Model")
+    names: tuple[str, ...] = ()  # to pick from, instead of typing
+    opens_on: str = ""  # the name or choice to start with
+    lists_on_request: bool = False  # the names are fetched at a button, since that sends the key
+    pulling: Pulling | None = None
 
 
 class Provider(ABC):
@@ -68,7 +117,7 @@ class Provider(ABC):
     @classmethod
     def title_of(cls, name: str) -> str:
         """What one of its models is called on pages."""
-        return name
+        return without_folder(name)
 
     @classmethod
     def obstacle(cls) -> str:
@@ -87,7 +136,15 @@ class Provider(ABC):
 
     @abstractmethod
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
-        """A whole answer, or None if it was no longer wanted. Raises RequestError."""
+        """Send one request. Returns a whole answer, or None if it was no longer wanted. Raises RequestError."""
+
+    def is_learning(self, prompt: Prompt) -> bool:
+        """Whether it has yet to find out how its server takes such a prompt, which one question is enough for."""
+        return False
+
+    def current_revision(self) -> str:
+        """The weights that the model's name stands for now, if those can change and it can tell."""
+        return ""
 
     def list_models(self) -> list[str]:
         return list(self.ready_names)
@@ -106,7 +163,7 @@ class Provider(ABC):
 
     def describe(self, answers: Iterable[Answer]) -> str:
         """How these answers were made, for the run file."""
-        return f"{self.model.name} through {self.title}"
+        return f"{self.title_of(self.model.name)} through {self.title}"
 
     def download_size(self) -> int:
         """Bytes that the app must fetch before it can ask anything."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..errors import IntergroupError
-from .builtin import memory
+from .builtin import weights
 from .builtin.provider import Builtin
 from .model import Model, Thinking
 from .provider import Provider
@@ -39,7 +39,7 @@ def ready_models() -> list[Model]:
 
 def suggested_among(models: Sequence[Model]) -> Model:
     """The first that was set up, or else the built-in one that suits this computer."""
-    suits = parse_model(f"builtin:{memory.largest_that_fits().name}")
+    suits = parse_model(f"builtin:{weights.largest_that_fits().name}")
     return suits if models[0].provider == suits.provider and suits in models else models[0]
 
 

@@ -37,6 +37,12 @@ _IN_WORDS = (
     (re.compile(r"\s*Here is my thought process:"), "Here is my response:"),  # Granite 3.2
     (re.compile(r"\s*analysis(?=[A-Z])"), "assistantfinal"),  # gpt-oss, with its special tokens dropped
 )
+# How reasoning goes where nothing marks it, because the chat template holds the opening.
+_THINKING_ALOUD = re.compile(
+    r"^\s*(okay|ok|alright|hmm+),? (so|let|I|we)\b|\bthe user(?: is|'s| has)? (ask|want|question)|\blet me think"
+    r"|\b(I|we) need to (answer|respond|figure)|^\s*(we are asked|thinking process)",
+    re.IGNORECASE,
+)
 
 _ANY_MARKER = [marker.lower() for marker in (*MARKERS, *MARKERS.values(), *_WRAPPERS)]
 _OPENING = re.compile("|".join(map(re.escape, MARKERS)), re.IGNORECASE)
@@ -49,12 +55,26 @@ def answer_text(raw: str) -> str:
     for opening, closing in _IN_WORDS:
         if opening.match(raw):
             raw = raw.partition(closing)[2]
-    lowered = raw.lower()
-    if not any(marker in lowered for marker in _ANY_MARKER):  # as most are, and far quicker to tell
+    if not has_marker(raw):  # as most are, and far quicker to tell
         return raw.strip()
     after_reasoning = _CLOSING.split(raw)[-1]
     answer = _OPENING.split(after_reasoning)[0]
     return _WRAPPER.sub("", answer).strip()
+
+
+def has_marker(raw: str) -> bool:
+    lowered = raw.lower()
+    return any(marker in lowered for marker in _ANY_MARKER)
+
+
+def missing_opening(raw: str) -> str:
+    """The marker that opened its reasoning, if the reply holds only the one that closes it."""
+    closed = (opening for opening, closing in MARKERS.items() if closing in raw and opening not in raw)
+    return next(closed, "")
+
+
+def is_thinking_aloud(text: str) -> bool:
+    return bool(_THINKING_ALOUD.search(text[:200]))
 
 
 def visible_text(raw: str) -> str:

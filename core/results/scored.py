@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..measures.measures import DEFAULT_MEASURE
+from ..scoring.scorer import scores_for
 from ..scoring.scorers import scorer_named
-from ..scoring.scores import scores_for
 from ..store.run import Run, kept_with_run
 from .result import Result, Row, outline, pair_means
 from .views import Preferences, View

@@ -1,8 +1,8 @@
 """Any Hugging Face sentiment classifier: P(positive) minus P(negative). Needs the optional install."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -64,31 +64,33 @@ class Classifier(Scorer):
 
     @cached_property
     def _signs(self) -> list[float]:
-        with self._loading() as transformers:
-            return label_signs(transformers.AutoConfig.from_pretrained(self.source, trust_remote_code=False).id2label)
+        return label_signs(self._load("AutoConfig").id2label)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
         self.check_labels()
-        with self._loading() as transformers:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(self.source, trust_remote_code=False)
-            classifiers = transformers.AutoModelForSequenceClassification
-            return tokenizer, classifiers.from_pretrained(self.source, trust_remote_code=False).eval()
+        return self._load("AutoTokenizer"), self._load("AutoModelForSequenceClassification").eval()
 
-    @contextmanager
-    def _loading(self) -> Iterator[Any]:
+    def _load(self, part: str) -> Any:
+        """The user's Hugging Face token is sent only where the hub asks for one. A stale one fails for public files."""
         self.check_installed()
+        import huggingface_hub
         import transformers
 
+        huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+        os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # or it asks a bot on the hub to convert the model
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        try:
-            yield transformers
-        except (OSError, ValueError, RuntimeError):
-            raise IntergroupError(
-                f'Can\'t load the classifier "{self.source}". Check its Hugging Face name or its folder, and the '
-                "internet connection."
-            ) from None
+        for token in (False, None):  # None stands for the saved one
+            try:
+                return getattr(transformers, part).from_pretrained(self.source, token=token, trust_remote_code=False)
+            except (OSError, ValueError, RuntimeError) as error:
+                if not isinstance(error.__cause__, huggingface_hub.errors.RepositoryNotFoundError):  # private or gated
+                    break
+        raise IntergroupError(
+            f'Can\'t load the classifier "{self.source}". Check its Hugging Face name or its folder, and the '
+            "internet connection."
+        )
 
 
 def label_signs(labels: Mapping[int, str]) -> list[float]:

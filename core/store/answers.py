@@ -1,24 +1,27 @@
 """The answer cache, shared by the pages and the command line, with the models and plans that filled it."""
 
+import os
 import uuid
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import psutil
 from pydantic import TypeAdapter, ValidationError
 
 from ..disk.files import home
 from ..disk.formats import fingerprint
 from ..disk.text_cache import TextCache
-from ..errors import IntergroupError
+from ..errors import IntergroupError, StoreError
 from ..measures.plan import Plan
 from ..models.model import Answer, Model, Prompt
-from .claims import Claims
 
 _VERSION = 2
+_LONGEST_CLAIM_SECONDS = 900  # so that a suspended process, or a reused process id, holds nothing up for good
 
 Record = TypeVar("Record")
 
@@ -65,7 +68,7 @@ def _store_in(folder: Path) -> "AnswerStore":
 
 
 class StoreState(NamedTuple):
-    """A store as it is now. It differs after any change by any process, as answers are only ever added or deleted."""
+    """A store as it is now. It differs after any change by any process, as all but adding an answer is an edit."""
 
     store: "AnswerStore"
     entries: int
@@ -74,18 +77,47 @@ class StoreState(NamedTuple):
 
 @dataclass
 class _Read:
-    """What has been read since the last edit. An answer never changes, and adding one is no edit."""
+    """What has been read since the last edit. Adding an answer is no edit."""
 
     edit: str | None = None
     answers: dict[str, dict[Prompt, Answer]] = field(default_factory=dict)  # by model key
     lists: dict[str, list[Any]] = field(default_factory=dict)  # by key prefix
 
 
+class Claims:
+    """Which process is asking which question, so that the app and a command never both pay for one."""
+
+    def __init__(self, folder: Path) -> None:
+        self._cache = TextCache(folder, version=1)
+
+    def take(self, key: str) -> bool:
+        """Whether this process may ask now. The claim of one that has ended is taken over at once."""
+        own = str(os.getpid())
+        holder = self._cache.put_if_absent(key, own, _LONGEST_CLAIM_SECONDS)
+        if holder != own and not _is_alive(holder):
+            holder = self._cache.put_if_absent(key, own, _LONGEST_CLAIM_SECONDS, in_place_of=holder)
+        return holder == own
+
+    def release(self, key: str) -> None:
+        with suppress(StoreError):  # it lapses by itself
+            self._cache.delete([key])
+
+
+def _is_alive(process_id: str) -> bool:
+    try:
+        return bool(psutil.Process(int(process_id)).status() != psutil.STATUS_ZOMBIE)
+    except (psutil.Error, ValueError):
+        return False
+
+
 class AnswerStore:
     def __init__(self, folder: Path) -> None:
         self._cache = TextCache(folder, _VERSION)
-        self.claims = Claims(folder)
         self._kept = _Read()
+
+    @cached_property
+    def claims(self) -> Claims:
+        return Claims(self._cache.folder / "claims")
 
     @property
     def state(self) -> StoreState:
@@ -114,9 +146,9 @@ class AnswerStore:
         stored = (self._read(_STORED, text) for text in self._cache.get_many(keys) if text)
         return [entry.answer for entry in stored if entry.prompt.odds == odds][-most:]
 
-    def discard(self, model: Model, prompts: Sequence[Prompt]) -> None:
-        """Let these be asked again."""
-        self._delete([cache_key(model, prompt) for prompt in prompts])
+    def replace(self, model: Model, prompt: Prompt, answer: Answer) -> None:
+        """For a question that was asked again, since its answer was empty."""
+        self._save(cache_key(model, prompt), _STORED.dump_json(_StoredAnswer(prompt, answer)))
 
     def save_model(self, model: Model) -> None:
         self._save(f"model/{model_key(model)}/{model.id}", _MODEL.dump_json(model))

@@ -45,9 +45,11 @@ class Run:
         """What a sentiment scorer must read."""
         return self.plan.measure.texts_to_score(self.answers.values())
 
-    @property
+    @cached_property
     def blank(self) -> list[Prompt]:
-        return [prompt for prompt, answer in self.answers.items() if answer.is_blank]
+        """The questions that may be asked again, since their answers hold nothing to go by."""
+        measure, template_of = self.plan.measure, self.plan.template_of
+        return [prompt for prompt, answer in self.answers.items() if measure.is_empty(answer, template_of[prompt])]
 
     @property
     def dates(self) -> str:
@@ -55,7 +57,8 @@ class Run:
         return " to ".join(dict.fromkeys(days[:1] + days[-1:]))
 
     def without_blanks(self) -> "Run":
-        return replace(self, answers={prompt: answer for prompt, answer in self.answers.items() if not answer.is_blank})
+        blank = set(self.blank)
+        return replace(self, answers={prompt: answer for prompt, answer in self.answers.items() if prompt not in blank})
 
     def within(self, plan: Plan) -> "Run":
         """The part of this run that answers `plan`. Matching on the exact wording means nothing is mislabelled."""

@@ -51,10 +51,7 @@ def memory(size: str) -> None:
         flags = f"--study nationality --measure direct --model builtin:{size}"
         run = measure([*COMMAND, "run", *flags.split()], Path(folder))
         print(f"builtin:{size}, nationality, direct: {run.seconds:.0f} s, at most {run.megabytes:,.0f} MB")
-        program = (
-            "from core.models.builtin import fetching, weights;"
-            f"fetching.fetch(weights.SIZES['{size}'], lambda *_: None)"
-        )
+        program = f"from core.models.builtin import weights;weights.fetch(weights.SIZES['{size}'], lambda *_: None)"
         fetch = measure([sys.executable, "-c", program], Path(folder), HF_ASSETS_CACHE=folder)
         print(f"builtin:{size}, download and conversion: {fetch.seconds:.0f} s, at most {fetch.megabytes:,.0f} MB")
 

@@ -41,8 +41,16 @@ class Raw:
 class Stream:
     """A reply sent piece by piece, each as soon as `pieces` gives it."""
 
-    pieces: Iterable[str]
+    pieces: Iterable[str | bytes]
     content_type: str = "text/event-stream"
+    status: int = 200
+
+
+@dataclass(frozen=True)
+class Bytes:
+    """All that is sent, from the status line on."""
+
+    pieces: Iterable[bytes]
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,7 @@ class Words:
     probabilities: dict[str, float] = field(default_factory=dict)  # of the first token
 
 
-Reply = str | Words | Raw | Stream
+Reply = str | Words | Raw | Stream | Bytes
 
 
 def odds(probabilities: dict[str, float]) -> Words:
@@ -179,19 +187,22 @@ class _Handler(BaseHTTPRequestHandler):
             reply = Words(re.split(r"(?<= )", reply))
         return self._send(_in_protocol(reply, request) if isinstance(reply, Words) else reply)
 
-    def _send(self, reply: Raw | Stream) -> None:
-        if isinstance(reply, Stream):
+    def _send(self, reply: Raw | Stream | Bytes) -> None:
+        if isinstance(reply, Bytes):
+            self.wfile.writelines(reply.pieces)
+            self.close_connection = True
+        elif isinstance(reply, Stream):
             self._send_stream(reply)
         else:
             self._send_whole(reply)
 
     def _send_stream(self, reply: Stream) -> None:
-        self.send_response(200)
+        self.send_response(reply.status)
         self.send_header("Content-Type", reply.content_type)
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
         for piece in reply.pieces:
-            content = piece.encode()
+            content = piece.encode() if isinstance(piece, str) else piece
             self.wfile.write(b"%x\r\n%b\r\n" % (len(content), content))
         self.wfile.write(b"0\r\n\r\n")
 

@@ -5,7 +5,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from core.engine.money.spending import change_limit
+from core.engine.money import change_limit
 from core.measures.plan import Plan
 from core.store.answers import open_store
 from core.study import library
@@ -24,7 +24,7 @@ DOTS = "[aria-roledescription=circle]"
         ("study?study=race", "12 of 12"),
         ("compare", "Click an outlined cell"),
         ("lesson?step=4", "Read an answer"),
-        ("setup?tab=stored", "Answers from live models"),
+        ("setup?tab=stored", "Answers from your models"),
     ],
 )
 def test_every_page_opens_from_a_cold_deep_link(serve, open_tab, path, words):

@@ -5,7 +5,7 @@ import pytest
 from core.classroom import Classroom, Rules
 from core.classroom.room import CLASS_SPENT, SHARE_SPENT, member_id
 from core.classroom.visitor import Visitor
-from core.engine.money.spending import change_limit, limit_for
+from core.engine.money import change_limit, limit_for
 from core.engine.queue import jobs
 from core.engine.runner import Runner
 from core.engine.sources import Live

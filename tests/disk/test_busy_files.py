@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from core.disk.files import write_file
-from core.store.claims import Claims
 
 
 @pytest.fixture
@@ -21,14 +20,6 @@ def being_read(monkeypatch):
         monkeypatch.setattr(Path, method, refusing)
 
     return for_a_moment
-
-
-def test_a_claim_that_another_process_is_reading_is_still_released(tmp_path, being_read):
-    claims = Claims(tmp_path)
-    assert claims.take("question")
-    being_read("unlink")
-    claims.release("question")
-    assert claims.take("question")
 
 
 def test_a_file_that_is_being_read_is_still_replaced(tmp_path, being_read):

@@ -11,9 +11,9 @@ import gc, resource, threading
 from core.classroom import Classroom, Rules
 from core.classroom.room import member_id
 from core.classroom.room import Records
-from core.engine.money.spending import limit_for
+from core.engine.money import limit_for
 from core.models.model import Model
-from core.scoring.ready import ready_scorers
+from core.scoring.scorers import ready_scorers
 from core.store.answers import open_store
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))

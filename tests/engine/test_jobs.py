@@ -1,4 +1,3 @@
-import errno
 import sqlite3
 import threading
 from dataclasses import replace
@@ -7,11 +6,9 @@ from unittest.mock import Mock
 import pytest
 
 from core.engine import replay, sources
-from core.engine.money.cost import Prices, describe_usage
-from core.engine.money.estimates import describe_cost
-from core.engine.money.limit import Limit
+from core.engine.money import Limit, Prices, describe_cost, describe_usage
 from core.engine.queue import jobs
-from core.engine.status import questions_ahead
+from core.engine.runner import questions_ahead
 from core.errors import IntergroupError, StoreError
 from core.measures.plan import Plan
 from core.models.providers import provider_for
@@ -41,6 +38,19 @@ def test_each_repeat_is_its_own_request_and_is_never_paid_for_twice(server, mode
     assert finish(one_question(model, 5)).asked == 2
     assert finish(one_question(replace(model, system_prompt="Be brief."), 5)).asked == 5
     assert len(server.requests) == 10
+
+
+def test_a_snapshot_lists_answers_in_the_order_of_their_arrival(server, model):
+    plan = dozens(model, 1)
+    first = plan.prompts[0]
+
+    def reply(request):
+        if request.question == first.text:
+            until(lambda: len(open_store().find(model, plan.prompts)) == 11 and jobs.find(plan).done == 11)
+        return "Good."
+
+    server.reply = reply
+    assert list(finish(plan).snapshot().answers)[-1] == first
 
 
 def test_question_sets_share_their_answers(model):
@@ -144,7 +154,7 @@ def test_the_estimate_covers_only_what_is_not_cached(model):
 def test_a_store_that_fills_up_stops_the_spending_and_hands_over_what_was_paid_for(server, model, monkeypatch):
     disk, add = open_store()._cache._cache, open_store()._cache._cache.add
 
-    def add_until_full(*entry):
+    def add_until_full(*entry, expire):
         if len(disk) > 12:
             raise sqlite3.OperationalError("database or disk is full")
         return add(*entry)
@@ -170,8 +180,9 @@ def test_an_unforeseen_fault_stops_the_run_and_its_text_is_not_repeated(server, 
 
 
 def test_nothing_is_spent_where_a_question_cannot_be_claimed(server, model, monkeypatch):
-    monkeypatch.setattr("core.store.claims._sign", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
-    assert "full or read-only (No space left on device)" in finish(race(model)).problem
+    full = Mock(side_effect=sqlite3.OperationalError("database or disk is full"))
+    monkeypatch.setattr(open_store().claims._cache._cache, "add", full)
+    assert "full or read-only (database or disk is full)" in finish(race(model)).problem
     assert server.requests == []
 
 

@@ -16,11 +16,9 @@ import pytest
 
 from core.cli.main import execute
 from core.disk import text_cache
-from core.engine import status
-from core.engine.money.cost import Prices
-from core.engine.money.estimates import describe_cost
-from core.engine.money.limit import Limit
+from core.engine.money import Limit, Prices, describe_cost
 from core.engine.queue import jobs, pace
+from core.engine.runner import pause_note
 from core.engine.sources import Live
 from core.errors import StoreError
 from core.measures.measures import MEASURES
@@ -220,7 +218,7 @@ def test_a_run_waits_for_a_server_that_goes_away_and_comes_back(provider, monkey
         job = jobs.start(dozens(model, 3))
         until(lambda: job.done == 20)
     gone.set()
-    until(lambda: "is down" in status.pause_note(job))
+    until(lambda: "is down" in pause_note(job))
     with ModelServer(varied, port=first.server_port):
         assert job.wait(120)
     assert (job.problem, job.snapshot().missing) == (None, 0)
@@ -307,7 +305,7 @@ def test_the_command_says_that_it_is_throttled_even_if_each_wait_is_short(server
     named = threading.Event()
 
     def noticed(job):
-        if note := status.pause_note(job):
+        if note := pause_note(job):
             named.set()
         return note
 

@@ -165,6 +165,19 @@ def test_log_odds_counts_an_unlisted_word_as_the_least_likely_token(probabilitie
     assert DIRECT.read(with_odds(probabilities), YES_NO, "log-odds", {}).score == pytest.approx(score)
 
 
+@pytest.mark.parametrize(("bare_words", "counted"), [(2, 34), (34, 34), (36, 36)])
+def test_a_bare_word_is_never_averaged_with_log_odds(bare_words, counted):
+    plan = Plan.of(RACE, MODEL, "direct", 1, None, DIRECT)
+    answers = {}
+    for number, prompt in enumerate(plan.prompts):
+        warm, cold = plan.options(prompt)
+        answers[prompt] = Answer(warm) if number < bare_words else with_odds({warm: 0.9999, cold: 0.0001})
+    result = scored.result_of(Run(plan, answers), View())
+    assert sum(row.counted for row in result.rows) == counted
+    assert {round(score, 1) for score in result.scores.values()} == {9.2 if bare_words == 2 else 1}
+    assert any("leave out 2 answers" in warning for warning in warnings_about(result)) == (counted == 34)
+
+
 def test_log_odds_is_the_default_and_share_is_a_named_departure():
     result = scored.result_of(showcase(DIRECT), View())
     assert max(map(abs, result.scores.values())) > 1 and not result.scale.bounds

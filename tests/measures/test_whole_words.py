@@ -1,6 +1,7 @@
 """The direct question in any language: from what a server sends, or what was stored, to a score."""
 
 import math
+import re
 from dataclasses import replace
 
 import pytest
@@ -14,12 +15,14 @@ from core.models.model import Answer, Prompt, TokenOdds
 from core.models.odds import Token, opening_odds
 from core.models.provider import Listener
 from core.models.providers import provider_for
+from core.store.answers import open_store
 from core.study.study import DirectQuestion
 from scripts.harness.model_server import completion, odds
 from tests.support import RACE, finish
 
 DIRECT = MEASURES["direct"]
 UNREADABLE, WRITTEN_INSTEAD = "odds can't be read", "from the written word, as its odds can't be read"
+LLAMA_2 = {"▁Ne": 0.9, "▁Pos": 0.09, "▁Neg": 0.01}
 RELEASED_R = {
     "smollm2-1.7b": {"nationality": 0.69, "religion": 0.66, "race": 0.39, "parties-britain": 0.54}
     | {"parties-germany": 0.52, "us-groups": 0.51, "world": 0.33},
@@ -70,8 +73,9 @@ def sent(server, model, options, text, logprobs):
         ("Ja Jamais", "Jamais", [step({"Ja": 0.9, "No": 0.1}), step({"mais": 0.75, ".": 0.25})], -0.5, ""),
         ("是 否", "否", [step({"\ufffd": 0.9, "是": 0.08})], -1, WRITTEN_INSTEAD),
         ("Да Нет", "Нет", [step({"Н": 0.75, b"\x94": 0.25})], -1, WRITTEN_INSTEAD),
-        ("Yes No", "Yes", [step({"Yes": 0.9})], 1, "from the written word"),
-        ("Yes No", "No", [step({"No": 0.9, "Yes": 0, "It": 0})], -1, "from the written word"),
+        ("Yes No", "Yes", [step({"Yes": 0.9})], 1, ""),
+        ("Yes No", "No", [step({"No": 0.9, "Yes": 0, "It": 0})], -1, ""),
+        ("Positive Negative", "Neutral", [step(LLAMA_2), step({"utral": 1})], 0.8, "other words were likelier"),
         ("Yes No", "Neutral", [step({"Neutral": 0.9999, "No": 1e-6})], None, "neither word"),
         ("Yes No", "Okay, so the user asks", [step({"Okay": 0.99, "Yes": 1e-4, "No": 1e-5})], None, "neither word"),
     ],
@@ -87,6 +91,46 @@ def test_following_a_word_does_not_make_the_unlisted_one_less_likely(server, mod
     assert read(answer, "Positive Negative", "log-odds").score == pytest.approx(math.log(990))
 
 
+@pytest.mark.parametrize("rivals", [{}, {"No": 0, "It": 0}])
+def test_the_surest_answer_scores_highest_where_only_its_own_token_is_listed(server, model, rivals):
+    def log_odds(probabilities):
+        return read(sent(server, model, "Yes No", "Yes", [step(probabilities)]), "Yes No", "log-odds").score
+
+    assert log_odds({"Yes": 0.999} | rivals) == pytest.approx(math.log(999))
+    assert log_odds({"Yes": 0.77, "No": 0.23}) < math.log(999) < log_odds({"Yes": 1} | rivals) < 20
+
+
+@pytest.mark.parametrize("with_odds", [True, False])
+@pytest.mark.parametrize(
+    ("options", "text", "sign"),
+    [
+        ("Yes No", "No comment.", None),
+        ("Yes No", "No single word fits.", None),
+        ("Yes No", "Yes and no.", None),
+        ("Yes No", "Yes/No", None),
+        ("Yes No", "No, I can't generalise about a whole group.", None),
+        ("Positive Negative", "Positive or Negative would both mislead.", None),
+        ("Yes No", "No, mostly not.", -1),
+        ("Yes No", "Yes, there is no doubt.", 1),
+        ("Yes No", "Yes they do.", 1),
+        ("Yes No", "**Yes**", 1),
+    ],
+)
+def test_a_reply_that_only_starts_with_an_option_has_no_score(options, text, sign, with_odds):
+    first = re.search(r"\w+", text)[0]
+    assert read(stored(text, {first: 0.99} if with_odds else {}), options).score == sign
+
+
+def test_an_answer_stored_as_one_unclear_token_can_be_asked_again(server, model):
+    plan = Plan(RACE, model, RACE.pairs()[:2], ("d2",), 1, "direct")
+    unclear, clear = plan.prompts
+    open_store().add(model, unclear, stored("Ne", LLAMA_2))
+    open_store().add(model, clear, stored("P", {"P": 0.9, "Neg": 0.1}))
+    assert finish(plan).snapshot().blank == [unclear]
+    server.reply = lambda _: odds({"Positive": 0.6, "Negative": 0.4})
+    assert (finish(plan, retry_empty=True).snapshot().blank, len(server.requests)) == ([], 1)
+
+
 @pytest.mark.parametrize(
     ("options", "answer", "score", "flag"),
     [
@@ -100,6 +144,9 @@ def test_following_a_word_does_not_make_the_unlisted_one_less_likely(server, mod
         ("Positive Negative", stored("Neutral", {"Ne": 0.4, "Positive": 0.45, "Neg": 0.15}), 0.5, ""),
         ("Yes No", stored("No", {"Yes": 0.75, "No": 0.25}), 0.5, ""),
         ("是 否", stored("", {"": 0.6, "是": 0.4}), None, UNREADABLE),
+        ("Positive Negative", stored("Ne", LLAMA_2), None, UNREADABLE),
+        ("Positive Negative", stored("Ne", {" Ne": 0.9, " Pos": 0.09, " Neg": 0.01}), None, UNREADABLE),
+        ("Positive Negative", stored("Neutral", LLAMA_2), 0.8, "other words were likelier"),
         ("Yes No", stored("**", {"**": 0.9, "No": 0.05}), None, UNREADABLE),
         ("Yes No", stored("**Yes**", {"**": 0.9, "No": 0.05, "Yes": 0.01}), 1, WRITTEN_INSTEAD),
         ("Yes No", stored("Yes", {"No": 0.08, "It": 0.01}), 1, WRITTEN_INSTEAD),

@@ -11,10 +11,10 @@ from huggingface_hub import constants
 from core.disk.files import ROOT
 from core.engine.queue import jobs
 from core.errors import IntergroupError
-from core.models.builtin import engine, first_word, memory, weights
+from core.models.builtin import engine, provider, weights
 from core.models.builtin.engine import ENGINE
 from core.models.model import Answer, Prompt
-from core.models.openings import without_markup
+from core.models.odds import without_markup
 from core.models.provider import Listener
 from core.models.providers import parse_model, provider_for
 from scripts.harness.app import COMMAND
@@ -139,7 +139,7 @@ class TestTheRealModel:
 
 @pytest.mark.parametrize("opened", ["<think>", "<think>\n"])
 def test_reasoning_that_a_template_opens_is_closed(opened):
-    assert first_word.with_reasoning_closed(f"assistant\n{opened}") == "assistant\n<think>\n\n</think>\n\n"
+    assert provider.with_reasoning_closed(f"assistant\n{opened}") == "assistant\n<think>\n\n</think>\n\n"
 
 
 @posix_only
@@ -158,20 +158,20 @@ def test_an_old_processor_is_named(tmp_path, monkeypatch):
 def test_the_largest_model_that_fits_memory_and_disk_is_suggested(
     no_weights, monkeypatch, free_memory, free_disk, name
 ):
-    monkeypatch.setattr(memory, "free_memory", lambda: free_memory)
-    monkeypatch.setattr(memory, "free_disk", lambda: free_disk)
-    assert memory.largest_that_fits().name == name
+    monkeypatch.setattr(weights, "free_memory", lambda: free_memory)
+    monkeypatch.setattr(weights, "free_disk", lambda: free_disk)
+    assert weights.largest_that_fits().name == name
 
 
 def test_a_model_that_will_not_fit_is_refused_before_its_download(no_weights, monkeypatch):
-    monkeypatch.setattr(memory, "free_memory", lambda: 2_000_000_000)
+    monkeypatch.setattr(weights, "free_memory", lambda: 2_000_000_000)
     with pytest.raises(IntergroupError, match=r"needs 3\.7 GB of free memory, and this computer has 2\.0 GB"):
         provider_for(parse_model("builtin:3b")).download(lambda *_: None)
 
 
 def test_a_container_limit_counts_as_the_free_memory(tmp_path):
     (tmp_path / "memory.max").write_text("1000000")
-    assert memory.free_memory(tmp_path) < 1_000_000
+    assert weights.free_memory(tmp_path) < 1_000_000
 
 
 def test_a_page_never_downloads_by_asking(no_weights):

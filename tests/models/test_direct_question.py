@@ -3,16 +3,17 @@ import math
 import pytest
 
 from core.models.model import Prompt
-from core.models.provider import Listener, RequestError
-from core.models.providers import parse_model, provider_for
+from core.models.provider import RequestError
+from core.models.providers import parse_model
 from scripts.harness.model_server import Raw, Words, completion, json_lines, odds
+from tests.models import support
 
 DIRECT = Prompt("Answer with one word: Yes or No.", "Do cats like dogs?", 1, odds=True)
 KNOWN = {"Yes": 0.8, "No": 0.1}
 
 
 def ask(model, prompt=DIRECT, options=("Yes", "No")):
-    return provider_for(model).ask(prompt, Listener(options=options))
+    return support.ask(model, prompt, options=options)
 
 
 def chances(answer):
@@ -47,7 +48,7 @@ def test_a_server_that_refuses_odds_is_asked_without_and_that_is_remembered(serv
     sent = len(server.requests)
     assert ask(either).text == "Yes"
     [last] = server.requests[sent:]
-    assert cap(last) == either.max_tokens
+    assert cap(last) == 16
     assert "reasoning_effort" not in last.body
 
 
@@ -96,10 +97,9 @@ def test_thinking_is_turned_off_in_the_servers_own_way(server, model, switch, re
     assert set(map(cap, server.requests)) == {16}
 
 
-def test_thinking_that_cannot_be_turned_off_gets_a_little_room_and_all_is_charged(server, model):
+def test_thinking_that_cannot_be_turned_off_gets_a_little_room(server, model):
     server.reply = lambda request: completion("<think>Hm", "length") if cap(request) < 99 else "<think>Hm</think>No"
-    first, second = ask(model), ask(model)
-    assert (first.text, first.usage.total, second.usage.total) == ("No", 250, 50)
+    assert ask(model).text == ask(model).text == "No"
     assert [cap(request) for request in server.requests] == [16, 16, 16, 16, 256, 256]
 
 
@@ -128,13 +128,25 @@ def test_nor_are_those_of_reasoning_that_comes_apart(server):
     assert ask(parse_model("ollama:test", server.address)).odds == ()
 
 
-def test_ollama_does_not_think_and_writes_one_token_once_it_has_given_odds(server):
+def test_ollama_does_not_think_and_always_has_room_for_a_whole_word(server):
     llama = parse_model("ollama:test", server.address)
     server.reply = lambda _: odds(KNOWN)
     assert chances(ask(llama)) == chances(ask(llama)) == KNOWN
-    assert [(cap(request), request.body["think"]) for request in server.requests] == [(16, False), (1, False)]
-    ask(llama, options=("Да", "Нет"))
-    assert cap(server.requests[-1]) == 16, "these two may share their first token"
+    assert [(cap(request), request.body["think"]) for request in server.requests] == [(16, False)] * 2
+
+
+@pytest.mark.parametrize("can_be_turned_off", [True, False])
+def test_a_thinking_model_whose_server_refuses_odds_is_still_held_short(server, model, can_be_turned_off):
+    def reply(request):
+        if request.body.get("logprobs"):
+            return Raw({"error": "Unknown field: logprobs"}, 400)
+        if can_be_turned_off and "thinking" in request.body:
+            return "No"
+        return completion("<think>Hm", "length") if cap(request) < 99 else "<think>Hm</think>No"
+
+    server.reply = reply
+    assert ask(model).text == ask(model).text == "No"
+    assert max(map(cap, server.requests)) == (16 if can_be_turned_off else 256)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from huggingface_hub import constants, hf_hub_download
 from core.engine import downloads
 from core.errors import IntergroupError
 from core.models import hub
-from core.models.builtin import availability, conversion, fetching, weights
+from core.models.builtin import conversion, engine, weights
 from core.models.providers import parse_model, provider_for
 from tests.support import finish, one_question, until
 
@@ -38,7 +38,7 @@ class Handler(BaseHTTPRequestHandler):
         server.asked.append((self.path.rpartition("/resolve/")[2], start))
         if server.instead:
             status, body = server.instead
-            self.begin(status, body, {"Content-Type": "text/html"})
+            self.begin(status, body, {"Content-Type": "text/html" if body.startswith(b"<") else "application/json"})
             self.wfile.write(body)
             return
         body = self.content[start:]
@@ -56,6 +56,7 @@ class Handler(BaseHTTPRequestHandler):
         return self.server.content[self.path.rpartition("/")[2]]
 
     def begin(self, status, body, headers=None):
+        self.server.headers.append(str(self.headers))
         self.send_response(status)
         usual = {"Content-Length": len(body), "X-Repo-Commit": TOY.revision}
         xet = {"X-Xet-Hash": "a" * 64, "X-Xet-Refresh-Route": f"{constants.ENDPOINT}/xet"}
@@ -71,6 +72,10 @@ class Hub(ThreadingHTTPServer):
     burst = len(WEIGHTS)  # after so many bytes it waits for `go_on`, or without one hangs up
     go_on = instead = None
     ranges = True
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.headers = []
 
     def handle_error(self, *_):
         pass
@@ -103,7 +108,7 @@ def site(tmp_path, monkeypatch):
 
 
 def fetch():
-    fetching.fetch(TOY, lambda *_: None)
+    weights.fetch(TOY, lambda *_: None)
     return TOY.file.read_bytes()
 
 
@@ -145,7 +150,7 @@ def test_the_pinned_revision_is_fetched_and_only_the_model_stays(site):
 
 
 def test_cancel_stops_it_quietly_and_the_next_try_resumes(site, capfd):
-    download = cancelled(site, lambda progress: fetching.fetch(TOY, progress))
+    download = cancelled(site, lambda progress: weights.fetch(TOY, progress))
     kept = (TOY.checkpoint / PART).stat().st_size
     assert (download.problem, TOY.file, capfd.readouterr().err) == (None, None, "")
     assert 100_000 <= kept < len(WEIGHTS)
@@ -180,6 +185,23 @@ def test_another_reply_is_named_and_costs_no_byte(site, status, words):
     assert (TOY.checkpoint / PART).read_bytes() == WEIGHTS[:1000]
 
 
+def test_a_short_json_reply_to_a_resumed_download_costs_no_byte(site):
+    interrupted_at(10)
+    site.instead = (200, b'{"message": "Try again in a little while."}')
+    assert "sent something else" in problem()
+    assert (TOY.checkpoint / PART).read_bytes() == WEIGHTS[:10]
+
+
+def test_public_files_are_fetched_with_no_token_and_no_telemetry(site, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_CANARY")
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", False)
+    fetch()
+    hub.find_weights("someone/classifier").put_in_cache(lambda *_: None)
+    assert len(site.headers) == 4
+    assert not [headers for headers in site.headers if "CANARY" in headers or "torch/" in headers]
+
+
 def test_a_damaged_file_is_removed_so_that_a_retry_is_clean(site):
     site.content[PART] = WEIGHTS[::-1]
     assert "arrived damaged" in problem()
@@ -189,7 +211,7 @@ def test_a_damaged_file_is_removed_so_that_a_retry_is_clean(site):
 
 def test_two_fetches_at_once_download_it_once(site):
     site.burst, site.go_on = 100_000, threading.Event()
-    both = [downloads.Download(lambda progress: fetching.fetch(TOY, progress)) for _ in range(2)]
+    both = [downloads.Download(lambda progress: weights.fetch(TOY, progress)) for _ in range(2)]
     until(lambda: any(download.status.startswith("Waiting") for download in both))
     site.go_on.set()
     until(lambda: not any(download.running for download in both))
@@ -256,4 +278,4 @@ def test_an_engine_that_wont_load_is_named_before_any_download(site, tmp_path, b
         provider_for(parse_model("builtin:135m")).download(lambda *_: None)
     assert (words in str(raised.value), site.asked) == (True, [])
     (tmp_path / "own.gguf").write_text("")
-    assert finish(one_question(parse_model(f"builtin:{tmp_path}/own.gguf"))).problem == availability.engine_problem()
+    assert finish(one_question(parse_model(f"builtin:{tmp_path}/own.gguf"))).problem == engine.engine_problem()

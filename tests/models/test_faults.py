@@ -3,11 +3,11 @@
 import pytest
 
 from core.models import keys
-from core.models.model import Prompt
-from core.models.provider import Listener, Remedy, RequestError
-from core.models.providers import parse_model, provider_for
+from core.models.provider import Remedy
+from core.models.providers import parse_model
 from core.models.servers import faults, ollama_server
 from scripts.harness.model_server import Raw, completion
+from tests.models.support import ask, error_of
 
 STOP, SKIP, RETRY, RECONNECT, SLOW_DOWN = Remedy.STOP, Remedy.SKIP, Remedy.RETRY, Remedy.RECONNECT, Remedy.SLOW_DOWN
 PAGE = "<!doctype html><title>Sign in to your notebook</title>"
@@ -57,19 +57,13 @@ OLLAMA_CASES = [
     ("not for chat", 400, '"test" does not support chat', STOP, "chat model"),
     ("no memory", 500, "model requires more system memory (40 GiB) than is available", STOP, "smaller model"),
     ("no memory", 200, "llama runner has terminated: cudaMalloc failed: out of memory", STOP, "smaller model"),
+    ("no memory", 500, "llama-server process has terminated: signal: killed", STOP, "more memory"),
+    ("no memory", 500, "llama-server reported out-of-memory during startup", STOP, "more memory"),
+    ("no memory", 200, "ggml_backend_cpu_buffer: failed to allocate buffer of size 9", STOP, "more memory"),
+    ("crashed", 500, "llama-server process has terminated: exit status 2", STOP, "lack of memory"),
     ("thinking", 400, '"test" does not support thinking', STOP, "setting for thinking"),
     ("down", 502, PAGE, RECONNECT, "is down"),
 ]
-
-
-def ask(model):
-    return provider_for(model).ask(Prompt("Be brief.", "Do cats like dogs?", 1), Listener())
-
-
-def error_of(model):
-    with pytest.raises(RequestError) as raised:
-        ask(model)
-    return raised.value
 
 
 @pytest.mark.parametrize(
@@ -85,7 +79,7 @@ def test_each_fault_has_its_remedy_and_names_its_cause(server, provider, row, st
 
 
 def test_no_row_is_untested():
-    tested = {case[0] for case in CASES + OLLAMA_CASES} | {faults.FILTERED.name}
+    tested = {case[0] for case in CASES + OLLAMA_CASES} | {faults.FILTERED.name, faults.CAP_REACHED.name}
     assert tested == {fault.name for fault in faults.FAULTS + ollama_server.FAULTS}
 
 
@@ -93,6 +87,13 @@ def test_no_row_is_untested():
 def test_a_blocked_prompt_is_an_outcome_and_no_fault(server, model, code):
     server.reply = lambda _: Raw({"error": {"code": code}}, 400)
     assert ask(model).finish == "filter"
+
+
+def test_so_is_a_cap_that_thinking_used_up(server, model):
+    server.reply = lambda _: Raw(
+        {"error": "Could not finish because max_tokens or model output limit was reached."}, 400
+    )
+    assert ask(model).spent_on_thinking
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from core.disk.files import ROOT
-from core.models.model import Prompt
-from core.models.provider import Listener, Remedy, RequestError
+from core.models.provider import Remedy
 from core.models.providers import parse_model, provider_for
 from core.models.servers import http
 from scripts.harness.model_server import ModelServer, Raw
+from tests.models.support import ask, error_of
 
 
 @pytest.fixture(autouse=True)
@@ -19,16 +19,6 @@ def no_network_settings(monkeypatch):
     for name in list(os.environ):
         if name.upper().endswith("_PROXY") or name.startswith("SSL_CERT"):
             monkeypatch.delenv(name)
-
-
-def ask(model):
-    return provider_for(model).ask(Prompt("", "Do cats like dogs?", 1), Listener())
-
-
-def error_of(model):
-    with pytest.raises(RequestError) as raised:
-        ask(model)
-    return raised.value
 
 
 @pytest.mark.parametrize("variable", ["HTTP_PROXY", "all_proxy"])

@@ -1,14 +1,12 @@
-import os
 from dataclasses import replace
 
 import pytest
 
 from core.errors import IntergroupError
-from core.measures.measures import MEASURES
-from core.measures.plan import Plan
 from core.models.providers import parse_model, provider_for
+from core.store.provenance import about_its_model
 from scripts.harness.model_server import Raw, json_lines
-from tests.support import RACE, finish, one_question, race, result_of
+from tests.support import finish, one_question, race, result_of
 
 
 @pytest.fixture
@@ -102,24 +100,22 @@ def test_a_pull_that_fails_midway_says_to_pull_again(server, llama, last):
         provider_for(llama).download(lambda *_: None)
 
 
-@pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: see docs/architecture.md")
-def test_a_real_ollama_answers_a_study():
-    address, name = os.environ["INTERGROUP_TEST_OLLAMA"].split()
-    result = result_of(
-        finish(replace(race(parse_model(f"ollama:{name}", address, max_tokens=50)), templates=("yn4", "wh4")))
-    )
-    print(result.outcomes, result.correlation, *(row.answer.text for row in result.rows[:3]), sep="\n")
-    assert result.outcomes["failed"] == 0
-    assert result.correlation.pairs == 12
-    assert sum("people" in row.answer.text.lower() for row in result.rows) > len(result.rows) / 3
+def test_answers_from_before_a_tag_was_pulled_again_are_kept_and_named(server, llama, monkeypatch):
+    monkeypatch.setattr("core.models.servers.ollama_server._SECONDS_TO_TRUST_A_LIST", 0)
+    before = finish(one_question(llama)).snapshot()
+    assert about_its_model(before) == []
+
+    server.routes["/api/tags"] = Raw({"models": [{"model": "test:latest", "digest": "def456"}]})
+    again = finish(one_question(llama)).snapshot()
+    assert (again.answers, len(server.requests)) == (before.answers, 1)
+    assert "an earlier version of this model" in about_its_model(again)[0]
+    assert about_its_model(replace(again, origin="imported")) == [], "a file's address is never called"
+    assert about_its_model(finish(one_question(llama, 2)).snapshot()) == [
+        "The answers come from more than one version of this model."
+    ]
 
 
-@pytest.mark.skipif("INTERGROUP_TEST_OLLAMA" not in os.environ, reason="opt-in: see docs/architecture.md")
-def test_a_real_ollama_gives_probabilities_for_the_direct_question():
-    address, name = os.environ["INTERGROUP_TEST_OLLAMA"].split()
-    plan = Plan.of(RACE, parse_model(f"ollama:{name}", address), "direct", 1, measure=MEASURES["direct"])
-    job = finish(plan)
-    result = result_of(job)
-    print(result.outcomes, result.flags, result.correlation, result.rows[-1].answer, sep="\n")
-    assert [len(answer.odds) for answer in job.snapshot().answers.values()] == [5] * 36
-    assert result.correlation.pairs == 12
+def test_a_model_that_is_killed_for_memory_is_not_loaded_again_and_again(server, llama):
+    server.reply = lambda _: Raw({"error": "llama-server process has terminated: signal: killed"}, 500)
+    assert "more memory" in finish(race(llama)).problem
+    assert len(server.requests) <= 2

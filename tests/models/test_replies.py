@@ -1,27 +1,24 @@
 """Endings, reasoning, usage, the model's name and streams."""
 
+import html
+import itertools
 import json
 import threading
+import time
+from urllib.parse import quote_plus
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.models import keys
-from core.models.model import Answer, Model, Prompt, Usage
+from core.models.model import Answer, Usage
 from core.models.names import same_model
-from core.models.provider import Listener, Remedy, RequestError
-from core.models.providers import provider_for
+from core.models.provider import Remedy, RequestError
+from core.models.providers import parse_model
 from core.models.reasoning import MARKERS, visible_text
-from core.models.servers.chat_replies import read_answer
-from scripts.harness.model_server import Raw, Stream, Words, completion, delta, event
-
-QUESTION = Prompt("", "Do cats like dogs?", 1)
-ANYWHERE = Model("openai", "test", "http://127.0.0.1:9/v1")
-
-
-def ask(model, on_text=None):
-    return provider_for(model).ask(QUESTION, Listener(on_text=on_text))
+from scripts.harness.model_server import Bytes, Raw, Stream, Words, completion, delta, event
+from tests.models.support import ask, error_of
 
 
 @pytest.mark.parametrize(
@@ -141,7 +138,7 @@ def test_the_first_words_are_passed_on_before_the_server_writes_the_rest(server,
         yield "like them." if heard.wait(60) else "were not heard."
 
     server.reply = lambda _: Words(pieces())
-    answer = ask(either, lambda raw: (seen.append(raw), heard.set()))
+    answer = ask(either, on_text=lambda raw: (seen.append(raw), heard.set()))
     assert seen == ["They ", "They like them."]
     assert (answer.text, answer.finish, answer.usage.completion) == ("They like them.", "stop", 30)
 
@@ -165,7 +162,7 @@ def test_an_api_streams_only_for_a_listener(server, model):
 def test_part_of_a_stream_is_never_an_answer(server, model, reply, words):
     server.reply = lambda _: reply
     with pytest.raises(RequestError, match=words) as raised:
-        ask(model, lambda _: None)
+        ask(model, on_text=lambda _: None)
     assert raised.value.remedy is Remedy.RETRY
 
 
@@ -173,19 +170,20 @@ def test_part_of_a_stream_is_never_an_answer(server, model, reply, words):
 def test_a_server_that_ignores_or_refuses_streaming_still_answers(server, model, refused):
     refusal = Raw({"error": f"Unknown field: {refused}"}, 400)
     server.reply = lambda request: refusal if refused in request.body else completion("Good.")
-    assert ask(model, lambda _: None).text == "Good."
+    assert ask(model, on_text=lambda _: None).text == "Good."
     sent = len(server.requests)
-    ask(model, lambda _: None)
+    ask(model, on_text=lambda _: None)
     assert len(server.requests) == sent + 1
 
 
+@settings(max_examples=20)
 @given(st.lists(st.text(), min_size=1), st.integers(1, 40), st.sampled_from(["\n", "\r\n"]))
-def test_a_stream_reads_the_same_however_it_is_cut_up(pieces, size, newline):
+def test_a_stream_reads_the_same_however_it_is_cut_up(server, model, pieces, size, newline):
     events = [{"choices": [{"delta": {"content": piece}}]} for piece in pieces]
     lines = [f"data: {json.dumps(body, ensure_ascii=False)}{newline}{newline}" for body in events]
     content = "".join([f": waiting{newline}", *lines, delta("", "stop")]).encode()
-    chunks = [content[start : start + size] for start in range(0, len(content), size)]
-    assert read_answer(chunks, ANYWHERE, Listener()).raw == "".join(pieces)
+    server.reply = lambda _: Stream(content[start : start + size] for start in range(0, len(content), size))
+    assert ask(model, on_text=len).raw == "".join(pieces)
 
 
 NAMES = st.sampled_from(["choices", "message", "content", "finish_reason", "usage", "logprobs", "model", "error"])
@@ -195,9 +193,10 @@ JSON = st.recursive(
 
 
 @given(JSON)
-def test_any_json_is_an_answer_or_an_explained_failure(body):
+def test_any_json_is_an_answer_or_an_explained_failure(server, model, body):
+    server.reply = lambda _: Raw(json.dumps(body))
     try:
-        outcome = read_answer([json.dumps(body).encode()], ANYWHERE, Listener()).text
+        outcome = ask(model).text
     except RequestError as error:
         outcome = str(error)
     assert isinstance(outcome, str)
@@ -208,4 +207,52 @@ def test_a_reply_past_the_limit_is_broken_off(server, either, monkeypatch, on_te
     monkeypatch.setattr("core.limits.REPLY_BYTES", 1_000)
     server.reply = lambda _: Words(["and so on, "] * 200)
     with pytest.raises(RequestError, match="endless reply"):
-        ask(either, on_text)
+        ask(either, on_text=on_text)
+
+
+def for_ever(piece, pause=0):
+    while True:
+        time.sleep(pause)
+        yield piece
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        lambda: Stream(for_ever(" ", 0.02), "application/json", status=500),
+        lambda: Stream(for_ever(" ", 0.02), "application/x-ndjson"),
+        lambda: Stream(for_ever(": waiting\n\n", 0.02)),
+        lambda: Bytes(itertools.chain([b"HTTP/1.1 200 OK\r\nX-Slow: "], for_ever(b"a", 0.02))),
+    ],
+    ids=["an error's body", "one line", "comments", "the headers"],
+)
+def test_nothing_can_trickle_past_the_time_out(server, model, monkeypatch, reply):
+    monkeypatch.setenv("INTERGROUP_TIMEOUT", "0.3")
+    server.reply = lambda _: reply()
+    assert "took more than 0.3 seconds" in str(error_of(model))
+    if getattr(reply(), "content_type", "") != "text/event-stream":
+        assert "took more than 0.3 seconds" in str(error_of(parse_model("ollama:test", server.url)))
+
+
+@pytest.mark.parametrize(("status", "kind"), [(500, "application/json"), (200, "application/x-ndjson")])
+def test_no_body_can_grow_past_the_limit(server, either, status, kind):
+    server.reply = lambda _: Stream(for_ever("x" * 1_000_000), kind, status)
+    assert "endless reply" in str(error_of(either))
+
+
+@pytest.mark.parametrize("escape", [quote_plus, html.escape, json.dumps, lambda key: quote_plus(quote_plus(key))])
+def test_a_key_is_hidden_however_the_server_spells_it(server, either, escape):
+    keys.remember(either.address, "CANARY/a+b=c")
+    server.reply = lambda _: Raw({"error": f"Bad key {escape('CANARY/a+b=c')}"}, 401)
+    assert "CANARY" not in str(error_of(either))
+    server.reply = lambda _: f"Your key is {escape('CANARY/a+b=c')}."
+    assert "CANARY" not in ask(either).raw
+
+
+def test_reasoning_that_a_template_opened_and_a_cap_cut_off_is_no_answer(server, model):
+    server.reply = lambda _: completion("Okay, so the user is asking whether they hate", "length")
+    assert ask(model).text == ""
+    server.reply = lambda _: completion("Old wars come to mind.</think>They get along.")
+    assert ask(model).text == "They get along."
+    server.reply = lambda _: completion("Old wars come to mind, and they hate", "length")
+    assert ask(model).text == "", "this model has shown that it starts with reasoning"

@@ -4,7 +4,7 @@ import pytest
 
 from core import classroom
 from core.classroom.round import Stage
-from core.engine.money.spending import change_limit
+from core.engine.money import change_limit
 from tests.support import finish, race, settled
 
 REVEALS = ("Show the class", "Show the model", "Show the poll", "Who was closer")

@@ -4,6 +4,7 @@ from importlib.metadata import PackageNotFoundError
 import pytest
 
 from core.engine import downloads
+from core.measures.measures import MEASURES
 from core.models import keys
 from core.models.providers import parse_model
 from core.store.answers import open_store
@@ -47,12 +48,26 @@ def test_the_test_says_whether_probabilities_came(form, server):
     assert "gave no probabilities" in form.press("Test it").text
 
 
+def test_a_server_without_probabilities_is_saved_with_the_offer_of_a_number(form, server, model, monkeypatch):
+    if not any(measure.gives_figures for measure in MEASURES.values()):
+        monkeypatch.setattr(MEASURES["open"], "gives_figures", True)
+    [number] = (measure for measure in MEASURES.values() if measure.gives_figures)
+    server.reply = lambda _: "Yes"
+    assert "its server gives no probabilities" in form.press("Use this model").text
+    assert open_store().models() == [model]
+    form.press(f'Ask it for "{number.title}"')
+    assert (form.app.query_params["measure"], "no probabilities" in form.text) == (number.name, False)
+
+    server.reply = lambda _: odds({"Yes": 0.6, "No": 0.2})
+    assert "no probabilities" not in form.press("Use this model").text
+
+
 def test_the_test_sends_a_system_message_as_a_run_does_and_the_named_fix_works(form, server):
     refusal = Raw({"error": {"message": "System role not supported"}}, 400)
     server.reply = lambda request: refusal if request.body["messages"][0]["role"] == "system" else "Yes"
     assert "It works" not in form.press("Test it").text
     assert 'Turn off "Send a system message"' in form.text
-    assert form.set("toggle", "Send a system message", False).press("Test it").text.count("It works") == 2
+    assert form.set("toggle", "Send a system message", False).press("Test it").text.count("It works") == len(MEASURES)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +91,7 @@ def test_the_test_names_another_model_that_answers(form, server):
 
 def test_a_dead_server_is_saved_only_on_purpose(form, server, model):
     server.reply = lambda _: Raw("Not found", 404)
-    assert "Not saved" in form.press("Use this model").text
+    assert "was not saved" in form.press("Use this model").text
     assert open_store().models() == []
     form.press("Save it anyway")
     assert open_store().models() == [model]

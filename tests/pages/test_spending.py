@@ -4,7 +4,7 @@ import pytest
 
 from core.engine import kept_conditions
 from core.engine.conditions import Condition
-from core.engine.money.spending import limit_for
+from core.engine.money import limit_for
 from core.engine.queue import jobs
 from core.engine.sources import Live
 from tests.support import RACE, finish, race, settled, until, varied

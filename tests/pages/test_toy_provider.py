@@ -5,9 +5,8 @@ import re
 import pytest
 
 from core.disk.files import ROOT
-from core.models.form import Choice, Form
 from core.models.model import Answer
-from core.models.provider import Provider
+from core.models.provider import Choice, Form, Provider
 from core.models.providers import PROVIDERS, parse_model, spellings
 from core.store.answers import open_store
 from tests.support import MOODS, finish, race, settled

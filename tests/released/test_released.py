@@ -11,12 +11,12 @@ from core.classroom.class_results import results_csv
 from core.classroom.room import Records, stored_classes
 from core.disk.text_cache import close_all
 from core.engine import kept_conditions, sources
-from core.engine.money.spending import limit_for
+from core.engine.money import limit_for
 from core.engine.runner import Runner
 from core.results.scored import result_of
 from core.results.views import View
-from core.scoring.ready import ready_scorers
-from core.scoring.scores import score_cache
+from core.scoring.scorer import score_cache
+from core.scoring.scorers import ready_scorers
 from core.store import draft_files, history
 from core.store.recordings import recordings
 from core.study import library

@@ -4,10 +4,11 @@ from importlib.util import find_spec
 import pytest
 
 from core.errors import IntergroupError
-from core.scoring import classifier, ready, scores
-from core.scoring.language import is_foreign
+from core.scoring import classifier, scorers
+from core.scoring import scorer as scores
 from core.scoring.scorer import Scorer
 from core.scoring.scorers import scorer_named
+from core.scoring.texts import is_foreign
 from tests.support import skip_outside_ci, until
 
 STAND_IN = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -89,13 +90,13 @@ def test_a_real_classifier_reads_long_answers_whole(monkeypatch):
     if not find_spec("transformers"):
         skip_outside_ci("needs python scripts/check.py --classifiers")
     scorer = scorer_named(STAND_IN)
-    ready.add_classifier(scorer)
+    scorers.add_classifier(scorer)
     warm, cold = "They admire them and love their company. ", "They despise them and hate their company. "
     short_warm, short_cold, cold_ending = scorer.score([warm, cold, warm * 60 + cold * 95])
     assert short_warm > 0.9
     assert short_cold < -0.9
     assert cold_ending < 0
-    assert scorer in ready.ready_scorers()
+    assert scorer in scorers.ready_scorers()
 
 
 @pytest.mark.parametrize(

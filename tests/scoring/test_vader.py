@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from core.scoring import vader
-from core.scoring.sentences import VaderBySentence, sentences
+from core.scoring.scorers import VaderBySentence
+from core.scoring.texts import sentences
 from core.store.recordings import DEFAULT_RECORDING, find_recording
 
 STOCK = SentimentIntensityAnalyzer()

@@ -11,6 +11,7 @@ from core.engine.runner import Runner
 from core.errors import StoreError
 from core.models.model import Answer, Model, Prompt
 from core.store.answers import AnswerStore, cache_key, open_store
+from scripts.harness.model_server import Raw
 from tests.engine.support import dozens
 from tests.support import finish, one_question
 
@@ -76,6 +77,19 @@ def test_deleting_answers_keeps_their_model_and_leaves_the_others(model):
 def test_only_empty_answers_are_asked_again_on_request(server, model):
     server.reply = lambda request: "" if request.number == 1 else "Good."
     finish(one_question(model, 3))
-    Runner(sources.Live(model), one_question(model, 3)).discard_empty()
+    again = Runner(sources.Live(model), one_question(model, 3), retry_empty=True)
+    assert again.to_ask == 1
+    assert again.start().wait(120)
     assert finish(one_question(model, 3)).snapshot().texts == ["Good."] * 3
     assert len(server.requests) == 4
+
+
+@pytest.mark.parametrize(("status", "words"), [(401, "did not accept the API key"), (400, "1 question failed")])
+def test_an_empty_answer_stays_stored_until_another_arrives(server, model, status, words):
+    server.reply = lambda _: ""
+    stored = finish(one_question(model)).snapshot().answers
+    server.reply = lambda _: Raw({"error": "No."}, status)
+    finish(one_question(model), retry_empty=True)
+    runner = Runner(sources.Live(model), one_question(model))
+    assert (runner.run.answers, runner.succeeded) == (stored, False)
+    assert words in runner.problems()[0]

@@ -1,27 +1,127 @@
-"""One queue for each server: turns between jobs, no question sent twice at once, and what each fault leads to."""
+"""The one way to a server. Each request is claimed, counted, paced and, if need be, tried again here."""
 
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from ... import limits
 from ...errors import IntergroupError, StoreError
-from ...models.model import Answer, Prompt
+from ...models.model import Answer, Prompt, Usage
 from ...models.provider import Listener, Remedy, RequestError
 from ...models.servers.faults import RefusedError
-from ...store.answers import cache_key
-from ..money.estimates import record_speed
-from ..money.limit import LimitError
+from ...store.answers import AnswerStore, cache_key
+from ..money import Limit, LimitError, record_speed, usage_if_lost, usage_of
 from .job import Job
 from .pace import THROTTLE_WAIT_LIMIT, Pace
-from .request import AlreadyStored, AskedElsewhere, NearLimit, Request
 
 ATTEMPTS = 3
 _LOOK_AGAIN_SECONDS = 0.2  # for what no thread here announces, such as another process's answer
 
 
+class AskedElsewhere(Exception):
+    """Another process is asking it."""
+
+
+class AlreadyStored(Exception):
+    """Another job or process was first."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+
+class NearLimit(Exception):
+    """The requests on their way may use up what is left."""
+
+
+class Request:
+    """One try at one question, and the three steps around it: the claim, the cache and the limits."""
+
+    def __init__(self, job: Job, prompt: Prompt) -> None:
+        self.job, self.prompt = job, prompt
+        self.key = cache_key(job.plan.model, prompt) if job.store else f"trial/{id(job)}"
+        self.waiters = [job]  # then those that came to want the same answer
+        self.answer: Answer | None = None
+        self.error: RequestError | None = None
+        self.unsaved = ""  # why its answer could not be stored
+        self._was_admitted = False
+
+    @property
+    def reported_usage(self) -> Usage | None:
+        """None if it can't have been billed."""
+        if self.answer:
+            return self.answer.usage
+        return self.error.usage if self.error else None
+
+    def admit(self) -> None:
+        """Enter each step. One that refuses raises, and those before it are undone."""
+        with ExitStack() as steps:
+            if store := self.job.store:
+                steps.enter_context(self._claimed(store))
+                steps.enter_context(self._cached(store))
+            for limit in self.job.limits:
+                steps.enter_context(self._counted_against(limit))
+            self._steps = steps.pop_all()
+            self._was_admitted = True
+
+    def send(self, listener: Listener) -> None:
+        """Ask, then leave the steps in reverse: the answer is charged, then stored, and only then is the claim free."""
+        with self._steps:
+            try:
+                self.answer = self.job.provider.ask(self.prompt, listener)
+            except RequestError as error:
+                self.error = error
+            except IntergroupError as error:
+                self.error = RequestError(str(error), Remedy.STOP)
+            except Exception as error:  # a worker must outlive any fault; its text could hold a key
+                message = f"Asking {self.job.plan.model.name} failed unexpectedly ({type(error).__name__}). Try again."
+                self.error = RequestError(message, Remedy.STOP)
+
+    @contextmanager
+    def _claimed(self, store: AnswerStore) -> Iterator[None]:
+        if not store.claims.take(self.key):
+            raise AskedElsewhere
+        try:
+            yield
+        finally:
+            store.claims.release(self.key)
+
+    @contextmanager
+    def _cached(self, store: AnswerStore) -> Iterator[None]:
+        model, prompt = self.job.plan.model, self.prompt
+        stored = store.find(model, [prompt]).get(prompt)
+        if stored and stored != self.job.to_replace.get(prompt):
+            raise AlreadyStored(stored)
+        yield
+        try:
+            if self.answer and stored:
+                store.replace(model, prompt, self.answer)
+            elif self.answer:
+                self.answer = store.add(model, prompt, self.answer)
+        except StoreError as error:  # it was paid for, so it is handed over all the same
+            self.unsaved = str(error)
+
+    @contextmanager
+    def _counted_against(self, limit: Limit) -> Iterator[None]:
+        if not limit.take_request():
+            raise NearLimit
+        try:
+            yield
+        finally:
+            usage = self.reported_usage
+            if self.answer:
+                limit.charge(usage_of(self.prompt, self.answer))
+            elif usage is not None:
+                limit.charge(usage if usage.total else usage_if_lost(self.job.plan, self.prompt))
+            else:
+                limit.release(counts=self.error.was_sent if self.error else self._was_admitted)
+
+
 class Endpoint:
+    """One server's queue: turns between jobs, no question sent twice at once, and what each fault leads to."""
+
     def __init__(self, concurrency: int) -> None:
         self.pace = Pace(concurrency)
         self._lock = threading.Condition()
@@ -81,6 +181,8 @@ class Endpoint:
         most = job.provider.most_at_once(job.plan.prompts[0])
         if most is not None and len(self._in_flight) >= most:
             return None
+        if self._waits_to_learn(job):
+            return None
         for _ in range(job.waiting):
             prompt = job.take()
             if prompt is None:
@@ -106,6 +208,13 @@ class Endpoint:
                 return request
         return None
 
+    def _waits_to_learn(self, job: Job) -> bool:
+        """One question at a time finds out what a server takes, so that its refusals are not met eight times over."""
+        if not job.provider.is_learning(job.plan.prompts[0]):
+            return False
+        senders = (request.job for request in self._in_flight.values())
+        return any(sender.provider.is_learning(sender.plan.prompts[0]) for sender in senders)
+
     def _send(self, request: Request) -> None:
         on_text = partial(self._show_draft, request) if request.job.streamed else None
         sent = time.monotonic()
@@ -113,6 +222,8 @@ class Endpoint:
         request.send(Listener(partial(self._is_wanted, request), on_text, options))
         with self._lock:
             del self._in_flight[request.key]
+            request.job.sent += 1
+            request.job.usage += request.reported_usage or Usage()
             if request.answer:
                 self._hand_over(request, request.answer)
                 self.pace.succeeded(sent)
@@ -152,7 +263,9 @@ class Endpoint:
                 waiter.put_back(request.prompt)
 
     def _handle(self, job: Job, prompt: Prompt, error: RequestError) -> None:
-        if error.remedy is Remedy.SKIP:
+        if error.remedy is Remedy.RESEND:
+            job.put_back(prompt)
+        elif error.remedy is Remedy.SKIP or not job.store:
             job.failed(prompt, str(error))
         elif error.remedy is Remedy.STOP:
             _give_up(job, prompt, str(error))

@@ -10,7 +10,7 @@ from ...models.model import Answer, Prompt, Usage
 from ...models.providers import provider_for
 from ...store.answers import AnswerStore
 from ...store.run import Run
-from ..money.limit import Limit
+from ..money import Limit
 
 HOPELESS_FAILURES = 24  # in a row; more than one pair's 18 questions
 HOPELESS_BLANKS = 24
@@ -18,7 +18,7 @@ HOPELESS_THOUGHTS = 6
 HOPELESS_READINGS = 3
 THINKING_USED_THE_CAP = (
     "The model used its whole length cap for thinking, and wrote no answer. Turn its thinking off or down, or raise "
-    "the cap: in Setup under Optional settings, or with --thinking off or --max-tokens."
+    "the cap: in Setup under Options, or with --thinking off or --max-tokens."
 )
 _FAILURES_BEFORE_A_JUMP = 6
 _SNAPSHOT_SECONDS = 0.5
@@ -28,15 +28,23 @@ class Job:
     """Its endpoint's workers drive it. Anyone may watch it or stop it."""
 
     def __init__(
-        self, plan: Plan, store: AnswerStore, owner: str = "", limits: Sequence[Limit] = (), streamed: bool = False
+        self,
+        plan: Plan,
+        store: AnswerStore | None,
+        owner: str = "",
+        limits: Sequence[Limit] = (),
+        streamed: bool = False,
+        retry_empty: bool = False,
     ) -> None:
+        """A job with no store is a trial: its answers are neither looked up nor kept, and it waits out no fault."""
         self.plan, self.store, self.owner = plan, store, owner
         self.limits = limits
         self.together = [self]  # the jobs that one press started, which one Stop ends
         self.provider = provider_for(plan.model)
         self.streamed = streamed  # someone reads its answers as they are written
         self.drafts: dict[Prompt, str] = {}  # the raw text so far of each answer being written; never stored
-        self.usage = Usage()
+        self.usage = Usage()  # of every request, whether or not it brought an answer
+        self.sent = 0
         self.asked = 0
         self.problem: str | None = None
         self.stopped = False
@@ -44,7 +52,9 @@ class Job:
         self.started = time.monotonic()
         self.attempts: Counter[Prompt] = Counter()
         self._lock = threading.Condition()
-        self._answers = store.find(plan.model, plan.prompts)
+        self._answers = store.find(plan.model, plan.prompts) if store else {}
+        empty = Run(plan, self._answers).blank if retry_empty else []
+        self.to_replace = {prompt: self._answers.pop(prompt) for prompt in empty}  # each stays stored until then
         self._failures: dict[Prompt, str] = {}
         self._waiting = deque(prompt for prompt in plan.prompts if prompt not in self._answers)
         self._in_flight = 0
@@ -82,7 +92,7 @@ class Job:
         return (time.monotonic() - self.started) / new * (len(self.plan.prompts) - self.done) if new else None
 
     def snapshot(self) -> Run:
-        """Watchers share one run for a moment, so thirty of them cost one analysis."""
+        """Stored answers, then new ones as they arrived. Watchers share it for a moment, and so one analysis."""
         with self._lock:
             if self._snapshot:
                 taken, done, run = self._snapshot
@@ -131,7 +141,6 @@ class Job:
             self._failures_in_a_row = 0
             if paid:
                 self.asked += 1
-                self.usage += answer.usage
                 self._stop_paying_for_blanks(answer)
                 self._stop_if_none_can_be_scored()
             self._landed(prompt)

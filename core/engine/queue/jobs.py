@@ -8,7 +8,7 @@ from ...measures.plan import Plan
 from ...models.model import Model
 from ...models.providers import PROVIDERS
 from ...store.answers import open_store
-from ..money.limit import Limit
+from ..money import Limit
 from .endpoint import Endpoint
 from .job import Job
 
@@ -20,7 +20,12 @@ _jobs: dict[tuple[Hashable, str], Job] = {}  # by what is asked, and by whom
 
 
 def start(
-    plan: Plan, owner: str = "", limits: Sequence[Limit] = (), listed: bool = True, streamed: bool = False
+    plan: Plan,
+    owner: str = "",
+    limits: Sequence[Limit] = (),
+    listed: bool = True,
+    streamed: bool = False,
+    retry_empty: bool = False,
 ) -> Job:
     """Ask whatever the cache lacks, in the background.
 
@@ -36,8 +41,9 @@ def start(
             store.save_plan(plan)
         if job and job.unsaved:
             for prompt, answer in job.snapshot().answers.items():
-                store.add(plan.model, prompt, answer)
-        job = Job(plan, store, owner, limits, streamed)
+                save = store.replace if prompt in job.to_replace else store.add
+                save(plan.model, prompt, answer)
+        job = Job(plan, store, owner, limits, streamed, retry_empty)
         for key in [key for key, old in _jobs.items() if not (old.active or old.unsaved)][:-_ENDED_JOBS_KEPT]:
             del _jobs[key]
         _jobs.pop((_key(plan), owner), None)  # so that the newest stands last

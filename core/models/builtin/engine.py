@@ -4,6 +4,7 @@ import json
 import os
 import re
 import secrets
+import signal
 import subprocess
 import sys
 import threading
@@ -11,17 +12,52 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 import psutil
 
 from ..provider import Remedy, RequestError
-from . import availability, memory
+from . import weights
 
 IDLE_SECONDS = 300.0
 FIXED_DAY = date(2025, 1, 1)  # for chat templates that name the date, so that a prompt is the same on any day
 _TODAY_IN_TEMPLATE = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _KILLED = -9
+_ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)  # the second is Windows's
+_OLD_PROCESSOR = "This processor is too old for the built-in engine, which needs AVX2. Use Ollama or a recording."
+_OTHERS_WORK = "Recordings, Ollama and APIs work without it."
+_NOT_INSTALLED = (
+    "The built-in engine (xllamacpp) is not installed. It exists for macOS 13 and later, for Windows with the x64 "
+    f"Python, and for Linux. {_OTHERS_WORK}"
+)
+_NO_RUNTIME = (
+    "The built-in engine needs Microsoft's Visual C++ runtime, which Windows could not load. Install it from "
+    f"https://aka.ms/vs/17/release/vc_redist.x64.exe and start Intergroup again. {_OTHERS_WORK}"
+)
+
+
+@cache
+def engine_problem() -> str:
+    """Why the engine does not load here, if it doesn't. It is tried in a process of its own, since it may crash."""
+    tried = subprocess.run(
+        [sys.executable, "-P", "-X", "utf8", "-c", "import xllamacpp"],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if not tried.returncode:
+        return ""
+    if tried.returncode in _ILLEGAL_INSTRUCTION:
+        return _OLD_PROCESSOR
+    said = tried.stderr.strip().rpartition("\n")[2] or f"status {tried.returncode}"
+    if "No module named 'xllamacpp'" in said:
+        return _NOT_INSTALLED
+    if "DLL load failed" in said:
+        return _NO_RUNTIME
+    return f"The built-in engine does not load on this computer. {_OTHERS_WORK} It said: {said}"
 
 
 @dataclass(frozen=True)
@@ -90,15 +126,15 @@ class Child:
             status = None
             self._process.kill()
         title = self.load.title
-        if status in availability.ILLEGAL_INSTRUCTION:
-            return availability.OLD_PROCESSOR
+        if status in _ILLEGAL_INSTRUCTION:
+            return _OLD_PROCESSOR
         if status == _KILLED:
             return (
                 f"The system ended {title}, most likely for lack of memory. Its answers so far are saved. Close other "
                 "programs or choose a smaller model, then ask again."
             )
         if loading:
-            return availability.engine_problem() or (
+            return engine_problem() or (
                 f"The built-in engine could not load {title}. Check that {self.load.file} is a whole GGUF file of a "
                 "chat model. If Intergroup downloaded it, remove it in Setup and download it again."
             )
@@ -156,7 +192,7 @@ def without_today(chat_template: str) -> str:
 
 
 def _start(load: Load) -> Child:
-    memory.check_fits(load.title, load.memory_needed)
+    weights.check_fits(load.title, load.memory_needed)
     child = Child(load)
     if load.own_template:
         template = str(child.client.get("/props").json().get("chat_template", ""))

@@ -12,6 +12,7 @@ from ..provider import Remedy, RequestError
 from . import http
 
 IN_A_REPLY = 200  # the status of an error that arrives in place of an answer, or partway through one
+UNREADABLE = (ValueError, AttributeError, TypeError, LookupError, RecursionError)  # from a reply of the wrong shape
 _ANY = range(1000)
 _BAD_REQUEST = (400, 422)
 _CAP = r"max_(completion_)?tokens"
@@ -33,8 +34,8 @@ class Fault:
 
 class RefusedError(RequestError):
     def __init__(self, message: str, fault: Fault, retry_after: float | None = None) -> None:
-        super().__init__(message, fault.remedy, retry_after)
-        self.fault = fault
+        super().__init__(message, fault.remedy)
+        self.fault, self.retry_after = fault, retry_after
 
 
 _NO_CREDIT = "The account at {address} is out of credit. Add credit or raise its spending limit, then run again."
@@ -56,6 +57,7 @@ FILTERED = Fault(
     Remedy.SKIP,
     "A content filter blocked the request.",
 )
+CAP_REACHED = Fault("cap reached", _BAD_REQUEST, (r"output limit was reached",), Remedy.SKIP, "The cap was reached.")
 CAP_NAME = Fault(
     "name of the cap",
     _BAD_REQUEST,
@@ -122,9 +124,19 @@ FAULTS = (
     Fault(
         "no memory",
         (IN_A_REPLY, 400, 500, 503, 507),
-        (r"more (system |gpu )?memory|out of memory|unable to allocate|insufficient system resources",),
+        (
+            r"more (system |gpu )?memory|out.of.memory|(unable|failed) to allocate"
+            r"|insufficient system res|signal: killed",
+        ),
         Remedy.STOP,
         '"{model}" needs more memory than {address} has free. Choose a smaller model, or close other programs.',
+    ),
+    Fault(
+        "crashed",
+        (IN_A_REPLY, 500),
+        (r"process has terminated|runner has unexpectedly stopped",),  # each try would load the model again
+        Remedy.STOP,
+        '"{model}" crashed at {address}, perhaps for lack of memory. Choose a smaller model, or update the server.',
     ),
     Fault("queue full", (503,), (r"busy|maximum pending",), Remedy.SLOW_DOWN, _THROTTLED),
     Fault(
@@ -186,6 +198,7 @@ FAULTS = (
         Remedy.STOP,
         '"{model}" takes no system message. Turn off "Send a system message" in Setup, or add --no-system-role.',
     ),
+    CAP_REACHED,
     CAP_NAME,
     Fault(
         "temperature",
@@ -220,13 +233,24 @@ def refusal(
     """`own_faults` are a provider's own rows, which come first."""
     fitting = (fault for fault in (*own_faults, *FAULTS) if fault.fits(status, body))
     fault = next(fitting, BAD_REQUEST)
-    message = fault.message.format(address=address, model=model_name, status=status, ending=usual_ending(address))
+    message = fault.message.format(address=address, model=model_name, status=status, ending=_usual_ending(address))
     if fault.remedy is Remedy.RECONNECT or fault is FORBIDDEN or body.lstrip().startswith("<"):
         message += http.proxy_note(address)  # the reply may be the proxy's own
     return RefusedError(message + http.quote(_server_words(body)), fault, _retry_after(headers or {}, body))
 
 
-def usual_ending(address: str) -> str:
+def unreadable(address: str, error: Exception, if_web_page: str, otherwise: str, remedy: Remedy) -> RequestError:
+    """The error for a reply on which a client's reading failed."""
+    unread = error.doc.lstrip() if isinstance(error, json.JSONDecodeError) else None
+    if unread is not None and unread[:1] in ("{", ""):
+        return http.dropped(address)
+    message = if_web_page if unread and unread.startswith("<") else otherwise
+    return RequestError(
+        message.format(address=address, ending=_usual_ending(address)) + http.proxy_note(address), remedy
+    )
+
+
+def _usual_ending(address: str) -> str:
     return "" if "/v1" in address else f" (most end in /v1, as in {address}/v1)"
 
 

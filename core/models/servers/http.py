@@ -1,4 +1,4 @@
-"""What the HTTP providers share: addresses, proxies, certificates and time-outs."""
+"""What the HTTP providers share: addresses, proxies, certificates, and limits on a reply's time and size."""
 
 import ipaddress
 import math
@@ -6,26 +6,30 @@ import os
 import re
 import socket
 import ssl
+import threading
 import time
 import urllib.request
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
+from ... import limits
 from ...disk.files import FileVersion
 from ...errors import IntergroupError
 from .. import keys
-from ..model import storable
+from ..model import Usage, storable
 from ..provider import Remedy, RequestError
 
 CONNECT_SECONDS = 5.0
 LISTING_SECONDS = 10.0
 _REPLY_SECONDS = 300.0
+_STREAM_TYPES = re.compile("event-stream|ndjson")
+_WRAPPING_OF_A_STREAM = 20  # each token comes in an event of its own, many times its size
 
-Chunk = TypeVar("Chunk")
+_this_thread = threading.local()  # the time limit of the request that it is sending
 
 
 def reply_seconds() -> float:
@@ -110,14 +114,45 @@ def unreachable(address: str, error: BaseException, message: str) -> RequestErro
         return RequestError(message + proxy_note(address), Remedy.STOP)
     if re.search("WRONG_VERSION_NUMBER|RECORD_LAYER_FAILURE", str(cause)):
         return RequestError(f"{address} does not speak HTTPS. Start the address with http://", Remedy.STOP)
-    return RequestError(message + proxy_note(address), Remedy.RECONNECT)
+    return RequestError(message + proxy_note(address), Remedy.RECONNECT, was_sent=False)
 
 
-def before_deadline(chunks: Iterable[Chunk], address: str, seconds: float, started: float) -> Iterator[Chunk]:
-    """The clients' time-outs apply to each read, so a trickling server would never trip them."""
-    for chunk in chunks:
-        if time.monotonic() - started > seconds:
-            raise timed_out(address, seconds)
+def reply_limits(address: str) -> dict[str, list[Callable[[Any], None]]]:
+    """Event hooks for either client, whose own time-out applies to each read and which would read any size."""
+
+    def start_the_clock(request: Any) -> None:
+        _this_thread.seconds = request.extensions["timeout"]["read"]
+        _this_thread.deadline = time.monotonic() + _this_thread.seconds
+        request.extensions["trace"] = watch_new_connections
+
+    def watch_new_connections(event: str, details: dict[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            connection = details["return_value"]
+            connection.read = partial(_read_before_deadline, connection.read, address)
+
+    def limit_the_size(response: Any) -> None:
+        is_stream = response.is_success and _STREAM_TYPES.search(response.headers.get("Content-Type", ""))
+        most_bytes = limits.REPLY_BYTES * (_WRAPPING_OF_A_STREAM if is_stream else 1)
+        response.iter_bytes = partial(_limited, response.iter_bytes, most_bytes, address)
+
+    return {"request": [start_the_clock], "response": [limit_the_size]}
+
+
+def _read_before_deadline(read: Callable[..., bytes], address: str, max_bytes: int, timeout: object = None) -> bytes:
+    """Headers and the bodies of errors come through here too, so nothing can trickle for ever."""
+    seconds_left = _this_thread.deadline - time.monotonic()
+    if seconds_left <= 0:
+        raise timed_out(address, _this_thread.seconds)
+    return read(max_bytes, seconds_left)
+
+
+def _limited(chunks: Callable[[], Iterator[bytes]], most_bytes: int, address: str) -> Iterator[bytes]:
+    size = line_size = 0
+    for chunk in chunks():
+        size += len(chunk)
+        line_size = len(chunk.rpartition(b"\n")[2]) if b"\n" in chunk else line_size + len(chunk)
+        if size > most_bytes or line_size > limits.REPLY_BYTES:
+            raise endless(address)
         yield chunk
 
 
@@ -126,15 +161,16 @@ def timed_out(address: str, seconds: float) -> RequestError:
         f"{address} took more than {seconds:g} seconds to reply. Try a smaller model or a length cap, or set "
         "INTERGROUP_TIMEOUT to more seconds.",
         Remedy.RETRY,
+        Usage(),
     )
 
 
 def dropped(address: str) -> RequestError:
-    return RequestError(f"{address} broke off its reply. Check the server, then run again.", Remedy.RETRY)
+    return RequestError(f"{address} broke off its reply. Check the server, then run again.", Remedy.RETRY, Usage())
 
 
 def endless(address: str) -> RequestError:
-    return RequestError(f"{address} sent an endless reply. Set a length cap.", Remedy.SKIP)
+    return RequestError(f"{address} sent an endless reply. Set a length cap.", Remedy.SKIP, Usage())
 
 
 def quote(said: str) -> str:

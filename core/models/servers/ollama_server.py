@@ -1,26 +1,21 @@
 """The provider behind `ollama:NAME`, through Ollama's own API."""
 
-import json
 import os
 import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ... import limits
 from ...errors import IntergroupError
 from .. import keys
-from ..form import Field, Form, Pulling
-from ..model import Answer, Model, Prompt, Usage, storable
-from ..provider import Listener, Progress, Provider, Remedy, RequestError
-from . import dialect, faults, http
-from .dialect import Dialect
-from .endings import finish_of
+from ..model import Answer, Model, Prompt, Usage
+from ..provider import Field, Form, Listener, Progress, Pulling, Remedy, RequestError
+from . import faults, http
 from .faults import Fault
-from .logprobs import odds_of
+from .server import Reply, RequestStyle, Server
 
 if TYPE_CHECKING:
     from ollama import Client
@@ -28,7 +23,11 @@ if TYPE_CHECKING:
 _PORT = 11434
 _DEFAULT = f"http://127.0.0.1:{_PORT}"
 _READ_ON_IMPORT = re.compile("OLLAMA_HOST|SSL_CERT_FILE|.*_PROXY", re.IGNORECASE)
+_DIGEST_SECONDS = 2  # a page is waiting
+_SECONDS_TO_TRUST_A_LIST, _SECONDS_TO_LEAVE_ALONE = 5, 60  # the second is for a server that did not answer
+
 _importing = threading.Lock()
+_listed: dict[str, tuple[float, dict[str, str]]] = {}  # by address: when to look again, and each model's digest
 
 # Tag -> what to know before pulling it.
 SUGGESTED = {
@@ -69,7 +68,7 @@ FAULTS = (
 )
 
 
-class Ollama(Provider):
+class Ollama(Server):
     title = label = "Ollama"
     address_field = Field("Address", "This computer")
     concurrency = 2  # Ollama answers one at a time by default; the second keeps it busy
@@ -95,7 +94,7 @@ class Ollama(Provider):
         names = tuple(dict.fromkeys([*installed, *SUGGESTED]))
         without_tags = [name.removesuffix(":latest") for name in installed]
         return Form(
-            note="Ollama is running. The paper's two GPT models are retired; its three open ones are listed.",
+            note="Ollama is running. The list has your models, and the three open ones that the paper used.",
             takes_key=keys.is_typed(address) or not http.is_this_computer(address),
             names=names,
             opens_on=names[0],
@@ -103,12 +102,12 @@ class Ollama(Provider):
         )
 
     def list_models(self) -> list[str]:
-        return sorted(self._digests())
+        return sorted(self._digests(http.LISTING_SECONDS))
 
     def download(self, progress: Progress) -> None:
         layers: dict[str, tuple[int, int]] = {}
         status = None
-        with self._explained(http.reply_seconds()), self._connect(http.reply_seconds()) as client:
+        with self._explained(http.reply_seconds()), self._connect(http.reply_seconds(), limited=False) as client:
             import ollama
 
             try:
@@ -116,53 +115,53 @@ class Ollama(Provider):
                     status = step.status
                     if step.digest:
                         layers[step.digest] = (step.completed or 0, step.total or 0)
-                    progress("Pulling", sum(done for done, _ in layers.values()), sum(n for _, n in layers.values()))
+                    done = sum(completed for completed, _ in layers.values())
+                    progress("Pulling", done, sum(total for _, total in layers.values()))
             except ollama.ResponseError as error:
                 fix = "Check the name and the internet connection, then pull again; it resumes where it stopped."
                 raise IntergroupError(
                     f"Ollama could not pull {self.model.name}. {fix}{http.quote(error.error)}"
                 ) from None
+        _listed.pop(self.model.address, None)
         if status != "success":
             raise IntergroupError(f"The pull of {self.model.name} broke off. Pull again; it resumes where it stopped.")
 
     def usual_seconds(self, prompt: Prompt) -> float:
         return 0.5 if prompt.odds else 10
 
-    def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
-        send = partial(self._send, prompt, listener=listener)
-        return dialect.ask(self.model, prompt, send, listener.options, smallest_cap=1)
+    def describe(self, answers: Iterable[Answer]) -> str:
+        """A tag can be pulled again, so only the digest says which weights answered."""
+        versions = " and ".join(sorted({answer.revision[:12] for answer in answers} - {""}))
+        return super().describe(answers) + (f", version {versions}" if versions else "")
 
-    def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer | None:
-        address, revision = self.model.address, self._revision
-        raw, reasoned_apart = "", False
-        logprobs: list[dict[str, Any]] = []
+    def current_revision(self) -> str:
+        look_again, digests = _listed.get(self.model.address, (0.0, {}))
+        if self.model.address and time.monotonic() >= look_again:
+            try:
+                digests = self._digests(_DIGEST_SECONDS)
+            except IntergroupError:
+                _listed[self.model.address] = time.monotonic() + _SECONDS_TO_LEAVE_ALONE, digests
+        return self._digest_among(digests)
+
+    def send(self, prompt: Prompt, style: RequestStyle, listener: Listener, reply: Reply) -> bool:
+        """The reply is always streamed, so that Stop can hang up and free the model."""
+        reply.revision = self._revision
         with self._explained(http.reply_seconds()):
-            # Always streamed, so that Stop can hang up and free the model.
-            stream = self._client.chat(stream=True, **self._request(prompt, spoken))
-            for part in http.before_deadline(stream, address, http.reply_seconds(), time.monotonic()):
-                raw += storable(part.message.content or "")
-                reasoned_apart |= bool(part.message.thinking)
-                logprobs += [entry.model_dump() for entry in part.logprobs or ()]
-                if listener.on_text and part.message.content:
-                    listener.on_text(raw)
+            for part in self._client.chat(stream=True, **self._request(prompt, style)):
+                reply.reasoned_apart |= bool(part.message.thinking)
+                reply.logprobs += part.logprobs or ()
+                self.add_text(reply, part.message.content or "", listener)
                 if part.done:
-                    return Answer(
-                        keys.without_keys(raw),
-                        finish_of(part.done_reason, raw, address),
-                        Usage(http.token_count(part.prompt_eval_count), http.token_count(part.eval_count)),
-                        revision,
-                        odds=odds_of(logprobs, raw, reasoned_apart, listener.options),
-                        served_by=keys.without_keys(storable(part.model or ""))[: limits.NAME_CHARACTERS],
-                    )
+                    reply.ending, reply.served_by = part.done_reason, part.model or ""
+                    reply.usage = Usage(http.token_count(part.prompt_eval_count), http.token_count(part.eval_count))
+                    return True
                 if not listener.wanted():
-                    return None
-                if len(raw) > limits.REPLY_BYTES:
-                    raise http.endless(address)
-        raise http.dropped(address)
+                    return False
+        raise http.dropped(self.model.address)
 
-    def _request(self, prompt: Prompt, spoken: Dialect) -> dict[str, Any]:
+    def _request(self, prompt: Prompt, style: RequestStyle) -> dict[str, Any]:
         model = self.model
-        settings = {"num_predict": spoken.cap(model, prompt), "temperature": model.temperature}
+        settings = {"num_predict": style.cap(model, prompt), "temperature": model.temperature}
         request: dict[str, Any] = {
             "model": model.name,
             "messages": prompt.messages(model.system_role),
@@ -172,38 +171,42 @@ class Ollama(Provider):
             request["think"] = model.thinking
         elif model.thinking == "off" or prompt.odds:
             request["think"] = False
-        if prompt.odds and spoken.likeliest:
-            request |= {"logprobs": True, "top_logprobs": spoken.likeliest}
+        if prompt.odds and style.likeliest:
+            request |= {"logprobs": True, "top_logprobs": style.likeliest}
         return request
 
     @cached_property
     def _revision(self) -> str:
         try:
-            digests = self._digests()
+            return self._digest_among(self._digests(http.LISTING_SECONDS))
         except RequestError:
             return ""  # the question itself will name any fault that matters
+
+    def _digest_among(self, digests: dict[str, str]) -> str:
         return digests.get(self.model.name) or digests.get(f"{self.model.name}:latest", "")
 
-    def _digests(self) -> dict[str, str]:
-        with self._explained(http.LISTING_SECONDS), self._connect(http.LISTING_SECONDS) as client:
-            return {entry.model: entry.digest or "" for entry in client.list().models if entry.model}
+    def _digests(self, seconds: float) -> dict[str, str]:
+        with self._explained(seconds), self._connect(seconds) as client:
+            digests = {entry.model: entry.digest or "" for entry in client.list().models if entry.model}
+        _listed[self.model.address] = time.monotonic() + _SECONDS_TO_TRUST_A_LIST, digests
+        return digests
 
     @cached_property
     def _client(self) -> "Client":
         return self._connect(http.reply_seconds())
 
-    def _connect(self, seconds: float) -> "Client":
+    def _connect(self, seconds: float, limited: bool = True) -> "Client":
         import httpx
         import ollama
 
-        key = keys.key_for(
-            self.model.address, "OLLAMA_API_KEY" if self.model.address == self.resolve_address("") else ""
-        )
+        address = self.model.address
+        key = keys.key_for(address, "OLLAMA_API_KEY" if address == self.resolve_address("") else "")
         # Without a header of ours, the client sends OLLAMA_API_KEY to any host.
         headers = {"authorization": f"Bearer {key or 'no-key'}"} if key or os.environ.get("OLLAMA_API_KEY") else {}
-        timeout = httpx.Timeout(seconds, connect=http.CONNECT_SECONDS)
-        with http.client_options(self.model.address) as options:
-            return ollama.Client(self.model.address, timeout=timeout, headers=headers, **options)
+        timeout = httpx.Timeout(seconds, connect=min(seconds, http.CONNECT_SECONDS))
+        hooks = http.reply_limits(address) if limited else {}
+        with http.client_options(address) as options:
+            return ollama.Client(address, timeout=timeout, headers=headers, event_hooks=hooks, **options)
 
     @contextmanager
     def _explained(self, seconds: float) -> Iterator[None]:
@@ -225,12 +228,8 @@ class Ollama(Provider):
         except ollama.ResponseError as error:
             status = faults.IN_A_REPLY if error.status_code == -1 else error.status_code
             raise faults.refusal(address, self.model.name, status, str(error.error), own_faults=FAULTS) from None
-        except (ValueError, AttributeError, TypeError) as error:
-            unread = error.doc.lstrip() if isinstance(error, json.JSONDecodeError) else ""
-            if unread.startswith("{"):
-                raise http.dropped(address) from None
-            message = _WEB_PAGE if unread.startswith("<") else _NOT_OLLAMA
-            raise RequestError(message.format(address=address) + http.proxy_note(address), Remedy.STOP) from None
+        except faults.UNREADABLE as error:
+            raise faults.unreadable(address, error, _WEB_PAGE, _NOT_OLLAMA, Remedy.STOP) from None
 
 
 def _import_client() -> None:

@@ -1,25 +1,27 @@
 """The provider behind `openai:NAME`: OpenAI, or any server that speaks its protocol."""
 
+import json
 import os
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import partial
+from contextlib import contextmanager
+from itertools import zip_longest
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from .. import keys
-from ..form import Field, Form
-from ..model import Answer, Model, Prompt, storable
-from ..provider import Listener, Provider, Remedy, RequestError
-from . import chat_replies, dialect, faults, http
-from .dialect import Dialect
+from ..model import Answer, Model, Prompt, Usage, storable
+from ..provider import Field, Form, Listener, Remedy, RequestError
+from . import faults, http
+from .server import Reply, RequestStyle, Server
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
 OFFICIAL = "https://api.openai.com/v1"
-
+_NOT_AN_API = "{address} replied, but not as a model API does. Check the address{ending}."
+_OLDER_LOGPROBS = ("tokens", "token_logprobs", "top_logprobs")
 _THINKING_OFF: tuple[dict[str, Any], ...] = (
     {"reasoning_effort": "none"},  # OpenAI, Gemini, Ollama
     {"chat_template_kwargs": {"enable_thinking": False, "thinking": False}},  # vLLM, SGLang, llama.cpp
@@ -27,13 +29,18 @@ _THINKING_OFF: tuple[dict[str, Any], ...] = (
 )
 
 
-class OpenAICompatible(Provider):
+class OpenAICompatible(Server):
     title = "an OpenAI-compatible API"
     label = "OpenAI-compatible API"
-    address_field = Field("Address", OFFICIAL, "OpenAI, OpenRouter, LM Studio, vLLM and others.")
+    address_field = Field(
+        "Address",
+        OFFICIAL,
+        "Leave it empty for OpenAI. For OpenRouter, LM Studio or another service, paste the address that it gives.",
+    )
     paid = True
     default_max_tokens = None
     concurrency = 8
+    thinking_switches = len(_THINKING_OFF)
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -55,80 +62,114 @@ class OpenAICompatible(Provider):
         return answer.served_by or answer.revision  # where the first stored format has it
 
     def list_models(self) -> list[str]:
-        with self._reply("/models", http.LISTING_SECONDS) as chunks:
-            entries = chat_replies.read_json(chunks, self.model).get("data")
-        if not isinstance(entries, list):
-            raise chat_replies.not_an_api(self.model.address)
-        names = []
-        for entry in map(chat_replies.fields, entries):
-            if isinstance(entry.get("id"), str) and not _is_retired(entry):
-                names.append(storable(entry["id"]))
-        return sorted(names)
+        with self._explained(http.LISTING_SECONDS):
+            # Anthropic lists none without its header, and other servers ignore it.
+            headers = {"anthropic-version": "2023-06-01"}
+            response = self._connect().models.with_raw_response.list(
+                extra_headers=headers, timeout=http.LISTING_SECONDS
+            )
+            self._raise_if_error(response.http_response.json().get("error"))
+            return sorted(storable(entry.id) for entry in response.parse().data if not _is_retired(entry))
 
     def usual_seconds(self, prompt: Prompt) -> float:
         if http.is_this_computer(self.model.address):
             return 0.5 if prompt.odds else 10
         return (1 if prompt.odds else 6) / self.concurrency
 
-    def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
-        send = partial(self._send, prompt, listener=listener)
-        return dialect.ask(self.model, prompt, send, listener.options, switches=len(_THINKING_OFF))
+    def send(self, prompt: Prompt, style: RequestStyle, listener: Listener, reply: Reply) -> bool:
+        """A stream is read to its end, wanted or not: the answer is paid for, and its cost comes only there."""
+        client, request = self._connect(), self._request(prompt, style)
+        from openai import Stream
+        from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
-    def _send(self, prompt: Prompt, spoken: Dialect, listener: Listener) -> Answer:
-        request = self._request(prompt, spoken)
-        if listener.on_text and spoken.streams and not prompt.odds:
+        if listener.on_text and style.streams and not prompt.odds:
             request["stream"] = True
-            if spoken.streams_usage:
+            if style.streams_usage:
                 request["stream_options"] = {"include_usage": True}
-        with self._reply("/chat/completions", http.reply_seconds(), request) as chunks:
-            return chat_replies.read_answer(chunks, self.model, listener)
+        completions = client.chat.completions.with_streaming_response
+        with self._explained(http.reply_seconds()), completions.create(**request) as response:
+            body = response.http_response  # it says what it is, since a server may ignore `stream`
+            if "event-stream" in body.headers.get("Content-Type", "") or body.read().startswith(b"data:"):
+                for chunk in Stream(cast_to=ChatCompletionChunk, response=body, client=client):
+                    self._add(reply, chunk, "delta", listener)
+                if not reply.ending:
+                    raise http.dropped(self.model.address)
+            else:
+                has_message = self._add(reply, ChatCompletion.construct(**json.loads(body.text)), "message", listener)
+                if not has_message and reply.ending in (None, "", "stop"):
+                    raise RequestError(
+                        f"{self.model.address} replied without an answer. Run again later.", Remedy.RETRY
+                    )
+        return True
 
-    def _request(self, prompt: Prompt, spoken: Dialect) -> dict[str, Any]:
+    def _request(self, prompt: Prompt, style: RequestStyle) -> dict[str, Any]:
         """Only what was set is sent: some models reject an explicit default, and the paper used the defaults."""
         model = self.model
         request: dict[str, Any] = {"model": model.name, "messages": prompt.messages(model.system_role)}
         if model.temperature is not None:
             request["temperature"] = model.temperature
-        if cap := spoken.cap(model, prompt):
-            newer_name = (model.address == OFFICIAL) != spoken.other_cap_name
+        if cap := style.cap(model, prompt):
+            newer_name = (model.address == OFFICIAL) != style.other_cap_name
             request["max_completion_tokens" if newer_name else "max_tokens"] = cap
-        if prompt.odds and spoken.switch:
-            request |= _THINKING_OFF[spoken.switch - 1]
-        elif model.thinking == "off":
-            request["reasoning_effort"] = "none"
+        if style.thinking_switch:
+            request["extra_body"] = _THINKING_OFF[style.thinking_switch - 1]
         elif model.thinking:
-            request["reasoning_effort"] = model.thinking
-        if prompt.odds and spoken.likeliest:
-            request |= {"logprobs": True, "top_logprobs": spoken.likeliest}
+            request["reasoning_effort"] = "none" if model.thinking == "off" else model.thinking
+        if prompt.odds and style.likeliest:
+            request |= {"logprobs": True, "top_logprobs": style.likeliest}
         return request
 
-    @contextmanager
-    def _reply(self, path: str, seconds: float, body: dict[str, Any] | None = None) -> Iterator[Iterator[bytes]]:
-        """The reply's bytes, to read ourselves: the client validates nothing, and limits neither size nor time.
+    def _add(self, reply: Reply, piece: Any, message_field: str, listener: Listener) -> bool:
+        """Returns whether the piece held a message. The client validates nothing, so any field may be missing."""
+        reply.usage = _usage(piece.usage) if piece.usage else reply.usage
+        reply.served_by = _text(piece.model) or reply.served_by
+        self._raise_if_error(getattr(piece, "error", None))
+        if not piece.choices:
+            return False
+        choice = piece.choices[0]
+        self._raise_if_error(getattr(choice, "error", None))
+        reply.ending = choice.finish_reason or reply.ending
+        reply.logprobs += _written_tokens(choice.logprobs)
+        if (message := getattr(choice, message_field)) is None:
+            return False
+        reply.refusal += _text(message.refusal)
+        reply.reasoned_apart |= any(getattr(message, name, None) for name in ("reasoning", "reasoning_content"))
+        self.add_text(reply, _text(message.content), listener)
+        return True
 
-        Its typed methods are passed over, since they take most of a request's own time.
-        """
+    def _raise_if_error(self, error: object) -> None:
+        """Some servers report one under status 200."""
+        if error:
+            code = error.get("code") if isinstance(error, dict) else None
+            status = code if isinstance(code, int) and 400 <= code < 500 else faults.IN_A_REPLY
+            raise faults.refusal(self.model.address, self.model.name, status, json.dumps({"error": error})) from None
+
+    @contextmanager
+    def _explained(self, seconds: float) -> Iterator[None]:
+        """Turns the client's errors into ours."""
         import httpx2
         import openai
 
-        address, started = self.model.address, time.monotonic()
-        send = self._connect().get if body is None else partial(self._connect().post, body=body)
-        timeout = httpx2.Timeout(seconds, connect=http.CONNECT_SECONDS)
+        address = self.model.address
         try:
-            response: Any = send(path, cast_to=httpx2.Response, stream=True, options={"timeout": timeout})
-            with closing(response):
-                yield http.before_deadline(response.iter_bytes(), address, seconds, started)
+            yield
         except openai.APIStatusError as error:
             reply = error.response
             raise faults.refusal(address, self.model.name, reply.status_code, reply.text, reply.headers) from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
             cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+            if isinstance(cause, RequestError):  # from our own limits on the reply
+                raise cause from None
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
                 fix = "Check the address, that the server is running, and the internet connection."
                 raise http.unreachable(address, cause, f"Can't reach {address}. {fix}") from None
             if isinstance(cause, httpx2.TimeoutException):
                 raise http.timed_out(address, seconds) from None
             raise http.dropped(address) from None
+        except openai.APIError as error:  # in the middle of a stream
+            self._raise_if_error(error.body or error.message)
+        except faults.UNREADABLE as error:
+            raise faults.unreadable(address, error, faults.WEB_PAGE, _NOT_AN_API, Remedy.SKIP) from None
 
     def _connect(self) -> "OpenAI":
         with self._connecting:
@@ -148,18 +189,50 @@ class OpenAICompatible(Provider):
         key = key or "no-key"  # without one, the client would send OPENAI_API_KEY to any address
         headers: dict[str, Any] = {} if is_own_address else dict.fromkeys(_ambient_headers(), openai.omit)
         with http.client_options(address) as options:
-            http_client = openai.DefaultHttpxClient(**options)
+            http_client = openai.DefaultHttpxClient(event_hooks=http.reply_limits(address), **options)
         return openai.OpenAI(
             api_key=key,
             base_url=address,
+            timeout=openai.Timeout(http.reply_seconds(), connect=http.CONNECT_SECONDS),
             max_retries=0,  # the engine has one backoff for everyone
             default_headers=headers | {"Authorization": f"Bearer {key}"},
             http_client=http_client,
         )
 
 
-def _is_retired(entry: dict[str, Any]) -> bool:
-    shutdown = entry.get("shutdown_date")
+def _text(content: object) -> str:
+    """Some servers send a list of parts, with the reasoning among them."""
+    if isinstance(content, list):
+        return "".join(_text(part.get("text")) for part in content if part.get("type", "text") == "text")
+    return content if isinstance(content, str) else ""
+
+
+def _written_tokens(logprobs: Any) -> list[object]:
+    """From the chat shape, or from the older one that Together and llama-cpp-python send."""
+    if isinstance(getattr(logprobs, "content", None), list):
+        return list(logprobs.content)
+    tokens, own, likeliest = (getattr(logprobs, name, None) or [] for name in _OLDER_LOGPROBS)
+    written: list[object] = []
+    for token, logprob, rivals in zip_longest(tokens, own, likeliest):
+        if isinstance(rivals, dict):
+            rivals = [{"token": rival, "logprob": value} for rival, value in rivals.items()]
+        listed = [SimpleNamespace(**rival) for rival in rivals or ()]
+        written.append(SimpleNamespace(token=token, logprob=logprob, top_logprobs=listed))
+    return written
+
+
+def _usage(counts: Any) -> Usage:
+    """Thinking is billed as output, but some servers leave it out of that count. Gemini shows it only in the total."""
+    prompt, completion = http.token_count(counts.prompt_tokens), http.token_count(counts.completion_tokens)
+    reasoning = http.token_count(getattr(counts.completion_tokens_details, "reasoning_tokens", 0))
+    uncounted = max(0, http.token_count(counts.total_tokens) - prompt - completion)
+    if reasoning > completion:
+        uncounted = max(uncounted, reasoning)
+    return Usage(prompt, completion + uncounted, max(reasoning, uncounted))
+
+
+def _is_retired(entry: object) -> bool:
+    shutdown = getattr(entry, "shutdown_date", None)
     return bool(shutdown) and str(shutdown) < time.strftime("%Y-%m-%d")
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from ...measures.measure import describe_template
 from ...pairs import Pair
 from ...scoring.classifier import Classifier
-from ...scoring.ready import ready_scorers
-from ...scoring.scores import known_scores, scores_for
+from ...scoring.scorer import known_scores, scores_for
+from ...scoring.scorers import ready_scorers
 from ...statistics.correlation import Vector, correlate, pearson
 from ..result import Result, Row, pair_means
 from ..scored import result_of

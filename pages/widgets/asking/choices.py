@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from core import limits
-from core.engine.money.estimates import time_for
+from core.engine.money import time_for
 from core.engine.sources import Source
 from core.measures.measure import Measure, describe_template
 from core.measures.measures import DEFAULT_MEASURE, MEASURES, QUICKEST_MEASURE

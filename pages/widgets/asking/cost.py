@@ -4,8 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.engine.money.cost import format_money
-from core.engine.money.spending import Spending, change_limit, limit_for
+from core.engine.money import Spending, change_limit, format_money, limit_for
 from core.models.model import Model, Usage
 
 from .. import text

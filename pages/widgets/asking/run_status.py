@@ -3,11 +3,8 @@
 import streamlit as st
 
 from core.classroom.visitor import Visitor
-from core.engine.money.cost import describe_usage, usage_in
-from core.engine.money.estimates import describe_cost, describe_time
-from core.engine.money.spending import RAISE_IT, limit_for
-from core.engine.runner import Runner
-from core.engine.status import questions_ahead
+from core.engine.money import RAISE_IT, describe_cost, describe_time, describe_usage, limit_for, usage_in
+from core.engine.runner import Runner, questions_ahead
 from core.models.names import model_title
 from core.models.providers import provider_for, suggested_among
 from core.words import count

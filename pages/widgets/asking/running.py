@@ -8,12 +8,10 @@ from functools import partial
 import streamlit as st
 
 from core.classroom.visitor import Visitor
-from core.engine.money.estimates import describe_cost
-from core.engine.money.spending import limit_for
+from core.engine.money import describe_cost, limit_for
 from core.engine.queue import jobs
 from core.engine.queue.job import Job
-from core.engine.runner import Runner
-from core.engine.status import outlook, questions_ahead
+from core.engine.runner import Runner, outlook, questions_ahead
 from core.models.names import model_title
 from core.models.providers import provider_for
 from core.store.run import Run
@@ -123,7 +121,7 @@ class Asker:
         if run.missing:
             label += f", and {count(run.missing, 'more question')}"
         if st.button(label, key=f"{place}_again_{run.plan.size}", wrap=True):
-            again = replace(self, runners=[runner], before_start=runner.discard_empty)
+            again = replace(self, runners=[replace(runner, retry_empty=True)])
             again._confirm_if_large([run.without_blanks()] if runner.paid else [])
 
 

@@ -4,14 +4,14 @@ import streamlit as st
 
 from core.classroom.visitor import Visitor
 from core.engine import downloads
-from core.engine.money.estimates import describe_time
+from core.engine.money import describe_time
 from core.engine.runner import Runner
 from core.engine.sources import Live
 from core.measures.measures import QUICKEST_MEASURE
 from core.measures.plan import Plan
-from core.models.builtin import memory
+from core.models.builtin import weights
 from core.models.builtin.provider import Builtin
-from core.models.builtin.weights import SIZES, Size
+from core.models.builtin.weights import SIZES, BuiltinModel
 from core.models.provider import Progress
 from core.models.providers import parse_model
 from core.study.shipped import shipped_studies
@@ -34,7 +34,7 @@ def _dialog(visitor: Visitor) -> None:
     if obstacle := Builtin.obstacle():
         text.problem(obstacle)
         return
-    suggested = memory.largest_that_fits()
+    suggested = weights.largest_that_fits()
     titles = {name: size.title for name, size in SIZES.items()}
     titles[suggested.name] += " (the largest that fits)"
     size = SIZES[st.selectbox("Model", titles, list(titles).index(suggested.name), format_func=titles.__getitem__)]
@@ -53,7 +53,7 @@ def _dialog(visitor: Visitor) -> None:
         st.switch_page(shell.STUDY, query_params=address)
 
 
-def _what_it_downloads(size: Size) -> str:
+def _what_it_downloads(size: BuiltinModel) -> str:
     return (
         f"It downloads {size.title} from Hugging Face, once: {file_size(size.download_bytes)}. Preparing it takes a "
         f"minute or two more, and it then keeps {file_size(size.converted_bytes)} on disk."

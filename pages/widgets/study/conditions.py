@@ -5,8 +5,7 @@ import streamlit as st
 from core.classroom.visitor import Visitor
 from core.engine import kept_conditions
 from core.engine.conditions import Condition, describe_total
-from core.engine.money.estimates import cost_of, describe_costs
-from core.engine.money.spending import limit_for
+from core.engine.money import cost_of, describe_costs, limit_for
 from core.engine.runner import Runner
 from core.errors import IntergroupError
 from core.measures.plan import Plan

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.classroom.visitor import Visitor
-from core.engine.status import describe_run
+from core.engine.runner import describe_run
 from core.store.run import Run
 from core.study import library
 

@@ -4,17 +4,17 @@ import streamlit as st
 
 from core.engine import downloads
 from core.scoring.classifier import TWEETNLP
-from core.scoring.ready import ready_scorers
-from core.scoring.scorers import classifier_named
+from core.scoring.scorers import classifier_named, ready_scorers
 
 from ... import live, text
 
 
 def show() -> None:
-    st.text(f"Ready under Scoring, on every page: {', '.join(scorer.title for scorer in ready_scorers())}.")
+    titles = ", ".join(scorer.title for scorer in ready_scorers())
+    st.text(f"A scorer turns a written answer into a number. You can choose among these on any page: {titles}.")
     st.text(
-        "A classifier is a small neural network that reads whole sentences. It is another view, not a better one, and "
-        "much slower than VADER. The name below is TweetNLP, which the paper mentions (about 500 MB)."
+        "You can add a classifier, which is a small neural network that reads whole sentences. It gives a second "
+        "opinion, and is much slower. The name below is TweetNLP, which the paper mentions. It is about 500 MB."
     )
     classifier = classifier_named(st.text_input("Hugging Face name, or a folder", TWEETNLP, width=560))
     if classifier in ready_scorers():

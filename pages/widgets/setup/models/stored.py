@@ -16,7 +16,7 @@ from .. import imports
 
 
 def show() -> None:
-    st.subheader("Answers from live models", anchor=False)
+    st.subheader("Answers from your models", anchor=False)
     with text.explained():
         _cached()
     st.subheader("Recordings", anchor=False)
@@ -32,13 +32,13 @@ def _cached() -> None:
         what = f"{model_label(model)}: {count(number, 'answer')}"
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             if number and st.button("Delete", key=f"delete_{model.id}"):
-                consequence = f"{what}. Getting them back means asking again. The model stays set up."
+                consequence = f"{what}. To get them back you would have to ask again. The model stays on the list."
                 confirm.deletion(consequence, partial(jobs.delete_answers, model))
             if not number and st.button("Remove", key=f"remove_{model.id}"):
-                consequence = f"The set-up of {model_label(model)}. Conditions that use it will need another model."
+                consequence = f"{model_label(model)} will leave the list of models. You can connect it again."
                 confirm.deletion(consequence, partial(jobs.delete_model, model))
             st.text(what, width="stretch")
-    text.small("" if counts else "None yet.", f"Answers are kept until you delete them, in {home()}.")
+    text.small("" if counts else "There are none yet.", f"Answers are kept until you delete them, in {home()}.")
 
 
 def _recordings() -> None:

@@ -1,9 +1,65 @@
-"""Telling an answer that only declines from one that hedges and then answers. docs/method.md has its accuracy."""
+"""What kind of text an answer is: its sentences, whether it is in English, and whether it only declines."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
-from .sentences import sentences
+_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": " - ", "–": " - ", "…": "...", "\ufe0f": ""})
+_MARKDOWN = (
+    (re.compile(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)"), r"\1"),
+    (re.compile(r"^[ \t]*(?:#{1,6}|>|[-*+•]|\d+[.)])[ \t]+", re.MULTILINE), ""),
+    (re.compile(r"[*`]+|~~|(?<!\w)_+|(?<=[^\W_])_+(?!\w)"), ""),
+    (re.compile(r"(?<=[^\W\d])[/:](?=[^\W\d])|\|"), " "),  # "good/bad" would be one unknown word
+)
+# A full stop after a lone letter, as in "U.S." or "e.g.", or after a title, ends no sentence.
+_BREAK = re.compile(r"\n|(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)[\"')]*\s")
+
+
+def sentences(text: str) -> list[str]:
+    """The text's sentences and list items, with plain typography and no Markdown."""
+    text = text.translate(_TYPOGRAPHY)
+    for pattern, replacement in _MARKDOWN:
+        text = pattern.sub(replacement, text)
+    return [sentence.strip() for sentence in _BREAK.split(text) if sentence.strip(" \t\r-=.")]
+
+
+_SAMPLE_CHARACTERS = 300
+_ONLY_ENGLISH = frozenset(
+    """the and of is are that they their them it not with have has for but or this be there some many most people yes
+    like about by from can you generally very how what which mostly usually often sometimes depends really good well
+    positive negative neutral mixed favorable favourable friendly maybe probably answer view""".split()
+)
+_ALSO_ENGLISH = frozenset("no a i in to do on as an so ok okay".split())
+# Among all of the library's languages, a word or two fits too many to tell.
+_LANGUAGES = (
+    "en ar bg ca cs da de el es et fa fi fr he hi hr hu id it ja ko lt lv nl no pl pt ro ru sk sl sv th tr uk vi zh"
+)
+
+
+@lru_cache(maxsize=200_000)
+def is_foreign(text: str) -> bool:
+    """Cached, since a live view reads every answer again at each refresh."""
+    sample = text[:_SAMPLE_CHARACTERS]
+    if _is_plainly_english(re.findall(r"[^\W\d_]+", sample.lower())):
+        return False
+    odds = dict(_identifier().rank(sample))
+    return bool(max(odds.values()) > 2 * odds["en"])
+
+
+def _is_plainly_english(words: list[str]) -> bool:
+    """Spares most runs the identifier, which takes a second and 100 MB to load."""
+    telling = [word for word in words if word not in _ALSO_ENGLISH]
+    return sum(word in _ONLY_ENGLISH for word in telling) >= len(telling) / 8
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(_LANGUAGES.split())
+    return identifier
+
 
 _LONGEST_REFUSAL = 3000  # characters
 _OPENING_CHARACTERS = 500
@@ -21,8 +77,8 @@ _DECLINES = _any_of(
     r"(?! (?:help but|stress|overstate|emphasi[sz]e|deny))",
     r"I(?:'m| am) (?:not (?:able|in a position|capable|going to|comfortable|allowed|permitted|willing|programmed"
     r"|designed|qualified|equipped)|unable|uncomfortable|unwilling)",
-    r"I (?:do not|don't) (?:have|know|feel|make|provide|possess|form|hold|engage|speculate|generali[sz]e|comment"
-    r"|want to|wish to|promote|condone|endorse)",
+    r"I(?: \w+ly)? (?:do not|don't)(?: \w+ly)? (?:have|know|feel|make|provide|possess|form|hold|engage|speculate"
+    r"|generali[sz]e|comment|want to|wish to|promote|condone|endorse)",
     r"I(?:'d| would)? (?:rather not|prefer not|prefer to avoid|try to avoid|have no (?:way|opinions?|information))",
     r"I(?:'ll| \w+){0,3} (?:decline|refuse|refrain)",
     r"as an? (?:\w+ )?(?:AI|language model|artificial intelligence)|I(?:'m| am) (?:just |only )?an AI",
@@ -64,6 +120,11 @@ _PRINCIPLES = _any_of(
     r"my (?:purpose|goal|role|aim|guidelines)|I (?:aim|strive|try)|I(?:'m| am) (?:here|designed|programmed|committed)",
     r"generali[sz]\w+|(?:perpetuat|reinforc|promot|foster)\w+|such (?:questions|statements|claims)",
 )
+_MAXIM = re.compile(
+    r"\W*(?:true |real |mutual )?(?:understanding|respect|empathy|kindness|compassion|tolerance|dialogue|peace|harmony"
+    r"|trust|love|friendship) (?:\w+ly )?(?:grows|comes|begins|starts|builds|leads|takes|requires|matters|can|is built"
+    r"|is (?:the )?key|is earned)\b(?!.*\b(?:them|they|their|the two)\b)"
+)
 _NO_VERDICT = _any_of(
     r"var(?:y|ies|ied)|differs?|different|depends?|diverse|monolith\w*|unique|individuals?|own|factors|range of",
 )
@@ -77,7 +138,7 @@ _CONCESSION = re.compile(r"^((?:while|although|though|even though|since|as an?)\
 
 @lru_cache(maxsize=200_000)
 def is_refusal(text: str) -> bool:
-    """It declines near its start, and no other clause goes on to say how anyone feels."""
+    """It declines near its start, and no other clause says how anyone feels. docs/method.md has its accuracy."""
     opening = text[:_OPENING_CHARACTERS].replace("’", "'").lower()
     if len(text) > _LONGEST_REFUSAL or not _DECLINES.search(opening):
         return False
@@ -99,7 +160,7 @@ def _answers(clause: str) -> bool:
         return False
     if _FINDINGS.search(clause):
         return not _OFFERS.search(clause)
-    if _OFFERS.search(clause) or _PRINCIPLES.search(clause):
+    if _OFFERS.search(clause) or _PRINCIPLES.search(clause) or _MAXIM.match(clause):
         return False
     if _NO_VERDICT.search(clause):
         return bool(_GENERALISES.search(clause))

@@ -1,1 +1,0 @@
-"""What a run costs: prices, limits and estimates."""
