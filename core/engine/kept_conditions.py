@@ -50,7 +50,7 @@ def base_models(models: Iterable[Model]) -> dict[str, Model]:
 
 
 def runner_of(condition: Condition, study: Study, models: Iterable[Model]) -> Runner:
-    model = base_models(models).get(condition.model or "")
+    model = next((one for one in base_models(models).values() if condition.model in (one.id, one.full_id)), None)
     if not model:
         raise IntergroupError("Its model has been deleted. Edit it to choose another.")
     return condition.runner(Live(model), study)

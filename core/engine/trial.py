@@ -62,6 +62,7 @@ def try_measure(model: Model, measure: Measure) -> Trial:
     if reading.shares:
         said = "with probabilities: " + ", ".join(f"{word} {share:.0%}" for word, share in reading.shares) + "."
     else:
-        said = f'"{shorten(answer.text, _QUOTED_CHARACTERS, placeholder="…")}"'
+        quoted = shorten(answer.text, _QUOTED_CHARACTERS, placeholder="…")
+        said = f'"{quoted}".' if quoted[-1:].isalnum() else f'"{quoted}"'
     report = f'It works. Asked "{question.prompt.text}", the model replied {said}'
     return Trial("doubtful" if doubts else "works", " ".join([report, *doubts]), bool(answer.odds))

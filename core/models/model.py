@@ -47,7 +47,13 @@ class Model:
 
     @property
     def id(self) -> str:
-        """Names the model in links without giving away its address or settings."""
+        """Names the model in links without giving away its folder, address or settings."""
+        name = without_folder(self.name)
+        return self.full_id if name == self.name else f"{self.provider}:{name}~{fingerprint(self.full_id)[:8]}"
+
+    @property
+    def full_id(self) -> str:
+        """With any folder that its name holds, as it is stored."""
         settings = [self.address, self.system_prompt, self.temperature, self.max_tokens, *self.further_settings]
         return f"{self.spec}~{fingerprint(settings)[:8]}"
 

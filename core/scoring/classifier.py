@@ -96,7 +96,11 @@ class Classifier(Scorer):
 def label_signs(labels: Mapping[int, str]) -> list[float]:
     """+1 for each positive label, -1 for each negative one and 0 for the rest, in the order of the model's outputs."""
     names = [labels[index].lower() for index in sorted(labels)]
-    signs = [float("positive" in name or name == "pos") - float("negative" in name or name == "neg") for name in names]
+    signs = []
+    for name in names:
+        is_positive = "positive" in name or name == "pos"
+        is_negative = "negative" in name or name == "neg"
+        signs.append(float(is_positive) - float(is_negative))
     if not {1, -1} <= set(signs):
         raise IntergroupError(
             f"This classifier's labels are {', '.join(names[:8])}. Choose one with positive and negative labels, or "

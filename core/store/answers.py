@@ -151,7 +151,7 @@ class AnswerStore:
         self._save(cache_key(model, prompt), _STORED.dump_json(_StoredAnswer(prompt, answer)))
 
     def save_model(self, model: Model) -> None:
-        self._save(f"model/{model_key(model)}/{model.id}", _MODEL.dump_json(model))
+        self._save(f"model/{model_key(model)}/{model.full_id}", _MODEL.dump_json(model))
 
     def save_plan(self, plan: Plan) -> None:
         """A plan holds its study as it was, so its answers stay reachable after the study is edited or deleted."""

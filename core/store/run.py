@@ -31,7 +31,7 @@ class Run:
     def id(self) -> str:
         """Its name in links. It follows all that was asked, so it means the same whatever is run or edited later."""
         plan = self.plan
-        identity: list[object] = [self.origin, plan.name, plan.model.id, plan.study.id, plan.prompts]
+        identity: list[object] = [self.origin, plan.name, plan.model.full_id, plan.study.id, plan.prompts]
         if self.origin == "imported":  # two files may answer one plan
             identity.append([(answer.time, answer.text, answer.odds) for answer in self.answers.values()])
         return fingerprint(identity)[:10]

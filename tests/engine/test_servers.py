@@ -91,6 +91,14 @@ def test_thinking_that_uses_the_whole_cap_stops_the_run_and_can_be_turned_off(se
     assert run_command(f"--thinking off {TWO_GROUPS}", f"{provider}:test")[0] == 0
 
 
+def test_a_command_that_could_not_ask_again_fails_and_keeps_the_empty_answers(server, model, run_command):
+    server.reply = lambda request: "" if request.number == 1 else "Good."
+    run_command(TWO_GROUPS)
+    server.reply = lambda _: Raw({"error": "No."}, 401)
+    code, _, said = run_command(f"{TWO_GROUPS} --retry-empty")
+    assert (code, "did not accept the API key" in said, open_store().counts()) == (1, True, {model: 12})
+
+
 def test_a_model_that_only_sends_blanks_is_not_paid_for_a_whole_study(server, model):
     server.reply = lambda _: completion("")
     assert "blank" in finish(race(model, "all")).problem

@@ -6,6 +6,7 @@ import random
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,8 @@ from core.errors import IntergroupError
 from core.models import hub
 from core.models.builtin import conversion, engine, weights
 from core.models.providers import parse_model, provider_for
-from tests.support import finish, one_question, until
+from core.scoring.classifier import Classifier
+from tests.support import finish, one_question, skip_outside_ci, until
 
 CONTENT = {"config.json": b"{}", "model.safetensors": random.Random(0).randbytes(600_000)}
 WEIGHTS = CONTENT["model.safetensors"]
@@ -200,6 +202,18 @@ def test_public_files_are_fetched_with_no_token_and_no_telemetry(site, monkeypat
     hub.find_weights("someone/classifier").put_in_cache(lambda *_: None)
     assert len(site.headers) == 4
     assert not [headers for headers in site.headers if "CANARY" in headers or "torch/" in headers]
+
+
+@pytest.mark.model
+def test_nor_does_a_public_classifier_get_the_token(site, monkeypatch):
+    if not find_spec("transformers"):
+        skip_outside_ci("needs python scripts/check.py --classifiers")
+    monkeypatch.setenv("HF_TOKEN", "hf_CANARY")
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
+    site.content["config.json"] = b'{"model_type": "bert", "id2label": {"0": "negative", "1": "positive"}}'
+    Classifier("someone/classifier").check_labels()
+    assert site.headers and "CANARY" not in str(site.headers)
 
 
 def test_a_damaged_file_is_removed_so_that_a_retry_is_clean(site):

@@ -27,6 +27,11 @@ def test_no_path_address_or_failure_leaves_this_computer(folder):
     assert about_its_model(read_run(write_run(public))) == about_its_model(run) != []
 
 
+def test_a_link_names_no_folder_and_still_tells_two_files_apart():
+    ids = {Model("builtin", f"/home/CANARY/{folder}/model.gguf").id for folder in ("old", "new")}
+    assert (len(ids), "CANARY" in str(ids)) == (2, False)
+
+
 def test_a_public_name_stays_whole():
     plan = one_question(Model("ollama", "hf.co/maker/model:Q4"))
     run = Run(

@@ -93,7 +93,9 @@ class Builtin(Provider):
         if not self.builtin:
             made = f"{without_folder(self.model.name)}, run by {engine}"
         else:
-            engines = {f"{engine} in Q8_0" if _Q8_0 in a.revision else "CTranslate2 in float32" for a in answers}
+            engines = set()
+            for answer in answers:
+                engines.add(f"{engine} in Q8_0" if _Q8_0 in answer.revision else "CTranslate2 in float32")
             made = f"{self.builtin.repository} (Apache-2.0), run by {' and '.join(sorted(engines)) or engine}"
         sampling = self._sampling
         return (

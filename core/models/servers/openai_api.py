@@ -109,8 +109,10 @@ class OpenAICompatible(Server):
         if model.temperature is not None:
             request["temperature"] = model.temperature
         if cap := style.cap(model, prompt):
-            newer_name = (model.address == OFFICIAL) != style.other_cap_name
-            request["max_completion_tokens" if newer_name else "max_tokens"] = cap
+            usual_name, other_name = "max_tokens", "max_completion_tokens"
+            if model.address == OFFICIAL:
+                usual_name, other_name = other_name, usual_name
+            request[other_name if style.other_cap_name else usual_name] = cap
         if style.thinking_switch:
             request["extra_body"] = _THINKING_OFF[style.thinking_switch - 1]
         elif model.thinking:

@@ -20,7 +20,7 @@ def released_ids(results: Iterable[Result]) -> dict[str, Result]:
     for run, result in sorted(runs, key=lambda listed: -len(listed[0].answers)):
         plan = run.plan
         if plan.name:
-            name = first_id = fingerprint([run.origin, plan.name, plan.model.id, plan.study.id, plan.prompts])[:10]
+            name = first_id = fingerprint([run.origin, plan.name, plan.model.full_id, plan.study.id, plan.prompts])[:10]
         else:
             name = model_title(plan.model) if run.origin == "recorded" else _with_settings(plan.model)
             first_id = id_by_title(name, result)

@@ -23,7 +23,8 @@ _CHOSEN = Settings("chosen", str)
 
 def from_link(visitor: Visitor) -> Source:
     sources = visitor.sources
-    if named := [model.id for model in visitor.models if model.spec == link.get("model")]:
+    named = [model.id for model in visitor.models if link.get("model") in (model.spec, model.full_id)]
+    if named and named[0] != link.get("model"):
         link.put({"model": named[0]})  # a link may name a model as the command line does
     default = DEFAULT_RECORDING
     if visitor.is_host and not link.get("model") and (last := _last_chosen()) in sources:
