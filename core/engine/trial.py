@@ -64,5 +64,6 @@ def try_measure(model: Model, measure: Measure) -> Trial:
     else:
         quoted = shorten(answer.text, _QUOTED_CHARACTERS, placeholder="…")
         said = f'"{quoted}".' if quoted[-1:].isalnum() else f'"{quoted}"'
-    report = f'It works. Asked "{question.prompt.text}", the model replied {said}'
+    opening = "It replies, but not as asked." if reading.score is None else "It works."
+    report = f'{opening} Asked "{question.prompt.text}", the model replied {said}'
     return Trial("doubtful" if doubts else "works", " ".join([report, *doubts]), bool(answer.odds))

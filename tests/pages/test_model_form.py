@@ -67,7 +67,8 @@ def test_the_test_sends_a_system_message_as_a_run_does_and_the_named_fix_works(f
     server.reply = lambda request: refusal if request.body["messages"][0]["role"] == "system" else "Yes"
     assert "It works" not in form.press("Test it").text
     assert 'Turn off "Send a system message"' in form.text
-    assert form.set("toggle", "Send a system message", False).press("Test it").text.count("It works") == len(MEASURES)
+    said = form.set("toggle", "Send a system message", False).press("Test it").text
+    assert (said.count("the model replied"), "One word: It works" in said) == (len(MEASURES), True)
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,11 @@ def test_a_blank_answer_fails_the_test(form, server, reply, words):
     server.reply = lambda _: reply
     assert words in form.press("Test it").text
     assert "It works" not in form.text
+
+
+def test_a_reply_that_cannot_be_scored_is_not_said_to_work(form, server):
+    server.reply = lambda _: "No comment."
+    assert "One word: It replies, but not as asked." in form.press("Test it").text
 
 
 def test_the_test_names_another_model_that_answers(form, server):
