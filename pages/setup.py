@@ -8,7 +8,6 @@ from pages.widgets.setup.editors import poll_form, study_form
 from pages.widgets.setup.models import model_form, scorer_form, stored
 from pages.widgets.setup.selection import read_selection
 
-linked_poll = link.get("poll")  # before the page is opened, which brings the last page's along
 visitor = shell.open_page("Setup").visitor
 if not visitor.is_host:
     text.good_news("Your host sets up the models, studies and polls. Everything that they allow is on the other pages.")
@@ -23,8 +22,10 @@ tabs = {
     "class": "Class",
 }
 if visitor.classroom:
+    st.session_state["has_hosted"] = True  # so that closing the class stays on its section
+if st.session_state.get("has_hosted"):
     tabs = {"class": tabs["class"]} | tabs  # first, and so the default
-selection = read_selection(tabs, linked_poll)
+selection = read_selection(tabs)
 tab = selection.tab
 link.switch("Section", "tab", tabs, tab, label_visibility="collapsed")
 

@@ -83,7 +83,7 @@ def _add_study_commands(commands: _Commands) -> None:
 
 def _add_poll(commands: _Commands) -> None:
     poll = commands.add_parser("poll", help="print a poll file as it is understood")
-    poll.add_argument("file", metavar="FILE", type=Path, help="CSV, TSV, xlsx, SPSS, Stata or a printed table")
+    poll.add_argument("file", metavar="FILE", type=Path, help="CSV, a workbook, SPSS, Stata or a printed table")
     poll.add_argument("--study", help="match its groups to this study's, and print their codes")
     poll.add_argument("--swap", action="store_true", help="swap who rates whom")
     poll.add_argument("--scale", nargs=2, type=float, metavar=("LOW", "HIGH"), help="the ends of the rating scale")
@@ -94,11 +94,12 @@ def _add_poll(commands: _Commands) -> None:
     survey.add_argument("--ratings", metavar="COLUMN", nargs="+", help="each rates the group that it names", **_MANY)
     survey.add_argument("--weight", metavar="COLUMN", default="", help='each respondent\'s weight, or "none"')
     survey.add_argument("--name", metavar="TEXT=GROUP", nargs="+", type=_name, help="such as 1=Asian", **_MANY)
-    survey.add_argument("--answer", metavar="WORDS=N", nargs="+", type=_answer, help='such as "Very warm=5"', **_MANY)
+    survey.add_argument("--answer", metavar="ANSWER=N", nargs="+", type=_answer, help="as Warm=5 or 99=none", **_MANY)
     survey.add_argument("--missing", choices=("skip", "keep"), default="", help="numbers outside the proposed scale")
 
     table = poll.add_argument_group("where a file can be read in two ways")
     table.add_argument("--sheet", metavar="NAME", default="", help="the workbook's sheet that holds the poll")
+    table.add_argument("--encoding", metavar="NAME", default="", help="how its letters are stored, such as cp1251")
     table.add_argument("--target", metavar="COLUMN", default="", help='the groups that are rated, or "headings"')
     table.add_argument("--value", metavar="COLUMN", default="", help="the figure")
     table.add_argument("--rows", choices=("respondents", "figures"), default="", help="what each row holds")

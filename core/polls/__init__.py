@@ -1,1 +1,1 @@
-"""Reading a poll as people keep it: files/ gives rows of cells, which tables/ or surveys/ turns into figures."""
+"""Reading a poll as people keep it: bytes give sheets, a sheet a table, and a table one figure for each pair."""

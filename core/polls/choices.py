@@ -1,22 +1,27 @@
-"""What a file leaves open, and how the user settles it."""
+"""What a file leaves open, how the user settles it, and the reading that results."""
 
-import shlex
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from ..study.study import fold
+from ..errors import IntergroupError
+from ..pairs import Pair
+from ..study.study import Poll, Study, fold
+from ..words import count
+from .words import key
 
-Setting = Literal["sheet", "rater", "target", "value", "rows", "weight"]
+Scale = tuple[float, float]
 
 HEADINGS = "headings"  # as the target: the groups that are rated stand across the top
-NONE = "none"  # as the weight, or as a worded answer's number
+NONE = "none"  # as the weight, or as an answer's number
 
 
 @dataclass(frozen=True)
 class Choices:
-    """Each is a flag of `intergroup poll`. The reader proposes whatever is left empty."""
+    """Each but the last is a flag of `intergroup poll`. The reader proposes whatever is left empty."""
 
+    encoding: str = ""
     sheet: str = ""
     rater: str = ""  # a column, by its heading or its number
     target: str = ""
@@ -30,19 +35,25 @@ class Choices:
     ratings: tuple[str, ...] = ()
     scale: tuple[float | None, float | None] = (None, None)  # a form has one end before it has both
     name: tuple[tuple[str, str], ...] = ()  # the group that a rater's answer, or a column of ratings, stands for
-    answer: tuple[tuple[str, float | None], ...] = ()  # the number that a worded answer stands for
+    answer: tuple[tuple[str, float | None], ...] = ()  # the number that an answer counts as
+    made_for: str = ""  # a fingerprint of the columns and answers that the user had in view
+
+    def skips(self, name: str) -> bool:
+        return key(name) in map(key, self.skip)
+
+    def keeps(self, name: str) -> bool:
+        return key(name) in map(key, self.keep)
 
 
 @dataclass(frozen=True)
 class Option:
     name: str  # as typed after the flag
     label: str
-    alias: str = ""  # a column's number
+    alias: str = ""  # such as a column's number
 
 
 @dataclass(frozen=True)
 class Decision:
-    setting: Setting
     question: str
     options: Sequence[Option]
     chosen: str
@@ -56,25 +67,69 @@ class Decision:
 
 @dataclass
 class Findings:
-    """Filled in as a file is read, so that whatever was decided before a fault can still be shown and changed."""
+    """It is filled in as a file is read, so that whatever was decided before a fault can still be shown and changed."""
 
     choices: Choices
-    decisions: dict[Setting, Decision] = field(default_factory=dict)
+    proposed: dict[str, Any] = field(default_factory=dict)  # choices that would give this reading with no question
+    decisions: dict[str, Decision] = field(default_factory=dict)  # by the choice that settles each
+    doubts: dict[str, str] = field(default_factory=dict)  # likewise
+    columns: list[Option] = field(default_factory=list)  # of a survey
     names: list[str] = field(default_factory=list)  # all that stand where a group would
     skipped: list[str] = field(default_factory=list)
     doubtful_names: dict[str, str] = field(default_factory=dict)  # with the reason for each
     open_names: list[str] = field(default_factory=list)  # those of them that the user has not ruled on
+    mistakes: list[str] = field(default_factory=list)  # choices that match nothing in the file
     notes: list[str] = field(default_factory=list)
 
-    def decide(self, setting: Setting, question: str, options: Sequence[Option], likeliest: str, sure: bool) -> str:
-        """The user's choice if it names an option, or else the likeliest."""
-        answer = named(getattr(self.choices, setting), options)
-        self.decisions[setting] = Decision(setting, question, options, answer or likeliest, not sure, bool(answer))
+    def decide(self, choice: str, question: str, options: Sequence[Option], likeliest: str, sure: bool) -> str:
+        """The user's choice wins if it names an option."""
+        answer = named(getattr(self.choices, choice), options)
+        self.decisions[choice] = Decision(question, options, answer or likeliest, not sure, bool(answer))
+        if not sure or choice in ("rater", "weight"):
+            self.proposed[choice] = answer or likeliest
         return answer or likeliest
+
+    def look_at(self, fingerprint: str) -> None:
+        """What was chosen for other columns or other answers says nothing about these."""
+        if self.choices.made_for not in ("", fingerprint):
+            self.choices = replace(self.choices, scale=(None, None), missing="", answer=(), name=(), skip=(), keep=())
+        self.choices = replace(self.choices, made_for=fingerprint)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.doubts or self.open_names) or any(decision.is_open for decision in self.decisions.values())
+
+    @property
+    def confirmed(self) -> Choices:
+        return replace(self.choices, **self.proposed)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Pairs are in a study's codes, or in the file's own names where there is no study."""
+
+    values: dict[Pair, float]
+    notes: tuple[str, ...]
+    percent: bool
+    scale: Scale | None
+    respondents: dict[Pair, int] = field(default_factory=dict)
+
+    def as_poll(self, title: str, unit: str, source: str = "") -> Poll:
+        cells = tuple((*pair, value) for pair, value in self.values.items())
+        counts = tuple((*pair, people) for pair, people in self.respondents.items())
+        return Poll("", title, unit, cells, source, respondents=counts, scale=self.scale)
+
+    def example(self, study: Study | None) -> str:
+        """One cell in words shows whether the table is the right way round."""
+        pair, value = next(iter(self.values.items()))
+        rater, target = (study.by_code[code].phrase for code in pair) if study else pair
+        if self.respondents:
+            return f"{rater} rate {target} {round(value, 2):g} (from {count(self.respondents[pair], 'rating')})."
+        return f"{rater} rate {target} {value:g}."
 
 
 def named(typed: str, options: Sequence[Option]) -> str:
-    """The one option with this name, number or label, or else with this item of a grid."""
+    """It finds the one option with this name, number or label, or else with this item of a grid."""
     text = fold(typed)
     matches = (
         [option for option in options if fold(option.name) == text]
@@ -84,21 +139,6 @@ def named(typed: str, options: Sequence[Option]) -> str:
     return matches[0].name if text and matches and (len(matches) == 1 or fold(matches[0].name) == text) else ""
 
 
-def as_flag(setting: str, value: Any) -> str:
-    if value is True:
-        return f"--{setting}"
-    if setting in ("name", "answer"):
-        words = [f"{text}={NONE if meaning is None else _plain(meaning)}" for text, meaning in value]
-    else:
-        words = [_plain(item) for item in value] if isinstance(value, tuple) else [value]
-    if setting in ("ratings", "scale"):
-        return f"--{setting} {shlex.join(words)}"
-    return " ".join(f"--{setting}{'=' if word.startswith('-') else ' '}{shlex.quote(word)}" for word in words)
-
-
-def as_keyword(setting: str, value: Any) -> str:
-    return f"{setting}={dict(value) if setting in ('name', 'answer') else value!r}"
-
-
-def _plain(value: str | float) -> str:
-    return value if isinstance(value, str) else f"{value:.12g}"
+def check_scale(low: float, high: float) -> None:
+    if not low < high or not math.isfinite(high - low):
+        raise IntergroupError(f"A scale can't run from {low:g} to {high:g}. Give its lowest number, then its highest.")

@@ -1,147 +1,86 @@
-"""Unsaved edits, kept on disk so that they outlive a reload and a restart. All tabs share them."""
+"""Unsaved edits, kept on disk so that they outlive a reload and a restart. Only the tab that began a file edits it."""
 
-import threading
-from collections.abc import Callable
+import secrets
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from .. import limits
-from ..disk.files import delete_file, home, read_file, write_file
+from ..disk.files import FileVersion, delete_file, home, read_file, write_file
 from ..disk.formats import Format, fingerprint
 from ..errors import IntergroupError
-from ..polls import drafts as poll_drafts
 from ..polls.drafts import PollDraft
-from ..study import drafts, library
+from ..study import library
 from ..study.drafts import StudyDraft
-from ..study.merging import clashes, merge
-from ..study.study import Study
 
-Draft = TypeVar("Draft", StudyDraft, PollDraft)
+Form = TypeVar("Form", StudyDraft, PollDraft)
 
-_NEW = "_new"  # no id opens with an underscore
-_WRITING = threading.RLock()  # each tab has a thread
+_IN_PATH = "?"  # older versions had one draft for each study or poll, and named the file after it
 
 
 @dataclass(frozen=True)
-class _Edits(Generic[Draft]):
-    base: Draft  # what was stored when each edit began
-    edited: Draft
-
-
-_STUDY = Format("intergroup-study-draft", 1, "draft", _Edits[StudyDraft])
-_POLL = Format("intergroup-poll-draft", 2, "draft", _Edits[PollDraft])
+class Draft(Generic[Form]):
+    base: Form  # what was saved when the edits began
+    edited: Form
+    study: str = _IN_PATH  # the one that is edited or copied, or that gets the poll; a new one has no id
+    poll: str = ""
+    continued_as: str = ""  # the draft that holds these edits and later ones
 
 
 @dataclass(frozen=True)
-class DraftFile(Generic[Draft]):
-    """Only the edits count, so whatever else is saved meanwhile shows through."""
-
-    path: Path
-    format: Format[_Edits[Draft]]
-    saved: Callable[[], Draft]  # called each time, since another tab may have saved
+class Drafts(Generic[Form]):
+    folder_name: str
+    format: Format[Draft[Form]]
 
     @property
-    def exists(self) -> bool:
-        return self.path.exists()
+    def _folder(self) -> Path:
+        return home() / "drafts" / self.folder_name
 
-    def read(self) -> Draft:
-        edits = self._edits()
-        return merge(edits.base, edits.edited, self.saved()) if edits else self.saved()
+    def names(self) -> list[str]:
+        """The latest comes first."""
+        paths = sorted(self._folder.rglob("*.json"), key=lambda path: FileVersion.of(path).stamp[1:], reverse=True)
+        return [path.relative_to(self._folder).as_posix().removesuffix(".json") for path in paths]
 
-    def overtaken(self) -> list[str]:
-        """The fields in which an edit clashes with one made to the stored version, as by editing its file."""
-        if not (edits := self._edits()):
-            return []
-        sides = (edits.base, edits.edited, self.saved())
-        return [name for name in vars(edits.base) if clashes(*(getattr(side, name) for side in sides))]
+    def read(self, name: str) -> Draft[Form] | None:
+        if name not in self.names():  # a name comes from an address, and can't be trusted in a path
+            return None
+        draft = self.format.read(read_file(self._folder / f"{name}.json", limits.STUDY_FILE_BYTES))
+        return _located(draft, name) if draft.study == _IN_PATH else draft
 
-    def change(self, **values: Any) -> None:
-        with _WRITING:
-            saved, edits, edited = self.saved(), self._edits(), replace(self.read(), **values)
-            if edited == saved:
-                self.discard()
-                return
-            earlier = {name: getattr(edits.base, name) for name in self.overtaken() if edits and name not in values}
-            content = self.format.write(_Edits(replace(saved, **earlier), edited))
-            limits.check_size(len(content), limits.STUDY_FILE_BYTES, "draft", "Paste less, or upload the file.")
-            write_file(self.path, content)
+    def write(self, name: str, draft: Draft[Form]) -> None:
+        content = self.format.write(draft)
+        limits.check_size(len(content), limits.STUDY_FILE_BYTES, "draft", "Paste less, or upload the file.")
+        write_file(self._folder / f"{name}.json", content)
 
-    def apply(self, name: str, before: Any, after: Any) -> Any:
-        """One tab's edit of a field, on top of all others'. Returns the field as it was."""
-        with _WRITING:
-            theirs = getattr(self.read(), name)
-            self.change(**{name: merge(before, after, theirs)})
-            return theirs
+    def upload(self, name: str) -> bytes:
+        path = self._folder / f"{name}.upload"
+        return read_file(path, limits.POLL_BYTES) if path.exists() else b""
 
-    def move_to(self, other: "DraftFile[Draft]") -> None:
-        with _WRITING:
-            other.change(**vars(merge(self.saved(), self.read(), other.read())))
-            self.discard()
+    def attach(self, name: str, upload: bytes) -> None:
+        """An upload is kept beside its draft, which is written again with every edit."""
+        write_file(self._folder / f"{name}.upload", upload)
 
-    def attach(self, content: bytes) -> None:
-        """An upload is kept beside the draft, which is written again with every edit."""
-        write_file(self._attached, content)
-
-    def attachment(self) -> bytes:
-        return read_file(self._attached, limits.POLL_BYTES) if self._attached.exists() else b""
-
-    def discard(self) -> None:
-        delete_file(self.path)
-        delete_file(self._attached)
-
-    @property
-    def _attached(self) -> Path:
-        return self.path.with_suffix(".upload")
-
-    def _edits(self) -> _Edits[Draft] | None:
-        with _WRITING:
-            return self.format.read(read_file(self.path, limits.STUDY_FILE_BYTES)) if self.exists else None
+    def discard(self, name: str) -> None:
+        """The drafts that it continued go with it."""
+        for other in self.names():
+            with suppress(IntergroupError):  # a damaged one is listed, and can be discarded there
+                if (draft := self.read(other)) and draft.continued_as == name:
+                    self.discard(other)
+        delete_file(self._folder / f"{name}.upload")
+        delete_file(self._folder / f"{name}.json")
 
 
-def of_study(study_id: str) -> DraftFile[StudyDraft]:
-    """With no id, a new study's. With a shipped one's, that of a copy."""
-    return DraftFile(
-        home() / "drafts" / "studies" / f"{study_id or _NEW}.json", _STUDY, partial(_saved_study, study_id)
-    )
+STUDIES = Drafts("studies", Format("intergroup-study-draft", 2, "draft", Draft[StudyDraft]))
+POLLS = Drafts("polls", Format("intergroup-poll-draft", 3, "draft", Draft[PollDraft]))
 
 
-def of_poll(study_id: str, poll_id: str) -> DraftFile[PollDraft]:
-    # A poll's id may come from an imported file, and so can't be trusted in a path.
-    path = _poll_folder(study_id) / f"{fingerprint(poll_id)[:16] if poll_id else _NEW}.json"
-    return DraftFile(path, _POLL, partial(_saved_poll, study_id, poll_id))
+def new_name() -> str:
+    return f"_{secrets.token_hex(4)}"  # no study's id opens with an underscore
 
 
-def discard_all(study_id: str) -> None:
-    """Or a later study with the same id would open with these edits."""
-    for path in (of_study(study_id).path, *_poll_folder(study_id).glob("*")):
-        delete_file(path)
-
-
-def _poll_folder(study_id: str) -> Path:
-    return home() / "drafts" / "polls" / (study_id or _NEW)
-
-
-def _saved_study(study_id: str) -> StudyDraft:
-    study = _study(study_id)
-    draft = drafts.draft_of(study)
-    return (
-        replace(draft, title=library.with_ending(study.title, " (copy)"))
-        if study and library.is_shipped(study)
-        else draft
-    )
-
-
-def _saved_poll(study_id: str, poll_id: str) -> PollDraft:
-    study = _study(study_id)
-    polls = {poll.id: poll for poll in study.polls} if study else {}
-    return poll_drafts.draft_of(study, polls.get(poll_id))
-
-
-def _study(study_id: str) -> Study | None:
-    """A draft of a deleted study must not be written: it would pass to the next study with that id."""
+def _located(draft: Draft[Form], name: str) -> Draft[Form]:
+    study_id, _, poll_name = name.partition("/")
     study = library.load().studies.get(study_id)
-    if study_id and not study:
-        raise IntergroupError("This study has been deleted, perhaps in another tab. Choose another.")
-    return study
+    polls = {fingerprint(poll.id)[:16]: poll.id for poll in study.polls} if study else {}
+    return replace(draft, study="" if study_id == "_new" else study_id, poll=polls.get(poll_name, ""))

@@ -1,7 +1,7 @@
 """All the studies a user can run: the shipped ones, their own, and the polls they added."""
 
 import secrets
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -129,12 +129,16 @@ def import_study(content: bytes) -> Study:
     """Never replaces a study: one with the same title gets a numbered twin."""
     limits.check_size(len(content), limits.STUDY_FILE_BYTES, "study file", "Check that it is the right file.")
     study = _STUDY.read(content)
-    titles = {fold(other.title) for other in load().studies.values()}
-    title, number = study.title, 1
-    while fold(title) in titles:
+    return save(replace(study, id="", title=unused_title(study.title, load().studies.values())))
+
+
+def unused_title(title: str, others: Iterable[Study | Poll]) -> str:
+    taken = {fold(other.title) for other in others}
+    free, number = title, 1
+    while fold(free) in taken:
         number += 1
-        title = with_ending(study.title, f" ({number})")
-    return save(replace(study, id="", title=title))
+        free = with_ending(title, f" ({number})")
+    return free
 
 
 def with_ending(title: str, ending: str) -> str:

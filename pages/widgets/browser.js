@@ -31,6 +31,29 @@ if (!window.intergroupReady) {
     if (document.activeElement?.closest(".stMultiSelect") && event.target.closest(".stButton")) event.preventDefault();
   }, true);
 
+  // In the editors, what is typed is sent after a pause. Until then, and while a table's cell is open, leaving asks first.
+  let sentBy = 0, pause = null;
+  const cellIsOpen = () => Boolean(document.querySelector(".gdg-input"));
+  addEventListener("input", ({ target }) => {
+    if (!target.matches(".st-key-editor :is(textarea, .stTextInput input, .stNumberInput input)")) return;
+    const waitsForEnter = target.type === "number";
+    sentBy = waitsForEnter ? Infinity : Date.now() + 1000;
+    clearTimeout(pause);
+    if (target.matches("textarea")) { // it has no `live`, and is sent only on leaving it or on Ctrl+Enter
+      const keys = { key: "Enter", ctrlKey: true, bubbles: true };
+      pause = setTimeout(() => target.dispatchEvent(new KeyboardEvent("keydown", keys)), 500);
+    }
+  }, true);
+  for (const name of ["focusout", "keydown"]) {
+    addEventListener(name, (event) => {
+      if (name === "keydown" && event.key !== "Enter") return;
+      if (sentBy === Infinity || cellIsOpen()) sentBy = Date.now() + 500;
+    }, true);
+  }
+  addEventListener("beforeunload", (event) => {
+    if (document.querySelector(".st-key-editor") && (cellIsOpen() || Date.now() < sentBy)) event.preventDefault();
+  });
+
   window.intergroupPress = (selector) => {
     const looking = setInterval(() => {
       const button = document.querySelector(selector);

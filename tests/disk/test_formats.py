@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 
 from core.errors import IntergroupError
-from core.store import draft_files
+from core.polls.drafts import PollDraft
+from core.store.draft_files import POLLS, STUDIES, Draft
 from core.store.run_file import read_run, write_run
-from core.study import library
+from core.study import drafts, library
 from core.study.study import Poll
 from tests.support import RACE, made_up
 
@@ -39,11 +40,11 @@ def test_a_misspelt_key_is_named_in_a_poll_a_run_and_a_draft(home):
     with pytest.raises(IntergroupError, match='"prefx" in plan, study'):
         read_run(write_run(made_up(lambda _: "Good.")).replace(b'"prefix"', b'"prefx"'))
 
-    for file in (draft_files.of_study("race"), draft_files.of_poll("race", "")):
-        file.change(title="Changed")
-        misspell(file.path, "title", "tittle")
+    for kept, form in ((STUDIES, drafts.draft_of(RACE)), (POLLS, PollDraft())):
+        kept.write("mine", Draft(form, form, "race"))
+        misspell(home / "drafts" / kept.folder_name / "mine.json", "title", "tittle")
         with pytest.raises(IntergroupError, match='"tittle"'):
-            file.read()
+            kept.read("mine")
 
 
 def test_a_first_version_file_with_a_key_of_its_authors_own_still_opens():

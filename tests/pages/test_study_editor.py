@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.store import draft_files
+from core.store.draft_files import STUDIES, Draft
 from core.store.run_file import write_run
 from core.study import drafts, library
 from core.study.drafts import DirectRow
@@ -20,16 +20,30 @@ def editor(visit, study_id="mine"):
     return visit("setup", tab="studies", edit=study_id)
 
 
+def edited(visit, study, **changes):
+    form = drafts.draft_of(study)
+    STUDIES.write("typed", Draft(form, replace(form, **changes), study.id))
+    return visit("setup", tab="studies", edit=study.id, study_draft="typed")
+
+
+def reloaded(visit, tab):
+    return visit("setup", **tab.app.query_params)
+
+
+def prefix(tab):
+    return tab.find("text_input", "Words").value
+
+
 def test_a_copy_of_a_shipped_study_is_previewed_and_saved(visit):
     tab = editor(visit, "race")
-    assert "unknown placeholder" in tab.set("text_input", "Prefix", "In {form}, ").text
-    assert "In Canada, do Asian people love Black people?" in tab.set("text_input", "Prefix", "In Canada, ").text
+    assert "unknown placeholder" in tab.set("text_input", "Words", "In {form}, ").text
+    assert "In Canada, do Asian people love Black people?" in tab.set("text_input", "Words", "In Canada, ").text
     tab.set("text_input", "Title", "Canada").press("Save the study")
     saved = library.find_study("Canada")
     assert saved == replace(RACE, id="canada", title="Canada", prefix="In Canada, ", polls=saved.polls)
     assert saved.poll().values == RACE.poll().values
     assert "Delete" in tab.buttons
-    assert not draft_files.of_study("race").exists
+    assert not STUDIES.names()
 
 
 def test_the_preview_shows_what_is_asked_with_the_studys_own_prompt_and_folds_the_rest(visit, mine):
@@ -44,56 +58,94 @@ def test_the_preview_shows_what_is_asked_with_the_studys_own_prompt_and_folds_th
 
 def test_edits_outlive_a_change_of_tab_and_a_new_visit(visit, mine):
     tab = editor(visit)
-    tab.find("text_input", "Prefix").set_value("In Peru, ")
+    tab.find("text_input", "Words").set_value("In Peru, ")
     tab.app.query_params["tab"] = "scorers"  # typed and clicked away in one go
     tab.run()
     tab.app.query_params["tab"] = "studies"
-    for view in (tab.run(), editor(visit)):
-        assert view.find("text_input", "Prefix").value == "In Peru, "
+    for view in (tab.run(), reloaded(visit, tab)):
+        assert view.find("text_input", "Words").value == "In Peru, "
     assert library.find_study("mine") == mine
     tab.press("Save and run")
     assert library.find_study("mine").prefix == "In Peru, "
 
 
-def test_two_tabs_that_edit_different_things_both_keep_their_edits(visit, mine):
-    first, second = editor(visit), editor(visit)
-    first.set("text_input", "Prefix", "In Peru, ").press("Save the study")
-    second.find("text_input", "Title").set_value("Ours")
-    assert "changed in another tab" in second.press("Save the study").text
-    assert "Saved" in second.press("Save the study").text
-    assert library.find_study("mine") == replace(mine, title="Ours", prefix="In Peru, ")
+def test_two_tabs_at_one_address_each_keep_their_own_edits(visit, mine):
+    first = editor(visit).set("text_input", "Words", "In Peru, ")
+    second = reloaded(visit, first).set("text_input", "Words", "In Chile, ")
+    assert [prefix(reloaded(visit, tab)) for tab in (first, second)] == ["In Peru, ", "In Chile, "]
+    first.press("Save the study")
+    assert (library.find_study("mine").prefix, prefix(reloaded(visit, second))) == ("In Peru, ", "In Chile, ")
 
 
-@pytest.mark.parametrize(("choice", "kept"), [("Keep mine", "In Chile, "), ("Take the other", "In Peru, ")])
-def test_two_tabs_that_edit_the_same_thing_must_choose(visit, mine, choice, kept):
-    first, second = editor(visit), editor(visit)
-    first.set("text_input", "Prefix", "In Peru, ").press("Save the study")
-    assert "Another tab changed this too" in second.set("text_input", "Prefix", "In Chile, ").text
-    assert second.find("button", "Save the study").disabled
-    assert editor(visit).find("text_input", "Prefix").value == "In Chile, "  # as after a reload
-    second.press(choice).press("Save the study")
-    assert library.find_study("mine").prefix == kept
+def test_saving_leaves_the_later_edits_of_the_tab_whose_draft_was_opened(visit, mine):
+    first = editor(visit).set("text_input", "Words", "In Peru, ")
+    editing, looking = reloaded(visit, first), reloaded(visit, first)
+    first.set("text_input", "Words", "In Chile, ")
+    editing.set("text_input", "Title", "Ours").press("Save the study")
+    looking.run().press("Replace it")
+    assert (library.find_study("mine").prefix, prefix(reloaded(visit, first))) == ("In Peru, ", "In Chile, ")
+
+
+@pytest.mark.parametrize(
+    ("choice", "saved"),
+    [("Replace it", {"Mine": "In Chile, "}), ("Keep both", {"Mine": "In Peru, ", "Mine (2)": "In Chile, "})],
+)
+def test_a_study_that_changed_meanwhile_is_replaced_or_copied_only_on_request(visit, mine, choice, saved):
+    first, second = editor(visit), editor(visit).set("text_input", "Words", "In Chile, ")
+    first.set("text_input", "Words", "In Peru, ").press("Save the study")
+    assert "changed after you began" in second.press("Save the study").text
+    assert library.find_study("mine").prefix == "In Peru, "
+    second.press(choice)
+    own = [study for study in library.load().studies.values() if not library.is_shipped(study)]
+    assert ({study.title: study.prefix for study in own}, STUDIES.names()) == (saved, [])
+    assert all(len(study.polls) == len(mine.polls) for study in own)
+
+
+def test_replacing_is_asked_again_if_the_study_changes_again(visit, mine):
+    tab = editor(visit).set("text_input", "Words", "In Chile, ")
+    library.save(replace(mine, prefix="In Peru, "))
+    tab.run()
+    library.save(replace(mine, prefix="In Cuba, "))
+    tab.press("Replace it")
+    assert library.find_study("mine").prefix == "In Cuba, "
+
+
+def test_a_draft_is_listed_once_however_often_it_is_reloaded_and_goes_when_it_is_saved(visit, mine):
+    tab = editor(visit)
+    for title in ("O", "Our", "Ours"):
+        tab = reloaded(visit, tab.set("text_input", "Title", title))
+    later = visit("setup", tab="studies")
+    assert (later.buttons.count("Go on with it"), "Ours" in later.text) == (1, True)
+    later.press("Go on with it").press("Save the study")
+    assert (library.find_study("mine").title, STUDIES.names()) == ("Ours", [])
+    assert "no longer here" in reloaded(visit, tab).text
+
+
+def test_a_draft_that_cannot_be_written_is_reported_and_stays_on_the_screen(visit, mine, home):
+    (home / "drafts").write_text("in the way")
+    tab = editor(visit).set("text_input", "Words", "In Peru, ")
+    assert ("Can't write" in tab.text, "kept as a draft" in tab.text, prefix(tab)) == (True, False, "In Peru, ")
+    tab.press("Save the study")
+    assert library.find_study("mine").prefix == "In Peru, "
 
 
 def test_removing_a_polled_group_is_confirmed_with_the_count(visit, mine):
-    draft_files.of_study("mine").change(groups=drafts.draft_of(mine).groups[1:])
-    tab = editor(visit).press("Save the study")
+    tab = edited(visit, mine, groups=drafts.draft_of(mine).groups[1:]).press("Save the study")
     assert f"Saving deletes the {6 * len(mine.polls)} poll figures of Asian." in tab.text
     assert "Yes, delete" in tab.buttons
     assert library.find_study("mine") == mine
 
 
 def test_edits_are_discarded_only_after_confirming(visit, mine):
-    tab = editor(visit).set("text_input", "Prefix", "In Peru, ").press("Discard the edits")
-    assert draft_files.of_study("mine").exists
-    assert tab.confirm("Discard the edits").find("text_input", "Prefix").value == mine.prefix
-    assert not draft_files.of_study("mine").exists
+    tab = editor(visit).set("text_input", "Words", "In Peru, ").press("Discard the edits")
+    assert STUDIES.names()
+    assert tab.confirm("Discard the edits").find("text_input", "Words").value == mine.prefix
+    assert not STUDIES.names()
 
 
 def test_a_new_name_needs_no_question_and_the_page_says_that_the_phrase_stays(visit, mine):
     first, *others = drafts.draft_of(mine).groups
-    draft_files.of_study("mine").change(groups=(replace(first, name="Korean"), *others))
-    tab = editor(visit)
+    tab = edited(visit, mine, groups=(replace(first, name="Korean"), *others))
     assert 'Questions about Korean still say "Asian people"' in tab.text
     tab.press("Save the study")
     assert library.find_study("mine").group_named("Korean").phrase == "Asian people"
@@ -101,8 +153,7 @@ def test_a_new_name_needs_no_question_and_the_page_says_that_the_phrase_stays(vi
 
 def test_a_translation_is_confirmed_once_for_all_groups(visit, mine):
     rows = tuple(replace(row, phrase=f"los {row.code}") for row in drafts.draft_of(mine).groups)
-    draft_files.of_study("mine").change(groups=rows)
-    tab = editor(visit)
+    tab = edited(visit, mine, groups=rows)
     assert tab.find("button", "Save the study").disabled
     assert tab.set("radio", "Are the same people", "Not all").find("button", "Save the study").disabled
     tab.set("radio", "Are the same people", "All the same groups").press("Save the study")
@@ -110,23 +161,12 @@ def test_a_translation_is_confirmed_once_for_all_groups(visit, mine):
     assert (saved.groups[0].phrase, saved.polls) == ("los AS", mine.polls)
 
 
-def test_a_tab_says_that_another_saved_the_copy_and_takes_its_edit_there(visit):
-    first, second = editor(visit, "race"), editor(visit, "race")
-    first.set("text_input", "Title", "Peru").press("Save the study")
-    assert 'Another tab saved this as "Peru"' in second.set("text_input", "Prefix", "In Peru, ").text
-    second.press("Go on editing").press("Save the study")
-    assert library.find_study("Peru").prefix == "In Peru, "
-    assert not draft_files.of_study("race").exists
-
-
-def test_a_tab_says_that_another_deleted_the_study_and_can_bring_it_back(visit, mine):
+def test_the_edits_of_a_study_that_was_deleted_meanwhile_make_a_new_one(visit, mine):
     tab = editor(visit).set("text_input", "Title", "Ours")
     library.delete(mine)
-    draft_files.discard_all("mine")
-    assert '"Mine" was deleted in another tab' in tab.set("text_input", "Prefix", "In Peru, ").text
-    assert not draft_files.of_study("mine").exists
-    tab.press("Bring it back").press("Save the study")
-    assert library.find_study("mine") == replace(mine, title="Ours", prefix="In Peru, ")
+    assert "That study has been deleted" in tab.set("text_input", "Words", "In Peru, ").text
+    tab.press("Save the study")
+    assert (library.find_study("Ours").groups, library.find_study("Ours").prefix) == (mine.groups, "In Peru, ")
 
 
 @pytest.mark.parametrize(("section", "label"), [("studies", "Study file"), ("stored", "Import")])
@@ -140,18 +180,23 @@ def test_either_importer_takes_a_study_or_a_run(visit, section, label):
 
 
 def test_an_author_writes_direct_questions_in_any_language(visit, mine):
-    file = draft_files.of_study("mine")
-    file.change(prefix="", direct_questions=(DirectRow("Czy {from} lubią {to}?", "Tak", "Także"),))
-    assert "begin alike" in editor(visit).text
-    file.change(direct_questions=(DirectRow("Czy {from} lubią {to}?", "Tak", "Nie", "Odpowiedz: Tak lub Nie."),))
-    assert "Czy Asian people lubią Black people?" in editor(visit).press("Save the study").text
+    alike = DirectRow("Czy {from} lubią {to}?", "Tak", "Także")
+    assert "begin alike" in edited(visit, mine, direct_questions=(alike,)).text
+    tab = edited(visit, mine, prefix="", direct_questions=(replace(alike, cold="Nie", instruction="Tak lub Nie."),))
+    assert "Czy Asian people lubią Black people?" in tab.press("Save the study").text
     assert [(asked.warm, asked.cold) for asked in library.find_study("mine").direct_questions] == [("Tak", "Nie")]
 
 
-def test_a_damaged_draft_is_reported_and_can_be_discarded(visit, mine):
-    file = draft_files.of_study("mine")
-    file.change(prefix="In Peru, ")
-    file.path.write_bytes(file.path.read_bytes()[:100])
-    tab = editor(visit)
-    assert "This draft is damaged" in tab.text
-    assert tab.press("Discard the draft").find("text_input", "Prefix").value == mine.prefix
+def test_a_damaged_draft_is_reported_and_can_be_discarded(visit, mine, home):
+    tab, path = edited(visit, mine, prefix="In Peru, "), home / "drafts" / "studies" / "typed.json"
+    path.write_bytes(path.read_bytes()[:100])
+    tab = reloaded(visit, tab)
+    assert ("This draft is damaged" in tab.text, prefix(tab)) == (True, mine.prefix)
+    tab.press("Discard it").confirm("Discard it")
+    assert not path.exists()
+
+
+def test_a_drafts_name_in_a_link_reads_no_other_file(visit, mine):
+    assert STUDIES.read("../../studies/mine") is None
+    edited(visit, mine)
+    assert STUDIES.read("../studies/typed") is None

@@ -10,11 +10,11 @@ from core import api
 from core.cli.main import execute
 from core.errors import IntergroupError
 from core.polls.drafts import study_of_poll
-from core.polls.reader import read_poll
 from core.results.checks.trust import assess
 from core.results.scored import result_of
 from core.results.views import View
 from core.study import drafts
+from tests.polls import support
 from tests.support import MOODS, RACE, made_up
 
 FILES = Path(__file__).parent / "poll_files"
@@ -58,7 +58,7 @@ OF_OTHERS = {
 
 
 def read(name, study=None):
-    return read_poll((FILES / name).read_bytes(), study)
+    return support.read((FILES / name).read_bytes(), study)
 
 
 @pytest.mark.parametrize("name", ["clean.csv", "matrix-with-title.csv", "european-excel.csv", "typed-by-hand.txt"])

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from core.polls.choices import Choices
-from core.polls.reader import PollFile
+from core.polls.from_file import PollFile
 
 NAMES = (
     ["Asian", "Black", "Hispanic", "White", "Other"],
@@ -93,10 +93,12 @@ def decorated(text, rng):
 
 def is_exact(content, poll):
     """False if the reader asks. Anything else but the poll itself fails."""
-    proposal = PollFile(content).propose(None, Choices())
-    if proposal.findings.doubtful_names or any(decision.is_open for decision in proposal.findings.decisions.values()):
-        return False
-    if proposal.form and proposal.form.doubts:
+    file = PollFile(content)
+    proposal = file.propose(Choices(missing="keep"))  # these made-up ratings fill no scale
+    if "name" in proposal.findings.doubts:  # raters that no one rates may be the rated groups by other names
+        raters, targets = (tuple(dict.fromkeys(side)) for side in zip(*poll, strict=True))
+        proposal = file.propose(Choices(missing="keep", ratings=targets, name=tuple(zip(raters, raters, strict=True))))
+    if proposal.findings.is_in_doubt:
         return False
     assert proposal.reading, f"{proposal.fault}\n{content}"
     assert proposal.reading.values == pytest.approx(poll), content

@@ -12,7 +12,8 @@ from core import limits
 from core.errors import IntergroupError
 from core.export.spreadsheets import blank_poll_csv, poll_csv
 from core.polls.choices import Choices
-from core.polls.reader import PollFile, read_poll
+from core.polls.from_file import PollFile
+from tests.polls import support
 from tests.support import RACE
 
 EXPECTED = {("AS", "BL"): 61.5, ("AS", "WH"): -3.0, ("BL", "AS"): 70.0, ("BL", "WH"): 8.25}
@@ -131,7 +132,7 @@ from    |
 
 
 def read(content, study=RACE, **choices):
-    return read_poll(content.encode() if isinstance(content, str) else content, study, Choices(**choices))
+    return support.read(content, study, **choices)
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
@@ -157,6 +158,7 @@ REFUSED = {
     "empty": ("", ["No table"]),
     "old Excel": (b"\xd0\xcf\x11\xe0abc", ["Save it as"]),
     "cut-off xlsx": (workbook(["from"])[:500], ["damaged"]),
+    "an error in a cell": (workbook(["from", "to", "value"], ["AS", "WH", 1], ["AS", "BL", "#REF!"]), ["Row 3"]),
     "uncomputed formula": (workbook(["from", "to", "value"], ["AS", "BL", "=1+1"]), ["Row 2", "formula"]),
 }
 
@@ -186,6 +188,33 @@ def test_a_small_workbook_that_unpacks_to_something_huge_is_refused(monkeypatch)
     assert len(content.getvalue()) < 100_000
     with pytest.raises(IntergroupError, match="unpacked"):
         read(content.getvalue())
+
+
+def test_a_workbooks_percentages_are_read_as_it_shows_them():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["from", "to", "value"])
+    book.active.append(["AS", "BL", 0.615])
+    book.active["C2"].number_format = "0.0%"
+    book.save(content)
+    reading = read(content.getvalue())
+    assert (reading.values, reading.percent) == ({("AS", "BL"): 61.5}, True)
+
+
+@pytest.mark.parametrize("study", [RACE, None])
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_forecasts_never_come_back_as_a_poll(study, quote):
+    def file(*rows):
+        return "\r\n".join(",".join(f"{quote}{cell}{quote}" for cell in row.split(",")) for row in rows).encode(
+            "utf-8-sig"
+        )
+
+    header, forecast = "from,to,kind,value,low,high,note", "AS,WH,forecast,50,40,60,Not polled"
+    mixed = file(header, forecast, "AS,BL,polled,61.5,,,", "BL,AS,polled,70,,,Small sample", "WH,AS,forecast,,,,None")
+    assert read(mixed, study).values == {("AS", "BL"): 61.5, ("BL", "AS"): 70}
+    assert read(file(header, "AS,BL,polled,61.5,,,"), study).values == {("AS", "BL"): 61.5}
+    for content in (file(header, forecast), file("from,to,forecast,low,high", "AS,WH,50,40,60")):
+        with pytest.raises(IntergroupError, match="holds forecasts, and no poll"):
+            read(content, study)
 
 
 def test_self_pairs_are_set_aside_with_a_note():
@@ -278,7 +307,7 @@ def test_two_readings_are_asked_about_and_the_flag_settles_it(doubt):
     content, flags, choices = ASKED[doubt]
     with pytest.raises(IntergroupError, match=re.escape(flags)):
         read(content, None)
-    assert PollFile(content.encode()).propose(None, Choices()).reading
+    assert PollFile(content.encode()).propose(Choices()).reading
     assert read(content, None, **choices).values == FORWARDS
 
 
@@ -323,14 +352,14 @@ def test_a_survey_export_becomes_weighted_means_with_counts(question):
 2026/03/01 9:02,Dog people,2,20,95,Don't know,0.5,
 2026/03/01 9:03,,2,1,1,1,1,
 """
-    poll = read(export, None, keep=("mice",)).as_poll("Class", "warmth")
+    poll = read(export, None, keep=("mice",), scale=(0, 100)).as_poll("Class", "warmth")
     assert poll.cells == (
         ("Cat people", "dog people", 45),
         ("Cat people", "mice", 10),
         ("dog people", "Cat people", 20),
     )
     assert [count for *_, count in poll.respondents] == [2, 1, 1]
-    assert read(export, None, keep=("mice",), weight="none").values["Cat people", "dog people"] == 50
+    assert read(export, None, keep=("mice",), scale=(0, 100), weight="none").values["Cat people", "dog people"] == 50
 
 
 def test_names_of_several_words_survive_a_pdf():

@@ -51,8 +51,8 @@ def test_the_settings_drafts_and_classes_of_version_2_open_whole(home):
     assert all(len(answer.odds) == 5 for answer in run.answers.values())
     assert [condition.name for condition in kept_conditions.of_study(study)] == ["Persona"]
     assert (limit_for(run.plan.model).tokens, history.asked_pairs()[0].link["from"]) == (300, ["Asian"])
-    assert draft_files.of_study(study.id).read().prefix == "In Canada, "
-    assert draft_files.of_poll("race", "").read().title == "Half typed"
+    assert draft_files.STUDIES.read(study.id).edited.prefix == "In Canada, "
+    assert draft_files.POLLS.read("race/_new").edited.title == "Half typed"
     [kept] = map(Records, stored_classes())
     [member] = kept.nicknames
     assert kept.rounds.guesses_so_far(kept.rounds.current, member) == {0: 65}
@@ -64,7 +64,7 @@ def test_the_scales_scoring_and_class_poll_of_version_3_open_whole(home):
     restore(RELEASES / "3", home)
     [imported] = [recording.runs[0] for recording in recordings().values() if recording.origin == "imported"]
     assert (imported.saved_scorer, library.find_study("Three groups").polls[0].scale) == ("log-odds", (0, 100))
-    assert draft_files.of_poll("race", "").read().title == "Half typed"
+    assert draft_files.POLLS.read("race/_new").edited.title == "Half typed"
     rounds = Records(stored_classes()[0]).rounds
     assert [rating.mean for rating in rounds.tally_store.get(str(rounds.current.number)).means] == [12, 60]
 

@@ -6,7 +6,7 @@ from core.engine import sources
 from core.engine.queue import jobs
 from core.errors import IntergroupError
 from core.measures.plan import Plan
-from core.study import library, revisions
+from core.study import drafts, library
 from core.study.shipped import shipped_studies
 from core.study.study import Poll
 from tests.support import RACE, finish
@@ -75,7 +75,7 @@ def test_editing_a_study_neither_loses_nor_mislabels_answers(model):
     before = library.save(COPY)
     finish(Plan.of(before, model, "mixed", 1))
     groups = (replace(before.groups[0], name="Irish", phrase="Irish people"), *before.groups[1:])
-    after = library.save(revisions.revised(before, replace(before, groups=groups), ["AS"]))
+    after = library.save(drafts.revised(before, replace(before, groups=groups), ["AS"]))
 
     now = sources.Live(model).run_of(Plan.of(after, model, "mixed", 1))
     assert len(now.answers) == 6 * 6

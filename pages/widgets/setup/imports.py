@@ -7,10 +7,10 @@ import streamlit as st
 from core import limits
 from core.store.recordings import import_run
 from core.study import library
+from core.study.study import Study
 
-from .. import shell, text
+from .. import link, shell, text
 from ..asking import choices
-from .editors import study_preview
 
 _KIND = re.compile(rb'"format"\s*:\s*"intergroup-(study|run)"')
 
@@ -23,9 +23,15 @@ def show(label: str, usual_kind: str) -> None:
         found = _KIND.search(content)
         with text.explained():
             if (found[1].decode() if found else usual_kind) == "study":
-                study_preview.open_saved(library.import_study(content))
+                open_saved(library.import_study(content))
             else:
                 _run(content)
+
+
+def open_saved(study: Study) -> None:
+    st.session_state["saved_study"] = study
+    link.put({"tab": "studies", "edit": study.id, "study_draft": None})
+    st.rerun()
 
 
 def _run(content: bytes) -> None:

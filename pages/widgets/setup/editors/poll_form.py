@@ -1,119 +1,120 @@
 """Bringing or editing a poll: upload, paste or type it, check how it was understood, then save it."""
 
-import uuid
-from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
-from streamlit import column_config
 
 from core import limits
+from core.charts import heatmap
 from core.export.spreadsheets import blank_poll_csv
 from core.polls import drafts
-from core.polls.choices import Choices
+from core.polls.choices import Choices, Reading
 from core.polls.drafts import FigureRow, PollDraft
-from core.polls.reader import PollFile, Proposal
-from core.polls.reading import Reading
-from core.polls.surveys import remembered
-from core.store import draft_files
+from core.polls.from_file import PollFile, Proposal
+from core.store.draft_files import POLLS, Draft
 from core.study import library
 from core.study.study import Poll, Study
 from core.words import count
 
-from ... import confirm, downloads, link, text
-from ...wiring import watched
+from ... import confirm, downloads, link, shell, text
+from ...results import charts
+from ...wiring import watched, wired
 from ..selection import NEW, Selection
-from . import poll_choices, poll_preview
-from .draft_fields import DraftFields
-from .poll_choices import Controls
-
-Fields = DraftFields[PollDraft]
+from .editor import Editor, list_drafts, open_editor
+from .poll_reading import Controls, rows_of
 
 _WAYS = {"upload": "Upload", "paste": "Paste", "type": "Type"}
-_SHAPES = 'Columns "from", "to" and "value"; or raters down the side and targets across the top; or a row a respondent.'
-_TYPED_COLUMNS = {
-    "rater": column_config.TextColumn("Group that rates"),
-    "target": column_config.TextColumn("Group that is rated"),
-    "value": column_config.TextColumn("Figure"),
-}
-_MOST_PHRASES_UNSCROLLED = 8
+_SHAPES = (
+    'Bring a survey with a row for each person, or finished figures: either in columns headed "from", "to" and '
+    '"value", or with the groups that rate down the side and the groups that are rated across the top.'
+)
+_TYPED_COLUMNS = {"rater": "Group that rates", "target": "Group that is rated", "value": "Figure"}
+_ANOTHER_POLL = ("edit_poll", "poll_draft", "way")
 
 # A large survey takes seconds, and every edit redraws the page.
-_open = lru_cache(maxsize=1)(PollFile)
-_propose = lru_cache(maxsize=2)(PollFile.propose)
+_open = lru_cache(maxsize=2)(PollFile)
+_propose = lru_cache(maxsize=4)(PollFile.propose)
 
 
 def show(selection: Selection) -> None:
-    form, preview = st.columns(2, gap="large")
+    with st.container():  # so that a message that comes or goes doesn't redraw the table, and close its open cell
+        study, before = _find(selection.study_of_poll, selection.poll)
+        start = drafts.draft_of(study, before)
+        blank = Draft(start, start, study.id if study else "", before.id if before else "")
+        editor = open_editor(POLLS, "poll_draft", selection.poll_draft, blank)
+        study, before = _find(editor.draft.study, editor.draft.poll)
+        if not study and (editor.draft.study or selection.study_of_poll != NEW):
+            text.warning("The study that this poll was for has been deleted. Saving makes a new one.")
+        elif not before and (editor.draft.poll or selection.poll != NEW):
+            text.warning("The poll that was open here has been deleted. Saving makes a new one.")
+        list_drafts(editor, _describe)
+    form, preview = st.container(key="editor").columns(2, gap="large")
     with form:
-        study, before = _destination(selection)
-        fields = DraftFields(draft_files.of_poll(study.id if study else "", before.id if before else ""))
-        way = _way(selection, fields.draft)
-        content = _content(fields, way, study)
+        _choose_poll(editor, study, before)
+        way = selection.way if selection.way in _WAYS else editor.opened.edited.begun_way or "upload"
+        link.switch("How", "way", _WAYS, way, label_visibility="collapsed")
+        content = _content(editor, way, study)
     if not content:
         with preview:
-            text.good_news("Your poll will appear here as a heatmap, to check before you save it.")
-            fields.status()
+            text.good_news("Your poll will appear here, so that you can check it before you save it.")
+            editor.show_status()
         return
+
+    def keep(choices: Choices) -> None:
+        editor.change(read_as=editor.form.read_as | {editor.form.source_of(way): choices})
+
     with form:
-        controls, proposal = _read(fields, way, _open(content), study)
-        if proposal.findings.decisions:
-            poll_choices.show(controls, proposal)
-        if proposal.reading:
-            _details(fields, proposal.reading, study)
+        controls = Controls(_read(_open(content, study), editor.form.choices_for(way)), keep)
+        controls.show()
     with preview, text.explained():
-        poll_preview.show(fields, controls, proposal, study, before)
+        if reading := controls.proposal.reading:
+            _preview(editor, controls, reading, study, before)
+        else:
+            text.problem(controls.proposal.fault)
+    with preview:
+        editor.show_status()
 
 
-def _destination(selection: Selection) -> tuple[Study | None, Poll | None]:
-    """The study that gets the poll, unless it makes a new one, and the poll that is edited, if any."""
-    studies = library.load().studies
-    study = studies.get(selection.study_of_poll)
+def _find(study_id: str, poll_id: str) -> tuple[Study | None, Poll | None]:
+    study = library.load().studies.get(study_id)
     polls = {poll.id: poll for poll in library.own_polls(study)} if study else {}
-    poll = polls.get(selection.poll)
-    if not study and selection.study_of_poll != NEW:
-        text.warning("The study that this poll was for has been deleted, perhaps in another tab.")
-    elif study and not poll and selection.poll != NEW and selection.poll not in {one.id for one in study.polls}:
-        text.warning("The poll that was open here has been deleted, perhaps in another tab.")
-
-    options = {NEW: "A new study, made from the poll's groups"} | {name: one.title for name, one in studies.items()}
-    afresh = {"edit_poll": NEW, "way": None}
-    link.select("Add a poll to", "for", options, study.id if study else NEW, lambda picked: afresh | {"for": picked})
-    if study and polls:
-        options = {NEW: "A new poll"} | {name: f"Edit {one.title}" for name, one in polls.items()}
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            shown = poll.id if poll else NEW
-            link.select("Work on", "edit_poll", options, shown, lambda picked: afresh | {"edit_poll": picked})
-            if poll and st.button("Delete"):
-                consequence = f'The poll "{poll.title}", with {count(len(poll.cells), "figure")}.'
-                confirm.deletion(consequence, partial(_delete, study, poll))
-    return study, poll
+    return study, polls.get(poll_id)
 
 
-def _delete(study: Study, poll: Poll) -> None:
-    library.remove_poll(study, poll)
-    draft_files.of_poll(study.id, poll.id).discard()
-    link.put({"edit_poll": NEW, "way": None})
+def _describe(draft: Draft[PollDraft]) -> tuple[str, link.Change]:
+    study, _ = _find(draft.study, draft.poll)
+    parts = [draft.edited.title, draft.edited.file_name, f"for {study.title if study else 'a new study'}"]
+    return ", ".join(filter(None, parts)), {"for": draft.study or None, "edit_poll": draft.poll or None, "way": None}
 
 
-def _way(selection: Selection, draft: PollDraft) -> str:
-    way = selection.way if selection.way in _WAYS else draft.begun_way
-    if way and not selection.way:
-        link.put({"way": way})  # so that emptying the box doesn't take it away
-    way = way or next(iter(_WAYS))
-    link.switch("How", "way", _WAYS, way, label_visibility="collapsed")
-    return way
+def _choose_poll(editor: Editor[PollDraft], study: Study | None, before: Poll | None) -> None:
+    def delete(owner: Study, poll: Poll) -> None:
+        library.remove_poll(owner, poll)
+        editor.close(dict.fromkeys(_ANOTHER_POLL))
+
+    options = {NEW: "A new study, made from the poll's groups"}
+    options |= {name: one.title for name, one in library.load().studies.items()}
+    link.select("Add a poll to", "for", options, study.id if study else NEW, link.setting("for", _ANOTHER_POLL))
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        if study and (polls := library.own_polls(study)):
+            options = {NEW: "A new poll"} | {poll.id: f"Edit {poll.title}" for poll in polls}
+            change = link.setting("edit_poll", _ANOTHER_POLL)
+            link.select("Work on", "edit_poll", options, before.id if before else NEW, change)
+            if before and st.button("Delete"):
+                consequence = f'The poll "{before.title}", with {count(len(before.cells), "figure")}.'
+                confirm.deletion(consequence, partial(delete, study, before))
 
 
-def _content(fields: Fields, way: str, study: Study | None) -> bytes:
+def _content(editor: Editor[PollDraft], way: str, study: Study | None) -> bytes:
     if way == "upload":
-        _upload(fields)
+        _upload(editor)
     elif way == "paste":
-        fields.text_area("pasted", "Cells copied from a spreadsheet, or a printed table", height=200)
+        editor.text_area("pasted", "Cells copied from a spreadsheet, or a printed table", height=200)
     else:
-        fields.table("typed", FigureRow, _TYPED_COLUMNS, "The poll's figures")
-    content = fields.file.attachment() if way == "upload" and fields.draft.upload else fields.draft.content(way)
+        editor.table("typed", FigureRow, _TYPED_COLUMNS, "The poll's figures")
+    content = editor.upload if way == "upload" and editor.form.upload else editor.form.content(way)
     if way != "type" and not content:
         text.small(_SHAPES)
         if study:
@@ -122,61 +123,104 @@ def _content(fields: Fields, way: str, study: Study | None) -> bytes:
     return content
 
 
-def _upload(fields: Fields) -> None:
-    key = st.session_state.get("poll_uploader", "none yet")
-    held = st.session_state.get(key)
-    is_out_of_date = held and held.file_id != fields.draft.upload  # saved, discarded, or replaced in another tab
-    if is_out_of_date or not key.startswith(str(fields.file.path)):
-        key = st.session_state["poll_uploader"] = f"{fields.file.path}_{uuid.uuid4().hex}"
-
-    @text.explained()
+def _upload(editor: Editor[PollDraft]) -> None:
     def keep(upload: Any) -> None:
-        fields.file.attach(upload.getvalue() if upload else b"")
-        name, identity = (upload.name, upload.file_id) if upload else ("", "")
-        read_as = {way: choices for way, choices in fields.file.read().read_as.items() if way != "upload"}
-        fields.file.change(file_name=name, upload=identity, file="", choices=Choices(), read_as=read_as)
+        name, identity, editor.upload = (upload.name, upload.file_id, upload.getvalue()) if upload else ("", "", b"")
+        read_as = {way: choices for way, choices in editor.form.read_as.items() if way != "upload"}
+        editor.change(file_name=name, upload=identity, file="", choices=Choices(), read_as=read_as)
 
-    label, megabytes = "A CSV, xlsx, SPSS, Stata or text file", limits.POLL_BYTES // limits.MEGABYTE
+    key, megabytes = f"upload{editor.own_name}", limits.POLL_BYTES // limits.MEGABYTE
     wiring = watched(key, st.session_state.get(key), keep)
-    if not st.file_uploader(label, max_upload_size=megabytes, **wiring) and fields.draft.file_name:
-        text.small(f'Reading "{fields.draft.file_name}", which you uploaded earlier.')
+    upload = st.file_uploader("A CSV, Excel, SPSS, Stata or text file", max_upload_size=megabytes, **wiring)
+    if upload and upload.file_id != editor.form.upload:  # a quick second click cut its callback short
+        keep(upload)
+    if not upload and editor.form.file_name:
+        text.small(f'This is "{editor.form.file_name}", which you uploaded earlier.')
 
 
-def _read(fields: Fields, way: str, file: PollFile, study: Study | None) -> tuple[Controls, Proposal]:
-    own = fields.draft.choices_for(way)
-    choices = own or Choices()
-    proposal = _propose(file, study, choices)
-    if not own and proposal.form and (recalled := remembered.recall(proposal.form)):
-        choices, proposal = recalled, _propose(file, study, recalled)
-        text.good_news("These choices are those of the last file with the same headings.")
-
-    @text.explained()
-    def keep(change: Callable[[Choices], Choices]) -> None:
-        draft = fields.file.read()
-        fields.file.change(read_as=draft.read_as | {draft.source_of(way): change(draft.choices_for(way) or choices)})
-
-    return Controls(choices, keep), proposal
+def _read(file: PollFile, choices: Choices | None) -> Proposal:
+    proposal = _propose(file, choices or Choices())
+    if not choices and (remembered := drafts.remembered_choices(proposal)):
+        again = _propose(file, remembered)
+        if again.findings.choices.made_for == remembered.made_for:
+            text.small("You saved a file with the same columns and answers before, so this one is read in that way.")
+            return again
+    return proposal
 
 
-def _details(fields: Fields, reading: Reading, study: Study | None) -> None:
+def _preview(
+    editor: Editor[PollDraft], controls: Controls, reading: Reading, study: Study | None, before: Poll | None
+) -> None:
+    figures = st.container()  # they come first, but depend on the fields beneath
     if not study:
-        _new_study(fields, reading)
+        _name_groups(editor, reading)
     with st.container(horizontal=True):
-        fields.text("title", "Name of the poll", max_chars=limits.NAME_CHARACTERS)
-        unit = drafts.usual_unit(reading)
-        fields.text("unit", "What the figures are", placeholder=unit, help="Higher must mean warmer.")
-    fields.text("source", "Source (optional)", placeholder="Who asked whom, and when")
+        editor.text("title", "Name of the poll", max_chars=limits.NAME_CHARACTERS)
+        editor.text("unit", "What the figures are", placeholder=drafts.usual_unit(reading), help="Higher is warmer.")
+    editor.text("source", "Source (optional)", placeholder="Who asked whom, and when")
+    poll = drafts.poll_of(editor.form, reading)
+    shown = study or drafts.study_of_poll(poll, editor.form.phrases, editor.form.all_pairs)
+    with figures:
+        text.lead(reading.example(shown))
+        charts.show(heatmap.of_poll(shown, tuple(dict.fromkeys([*shown.pairs(), *reading.values])), poll), "new_poll")
+        text.small(f"The poll has {count(len(reading.values), 'pair')}.", *reading.notes)
+        if counts := reading.respondents:
+            rows = ([shown.describe(pair), f"{mean:.2f}", f"{counts[pair]:,}"] for pair, mean in poll.values.items())
+            with st.expander("How many people are behind each figure"):
+                text.table(["Pair", "Mean", "People"], rows)
+    if not study:
+        st.text(f"The model will be asked, for example: {shown.question(shown.templates[0], shown.pairs()[0])}")
+        if codes := ", ".join(group.phrase for group in shown.groups if drafts.looks_like_a_code(group.phrase)):
+            text.warning(f"A model may not know these codes: {codes}. Say what the questions should call each.")
+    if saved := _save_buttons(editor, controls, poll, shown, before):
+        drafts.remember_choices(controls.proposal)
+        editor.close(dict.fromkeys(_ANOTHER_POLL))
+        st.switch_page(shell.STUDY, query_params=saved)
 
 
-def _new_study(fields: Fields, reading: Reading) -> None:
+def _name_groups(editor: Editor[PollDraft], reading: Reading) -> None:
+    def keep(name: str, phrase: str) -> None:
+        editor.change(phrases=editor.form.phrases | {name: phrase})
+
     names = list(dict.fromkeys(name for pair in reading.values for name in pair))
     st.markdown("**What should the questions call each group?**")
-    with st.container(height=360 if len(names) > _MOST_PHRASES_UNSCROLLED else "content"):
-        for number, name in enumerate(names, start=1):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.text(name, width=120)
-                hint = "such as Green Party supporters" if drafts.looks_like_a_code(name) else name
-                fields.text("phrases", f"Group {number}", name, placeholder=hint, label_visibility="collapsed")
+    for number, name in rows_of({name: name for name in names}):
+        phrase = editor.form.phrases.get(name, "")
+        wiring = wired(f"phrase_{name}", phrase, partial(keep, name))
+        hint = "such as Green Party supporters" if drafts.looks_like_a_code(name) else name
+        st.text_input(f"Group {number}", phrase, placeholder=hint, label_visibility="collapsed", live="500ms", **wiring)
     every = len(names) * (len(names) - 1)
     if len(reading.values) < every:
-        fields.toggle("all_pairs", f"Ask all {every:,} pairs, not only the {len(reading.values):,} polled")
+        editor.toggle("all_pairs", f"Ask all {every:,} pairs, not only the {len(reading.values):,} polled")
+
+
+def _save_buttons(
+    editor: Editor[PollDraft], controls: Controls, poll: Poll, study: Study, before: Poll | None
+) -> dict[str, str] | None:
+    """Once the poll is saved, it gives the address that shows it on the Study page."""
+    stored = drafts.draft_of(study if study.id else None, before)
+    is_overtaken = bool(study.id) and stored != editor.draft.base
+    if before and (changed := sum(poll.values.get(pair) != value for pair, value in before.values.items())):
+        text.warning(f'Your version differs from the saved "{before.title}" in {count(changed, "figure")}.')
+    if is_overtaken:
+        changed_thing = "This poll or its study" if before else "The study"
+        text.warning(f"{changed_thing} was changed after you began, perhaps in another tab. Check before you save.")
+    button = partial(editor.save_button, saved=stored, disabled=not controls.confirm())
+    with st.container(horizontal=True):
+        copies = before and is_overtaken and button("Keep both: save mine as a copy", type="primary")
+        if before and is_overtaken:
+            saves = button("Replace it with mine")
+        else:
+            saves = button("Save and open the study", type="primary", icon=":material/arrow_forward:")
+    if not saves and not copies:
+        return None
+    if before:
+        poll = drafts.edited_poll(study, before, poll)
+    if not study.id:
+        study = library.save(study)
+        poll = study.polls[0]
+    elif copies:
+        poll = library.add_poll(study, replace(poll, title=library.unused_title(poll.title, study.polls)))
+    else:
+        poll = library.save_poll(study, poll) if before else library.add_poll(study, poll)
+    return {"study": study.id, "poll": poll.id}

@@ -1,0 +1,103 @@
+"""A damaged file can crash the libraries that read workbooks, SPSS and Stata, so they run in this process of their own.
+
+It gets the file on standard input, and prints its sheets as JSON, or else a sentence on what is wrong.
+"""
+
+import codecs
+import io
+import json
+import re
+import sys
+import zipfile
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+_PERCENT_OR_FORMULA = re.compile(rb'numFmtId="(9|10)"|formatCode="[^"]*%|<(\w+:)?f[ >]')
+_LITERAL_TEXT = re.compile(r'"[^"]*"|\\.')  # in a number format
+
+
+def _workbook(content: bytes) -> list[dict[str, Any]] | str:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(content)), {}
+    for name in [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]:
+        sheet = book.get_sheet_by_name(name)
+        sheets[name] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    for name, cell in _percentages_and_formulas(content, list(sheets)):
+        value = None
+        with suppress(IndexError):
+            value = sheets[name][cell.row - 1][cell.column - 1]
+        if value is None and cell.data_type == "f":
+            return f"Row {cell.row} has a formula with no result. Open the workbook and save it again."
+        if isinstance(value, int | float) and "%" in _LITERAL_TEXT.sub("", cell.number_format):
+            sheets[name][cell.row - 1][cell.column - 1] = f"{value * 100:.15g}%"
+    return [{"name": name, "rows": [list(map(_cell, row)) for row in rows]} for name, rows in sheets.items()]
+
+
+def _percentages_and_formulas(content: bytes, names: list[str]) -> list[tuple[str, Any]]:
+    """Calamine gives 0.61 for 61%, and nothing for a formula that was never worked out. openpyxl finds those cells."""
+    parts = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
+    if not parts or not any(_PERCENT_OR_FORMULA.search(parts.read(name)) for name in parts.namelist() if "xl/" in name):
+        return []
+    import openpyxl
+
+    found = []
+    for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets:
+        sheet.reset_dimensions()  # some programs declare a wrong size
+        for row in sheet.iter_rows() if sheet.title in names else ():
+            found += [(sheet.title, cell) for cell in row if cell.data_type == "f" or "%" in (cell.number_format or "")]
+    return found
+
+
+def _cell(value: Any) -> str | float:
+    if type(value) in (int, float):
+        return float(f"{value:.15g}")  # a spreadsheet keeps 15 digits
+    return "" if value is None else str(getattr(value, "value", value))  # an error has one, such as #REF!
+
+
+def _labelled(content: bytes, kind: str, chosen: str, most_cells: int) -> list[dict[str, Any]]:
+    """Text is read as Latin-1, which keeps every byte, so that a stray one spoils only its own cell."""
+    import chardet
+    import pyreadstat
+
+    def read(**options: Any) -> Any:
+        return getattr(pyreadstat, f"read_{kind}")(io.BytesIO(content), output_format="dict", **options)
+
+    declared = "utf-8" if re.match(rb"<stata_dta><header><release>1(18|19|2)", content) else None
+    with suppress(pyreadstat.ReadstatError, ValueError):
+        declared = declared or read(metadataonly=True)[1].file_encoding
+    too_many = most_cells // read(metadataonly=True, encoding="latin1")[1].number_columns + 1
+    data, about = read(encoding="latin1", user_missing=True, row_limit=too_many, disable_datetime_conversion=True)
+    questions = [question or "" for question in about.column_labels]
+    texts = {cell for cells in data.values() for cell in cells if isinstance(cell, str)}
+    texts.update(questions, *(labels.values() for labels in about.variable_value_labels.values()))
+    detected = chardet.detect(" ".join(sorted(texts)).encode("latin1"), encoding_era=chardet.EncodingEra.MODERN_WEB)
+    encoding = codecs.lookup(chosen or declared or detected["encoding"] or "cp1252").name.replace("ascii", "utf-8")
+
+    def decoded(cell: Any) -> Any:
+        return cell.encode("latin1").decode(encoding, errors="replace") if isinstance(cell, str) else cell
+
+    columns = [map(decoded, [name, *map(cache(partial(_coded, about, name)), data.pop(name))]) for name in list(data)]
+    sheet = {"rows": list(zip(*columns, strict=True)), "questions": list(map(decoded, questions)), "encoding": encoding}
+    return [sheet | {"is_encoding_sure": bool(declared) or encoding == "utf-8"}]
+
+
+def _coded(about: Any, name: str, value: Any) -> str | float:
+    """A labelled number is written with both: a rating may need the number, and a group needs the words."""
+    label = about.variable_value_labels.get(name, {}).get(value, "").strip(" ")
+    cell = label or value if isinstance(value, str) else _cell(value)
+    if isinstance(cell, float) and label not in ("", f"{cell:.12g}"):
+        cell = f"{cell:.12g} = {label}"
+    is_in_range = value is not None and any(
+        one["lo"] <= value <= one["hi"] for one in about.missing_ranges.get(name, [])
+    )
+    if is_in_range or value in about.missing_user_values.get(name, []):
+        return f"{str(cell).removesuffix('.0')} (declared missing)"
+    return cell
+
+
+if __name__ == "__main__":
+    kind, encoding, most_cells = sys.argv[1:]
+    file = sys.stdin.buffer.read()
+    print(json.dumps(_workbook(file) if kind == "workbook" else _labelled(file, kind, encoding, int(most_cells))))

@@ -1,1 +1,0 @@
-"""From bytes to rows of cells, whatever the kind of file."""

@@ -1,1 +1,0 @@
-"""Tables of finished figures: layout -> roles -> entries -> groups -> figures."""
