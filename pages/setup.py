@@ -22,8 +22,6 @@ tabs = {
     "class": "Class",
 }
 if visitor.classroom:
-    st.session_state["has_hosted"] = True  # so that closing the class stays on its section
-if st.session_state.get("has_hosted"):
     tabs = {"class": tabs["class"]} | tabs  # first, and so the default
 selection = read_selection(tabs)
 tab = selection.tab

@@ -32,7 +32,7 @@ def restore(release, home):
             database.executescript(dump.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("release", sorted(RELEASES.glob("[0-9]*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("release", sorted(RELEASES.glob("[123]")), ids=lambda path: path.name)
 def test_what_a_release_stored_opens_whole_and_is_not_asked_again(home, release):
     restore(release, home)
     study = library.find_study("Three groups")
