@@ -14,7 +14,7 @@ def test_answers_are_deleted_only_after_confirming_and_their_model_only_when_it_
     finish(race(model))
     tab = visit("setup", tab="stored")
     assert "72 answers" in tab.text
-    assert "The model stays set up" in tab.press("Delete").text
+    assert "The model stays on the list" in tab.press("Delete").text
     assert open_store().counts() == {model: 72}
     tab.confirm("Delete")
     assert open_store().counts() == {model: 0}
