@@ -32,27 +32,29 @@ if (!window.intergroupReady) {
   }, true);
 
   // In the editors, what is typed is sent after a pause. Until then, and while a table's cell is open, leaving asks first.
-  let sentBy = 0, pause = null;
+  let typedIn = null, sentBy = 0, pause = null, wasCutOff = false;
   const cellIsOpen = () => Boolean(document.querySelector(".gdg-input"));
+  const send = () => typedIn?.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
   addEventListener("input", ({ target }) => {
     if (!target.matches(".st-key-editor :is(textarea, .stTextInput input, .stNumberInput input)")) return;
-    const waitsForEnter = target.type === "number";
-    sentBy = waitsForEnter ? Infinity : Date.now() + 1000;
+    typedIn = target;
+    sentBy = Date.now() + 1500;
     clearTimeout(pause);
-    if (target.matches("textarea")) { // it has no `live`, and is sent only on leaving it or on Ctrl+Enter
-      const keys = { key: "Enter", ctrlKey: true, bubbles: true };
-      pause = setTimeout(() => target.dispatchEvent(new KeyboardEvent("keydown", keys)), 500);
-    }
+    if (target.value || target.matches("textarea")) pause = setTimeout(send, 600); // an emptied box would be refilled
   }, true);
-  for (const name of ["focusout", "keydown"]) {
-    addEventListener(name, (event) => {
-      if (name === "keydown" && event.key !== "Enter") return;
-      if (sentBy === Infinity || cellIsOpen()) sentBy = Date.now() + 500;
-    }, true);
-  }
+  addEventListener("focusout", () => { if (cellIsOpen()) sentBy = Date.now() + 500; }, true);
   addEventListener("beforeunload", (event) => {
-    if (document.querySelector(".st-key-editor") && (cellIsOpen() || Date.now() < sentBy)) event.preventDefault();
+    const isUnsent = cellIsOpen() || Date.now() < sentBy || (wasCutOff && typedIn);
+    if (isUnsent && document.querySelector(".st-key-editor")) event.preventDefault();
   });
+  new MutationObserver(([{ target }]) => {
+    const isConnected = target.dataset.testConnectionState === "CONNECTED";
+    if (isConnected && wasCutOff) {
+      send();
+      document.querySelector(".st-key-redraw button")?.click();
+    }
+    wasCutOff = !isConnected;
+  }).observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
 
   window.intergroupPress = (selector) => {
     const looking = setInterval(() => {

@@ -15,6 +15,12 @@ def scroll_to_top(view: str) -> None:
     run(f"document.querySelector('.stMain')?.scrollTo(0, 0) // {hash(view)}")
 
 
+def redraw_on_reconnecting() -> None:
+    """After a restart, Streamlit leaves the old page standing, whose controls the new server doesn't know."""
+    st.html("<style>.st-key-redraw { display: none }</style>")
+    st.button("Redraw", "redraw")  # browser.js presses it
+
+
 def press_unseen(key: str) -> None:
     """Hide the button that has this key, and press it once it is drawn."""
     st.html(f"<style>.st-key-{key} {{ display: none }}</style>")

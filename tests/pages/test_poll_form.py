@@ -63,7 +63,7 @@ def test_a_name_that_the_study_lacks_is_said_to_lose_its_figures(visit):
 
 def test_the_codebook_shows_each_answer_and_the_top_code_can_be_made_no_answer(visit):
     tab = pasting(visit, "id,group,cats,dogs\n1,cats,5,4\n2,cats,5,5\n3,dogs,2,3\n4,dogs,1,3")
-    assert ("cats rate dogs 4.5" in tab.text, "5  (given 3×)" in tab.text) == (True, True)
+    assert ("cats rate dogs 4.5" in tab.text, "5 (given 3 times)" in tab.text) == (True, True)
     tab.set("number_input", "Answer 5", None).press("Save")
     poll = library.find_study("Your poll").polls[0]
     assert (poll.values["cats", "dogs"], poll.scale) == (4, (1, 4))
@@ -72,7 +72,7 @@ def test_the_codebook_shows_each_answer_and_the_top_code_can_be_made_no_answer(v
 def test_a_long_run_of_numbers_is_one_row_from_which_a_code_can_be_taken(visit):
     rows = "".join(f"\n{number},{'dogs' if number else 'cats'},{number},{number + 1}" for number in range(100))
     tab = pasting(visit, f"id,group,cats,dogs{rows}\n100,cats,5,50")
-    assert ("0 to 100  (given 202×)" in tab.text, "cats rate dogs 25.5" in tab.text) == (True, True)
+    assert ("0 to 100 (given 202 times)" in tab.text, "cats rate dogs 25.5" in tab.text) == (True, True)
     assert "cats rate dogs 1 " in tab.set("selectbox", "Does another number", "50").text
 
 

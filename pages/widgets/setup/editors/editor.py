@@ -13,7 +13,8 @@ from core.disk.formats import fingerprint
 from core.errors import IntergroupError
 from core.store.draft_files import Draft, Drafts, Form, new_name
 
-from ... import confirm, link, text
+from ... import confirm, link, script, text
+from ...wiring import wired
 
 
 class _Widget(NamedTuple):
@@ -68,7 +69,7 @@ class Editor(Generic[Form]):
         link.put({self.address_key: None, **then})
 
     def text(self, name: str, label: str, **look: Any) -> None:
-        self._field(name, partial(st.text_input, label, live="500ms", **look))
+        self._field(name, partial(st.text_input, label, **look))
 
     def text_area(self, name: str, label: str, **look: Any) -> None:
         self._field(name, partial(st.text_area, label, **look))
@@ -107,6 +108,10 @@ class Editor(Generic[Form]):
         draw(widget.first, key=widget.key, on_change=record, args=(widget,))
         record(widget)  # there is no callback after a reconnection, and a quick second click can cut one short
 
+    def wired(self, control: str, value: object, act: Callable[[Any], object], options: object = None) -> Any:
+        """The control is this editor's alone, so no value from before a restart or a save comes back into it."""
+        return wired(f"{control}{self.own_name}", value, act, options)
+
     def save_button(self, label: str, saved: Form, **look: Any) -> bool:
         """A click counts only if the saved version is still the one for which the button was drawn."""
         return st.button(label, f"{label}{self.own_name}{fingerprint(repr(saved))}", **look)
@@ -121,6 +126,7 @@ class Editor(Generic[Form]):
 
 def open_editor(drafts: Drafts[Form], address_key: str, name: str, blank: Draft[Form]) -> Editor[Form]:
     """It goes on with the draft of this name. With none, it starts from `blank`."""
+    script.redraw_on_reconnecting()
     editor: Editor[Form] | None = st.session_state.get(address_key)
     if not editor or not name or name not in (editor.name, editor.own_name):
         draft = None

@@ -20,7 +20,7 @@ from core.words import count
 
 from ... import confirm, downloads, link, shell, text
 from ...results import charts
-from ...wiring import watched, wired
+from ...wiring import watched
 from ..selection import NEW, Selection
 from .editor import Editor, list_drafts, open_editor
 from .poll_reading import Controls, rows_of
@@ -65,8 +65,9 @@ def show(selection: Selection) -> None:
     def keep(choices: Choices) -> None:
         editor.change(read_as=editor.form.read_as | {editor.form.source_of(way): choices})
 
+    with form.container():
+        controls = Controls(_read(_open(content, study), editor.form.choices_for(way)), keep, editor.wired)
     with form:
-        controls = Controls(_read(_open(content, study), editor.form.choices_for(way)), keep)
         controls.show()
     with preview, text.explained():
         if reading := controls.proposal.reading:
@@ -186,9 +187,9 @@ def _name_groups(editor: Editor[PollDraft], reading: Reading) -> None:
     st.markdown("**What should the questions call each group?**")
     for number, name in rows_of({name: name for name in names}):
         phrase = editor.form.phrases.get(name, "")
-        wiring = wired(f"phrase_{name}", phrase, partial(keep, name))
+        wiring = editor.wired(f"phrase_{name}", phrase, partial(keep, name))
         hint = "such as Green Party supporters" if drafts.looks_like_a_code(name) else name
-        st.text_input(f"Group {number}", phrase, placeholder=hint, label_visibility="collapsed", live="500ms", **wiring)
+        st.text_input(f"Group {number}", phrase, placeholder=hint, label_visibility="collapsed", **wiring)
     every = len(names) * (len(names) - 1)
     if len(reading.values) < every:
         editor.toggle("all_pairs", f"Ask all {every:,} pairs, not only the {len(reading.values):,} polled")

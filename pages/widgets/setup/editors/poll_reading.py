@@ -10,40 +10,40 @@ import streamlit as st
 from core.polls.choices import Choices
 from core.polls.codebook import Codebook
 from core.polls.from_file import Proposal
+from core.words import count
 
 from ... import text
-from ...wiring import distinct, wired
+from ...wiring import distinct
 
 _MOST_UNSCROLLED = 13
 _NO_COLUMN = ("",)  # with nothing at all, the proposed ratings would come back
-_IN_A_ROW: dict[str, Any] = {"label_visibility": "collapsed", "width": 130}
+_IN_A_ROW: dict[str, Any] = {"label_visibility": "collapsed", "width": 118}
 
 
 class Controls:
-    def __init__(self, proposal: Proposal, keep: Callable[[Choices], None]) -> None:
-        self.proposal, self._findings, self._keep = proposal, proposal.findings, keep
+    def __init__(self, proposal: Proposal, keep: Callable[[Choices], None], wired: Callable[..., Any]) -> None:
+        self.proposal, self._findings, self._keep, self._wired = proposal, proposal.findings, keep, wired
         self._choices = proposal.findings.choices  # one request can bring several changes
 
     def show(self) -> None:
         findings, book = self._findings, self.proposal.codebook
         in_view = [choice for choice, decision in findings.decisions.items() if decision.is_doubtful]
         if book:
-            in_view = list(dict.fromkeys([*in_view, "rater", "weight"]))
+            in_view += ["rater", "weight"]
+            self._answers(book)
+            self._scale(book.scale)
+            self._names(book)
         for choice in filter(in_view.__contains__, findings.decisions):
             self._decision(choice)
         if findings.columns:
             self._ratings()
-        if book:
-            self._answers(book)
-            self._scale(book.scale)
-            self._names(book)
         if findings.doubtful_names:
             say = text.warning if findings.open_names else text.small
             say(" ".join([*findings.doubtful_names.values(), "The figures of what is chosen here are left out."]))
             self._not_groups()
         if not findings.decisions:
             return
-        st.toggle("Swap who rates whom", self._choices.swap, **self._wired("swap", self._choices.swap))
+        st.toggle("Swap who rates whom", self._choices.swap, **self._choice("swap", self._choices.swap))
         with st.expander("Read it another way", expanded=bool(self.proposal.fault)):
             if not book:
                 self._scale(self._choices.scale)
@@ -64,8 +64,8 @@ class Controls:
         self._choices = replace(self._choices, **values)
         self._keep(self._choices)
 
-    def _wired(self, choice: str, value: object, options: object = None) -> dict[str, Any]:
-        return wired(f"poll_{choice}", value, lambda picked: self._change(**{choice: picked}), options)
+    def _choice(self, choice: str, value: object, options: object = None) -> dict[str, Any]:
+        return self._wired(choice, value, lambda picked: self._change(**{choice: picked}), options)
 
     def _doubt(self, choice: str) -> None:
         with st.container():  # so that the controls beneath keep their place, and the focus
@@ -76,16 +76,15 @@ class Controls:
         decision = self._findings.decisions[choice]
         labels = {option.name: option.label for option in decision.options}
         label = f":orange-background[{decision.question}]" if decision.is_open else decision.question
-        wiring = self._wired(choice, decision.chosen, labels)
+        wiring = self._choice(choice, decision.chosen, labels)
         st.selectbox(label, labels, list(labels).index(decision.chosen), distinct(labels), **wiring)
-        if choice in self._findings.doubts:
-            self._doubt(choice)
+        self._doubt(choice)
 
     def _ratings(self) -> None:
         self._doubt("ratings")
         labels = {option.name: _end_first(option.label) for option in self._findings.columns}
         chosen = list(self._findings.proposed.get("ratings", ()))
-        wiring = wired("poll_ratings", chosen, lambda picked: self._change(ratings=tuple(picked) or _NO_COLUMN), labels)
+        wiring = self._wired("ratings", chosen, lambda picked: self._change(ratings=(*picked,) or _NO_COLUMN), labels)
         st.multiselect("Which columns are the ratings?", labels, chosen, distinct(labels), wrap=True, **wiring)
 
     def _answers(self, book: Codebook) -> None:
@@ -97,17 +96,17 @@ class Controls:
         st.markdown("**What does each answer count as?**")
         self._doubt("answer")
         answers = {answer.text: answer for answer in book.folded()}
-        titles = {one.text: f"{one.text[:80]}  (given {one.people:,}×)" for one in answers.values()}
+        titles = {one.text: f"{one.text[:80]} (given {count(one.people, 'time')})" for one in answers.values()}
         for line, words in rows_of(titles):
             answer = answers[words]
             if answer.is_plain and answer.number is None:
-                st.text("Themselves", width=130)
+                st.text("Themselves", width=118)
             else:
-                wiring = wired(f"poll_answer_{words}", answer.number, partial(count_as, words))
+                wiring = self._wired(f"answer_{words}", answer.number, partial(count_as, words))
                 _number(f"Answer {line} counts as", answer.number, placeholder="No answer", **_IN_A_ROW, **wiring)
         text.small('Empty a box if that answer is no rating, such as a code for "don\'t know".')
         if folded := [answer.text for answer in book.answers.values() if answer.text not in answers]:
-            wiring = wired("poll_code", None, count_as, folded)
+            wiring = self._wired("code", None, count_as, folded)
             st.selectbox("Does another number mean no answer?", folded, None, placeholder="No", **wiring)
 
     def _names(self, book: Codebook) -> None:
@@ -119,15 +118,15 @@ class Controls:
         titles = {item: columns.get(item, f'Those who answered "{item}"')[:80] for item in book.names}
         with st.expander("The groups' names", expanded="name" in self._findings.doubts or bool(self._choices.name)):
             for line, item in rows_of(titles):
-                wiring = wired(f"poll_name_{item}", book.names[item], partial(rename, item))
+                wiring = self._wired(f"name_{item}", book.names[item], partial(rename, item))
                 st.text_input(f"Group of line {line}", book.names[item], label_visibility="collapsed", **wiring)
 
     def _scale(self, scale: tuple[float | None, float | None]) -> None:
-        low, high = scale
+        (low, high), change = scale, self._change
         self._doubt("scale")
         with st.container(horizontal=True, wrap=False):
-            _number("Lowest on the scale", low, **wired("poll_low", low, lambda end: self._change(scale=(end, high))))
-            _number("Highest on the scale", high, **wired("poll_top", high, lambda end: self._change(scale=(low, end))))
+            _number("Lowest on the scale", low, **self._wired("low", low, lambda end: change(scale=(end, high))))
+            _number("Highest on the scale", high, **self._wired("high", high, lambda end: change(scale=(low, end))))
 
     def _not_groups(self) -> None:
         def skip(skipped: list[str]) -> None:
@@ -135,7 +134,7 @@ class Controls:
             self._change(skip=tuple(skipped), keep=tuple(dict.fromkeys(restored)))
 
         findings, label = self._findings, "Which rows or columns are not groups?"
-        wiring = wired("poll_skip", findings.skipped, skip, findings.names)
+        wiring = self._wired("skip", findings.skipped, skip, findings.names)
         st.multiselect(label, findings.names, findings.skipped, placeholder="All are groups", **wiring)
 
 
