@@ -67,14 +67,14 @@ def show(selection: Selection) -> None:
 
     with form.container():
         controls = Controls(_read(_open(content, study), editor.form.choices_for(way)), keep, editor.wired)
-    with form:
-        controls.show()
+    if controls.proposal.findings.decisions:
+        with form:
+            controls.show()
     with preview, text.explained():
         if reading := controls.proposal.reading:
             _preview(editor, controls, reading, study, before)
         else:
             text.problem(controls.proposal.fault)
-    with preview:
         editor.show_status()
 
 
@@ -204,15 +204,12 @@ def _save_buttons(
     if before and (changed := sum(poll.values.get(pair) != value for pair, value in before.values.items())):
         text.warning(f'Your version differs from the saved "{before.title}" in {count(changed, "figure")}.')
     if is_overtaken:
-        changed_thing = "This poll or its study" if before else "The study"
-        text.warning(f"{changed_thing} was changed after you began, perhaps in another tab. Check before you save.")
+        text.warning("This poll or its study was changed after you began, perhaps in another tab. Check, then save.")
+    has_clash = before is not None and is_overtaken
     button = partial(editor.save_button, saved=stored, disabled=not controls.confirm())
     with st.container(horizontal=True):
-        copies = before and is_overtaken and button("Keep both: save mine as a copy", type="primary")
-        if before and is_overtaken:
-            saves = button("Replace it with mine")
-        else:
-            saves = button("Save and open the study", type="primary", icon=":material/arrow_forward:")
+        copies = has_clash and button("Keep both: save mine as a copy", type="primary")
+        saves = button("Replace it with mine") if has_clash else button("Save and open the study", type="primary")
     if not saves and not copies:
         return None
     if before:

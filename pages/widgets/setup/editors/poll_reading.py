@@ -41,8 +41,6 @@ class Controls:
             say = text.warning if findings.open_names else text.small
             say(" ".join([*findings.doubtful_names.values(), "The figures of what is chosen here are left out."]))
             self._not_groups()
-        if not findings.decisions:
-            return
         st.toggle("Swap who rates whom", self._choices.swap, **self._choice("swap", self._choices.swap))
         with st.expander("Read it another way", expanded=bool(self.proposal.fault)):
             if not book:
@@ -64,7 +62,7 @@ class Controls:
         self._choices = replace(self._choices, **values)
         self._keep(self._choices)
 
-    def _choice(self, choice: str, value: object, options: object = None) -> dict[str, Any]:
+    def _choice(self, choice: str, value: object, options: object = None) -> Any:
         return self._wired(choice, value, lambda picked: self._change(**{choice: picked}), options)
 
     def _doubt(self, choice: str) -> None:

@@ -163,6 +163,9 @@ def _save_buttons(editor: Editor[StudyDraft], study: Study, before: Study | None
         editor.close({"edit": saved.id})
         then(saved)
 
+    def run(saved: Study) -> None:
+        st.switch_page(shell.STUDY, query_params={"study": saved.id})
+
     is_own = before is not None and not library.is_shipped(before)
     is_overtaken = is_own and _form_of(before) != editor.draft.base
     if is_overtaken:
@@ -174,7 +177,7 @@ def _save_buttons(editor: Editor[StudyDraft], study: Study, before: Study | None
         saves = button("Replace it with mine") if is_overtaken else button("Save the study", type="primary")
         runs = not is_overtaken and button("Save and run it", icon=":material/scatter_plot:")
         downloads.button(export, disabled=not is_settled)
-    action = partial(save, study, _run if runs else imports.open_saved)
+    action = partial(save, study, run if runs else imports.open_saved)
     with text.explained():
         if copies:
             title = library.unused_title(study.title, library.load().studies.values())
@@ -183,10 +186,6 @@ def _save_buttons(editor: Editor[StudyDraft], study: Study, before: Study | None
             confirm.deletion(loss, action)
         elif saves or runs:
             action()
-
-
-def _run(study: Study) -> None:
-    st.switch_page(shell.STUDY, query_params={"study": study.id})
 
 
 def _questions(measure: Measure, study: Study) -> None:
