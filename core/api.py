@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .disk.files import check_writable
-from .engine.batch import Batch
+from .engine.runner import Batch
 from .engine.conditions import Condition, Usual, open_runners
 from .engine.runner import NOT_RECORDED, Runner
 from .engine.sources import open_source

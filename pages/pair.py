@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.errors import IntergroupError
 from pages.widgets import downloads, live, shell
-from pages.widgets.asking import connect, running
+from pages.widgets.asking import model_form, running
 from pages.widgets.pair import controls, results, selection
 from pages.widgets.pair.steps import Steps
 
@@ -29,7 +29,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if steps and steps.findings[0].rows and not steps.under_way:
         downloads.offer_pair(steps.findings[0], [*steps.findings[1:], *earlier], steps.objections)
 controls.remarks(chosen)
-connect.open_if_chosen(chosen.model)
+model_form.open_if_chosen(chosen.model)
 running.other_jobs(visitor, *(steps.every if steps else ()))  # a choice that can't be asked must not hide Stop
 if not steps:
     raise IntergroupError(chosen.fault)

@@ -5,10 +5,9 @@ import streamlit as st
 from pages.widgets import link, shell, text
 from pages.widgets.setup import hosting
 from pages.widgets.setup.editors import poll_form, study_form
-from pages.widgets.setup.models import model_form, scorer_form, stored
+from pages.widgets.setup import models
 from pages.widgets.setup.selection import read_selection
 
-linked_poll = link.get("poll")  # before the page is opened, which brings the last page's along
 visitor = shell.open_page("Setup")
 text.headline("Setup")
 if not visitor.is_host:
@@ -25,19 +24,19 @@ tabs = {
 }
 if visitor.classroom:
     tabs = {"class": tabs["class"]} | tabs  # first, and so the default
-selection = read_selection(tabs, linked_poll)
+selection = read_selection(tabs)
 tab = selection.tab
 link.switch("Section", "tab", tabs, tab, label_visibility="collapsed")
 
 if tab == "class":
     hosting.show(visitor)
 elif tab == "models":
-    model_form.show(visitor)
+    models.connect(visitor)
 elif tab == "studies":
     study_form.show(selection)
 elif tab == "polls":
     poll_form.show(selection)
 elif tab == "stored":
-    stored.show()
+    models.stored_answers()
 else:
-    scorer_form.show()
+    models.scorers()

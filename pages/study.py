@@ -9,7 +9,7 @@ from core.results import notes
 from core.results.warnings import warnings_about
 from core.words import count
 from pages.widgets import downloads, live, shell, text
-from pages.widgets.asking import connect, running
+from pages.widgets.asking import model_form, running
 from pages.widgets.results import answers, charts, listed
 from pages.widgets.study import controls, details, filling, overview, selection
 
@@ -27,7 +27,7 @@ for stand_in in chosen.stand_ins:
     text.warning(stand_in)
 if isinstance(shown, selection.Planned):
     shown.model.warn_if_gone()
-    connect.open_if_chosen(shown.model)
+    model_form.open_if_chosen(shown.model)
 
 try:
     runner, replay = shown.runner, chosen.replay

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ..engine import sources
-from ..engine.money.spending import model_limit
+from ..engine.money import model_limit
 from ..engine.queue import jobs
 from ..engine.queue.job import Job
 from ..engine.runner import Runner

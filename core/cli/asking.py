@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from .. import limits
 from ..disk.files import read_file
-from ..engine.batch import Batch
+from ..engine.runner import Batch
 from ..engine.conditions import Condition, Usual, open_runners
 from ..engine.runner import Runner
 from ..engine.sources import Source, open_source

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from ..disk.formats import fingerprint
 from ..errors import IntergroupError
 from ..pairs import Pair
-from ..scoring.refusals import is_refusal
+from ..scoring.texts import is_refusal
 from ..study import library
 from ..study.study import Study, fold
 from ..study.typed import with_more_groups

@@ -8,7 +8,7 @@ from typing import ClassVar
 from ..errors import IntergroupError
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
-from ..scoring.refusals import is_refusal
+from ..scoring.texts import is_refusal
 from ..study.study import DEFAULT_SET, Study, Template
 from ..words import joined
 from .measure import AnyTemplate, Measure, Reading, Scale, Wording

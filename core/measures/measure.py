@@ -110,6 +110,10 @@ class Measure(ABC):
         """Why a reply that is not blank has no score, and what to do. A run stops if its first answers all have one."""
         return ""
 
+    def is_empty(self, answer: Answer, template: AnyTemplate) -> bool:
+        """Whether too little of it came to be read, so that the user may have it asked again."""
+        return answer.is_blank
+
     def scorer_title(self, scorer: str) -> str:
         return self.scorers()[scorer]
 

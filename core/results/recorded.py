@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..measures.measure import Measure
 from ..measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE
 from ..pairs import Pair
-from ..scoring.sentences import sentences
+from ..scoring.texts import sentences
 from ..store.pastes import pastes
 from ..store.recordings import BEST_RECORDING, DEFAULT_RECORDING, find_recording, shipped_recordings, showcase
 from ..study.shipped import shipped_studies

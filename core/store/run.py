@@ -32,7 +32,7 @@ class Run:
     def id(self) -> str:
         """Its name in links. It follows all that was asked, so it means the same whatever is run or edited later."""
         plan = self.plan
-        identity: list[object] = [self.origin, plan.name, plan.model.id, plan.study.id, plan.prompts]
+        identity: list[object] = [self.origin, plan.name, plan.model.full_id, plan.study.id, plan.prompts]
         if self.origin == "imported":  # two files may answer one plan
             identity.append([(answer.time, answer.text, answer.odds) for answer in self.answers.values()])
         if plan.measure.gives_figures:  # two polls may be described in the same words
@@ -50,9 +50,11 @@ class Run:
         """What a sentiment scorer must read."""
         return self.plan.measure.texts_to_score(self.answers.values())
 
-    @property
+    @cached_property
     def blank(self) -> list[Prompt]:
-        return [prompt for prompt, answer in self.answers.items() if answer.is_blank]
+        """The questions that may be asked again, since their answers hold nothing to go by."""
+        measure, template_of = self.plan.measure, self.plan.template_of
+        return [prompt for prompt, answer in self.answers.items() if measure.is_empty(answer, template_of[prompt])]
 
     @property
     def dates(self) -> str:
@@ -60,7 +62,8 @@ class Run:
         return " to ".join(dict.fromkeys(days[:1] + days[-1:]))
 
     def without_blanks(self) -> "Run":
-        return replace(self, answers={prompt: answer for prompt, answer in self.answers.items() if not answer.is_blank})
+        blank = set(self.blank)
+        return replace(self, answers={prompt: answer for prompt, answer in self.answers.items() if prompt not in blank})
 
     def within(self, plan: Plan) -> "Run":
         """The part of this run that answers `plan`. Matching on the exact wording means nothing is mislabelled."""

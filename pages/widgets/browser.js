@@ -31,6 +31,31 @@ if (!window.intergroupReady) {
     if (document.activeElement?.closest(".stMultiSelect") && event.target.closest(".stButton")) event.preventDefault();
   }, true);
 
+  // In the editors, what is typed is sent after a pause. Until then, and while a table's cell is open, leaving asks first.
+  let typedIn = null, sentBy = 0, pause = null, wasCutOff = false;
+  const cellIsOpen = () => Boolean(document.querySelector(".gdg-input"));
+  const send = () => typedIn?.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
+  addEventListener("input", ({ target }) => {
+    if (!target.matches(".st-key-editor :is(textarea, .stTextInput input, .stNumberInput input)")) return;
+    typedIn = target;
+    sentBy = Date.now() + 1500;
+    clearTimeout(pause);
+    if (target.value || target.matches("textarea")) pause = setTimeout(send, 600); // an emptied box would be refilled
+  }, true);
+  addEventListener("focusout", () => { if (cellIsOpen()) sentBy = Date.now() + 500; }, true);
+  addEventListener("beforeunload", (event) => {
+    const isUnsent = cellIsOpen() || Date.now() < sentBy || (wasCutOff && typedIn);
+    if (isUnsent && document.querySelector(".st-key-editor")) event.preventDefault();
+  });
+  new MutationObserver(([{ target }]) => {
+    const isConnected = target.dataset.testConnectionState === "CONNECTED";
+    if (isConnected && wasCutOff) {
+      send();
+      document.querySelector(".st-key-redraw button")?.click();
+    }
+    wasCutOff = !isConnected;
+  }).observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
+
   window.intergroupPress = (selector) => {
     const looking = setInterval(() => {
       const button = document.querySelector(selector);

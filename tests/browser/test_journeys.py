@@ -5,7 +5,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from core.engine.money.spending import change_limit
+from core.engine.money import change_limit
 from core.measures.chat_list import ChatList
 from core.measures.plan import Plan
 from core.store.answers import open_store
@@ -27,7 +27,7 @@ DOTS = "[aria-roledescription=circle]"
         ("chatbot", "Copy this into a new chat"),
         ("compare", "comes closest"),
         ("lesson?step=4", "Read an answer"),
-        ("setup?tab=stored", "Answers from live models"),
+        ("setup?tab=stored", "Answers from your models"),
     ],
 )
 def test_every_page_opens_from_a_cold_deep_link(serve, open_tab, path, words):

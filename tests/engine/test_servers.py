@@ -16,11 +16,9 @@ import pytest
 
 from core.cli.main import execute
 from core.disk import text_cache
-from core.engine import status
-from core.engine.money.cost import Prices
-from core.engine.money.estimates import describe_cost
-from core.engine.money.limit import Limit
+from core.engine.money import Limit, Prices, describe_cost
 from core.engine.queue import jobs, pace
+from core.engine.runner import pause_note
 from core.engine.sources import Live
 from core.errors import StoreError
 from core.measures.measures import MEASURES
@@ -91,6 +89,14 @@ def test_thinking_that_uses_the_whole_cap_stops_the_run_and_can_be_turned_off(se
     assert (code, "--thinking off" in said) == (1, True)
     assert len(server.requests) <= 6 + 8
     assert run_command(f"--thinking off {TWO_GROUPS}", f"{provider}:test")[0] == 0
+
+
+def test_a_command_that_could_not_ask_again_fails_and_keeps_the_empty_answers(server, model, run_command):
+    server.reply = lambda request: "" if request.number == 1 else "Good."
+    run_command(TWO_GROUPS)
+    server.reply = lambda _: Raw({"error": "No."}, 401)
+    code, _, said = run_command(f"{TWO_GROUPS} --retry-empty")
+    assert (code, "did not accept the API key" in said, open_store().counts()) == (1, True, {model: 12})
 
 
 def test_a_model_that_only_sends_blanks_is_not_paid_for_a_whole_study(server, model):
@@ -220,7 +226,7 @@ def test_a_run_waits_for_a_server_that_goes_away_and_comes_back(provider, monkey
         job = jobs.start(dozens(model, 3))
         until(lambda: job.done == 20)
     gone.set()
-    until(lambda: "is down" in status.pause_note(job))
+    until(lambda: "is down" in pause_note(job))
     with ModelServer(varied, port=first.server_port):
         assert job.wait(120)
     assert (job.problem, job.snapshot().missing) == (None, 0)
@@ -307,7 +313,7 @@ def test_the_command_says_that_it_is_throttled_even_if_each_wait_is_short(server
     named = threading.Event()
 
     def noticed(job):
-        if note := status.pause_note(job):
+        if note := pause_note(job):
             named.set()
         return note
 

@@ -5,7 +5,7 @@ import pytest
 from core import classroom
 from core.classroom.round import Stage
 from core.classroom.rounds import chat_list
-from core.engine.money.spending import change_limit
+from core.engine.money import change_limit
 from tests.classroom.support import reply_to
 from tests.support import finish, race, settled
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.engine.money.spending import limit_for
+from core.engine.money import limit_for
 from core.engine.queue import jobs
 from core.engine.sources import Live
 from core.store.answers import open_store

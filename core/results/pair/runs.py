@@ -14,7 +14,7 @@ from ...errors import StoreError
 from ...measures.measure import Measure
 from ...measures.measures import QUICKEST_MEASURE
 from ...measures.plan import Plan
-from ...scoring.language import is_foreign
+from ...scoring.texts import is_foreign
 from ...store import history
 from ...store.answers import open_store
 from ...study.names import find_member

@@ -63,7 +63,7 @@ def from_link(visitor: Visitor, default: str = DEFAULT_RECORDING) -> ModelChoice
         wanted = last
         link.assume("model", last)  # so that a link that is copied later names it
     # A link may name a model as the command line does.
-    wanted = next((model.id for model in visitor.models if model.spec == wanted), wanted or default)
+    wanted = next((model.id for model in visitor.models if wanted in (model.spec, model.full_id)), wanted or default)
     gone = "" if wanted in sources else wanted.partition("~")[0][:_MOST_NAME_CHARACTERS]
     return ModelChoice(visitor, sources[default if gone else wanted], gone, visitor.is_host and bool(link.get(CONNECT)))
 

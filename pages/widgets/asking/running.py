@@ -9,13 +9,13 @@ from typing import Literal
 import streamlit as st
 
 from core.classroom.visitor import Visitor
-from core.engine.money.cost import describe_usage, format_money, usage_in
-from core.engine.money.estimates import describe_cost, describe_time, time_for
-from core.engine.money.spending import RAISE_IT, Spending, change_limit, limit_for
+from core.engine.money import describe_usage, format_money, usage_in
+from core.engine.money import describe_cost, describe_time, time_for
+from core.engine.money import RAISE_IT, Spending, change_limit, limit_for
 from core.engine.queue import jobs
 from core.engine.queue.job import Job
 from core.engine.runner import Runner
-from core.engine.status import outlook, questions_ahead
+from core.engine.runner import outlook, questions_ahead
 from core.measures.measures import QUICKEST_MEASURE
 from core.models.model import Model, Usage
 from core.models.names import model_title
@@ -177,7 +177,7 @@ class RunControls:
         if run.missing:
             label += f", and {count(run.missing, 'more question')}"
         if st.button(label, key=f"{place}_again_{run.plan.size}", wrap=True):
-            again = replace(self, runners=[runner], before_start=runner.discard_empty)
+            again = replace(self, runners=[replace(runner, retry_empty=True)])
             again._confirm_if_large([run.without_blanks()] if runner.paid else [])
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.classroom.visitor import Visitor
 from core.engine import kept_conditions
-from core.engine.status import describe_run
+from core.engine.runner import describe_run
 from core.errors import StoreError
 from core.measures.measure import CUSTOM_SET, Measure
 from core.measures.measures import MEASURES

@@ -1,1 +1,0 @@
-"""Models, scorers and their stored answers."""
