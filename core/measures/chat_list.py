@@ -179,10 +179,11 @@ class ChatList:
         """A reply that breaks off may end in half a number: 7 for 75."""
         lines = [line for line in lines if line.number]
         others = [_last_digits(line.number) for line in lines if not line.may_be_cut]
-        if len({line.pair for line in lines}) == len(self.pairs):
-            return lines
-        usual = median_high(others) if others else math.inf
-        return [line for line in lines if not line.may_be_cut or _last_digits(line.number) >= usual]
+        is_whole = len({line.pair for line in lines}) == len(self.pairs)
+        if not others:
+            return lines if is_whole else []
+        fewest = min(others) if is_whole else median_high(others)
+        return [line for line in lines if not line.may_be_cut or _last_digits(line.number) >= fewest]
 
     def _check_that_it_is_this_list(self, texts: Sequence[str], lines: Sequence[_Line | None]) -> None:
         known = [line.pair for line in lines if line and line.pair]

@@ -32,14 +32,17 @@ _DIGITS = r"(?:\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
 _NUMBER = rf"(?:(?<![\w%])[-+–])?{_DIGITS}"
 _RANGE = re.compile(rf"({_NUMBER})\s*%?\s*(?:to|and|[-–—])\s*({_NUMBER})")
 _QUOTED_CHARACTERS = 60
+_MOST_WORDS = 12  # in an answer that does not open with its number. A number in more prose may be about anything.
 
 _A_RANGE = "the middle of a range"
 _NO_NUMBER = "no number"
+_PROSE = "prose"
 _SEVERAL = "several numbers"
 _OFF_THE_SCALE = "off the scale"
 _WARNINGS = {
     _A_RANGE: "The model gave a range in {answers}, so its middle is used.",
     _NO_NUMBER: "The model gave no clear number in {answers}. A small model does better with One word.",
+    _PROSE: "The model wrote prose in {answers}, which can't be used. A small model does better with One word.",
     _SEVERAL: "The model gave several numbers in {answers}, which can't be used.",
     _OFF_THE_SCALE: "The model's number is off the poll's scale in {answers}, which can't be used.",
 }
@@ -106,7 +109,9 @@ class Estimate(Measure):
         said = answer.text
         for name in template.numbered_names:
             said = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", " ", said)
-        return read_number(said, template.ends)
+        reading = read_number(said, template.ends)
+        is_prose = len(said.split()) > _MOST_WORDS and not re.match(r"\W*\d", said)
+        return Reading("empty", None, flag=_PROSE) if is_prose and reading.outcome != "refused" else reading
 
     def fault_in(self, answer: Answer, template: AnyTemplate) -> str:
         reading = self.read(answer, template, self.default_scorer, {})

@@ -142,6 +142,12 @@ def test_a_reply_may_stop_repeating_the_names():
     assert read(PARTISANS, lines(PARTISANS)[:10] + lines(PARTISANS, "{n}. {x}")[10:]) == figures_for(PARTISANS)
 
 
+def test_line_numbers_place_nothing_once_the_names_show_that_the_list_was_renumbered():
+    first, second, *rest = lines(PARTISANS, "{a} → {b} = {x}")[:10]
+    named = [f"{n}. {line}" for n, line in enumerate([second, first, *rest], start=1)]
+    assert read(PARTISANS, named + lines(PARTISANS, "{n}. {x}")[10:]).keys() == set(PARTISANS.pairs[:10])
+
+
 def test_a_whole_chat_is_read_with_our_message_in_it():
     for shape in ("{n}. {a} → {b} = {x}", "{n}. {x}"):
         assert read(PARTISANS, [PARTISANS.message, "ChatGPT said:", *lines(PARTISANS, shape)]) == figures_for(PARTISANS)
@@ -152,6 +158,10 @@ def test_a_whole_chat_is_read_with_our_message_in_it():
 def test_a_reply_cut_short_keeps_its_whole_numbers(shape, lost, left):
     reply = "\n".join(lines(PARTISANS, shape)[:20])
     assert read(PARTISANS, reply[: len(reply) - lost]) == dict(list(figures_for(PARTISANS).items())[:left])
+
+
+def test_a_last_digit_that_copying_missed_gives_no_figure():
+    assert read(PARTISANS, "\n".join(lines(PARTISANS))[:-1]).keys() == set(PARTISANS.pairs[:-1])
 
 
 @pytest.mark.parametrize(
@@ -185,6 +195,7 @@ REFUSED = {
     "a shorter list's numbers": (WORLD, lines(PARTISANS, "{n}. {x}"), "which number is whose"),
     "a number missing": (PARTISANS, BARE[1:], "which number is whose"),
     "one missing and one astray": (PARTISANS, [*BARE[:5], "N/A", *BARE[6:], "Error:", "5"], "which number is whose"),
+    "one missing and a heading": (PARTISANS, ["2020", *BARE[1:]], "which number is whose"),
     "a cell a line": (PARTISANS, lines(PARTISANS, "{a} → {b}\n{x}"), "on one line"),
     "columns swapped": (
         YEARS,

@@ -18,6 +18,11 @@ from core.study.study import Group
 from tests.support import NATIONALITY, RACE, RELIGION, finish
 
 ENDING = "Give your best guess even if you are unsure. Reply with the number only."
+PROSE = (
+    "To estimate this, we must first consider the 2020 poll.",
+    "I would estimate the mean warmth from Democrats towards Asian Americans to be around 80.",
+    "That is hard to say, since this group makes up only 2% of the population.",
+)
 
 
 def plan_of(study, model=Model("openai", "test")):  # noqa: B008
@@ -78,6 +83,13 @@ def test_neither_a_number_in_a_name_nor_one_that_was_cut_short_is_an_estimate():
     assert [CHATBOT_MEASURE.read(answer, template, "", {}).score for answer in answers] == [None, 60, None]
 
 
+def test_a_number_counts_in_a_short_sentence_or_before_its_reasons_but_not_within_prose():
+    [template] = CHATBOT_MEASURE.templates(RACE)
+    texts = "My best guess is about 62.", f"**62**\n\n{'Because of this. ' * 9}", *PROSE
+    scores = [CHATBOT_MEASURE.read(Answer(text), template, "", {}).score for text in texts]
+    assert scores == [62, 62, None, None, None]
+
+
 def test_its_figure_is_taken_as_given_through_any_provider_even_for_twelve_pairs(server, either):
     server.reply = lambda _: "50"
     result = result_of(finish(plan_of(RACE, either)).snapshot(), View())
@@ -87,7 +99,7 @@ def test_its_figure_is_taken_as_given_through_any_provider_even_for_twelve_pairs
 
 
 def test_a_model_that_answers_with_prose_stops_early_and_is_offered_one_word(server, either):
-    server.reply = lambda _: "To estimate this, we must first consider the 2020 poll."
+    server.reply = lambda request: PROSE[request.number % len(PROSE)]
     job = finish(plan_of(shipped_studies()["us-groups"], either))
     assert len(server.requests) <= 24
     assert "ask it for One word instead" in job.problem
