@@ -6,7 +6,7 @@ never negative. The levels are fitted to the poll and to the scores alike, and t
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -69,31 +69,49 @@ class _Fit(NamedTuple):
         return float(by_poll + slope * (standard_score - expected_score)), float(by_poll)
 
 
+@dataclass(frozen=True)
 class _Ridge:
-    """A row for each pair: the `places` of its three levels, and its `values` in the poll and the scores."""
+    """Refitting 5,000 times would be slow. The fit without a few rows follows exactly from the whole one."""
 
-    def __init__(self, places: _Numbers, values: Vector, level_count: int) -> None:
-        self._places, self._values = places, values
-        normal = np.diag([0.0] + [_PENALTY] * (level_count - 1))
+    places: _Numbers  # for each pair, of its three levels
+    values: Vector  # for each pair, in the poll and in the scores
+    inverse: Vector  # of the normal equations' matrix
+    fit: _Fit
+
+    @classmethod
+    def of(cls, places: _Numbers, values: Vector) -> "_Ridge":
+        normal = np.diag([0.0] + [_PENALTY] * places.max())
         np.add.at(normal, (places[:, :, np.newaxis], places[:, np.newaxis, :]), 1)
-        sums = np.zeros((level_count, 2))
+        sums = np.zeros((len(normal), 2))
         np.add.at(sums, places, values[:, np.newaxis, :])
-        self._inverse = np.linalg.inv(normal)
-        levels = self._inverse @ sums
-        self._left = values - levels[places].sum(axis=1)
-        self.fit = _Fit(levels, values.T @ self._left, float(values[:, 0].sum()), len(values))
+        inverse = np.linalg.inv(normal)
+        levels = inverse @ sums
+        products = values.T @ (values - levels[places].sum(axis=1))
+        return cls(places, values, inverse, _Fit(levels, products, float(values[:, 0].sum()), len(values)))
 
-    def without(self, rows: _Numbers) -> _Fit:
-        """Refitting 5,000 times would be slow. The fit without a few rows follows exactly from the whole one."""
-        weights = self._inverse[self._places[rows]].sum(axis=1)
-        leverage = sum(weights[:, places] for places in self._places[rows].T)
-        left = np.linalg.solve(np.eye(len(rows)) - leverage, self._left[rows])
+    def fit_without(self, rows: _Numbers) -> _Fit:
+        weights, unexplained = self._weights_of(rows)
+        left = self.values[rows] - self.fit.levels[self.places[rows]].sum(axis=1)
+        left_if_hidden = np.linalg.solve(unexplained, left)
         return _Fit(
-            self.fit.levels - weights.T @ left,
-            self.fit.products - self._left[rows].T @ left,
-            self.fit.polled_sum - float(self._values[rows, 0].sum()),
+            self.fit.levels - weights.T @ left_if_hidden,
+            self.fit.products - left.T @ left_if_hidden,
+            self.fit.polled_sum - float(self.values[rows, 0].sum()),
             self.fit.pairs - len(rows),
         )
+
+    def without(self, rows: _Numbers) -> "_Ridge":
+        """By Woodbury's identity. Unlike `@`, einsum starts no threads, which crawl while a model has the cores."""
+        weights, unexplained = self._weights_of(rows)
+        solved = np.einsum("ij,jk", np.linalg.inv(unexplained), weights)
+        return replace(self, inverse=self.inverse + np.einsum("ji,jk", weights, solved), fit=self.fit_without(rows))
+
+    def _weights_of(self, rows: _Numbers) -> tuple[Vector, Vector]:
+        """Their pull on each level, and the identity less their leverage on each other."""
+        _, raters, targets = self.places[rows].T
+        weights = self.inverse[0] + self.inverse[raters] + self.inverse[targets]
+        leverage = weights[:, :1] + weights[:, raters] + weights[:, targets]
+        return weights, np.eye(len(rows)) - leverage
 
 
 class Forecaster:
@@ -110,7 +128,7 @@ class Forecaster:
         levels = dict.fromkeys(level for pair in self._pairs for level in _levels_of(pair))
         self._place_of = {level: number for number, level in enumerate(levels, start=1)}
         self._places = np.array([self._places_of(pair) for pair in self._pairs])
-        self._ridge = _Ridge(self._places, self._values, 1 + len(levels))
+        self._ridge = _Ridge.of(self._places, self._values)
         self._backtests: dict[Position, Backtest | None] = {}
 
     def position(self, pair: Pair) -> Position:
@@ -161,16 +179,17 @@ class Forecaster:
         if all(position):
             for rater in np.unique(raters):
                 others = raters != rater
-                ridge = _Ridge(self._places[others], self._values[others], 1 + len(self._place_of))
-                for at in np.flatnonzero(~others):
-                    yield int(at), ridge.without(np.flatnonzero(targets[others] == targets[at]))
+                own = np.flatnonzero(~others)
+                ridge = self._ridge.without(own)
+                for at in own:
+                    yield int(at), ridge.fit_without(np.flatnonzero(others & (targets == targets[at])))
             return
         hidden_together = np.arange(len(self._pairs))
         if any(position):
             hidden_together = raters if position.new_rater else targets
         for group in np.unique(hidden_together):
             rows = np.flatnonzero(hidden_together == group)
-            fit = self._ridge.without(rows)
+            fit = self._ridge.fit_without(rows)
             for at in rows:
                 yield int(at), fit
 
