@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .disk.files import check_writable
-from .engine.runner import Batch
 from .engine.conditions import Condition, Usual, open_runners
-from .engine.runner import NOT_RECORDED, Runner
+from .engine.runner import NOT_RECORDED, Batch, Runner
 from .engine.sources import open_source
 from .errors import IntergroupError, StoreError
 from .measures.chat_list import ChatList

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from pages.widgets import link, shell, text
-from pages.widgets.setup import hosting
+from pages.widgets.setup import hosting, models
 from pages.widgets.setup.editors import poll_form, study_form
-from pages.widgets.setup import models
 from pages.widgets.setup.selection import read_selection
 
 visitor = shell.open_page("Setup")

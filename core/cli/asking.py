@@ -11,9 +11,8 @@ from pydantic import BaseModel, ValidationError
 
 from .. import limits
 from ..disk.files import read_file
-from ..engine.runner import Batch
 from ..engine.conditions import Condition, Usual, open_runners
-from ..engine.runner import Runner
+from ..engine.runner import Batch, Runner
 from ..engine.sources import Source, open_source
 from ..errors import IntergroupError
 from ..export.spreadsheets import for_excel

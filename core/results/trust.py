@@ -11,8 +11,8 @@ import numpy as np
 
 from ..pairs import Pair
 from ..scoring.classifier import Classifier
-from ..scoring.scorers import ready_scorers
 from ..scoring.scorer import known_scores, scores_for
+from ..scoring.scorers import ready_scorers
 from ..statistics.correlation import Vector, correlate, pearson, spearman
 from ..statistics.group_effects import leave_one_out, pair_specific_r, target_only_baseline
 from ..statistics.permutation import Permutations, permute

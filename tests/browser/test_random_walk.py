@@ -52,7 +52,9 @@ class Walk:
     def controls(self, area):
         kinds = ".stSelectbox:visible, .stButtonGroup:visible, .stMultiSelect:visible"
         return (
-            area.locator(kinds).filter(has_not_text=re.compile("^(Model|according to|Other models|Result|Which chatbot)")).all()
+            area.locator(kinds)
+            .filter(has_not_text=re.compile("^(Model|according to|Other models|Result|Which chatbot)"))
+            .all()
         )  # ours alone is asked
 
     def change(self, control):

@@ -9,14 +9,14 @@ from scipy import stats
 
 from core import api
 from core.errors import IntergroupError
-from core.export.html_report import html_report
-from core.export.result_csv import answers_csv
+from core.export import downloads
+from core.export.spreadsheets import answers_csv
 from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.models.model import Answer, Model, TokenOdds
 from core.pairs import Pair
 from core.results import notes, scored
-from core.results.checks.robustness import breakdowns
+from core.results.trust import breakdowns
 from core.results.views import View
 from core.results.warnings import warnings_about
 from core.store.recordings import import_run, showcase
@@ -134,7 +134,10 @@ def test_a_direct_run_is_exported_and_imported_under_its_measure_and_ignores_the
     result = scored.result_of(showcase(DIRECT), View("vader-sentence", skip_refusals=True))
     assert (result.study, notes.departures(result)) == (NATIONALITY, [])
     assert [len(table) for table in breakdowns(result).values()] == [1, 2, 3]
-    assert all(b"One word" in export(result) for export in (answers_csv, html_report))
+    assert (b"One word" in answers_csv(result), b"one word" in downloads.of_result(result).files[0].make()) == (
+        True,
+        True,
+    )
     [row] = api.report(import_run(write_run(result.run)).name)
     assert (row["measure"], row["r"]) == ("direct", result.correlation.r)
 

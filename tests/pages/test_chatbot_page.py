@@ -82,7 +82,7 @@ def test_a_pasted_reply_fills_in_a_poll(visit):
 
 def test_a_guests_reply_is_shown_to_them_and_not_kept_with_the_hosts(visit, monkeypatch):
     rules = classroom.Rules(address="http://127.0.0.1:9")
-    monkeypatch.setenv(classroom.VARIABLE, rules.to_json())
+    classroom.open_class(rules)
     tab = visit("chatbot", code=rules.code)
     assert not tab.find("selectbox", "Which chatbot").proto.accept_new_options
     assert (paste(tab, made_up_reply(tab)).headline.startswith("Claude is"), pastes()) == (True, [])

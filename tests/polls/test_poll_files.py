@@ -10,8 +10,8 @@ from core import api
 from core.cli.main import execute
 from core.errors import IntergroupError
 from core.polls.drafts import study_of_poll
-from core.results.checks.trust import assess
 from core.results.scored import result_of
+from core.results.trust import assess
 from core.results.views import View
 from core.study import drafts
 from tests.polls import support

@@ -50,7 +50,8 @@ def test_the_settings_drafts_and_classes_of_version_2_open_whole(home):
     restore(RELEASES / "2", home)
     [run], study = sources.saved_runs(), library.find_study("Three groups")
     assert all(len(answer.odds) == 5 for answer in run.answers.values())
-    assert [condition.name for condition in kept_conditions.of_study(study)] == ["Persona"]
+    assert kept_conditions.turn_into_runs([run.plan.model]) == []
+    assert [kept.plan.name for kept in sources.saved_runs()] == ["", "Persona"]
     assert (limit_for(run.plan.model).tokens, history.asked_pairs()[0].link["from"]) == (300, ["Asian"])
     assert draft_files.STUDIES.read(study.id).edited.prefix == "In Canada, "
     assert draft_files.POLLS.read("race/_new").edited.title == "Half typed"

@@ -112,4 +112,5 @@ def delete_model(model: Model) -> None:
 
 def _key(plan: Plan) -> Hashable:
     """Adding a poll to a study, or retitling it, must not hide its job."""
-    return plan.study.asked, plan.model, plan.pairs, plan.templates, plan.repeats, plan.measure_name
+    templates = tuple(plan.wording.values())  # a request for a number describes the poll
+    return plan.study.asked, plan.model, plan.pairs, templates, plan.repeats, plan.measure_name

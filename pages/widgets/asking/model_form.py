@@ -12,13 +12,12 @@ from core.engine.trial import Trial, try_measure
 from core.measures.measures import MEASURES, QUICKEST_MEASURE
 from core.models import keys
 from core.models.model import Model, Thinking
-from core.models.names import model_label
 from core.models.provider import Form, Pulling
 from core.models.providers import PROVIDERS, parse_model, provider_for
 from core.store.answers import open_store
 from core.words import count
 
-from .. import confirm, link, live, shell, text
+from .. import confirm, link, live, text
 from . import chosen_model
 
 OnSaved = Callable[[], None] | None

@@ -9,13 +9,21 @@ from typing import Literal
 import streamlit as st
 
 from core.classroom.visitor import Visitor
-from core.engine.money import describe_usage, format_money, usage_in
-from core.engine.money import describe_cost, describe_time, time_for
-from core.engine.money import RAISE_IT, Spending, change_limit, limit_for
+from core.engine.money import (
+    RAISE_IT,
+    Spending,
+    change_limit,
+    describe_cost,
+    describe_time,
+    describe_usage,
+    format_money,
+    limit_for,
+    time_for,
+    usage_in,
+)
 from core.engine.queue import jobs
 from core.engine.queue.job import Job
-from core.engine.runner import Runner
-from core.engine.runner import outlook, questions_ahead
+from core.engine.runner import Runner, outlook, questions_ahead
 from core.measures.measures import QUICKEST_MEASURE
 from core.models.model import Model, Usage
 from core.models.names import model_title

@@ -4,17 +4,16 @@ from functools import partial
 
 import streamlit as st
 
+from core.classroom.visitor import Visitor
 from core.disk.files import home
+from core.engine import downloads
 from core.engine.queue import jobs
 from core.models.names import model_label
+from core.scoring.classifier import TWEETNLP
+from core.scoring.scorers import classifier_named, ready_scorers
 from core.store.answers import open_store
 from core.store.recordings import Recording, delete_import, recordings
 from core.words import count
-
-from core.classroom.visitor import Visitor
-from core.engine import downloads
-from core.scoring.classifier import TWEETNLP
-from core.scoring.scorers import classifier_named, ready_scorers
 
 from .. import confirm, live, shell, text
 from ..asking import chosen_model, model_form
