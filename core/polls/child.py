@@ -10,7 +10,7 @@ import re
 import sys
 import zipfile
 from contextlib import suppress
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import Any
 
 _PERCENT_OR_FORMULA = re.compile(rb'numFmtId="(9|10)"|formatCode="[^"]*%|<(\w+:)?f[ >]')
@@ -45,9 +45,9 @@ def _percentages_and_formulas(content: bytes, names: list[str]) -> list[tuple[st
     found = []
     for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets:
         sheet.reset_dimensions()  # some programs declare a wrong size
-        for row in sheet.iter_rows() if sheet.title in names else ():
+        for row in sheet.iter_rows():
             found += [(sheet.title, cell) for cell in row if cell.data_type == "f" or "%" in (cell.number_format or "")]
-    return found
+    return [(name, cell) for name, cell in found if name in names]
 
 
 def _cell(value: Any) -> str | float:
@@ -78,7 +78,11 @@ def _labelled(content: bytes, kind: str, chosen: str, most_cells: int) -> list[d
     def decoded(cell: Any) -> Any:
         return cell.encode("latin1").decode(encoding, errors="replace") if isinstance(cell, str) else cell
 
-    columns = [map(decoded, [name, *map(cache(partial(_coded, about, name)), data.pop(name))]) for name in list(data)]
+    @lru_cache(maxsize=65_536)  # most columns have few distinct answers
+    def cell_of(name: str, value: Any) -> Any:
+        return decoded(_coded(about, name, value))
+
+    columns = [[decoded(name), *map(partial(cell_of, name), data.pop(name))] for name in list(data)]
     sheet = {"rows": list(zip(*columns, strict=True)), "questions": list(map(decoded, questions)), "encoding": encoding}
     return [sheet | {"is_encoding_sure": bool(declared) or encoding == "utf-8"}]
 
@@ -89,9 +93,8 @@ def _coded(about: Any, name: str, value: Any) -> str | float:
     cell = label or value if isinstance(value, str) else _cell(value)
     if isinstance(cell, float) and label not in ("", f"{cell:.12g}"):
         cell = f"{cell:.12g} = {label}"
-    is_in_range = value is not None and any(
-        one["lo"] <= value <= one["hi"] for one in about.missing_ranges.get(name, [])
-    )
+    ranges = about.missing_ranges.get(name, [])
+    is_in_range = value is not None and any(missing["lo"] <= value <= missing["hi"] for missing in ranges)
     if is_in_range or value in about.missing_user_values.get(name, []):
         return f"{str(cell).removesuffix('.0')} (declared missing)"
     return cell

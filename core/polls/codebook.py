@@ -81,7 +81,8 @@ def _choose_weight(survey: Table, taken: Collection[Column], findings: Findings)
     columns = [column for column in survey.figure_columns if column not in taken]
     varying = [column for column in columns if len(column.counts) > 1]
     called_so = [column for column in varying if words.is_weight(column.heading) or words.is_weight(column.name)]
-    others = {one: mean for one in varying if one not in called_so and (mean := _mean_if_like_weights(survey, one))}
+    unnamed = [column for column in varying if column not in called_so and not column.is_extra]
+    others = {column: mean for column in unnamed if (mean := _mean_if_like_weights(survey, column))}
     likeliest = called_so or [column for column, mean in others.items() if 0.5 < mean < 2]
     options = [Option(NONE, "None: everyone counts the same"), *(column.option for column in columns)]
     proposed, is_sure = likeliest[0].name if likeliest else NONE, len(called_so) < 2 and not others
@@ -92,9 +93,10 @@ def _choose_weight(survey: Table, taken: Collection[Column], findings: Findings)
 def _mean_if_like_weights(survey: Table, column: Column) -> float | None:
     """Any column of fractions or large numbers could be the weight. Row numbers may be large too, but they rise."""
     with suppress(IntergroupError):
-        values = [] if column.is_extra else list(survey.numbers(filter(is_number, column.answers)).values())
-        if any(value % 1 for value in values) or (max(values, default=0) > 1000 and values != sorted(values)):
-            return fmean(values) if min(values) >= 0 else None
+        values = list(survey.numbers(filter(is_number, column.answers)).values())
+        is_large = max(values) > 1000 and values != sorted(values)
+        if min(values) >= 0 and (is_large or any(value % 1 for value in values)):
+            return fmean(values)
     return None
 
 
@@ -120,7 +122,10 @@ def _name_groups(survey: Table, sides: list[Column], rated: Rated, findings: Fin
     lone_targets = unmatched(targets, raters)
     codes = sorted(filter(_NAMELESS.fullmatch, lone_raters), key=lambda text: (len(text), text))
     unsettled = [text for text in lone_targets if _NAMELESS.fullmatch(names[text]) and fold(text) not in given]
-    unsettled += lone_raters if lone_targets else codes
+    rated_keys = [words.key(names[text]) for text in targets if len(names[text]) > 3]
+    for text in lone_raters:
+        if lone_targets or text in codes or any(key in words.key(text) for key in rated_keys):
+            unsettled.append(text)
     names |= {text: words.without_remark(names[text]) for text in unsettled}
     if len(codes) == len(targets):
         names |= {code: names[target] for code, target in zip(codes, targets, strict=True)}
@@ -135,7 +140,8 @@ def _read_answers(survey: Table, columns: list[Column], findings: Findings) -> t
     people: Counter[Cell] = sum((column.counts for column in columns), Counter())
     del people[""]
     plain = survey.numbers(filter(is_number, people))
-    labelled = [text_of(cell) for cell in people if cell not in plain and not is_blank(cell)]
+    texts = [text_of(cell) for cell in people if cell not in plain]
+    labelled = [text for text in texts if not is_blank(text) or fold(text) == "none"]  # as in "How much trust?"
     limits.check_count(len(labelled), limits.POLL_NAMES, "worded answers", "Check which columns are the ratings.")
     proposed: dict[Cell, float | None] = dict.fromkeys(people) | plain | dict(words.likeliest_numbers(labelled))
     given = _given_numbers(people, plain, findings)
@@ -181,17 +187,9 @@ def _given_numbers(cells: Collection[Cell], plain: dict[Cell, float], findings: 
 
 
 def _choose_scale(counts: dict[float, int], given: Collection[float | None], findings: Findings) -> Scale:
-    """It proposes the shortest ordinary scale that leaves out only a minority, all of them usual codes."""
     choices = findings.choices
-    codes = [] if choices.missing == "keep" else [one for one in counts if _is_usual_code(one) and one not in given]
-    ratings = [number for number in counts if number not in codes or abs(number) <= 50] or [1, 5]
-    low, high = min(ratings), max(ratings)
-    for lowest, highest in _ORDINARY_SCALES:
-        outside = [number for number in counts if not lowest <= number <= highest]
-        is_minority = 2 * sum(counts[number] for number in outside) <= sum(counts.values())
-        if is_minority and highest + 1 not in outside and set(outside) <= set(codes):
-            low, high = lowest, highest
-            break
+    codes = {number for number in counts if _is_usual_code(number) and number not in given}
+    low, high = _likeliest_scale(counts, set() if choices.missing == "keep" else codes)
     has_codes = any(not low <= number <= high for number in counts)
     is_settled = None not in choices.scale or choices.missing == "keep" or (choices.missing and has_codes)
     if counts and not is_settled and (has_codes or not _fill(sorted(counts), low, high)):
@@ -200,6 +198,18 @@ def _choose_scale(counts: dict[float, int], given: Collection[float | None], fin
     scale = (low if lowest_given is None else lowest_given, high if highest_given is None else highest_given)
     findings.proposed["scale"] = scale
     return scale
+
+
+def _likeliest_scale(counts: dict[float, int], codes: set[float]) -> Scale:
+    """It is the shortest ordinary one that leaves out only usual codes, or an unbroken run such as 0 to 5."""
+    for low, high in _ORDINARY_SCALES:
+        inside = sorted(number for number in counts if low <= number <= high)
+        is_most = 2 * sum(counts[number] for number in counts if number > high) <= sum(counts.values())
+        if inside and is_most and codes.issuperset(counts.keys() - inside) and high + 1 not in counts:
+            is_run = len(inside) > 5 and inside[0] <= 1 and all(b - a == 1 for a, b in pairwise(inside))
+            return (inside[0], inside[-1]) if is_run else (low, high)
+    ratings = [number for number in counts if number not in codes or abs(number) <= 50] or [1, 5]
+    return min(ratings), max(ratings)
 
 
 def _fill(numbers: list[float], low: float, high: float) -> bool:

@@ -130,24 +130,21 @@ def _read(survey: Table, proposal: Proposal) -> Reading:
 
 def _without_forecasts(survey: Table, findings: Findings) -> Table:
     """Intergroup's own files hold forecasts, which must never come back as a poll."""
-    kinds = [column for column in survey.columns if set(column.counts) <= {"polled", "forecast", ""}]
-    lines = (survey.header, *survey.rows)
-    forecasts = {line for kind in kinds for line in lines if line.at(kind.at) == "forecast" and line.figures}
+    kinds = [column.at for column in survey.columns if fold(column.heading) == "kind"]
+    forecasts = {line for at in kinds for line in survey.rows if fold(line.text(at)) == "forecast"}
     headings = {fold(column.heading) for column in survey.columns} - {"from", "to", "low", "high"}
-    if headings == {"forecast"} or (forecasts and not any(line.figures for line in set(lines) - forecasts)):
+    if headings == {"forecast"} or (forecasts and len(forecasts) == len(survey.rows)):
         raise IntergroupError("This file holds forecasts, and no poll. Bring the poll that they were made from.")
     if not forecasts:
         return survey
     findings.notes.append(f"Forecasts set aside, since they are not the poll's figures: {len(forecasts):,}.")
-    return as_survey(
-        replace(survey.sheet, lines=[one for one in survey.sheet.lines if one not in forecasts]), survey.study
-    )
+    polled = [line for line in survey.sheet.lines if line not in forecasts]
+    return as_survey(replace(survey.sheet, lines=polled), survey.study)
 
 
 def _sample(survey: Table) -> Table | None:
-    return layout.find_table(
-        replace(survey.sheet, lines=survey.sheet.lines[:_ROWS_TO_SAMPLE], questions=()), survey.study
-    )
+    opening = survey.sheet.lines[:_ROWS_TO_SAMPLE]
+    return layout.find_table(replace(survey.sheet, lines=opening, questions=()), survey.study)
 
 
 def _rows_are_respondents(survey: Table, sides: list[Column], findings: Findings) -> bool:
@@ -200,8 +197,9 @@ def _mistakes(proposal: Proposal, spell: Spelling) -> Iterator[str]:
     if findings.columns:
         yield from (f'The file has no column "{one}".' for one in choices.ratings if not named(one, findings.columns))
     known = [*findings.names, *(proposal.codebook.names if proposal.codebook else ())]
-    for name in (*choices.skip, *choices.keep, *dict(choices.name)) if findings.names else ():
-        if words.key(name) not in map(words.key, known) and not named(name.removeprefix("column "), findings.columns):
+    for name in (*choices.skip, *choices.keep, *dict(choices.name)):
+        is_known = words.key(name) in map(words.key, known) or named(name.removeprefix("column "), findings.columns)
+        if findings.names and not is_known:
             yield f'The table has no name "{name}". It has {words.listed(findings.names)}.'
 
 

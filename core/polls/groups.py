@@ -114,7 +114,8 @@ class Groups:
 
     def _odd_figures(self, name: str) -> str:
         """A name on one side only, in words that we don't know, may be given away by its figures."""
-        own, others = {}, dict[str | None, list[float]]()
+        own: dict[str | None, float] = {}
+        others: dict[str | None, list[float]] = {}
         for (rater, target), figure in self._figures.items():
             this_side, other_side = (rater, target) if name in self._raters else (target, rater)
             if this_side == name:

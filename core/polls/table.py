@@ -196,7 +196,7 @@ def _has_row_numbers(header: Line, rows: list[Line]) -> bool:
     """R numbers its rows, and writes no heading above the numbers."""
     numbers = {line.text(0) for line in rows if line.text(0).isdigit()}
     longer = [line for line in rows if len(line.cells) == len(header.cells) + 1]
-    return len(numbers) == len(rows) < 2 * len(longer)
+    return len(numbers) == len(rows) and 2 * len(longer) > len(rows)
 
 
 def as_survey(sheet: Sheet, study: Study | None, header: Line | None = None) -> Table:

@@ -3,11 +3,12 @@
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from .. import limits
-from ..disk.files import FileVersion, delete_file, home, read_file, write_file
+from ..disk.files import delete_file, home, read_file, write_file
 from ..disk.formats import Format, fingerprint
 from ..errors import IntergroupError
 from ..polls.drafts import PollDraft
@@ -39,8 +40,13 @@ class Drafts(Generic[Form]):
 
     def names(self) -> list[str]:
         """The latest comes first."""
-        paths = sorted(self._folder.rglob("*.json"), key=lambda path: FileVersion.of(path).stamp[1:], reverse=True)
-        return [path.relative_to(self._folder).as_posix().removesuffix(".json") for path in paths]
+        paths = [path.relative_to(self._folder) for path in self._folder.rglob("*.json")]
+        return sorted((path.as_posix().removesuffix(".json") for path in paths), key=self.changed, reverse=True)
+
+    def changed(self, name: str) -> datetime:
+        with suppress(OSError):  # another tab has just discarded it
+            return datetime.fromtimestamp((self._folder / f"{name}.json").stat().st_mtime)
+        return datetime.now()
 
     def read(self, name: str) -> Draft[Form] | None:
         if name not in self.names():  # a name comes from an address, and can't be trusted in a path

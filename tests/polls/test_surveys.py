@@ -250,6 +250,25 @@ def test_codes_of_which_only_some_have_a_shifted_label_are_asked_about_even_with
         read("id,group,cats,dogs\n1,cats,9,11 = 10\n2,cats,9,10\n3,dogs,1 = 0,5\n4,dogs,2,5", scale=(0, 10))
 
 
+@pytest.mark.parametrize(
+    ("answers", "scale"),
+    [(range(6), (0, 5)), (range(21), (0, 20)), ([*range(1, 6), *[-9] * 9], (1, 5)), ([-99, -88, 0, 35, 100], (0, 100))],
+)
+def test_an_unusual_scale_is_proposed_and_asked_about(answers, scale):
+    rows = "".join(f"\n{at},{['cats', 'dogs'][at % 2]},{answer},{answer}" for at, answer in enumerate(answers))
+    with pytest.raises(IntergroupError, match="--scale {} {}$".format(*scale)):
+        read(f"id,group,cats,dogs{rows}")
+
+
+@pytest.mark.parametrize(
+    ("row", "question"),
+    [("3,the cats,1,2", 'Which group is meant by "the cats"'), ("3,cats,1,None", 'What should "None" count as')],
+)
+def test_one_odd_word_among_plain_answers_is_asked_about(row, question):
+    with pytest.raises(IntergroupError, match=question):
+        read(f"id,group,cats,dogs\n1,cats,1,2\n2,dogs,3,4\n4,dogs,3,4\n{row}")
+
+
 def test_a_number_names_the_answer_with_that_code_and_not_another_with_that_label():
     content = (FILES / "choice-ids.sav").read_bytes()
     answers = PollFile(content).propose(Choices(answer=(("5", None),))).codebook.answers

@@ -159,7 +159,7 @@ def list_drafts(editor: Editor[Form], describe: Callable[[Draft[Form]], tuple[st
     with st.expander(f"Drafts that are not saved yet ({len(rows)})", expanded=not editor.name):
         for name, (title, address) in rows.items():
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.text(title, width="stretch")
+                st.text(f"{title} (last edited {editor.drafts.changed(name):%d %B, %H:%M})", width="stretch")
                 if address:
                     link.button("Go on with it", {**address, editor.address_key: name}, key=f"open_{name}")
                 if st.button("Discard it", f"discard_{name}"):
