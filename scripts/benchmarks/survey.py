@@ -25,7 +25,7 @@ def write_survey(path: Path, respondents: int) -> None:
         pd.DataFrame(rows, columns=headings).to_csv(path, index=False)
     else:
         names = [f"v{number}" for number in range(len(headings))]
-        pyreadstat.write_sav(pd.DataFrame(rows, columns=names), str(path), column_labels=headings)
+        pyreadstat.write_sav(pd.DataFrame(rows, columns=names), str(path), column_labels=[*headings])
 
 
 if __name__ == "__main__":
