@@ -26,10 +26,7 @@ from .notebook import Notebook, hosts_notebook
 from .room import CLASS_SPENT, SHARE_SPENT, Classroom, GuestLimit, Member
 from .round import Stage
 
-FAULT_FOR_GUESTS = (
-    "The class's model could not answer. Tell your host, who can see why. Questions that failed cost you nothing, "
-    "and the recordings still work."
-)
+FAULT_FOR_GUESTS = "The class's model could not answer. Tell your host, who can see why. The recordings still work."
 
 _GUEST_REPEATS = 5
 _MUCH_OF_A_SHARE = 0.25

@@ -59,7 +59,6 @@ class Direct(Measure):
         "Log-odds has no limit, so it can tell 99% from 99.99%, and larger models are often that sure. Share gives the "
         "same odds a number from −1 to +1."
     )
-    templates_shown_alone = True
 
     def templates(self, study: Study) -> Sequence[AnyTemplate]:
         return study.direct_questions or direct_questions()
@@ -85,7 +84,7 @@ class Direct(Measure):
         return {LOG_ODDS: "log-odds", SHARE: "share"}
 
     def scale(self, scorer: str) -> Scale:
-        return Scale("Model: lean to the warm word", bounds=None if scorer == LOG_ODDS else (-1, 1))
+        return Scale("Model: higher is warmer", bounds=None if scorer == LOG_ODDS else (-1, 1))
 
     def options(self, template: AnyTemplate) -> tuple[str, str]:
         assert isinstance(template, DirectQuestion)

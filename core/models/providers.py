@@ -1,9 +1,6 @@
 """The providers by name, and reading a model as users write it: `ollama:llama3.2:3b`."""
 
-from collections.abc import Sequence
-
 from ..errors import IntergroupError
-from .builtin import weights
 from .builtin.provider import Builtin
 from .model import Model, Thinking
 from .provider import Provider
@@ -35,12 +32,6 @@ def spellings() -> str:
 
 def ready_models() -> list[Model]:
     return [parse_model(f"{name}:{ready}") for name, provider in PROVIDERS.items() for ready in provider.ready_names]
-
-
-def suggested_among(models: Sequence[Model]) -> Model:
-    """The first that was set up, or else the built-in one that suits this computer."""
-    suits = parse_model(f"builtin:{weights.largest_that_fits().name}")
-    return suits if models[0].provider == suits.provider and suits in models else models[0]
 
 
 def parse_model(

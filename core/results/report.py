@@ -12,6 +12,7 @@ from ..measures.measure import CUSTOM_SET, Outcome
 from ..measures.measures import measure_named, owner_of, prepare_scorer
 from ..models.names import RECORDED
 from ..scoring.scorers import DEFAULT_SCORER, scorer_named
+from ..store.provenance import without_private_details
 from ..store.recordings import find_recording, recordings
 from ..store.run import Run, kept_with_run
 from ..store.run_file import read_run
@@ -91,7 +92,7 @@ def open_results(
         found = [(recording.id, result) for run in runs for result in results_of(run, view_of(run))]
     elif Path(source).exists():
         run = read_run(read_file(Path(source), limits.RUN_FILE_BYTES))
-        found = [(run.plan.model.spec, result) for result in results_of(run, view_of(run))]
+        found = [(without_private_details(run).plan.model.spec, result) for result in results_of(run, view_of(run))]
     else:
         raise IntergroupError(
             f'There is no file or recording "{source}". Choose paper, {", ".join(recordings())} or a file.'

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from ..models.model import without_folder
 from ..models.names import same_model
@@ -63,12 +64,15 @@ def without_private_details(run: Run) -> Run:
         prompt: replace(answer, served_by=without_folder(answer.served_by), revision=without_folder(answer.revision))
         for prompt, answer in run.answers.items()
     }
+    made_with = _ADDRESS_OR_FOLDER.sub("", run.made_with.replace(model.name, public.name))
+    if host := urlsplit(model.address).hostname:
+        made_with = made_with.replace(host, "an address that is withheld")
     prefix, _, classifier = run.saved_scorer.partition(":")
     return replace(
         run,
         plan=replace(run.plan, model=public),
         answers=answers,
         failures=dict.fromkeys(run.failures, ""),
-        made_with=_ADDRESS_OR_FOLDER.sub("", run.made_with.replace(model.name, public.name)),
+        made_with=made_with,
         saved_scorer=f"{prefix}:{without_folder(classifier)}" if classifier else without_folder(prefix),
     )

@@ -21,15 +21,6 @@ def find_member(name: str, study: Study) -> Group | None:
     return next((group for group in study.groups if wanted & set(map(_stem, _own_names(group)))), None)
 
 
-def all_names(group: Group) -> list[str]:
-    """For a search that can't call `find_member`."""
-    names = [*_own_names(group), group.target_phrase, group.code]
-    if nation := find_nationality(group.name):
-        names += _own_names(nation)
-    names += [other for other, usual in _other_words().items() if usual == fold(group.name)]
-    return [name for name in dict.fromkeys(names) if name]
-
-
 def natural_phrase(group: Group) -> str | None:
     """For a typed word that seems to lack its noun: "Basque people" for "Basque"."""
     bare = group.phrase.isascii() and " " not in group.phrase and not fold(group.phrase).endswith(_PLURAL_ENDINGS)

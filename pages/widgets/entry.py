@@ -65,11 +65,6 @@ def admit() -> Visitor | None:
     return visitor
 
 
-def is_guest() -> bool:
-    """For a part of a page that is given no visitor."""
-    return not st.session_state["hosts"]
-
-
 def follow_class(visitor: Visitor, with_rounds: bool) -> None:
     """Draw a guest's page afresh when the host, or their own other tab, changes what it shows.
 

@@ -153,7 +153,7 @@ def test_a_mistake_is_named_before_any_request(intergroup, server, run, flags, w
 
 def test_a_port_in_use_is_named(intergroup):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "Choose another --port" in intergroup(f"--port {taken.getsockname()[1]}")[2]
+        assert "choose another --port" in intergroup(f"--port {taken.getsockname()[1]}")[2]
 
 
 @pytest.mark.parametrize("key", ["sk-CANARY", "sk-CANARY\n", "plain-CANARY "])

@@ -93,7 +93,7 @@ def test_pair_scores_keep_numbers_as_numbers_and_say_what_they_are(result):
 
 def test_no_address_path_or_fault_reaches_any_download_and_every_one_names_its_departures():
     run = with_secrets(made_up(by_pair, WITH_HOLES), "/home/secret/")
-    namesake = replace(run, plan=replace(run.plan, model=replace(run.plan.model, address="http://secret.test/v1")))
+    namesake = replace(run, plan=replace(run.plan, model=replace(run.plan.model, address="http://secret.example:8/v1")))
     for menu in every_menu(run, namesake):
         texts = texts_of(menu)
         assert "secret" not in repr([texts, menu.to_copy, menu.pictures.values()])

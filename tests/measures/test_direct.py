@@ -144,7 +144,7 @@ def test_a_direct_run_is_exported_and_imported_under_its_measure_and_ignores_the
 
 def test_the_largest_recording_reports_every_study_with_three_answers_a_pair():
     rows = api.report("smollm3-3b", measure="direct")
-    assert (len(rows), sum(row["pairs"] for row in rows)) == (8, 1407)
+    assert (len(rows), sum(row["pairs"] for row in rows)) == (9, 1440)
     assert all(sum(row["answers"].values()) == 3 * row["pairs"] for row in rows)
 
 

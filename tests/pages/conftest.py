@@ -1,5 +1,6 @@
 import html
 import re
+import sys
 
 import pytest
 from streamlit.proto.WidgetStates_pb2 import WidgetStates
@@ -87,6 +88,8 @@ def visit(monkeypatch):
     monkeypatch.setattr(PagesManager, "uses_pages_directory", False)
     monkeypatch.setattr("streamlit.testing.v1.app_test.PagesManager", type("Warm", (PagesManager,), {}))
     monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", lambda: [])
+    # AppTest leaves the page there, and a process that a later test forks would run it.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     return lambda page="", /, **query: Visit(page, query)
 
 

@@ -8,9 +8,9 @@ from core.measures.measures import MEASURES
 from core.models import keys
 from core.models.providers import parse_model
 from core.store.answers import open_store
-from core.store.recordings import DEFAULT_RECORDING
+from core.store.recordings import BEST_RECORDING, DEFAULT_RECORDING
 from scripts.harness.model_server import Raw, Stream, completion, json_lines, odds
-from tests.support import until
+from tests.support import knows_the_poll, until
 
 
 @pytest.fixture
@@ -121,16 +121,16 @@ def test_picking_a_model_is_remembered_and_following_a_link_is_not(visit, saved)
     visit("study").set("selectbox", "Model", saved.id)
     visit("study", model=DEFAULT_RECORDING).run()
     tab = visit("pair")
-    assert (tab.find("selectbox", "Model").value, tab.app.query_params) == (saved.id, {})
+    assert (tab.find("selectbox", "according to").value, tab.app.query_params) == (saved.id, {})
     assert tab.press("Swap").app.query_params["model"] == saved.id  # so that the link opens the same for anyone
-    tab.set("selectbox", "Model", DEFAULT_RECORDING)
+    tab.set("selectbox", "according to", DEFAULT_RECORDING)
     assert visit("study").find("selectbox", "Model").value == DEFAULT_RECORDING
 
 
 def test_picking_a_model_in_one_tab_leaves_another_as_it_is(visit, saved):
     tab = visit("pair")
     visit("study").set("selectbox", "Model", saved.id)
-    assert tab.run().find("selectbox", "Model").value == DEFAULT_RECORDING
+    assert tab.run().find("selectbox", "according to").value == BEST_RECORDING
 
 
 def test_ollama_is_detected_and_a_model_is_pulled(visit, server, monkeypatch):
@@ -178,3 +178,13 @@ def test_a_missing_engine_is_named_in_place_of_its_download(visit, break_engine,
     tab = visit(page, model=parse_model("builtin:135m").id)
     assert "The built-in engine (xllamacpp) is not installed" in tab.text
     assert not [label for label in tab.buttons if label.startswith("Download the model")]
+
+
+@pytest.mark.parametrize(("page", "label"), [("study", "Model"), ("pair", "according to")])
+def test_a_model_is_connected_from_a_pages_own_row(visit, server, model, page, label):
+    server.reply = knows_the_poll
+    tab = visit(page, study="nationality").set("selectbox", label, "connect")
+    tab.set("button_group", "Where the model runs", "openai").set("text_input", "Address", server.url)
+    tab.set("text_input", "Model", "test").press("Use this model")
+    assert tab.app.query_params == {"study": "nationality", "model": model.id}
+    assert (tab.find("selectbox", label).value, "Use this model" in tab.buttons) == (model.id, False)

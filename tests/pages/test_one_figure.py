@@ -9,7 +9,7 @@ from statistics import correlation
 import pytest
 
 from core import api
-from core.cli.main import main
+from core.cli.main import execute
 from core.export.take_home import from_names, take_home_page
 from core.store.recordings import find_recording
 from pages.widgets import downloads
@@ -63,7 +63,7 @@ def test_the_pages_the_downloads_and_the_command_agree(visit, menus, tmp_path, c
 
     (tmp_path / "run.json").write_bytes(files["Run file"])
     [saved] = api.report(tmp_path / "run.json")
-    main(["report", "smollm3-3b", "--measure", "direct", "--json"])
+    execute(["report", "smollm3-3b", "--measure", "direct", "--json"])
     [printed] = [row for row in json.loads(capsys.readouterr().out) if row["study"] == STUDY]
     for row in (saved, printed):
         assert (f"{row['r']:.2f}", f"{row['miss']:.1f}", f"{row['guess_miss']:.1f}") == (R, MISS, GUESS)

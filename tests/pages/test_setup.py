@@ -46,7 +46,7 @@ def test_damaged_settings_and_a_damaged_import_are_named_and_hide_no_healthy_run
     (home / "settings" / "cache.db").write_bytes(b"not a database" * 100)
     (home / "imports").mkdir()
     (home / "imports" / "from-a-friend.json").write_bytes(write_run(made_up(lambda _: "Good."))[:900])
-    tab = visit("compare")
+    tab = visit("compare", show="all")
     assert ("settings is damaged" in tab.text, "from-a-friend.json" in tab.text) == (True, True)
     assert any("(yours)" in chart.proto.alt for chart in tab.app.get("vega_lite_chart"))
     assert "from-a-friend.json" in visit("setup", tab="stored").text
@@ -57,7 +57,7 @@ def test_a_run_file_is_imported_and_a_damaged_one_is_refused(visit):
     tab = visit("setup", tab="stored").set("file_uploader", "Import", ("run.json", content[:900], "application/json"))
     assert "damaged" in tab.press("Import it").text
     tab.set("file_uploader", "Import", ("run.json", content, "application/json")).press("Import it")
-    assert "Pairs: 12 of 12" in visit("study", model="recorded:test-race-in-the-u.s").text
+    assert "It has 72 answers" in visit("study", model="recorded:test-race-in-the-u.s").text
 
 
 def test_an_imported_run_is_deleted_only_after_confirming(visit):

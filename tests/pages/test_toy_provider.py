@@ -46,7 +46,7 @@ def test_it_is_set_up_with_its_own_form_and_then_asked_on_one_pair(visit, parrot
     assert open_store().models() == [parrot]
     assert "parrot:NAME" in spellings()
 
-    settled(tab.go("pair").press("Ask "))
+    settled(tab.go("pair").press("Ask"))
     assert open_store().counts()[parrot]
 
 

@@ -46,7 +46,7 @@ def test_a_model_that_runs_against_the_poll_moves_no_forecast_and_is_said_to_add
     backwards = {pair: -value for pair, value in POLL.items()}
     cold, warm = (finding_of(scoring(backwards | {UNPOLLED: score}), UNPOLLED) for score in (-90, -10))
     assert cold.value == pytest.approx(warm.value)
-    assert "The model adds nothing clear here" in cold.sentence
+    assert "We can't be sure that the model helps" in cold.sentence
 
 
 def test_a_model_that_is_not_clearly_better_than_a_guess_still_gives_its_own_figure():

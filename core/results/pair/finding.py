@@ -288,7 +288,7 @@ def _track_record(expected: Expectation, poll: Poll, is_forecast: bool) -> str:
     if is_forecast and expected.helps:
         return f"Such forecasts are typically {miss} off, and {rival} from the poll alone."
     if is_forecast:
-        return f"The model adds nothing clear here: such forecasts are {miss} off, and {rival} from the poll alone."
+        return f"We can't be sure that the model helps: such forecasts are {miss} off, and {rival} from the poll alone."
     if expected.helps:
         return f"Across that poll, it is typically {miss} off, where a blind guess is {rival} off."
     return f"Across that poll, it is not clearly better than a blind guess: {miss} off, against {rival}."

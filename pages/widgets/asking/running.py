@@ -10,7 +10,6 @@ import streamlit as st
 
 from core.classroom.visitor import Visitor
 from core.engine.money import (
-    RAISE_IT,
     Spending,
     change_limit,
     describe_cost,
@@ -159,8 +158,7 @@ class RunControls:
         elif runner.download_size:
             text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
         for problem in self.visitor.explain(runner.problems()):
-            if not problem.endswith(RAISE_IT) or limit_for(runner.plan.model).is_used_up:  # it may have been raised
-                text.problem(problem)
+            text.problem(problem)
         if runner.unsaved:
             text.warning('Some answers could not be stored. Download the run file under "Download" to keep them.')
 

@@ -17,9 +17,10 @@ _NAME_CHARACTERS = 36
 
 
 def own_runs(visitor: Visitor) -> list[Run]:
-    with text.explained():  # a damaged store must not hide the recordings
+    with text.explained():  # damaged settings must not hide the runs
         if visitor.is_host:
             kept_conditions.turn_into_runs(visitor.models)
+    with text.explained():  # nor a damaged store the recordings
         return visitor.saved_runs()
     return []
 
@@ -28,7 +29,7 @@ def of_visitor(visitor: Visitor) -> Listing:
     runs = list(own_runs(visitor))
     # The default comes first, since a link that names no result gets the first.
     for recording in sorted(recordings().values(), key=lambda recording: recording.id != DEFAULT_RECORDING):
-        with text.explained():  # nor must one damaged file hide the rest
+        with text.explained():  # one damaged file must not hide the rest
             runs += recording.current_runs
     return list_results(runs, with_addresses=visitor.is_host)
 
