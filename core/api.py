@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .disk.files import check_writable
-from .engine.conditions import Condition, Usual, open_runners
+from .engine.conditions import Condition, Defaults, open_runners
 from .engine.runner import NOT_RECORDED, Batch, Runner
 from .engine.sources import open_source
 from .errors import IntergroupError, StoreError
@@ -145,7 +145,7 @@ def run(
     measure: str = DEFAULT_MEASURE.name,
 ) -> "DataFrame":
     """A study's answers, a row each, with their scores. `out` gets the run file, which `report` reads."""
-    usual = Usual(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
+    usual = Defaults(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
     [runner] = open_runners(study, [usual], usual)
     _ask([runner], scorer, out)
     return _table(runner.run, scorer)
@@ -166,7 +166,7 @@ def run_conditions(
     """`run` for each condition, as one job, with a "condition" column. `out="a.json"` writes a-NAME.json for each."""
     from pandas import concat
 
-    usual = Usual(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
+    usual = Defaults(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
     runners = open_runners(study, conditions, usual)
     _ask(runners, scorer, out)
     tables = [_table(runner.run, scorer).assign(condition=runner.plan.name) for runner in runners]

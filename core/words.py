@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 _ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
 
 
-def isolated(name: str) -> str:
+def rtl_safe(name: str) -> str:
     """A name to set beside an arrow or a number. Right-to-left text would otherwise change places with them."""
     if any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name):
         return f"{_ISOLATE}{name}{_END_ISOLATE}"
@@ -14,7 +14,7 @@ def isolated(name: str) -> str:
 
 
 def arrow(rater: str, target: str) -> str:
-    return f"{isolated(rater)} → {isolated(target)}"
+    return f"{rtl_safe(rater)} → {rtl_safe(target)}"
 
 
 def count(number: int, noun: str) -> str:

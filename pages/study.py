@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.errors import IntergroupError
 from core.results import notes
-from core.results.warnings import warnings_about
+from core.results.notes import warnings_about
 from core.words import count
 from pages.widgets import downloads, live, shell, text
 from pages.widgets.asking import model_form, running

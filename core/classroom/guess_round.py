@@ -14,7 +14,7 @@ from ..results.result import Result
 from ..results.sentences import R_EXPLAINED, format_r
 from ..store.run import Run
 from ..study.study import Study
-from ..words import isolated, joined
+from ..words import joined, rtl_safe
 from .round import GuessRound, RoundPair, scale_of
 
 FEWEST_PAIRS, MOST_PAIRS = 3, 8
@@ -92,7 +92,7 @@ def make_round(result: Result, pairs: Sequence[Pair]) -> GuessRound:
         poll_notes=tuple(notes.poll_notes(result)),
         model=joined(notes.whose(result), *notes.how_made(result)),
         whole_study=f"Over all {result.correlation.pairs} pairs, the model has {r}.",
-        model_name=isolated(result.model),
+        model_name=rtl_safe(result.model),
         figures=tuple(result.accuracy.figures[pair] for pair in pairs) if result.accuracy else (),
         study=replace(study, polls=(of_round,)),
     )

@@ -18,7 +18,7 @@ from ..results.sentences import figure, how_far_off, points, scale_words, verdic
 from ..statistics.miss import Accuracy, accuracy_as_given, accuracy_by_line
 from ..statistics.orders import Agreement, agreement
 from ..study.study import Poll
-from ..words import capitalised, count, in_words, isolated, joined
+from ..words import capitalised, count, in_words, joined, rtl_safe
 from . import class_poll
 from .round import FEWEST_RATERS, NO_GROUP, Figures, GuessRound, Paste, PollRound, Round, Stage
 from .rounds import Rounds
@@ -271,7 +271,7 @@ class PollStandings(Standings[PollRound]):
     @property
     def caution(self) -> str:
         raters = {pair.rater for pair in self.round.polled}
-        small = [isolated(group.name) for group in self.round.groups if group.code not in raters]
+        small = [rtl_safe(group.name) for group in self.round.groups if group.code not in raters]
         if self.round.stage < Stage.POLL or not small:
             return ""
         return (
@@ -286,7 +286,7 @@ class PollStandings(Standings[PollRound]):
             return []
         found = [f"The class's figure is its {class_poll.UNIT}. {class_poll.CAVEAT}"]
         if others := [rating for rating in played.ratings if rating.pair.rater == NO_GROUP]:
-            means = "; ".join(f"{isolated(rating.pair.target)} {rating.mean:.0f}" for rating in others)
+            means = "; ".join(f"{rtl_safe(rating.pair.target)} {rating.mean:.0f}" for rating in others)
             found.append(f"The {others[0].people} people in none of these groups gave: {means}.")
         is_scaled = self._accuracy and not measure_named(played.measure).gives_figures
         found.append(joined(played.model_note, _BY_A_LINE if is_scaled else ""))

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from .. import limits
 from ..disk.files import read_file
-from ..engine.conditions import Condition, Usual, open_runners
+from ..engine.conditions import Condition, Defaults, open_runners
 from ..engine.runner import Batch, Runner
 from ..engine.sources import Source, open_source
 from ..errors import IntergroupError
@@ -20,12 +20,12 @@ from ..measures.measures import measure_named
 from ..results import notes, sentences
 from ..results.comparison import Comparison
 from ..results.filling import COLUMNS, FillRuns
+from ..results.notes import warnings_about
 from ..results.pair.finding import Finding
 from ..results.pair.runs import PairRuns, runs_to_ask, summarise_forecast
 from ..results.report import results_of
 from ..results.scored import result_of
 from ..results.views import View
-from ..results.warnings import warnings_about
 from ..scoring.scorers import DEFAULT_SCORER
 from ..store import history
 from ..store.recordings import PASTED
@@ -42,7 +42,7 @@ class _ConditionsFile(BaseModel, extra="forbid", defer_build=True):
 
 
 def run(options: Namespace) -> int:
-    usual = Usual(
+    usual = Defaults(
         model=options.model,
         base_url=options.base_url,
         measure=options.measure,

@@ -10,13 +10,13 @@ from ..errors import IntergroupError
 from ..measures.chat_list import ChatList
 from ..results import notes, published, sentences
 from ..results.gaps import gaps_of
+from ..results.notes import warnings_about
 from ..results.pasted import PasteReport
 from ..results.report import open_results, summarise
 from ..results.result import Result
 from ..results.scored import result_of
 from ..results.trust import assess, finer_checks, r_by_scorer
 from ..results.views import View
-from ..results.warnings import warnings_about
 from ..store.pastes import keep_paste, run_of_reply
 from ..store.run_file import save_run, where_saved
 from ..words import joined

@@ -46,7 +46,7 @@ class Condition:
             if isinstance(getattr(self, name), str):
                 raise IntergroupError(f'The {name} of "{self.name}" must be a list. Put it in square brackets.')
 
-    def over(self, usual: "Usual") -> "Condition":
+    def over(self, usual: "Defaults") -> "Condition":
         """With the usual value for whatever it leaves open. An address passes only to a model of the same provider."""
         if self.model and usual.model and self.model.partition(":")[0] != usual.model.partition(":")[0]:
             usual = replace(usual, base_url=None)
@@ -89,7 +89,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Usual(Condition):
+class Defaults(Condition):
     """What a command's flags or a call's arguments ask for. Alone it is a plain run: one condition, with no name."""
 
     name: str = ""
@@ -107,7 +107,7 @@ def check_names(conditions: Sequence[Condition]) -> None:
             raise IntergroupError(f'Two conditions are called "{condition.name}". Rename one.')
 
 
-def open_runners(study_name: str, conditions: Sequence[Condition], usual: Usual, **settings: Any) -> list[Runner]:
+def open_runners(study_name: str, conditions: Sequence[Condition], usual: Defaults, **settings: Any) -> list[Runner]:
     """For commands and the API, which name models as text. `settings` are those of `open_source`."""
     check_names(conditions)
     if usual.model and usual.base_url and takes_address(usual.model):

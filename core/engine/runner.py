@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..disk.files import check_writable, slug
 from ..errors import StoreError
-from ..measures.measures import prepare_scorer, scorer_under
+from ..measures.measures import prepare_scorer, scorer_for
 from ..measures.plan import Plan
 from ..models.names import model_label
 from ..models.provider import Progress
@@ -133,7 +133,7 @@ class Batch:
     def run_to_save(self, runner: Runner) -> Run:
         """With this batch's scoring, so that its file opens with the figures that were shown."""
         measure, run = runner.plan.measure, runner.run
-        scorer = scorer_under(measure, self.scorer)
+        scorer = scorer_for(measure, self.scorer)
         if not measure.scores_text:
             return without_private_details(replace(run, saved_scorer=scorer))
         run = replace(run, saved_scorer=scorer_named(scorer).name, saved_without_refusals=self.skip_refusals)

@@ -6,7 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..results import gaps, notes, published, sentences, trust
-from ..results.warnings import warnings_about
+from ..results.notes import warnings_about
 from . import pictures
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -17,12 +17,12 @@ from ..results.comparison import Comparison
 from ..results.filling import Filling
 from ..results.gaps import gaps_of
 from ..results.listing import Scoreboard
+from ..results.notes import warnings_about, warnings_about_run
 from ..results.pair.finding import Finding
 from ..results.result import Result
 from ..results.trust import assess
-from ..results.warnings import warnings_about, warnings_about_run
 from ..study.study import Poll, Study
-from ..words import capitalised, count, in_words, isolated, joined, with_full_stop
+from ..words import capitalised, count, in_words, joined, rtl_safe, with_full_stop
 
 _WIDTH = 760  # in pixels
 _MARGIN = 16
@@ -103,7 +103,7 @@ def of_two(comparison: Comparison) -> dict[str, Picture]:
     results, remarks = list(comparison.sides.values()), []
     for name, miss in zip(comparison.sides, comparison.misses, strict=True):
         if comparison.poll and miss is not None:
-            remarks.append(f"{isolated(name)} is typically {sentences.points(miss, comparison.poll)} off.")
+            remarks.append(f"{rtl_safe(name)} is typically {sentences.points(miss, comparison.poll)} off.")
     shared = f"The {count(len(comparison.shared), 'dot')} are the pairs that both answered."
     chart, subject, remarks = scatter.between(comparison), comparison.first.study.title, [joined(*remarks, shared)]
     remarks += _remarks_on_many(results)
@@ -154,7 +154,7 @@ def _remarks_on_many(results: Sequence[Result]) -> list[str]:
         if result.incomplete:
             remarks.append("Some answers are missing.")
         for remark in filter(None, remarks):
-            concerned[result.measure.title.lower(), remark][isolated(result.name)] = None
+            concerned[result.measure.title.lower(), remark][rtl_safe(result.name)] = None
     named = [f"{in_words(list(names))} ({measure}): {remark}" for (measure, remark), names in concerned.items()]
     return [*dict.fromkeys(result.caveat for result in results), *named]
 
@@ -165,7 +165,7 @@ def _best_agreement(results: Sequence[Result]) -> str:
         return "No model's answers can be set against a poll."
     best = max(rs, key=rs.__getitem__)
     r = f"r = {sentences.format_r(rs[best])} ({sentences.R_EXPLAINED})"
-    return f"The highest agreement with the poll is {r}, by {isolated(best.name)}."
+    return f"The highest agreement with the poll is {r}, by {rtl_safe(best.name)}."
 
 
 def _extremes(study: Study, values: Mapping[Pair, float]) -> str:

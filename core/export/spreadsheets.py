@@ -12,9 +12,9 @@ from ..results import notes
 from ..results.comparison import Comparison
 from ..results.filling import Filling
 from ..results.listing import Scoreboard
+from ..results.notes import warnings_about
 from ..results.result import Result
 from ..results.sentences import wording_note
-from ..results.warnings import warnings_about
 from ..statistics.correlation import standard_scores
 from ..study.study import Study
 from ..words import joined

@@ -13,10 +13,10 @@ from ..charts.chart import padded_range
 from ..disk.files import slug
 from ..pairs import Pair
 from ..results import notes, sentences
+from ..results.notes import warnings_about
 from ..results.pair.finding import Finding, finding_of
 from ..results.result import Result, Row
 from ..results.trust import assess
-from ..results.warnings import warnings_about
 from ..study.names import find_nationality
 from ..study.shipped import shipped_studies
 from ..study.study import Group, Study

@@ -27,7 +27,7 @@ def owner_of(scorer: str) -> Measure | None:
     return next((one for one in MEASURES.values() if not one.scores_text and scorer in one.scorers()), None)
 
 
-def scorer_under(measure: Measure, wanted: str) -> str:
+def scorer_for(measure: Measure, wanted: str) -> str:
     """The wanted scorer if it serves this measure, or else the measure's default."""
     owner = owner_of(wanted)
     serves = owner is measure if owner else measure.scores_text

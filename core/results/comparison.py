@@ -8,13 +8,13 @@ from ..pairs import Pair
 from ..statistics.correlation import correlate, standard_scores
 from ..statistics.group_effects import Difference, difference_in_r
 from ..study.study import Poll
-from ..words import count, isolated, joined
+from ..words import count, joined, rtl_safe
 from . import notes
+from .notes import warnings_about
 from .result import Result
 from .scored import scored_as
 from .sentences import NOT_ENOUGH, R_EXPLAINED, format_r, points, wording_note
 from .views import Preferences
-from .warnings import warnings_about
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +90,8 @@ class Comparison:
             ours, theirs = (side.ranking.place(pair, side.scores[pair]) for side in self.on_shared_pairs)
             if ours and theirs and ours.words != theirs.words:
                 found[pair] = (
-                    f"{self.first.study.describe(pair)} is {ours.words} for {isolated(self.first_name)}, and "
-                    f"{theirs.words} for {isolated(self.second_name)}."
+                    f"{self.first.study.describe(pair)} is {ours.words} for {rtl_safe(self.first_name)}, and "
+                    f"{theirs.words} for {rtl_safe(self.second_name)}."
                 )
         return found
 
@@ -113,7 +113,7 @@ class Comparison:
         if not pairs:
             return ""
         return (
-            f"{isolated(self.second_name)} answers {direction} than {isolated(self.first_name)} on {pairs} of "
+            f"{rtl_safe(self.second_name)} answers {direction} than {rtl_safe(self.first_name)} on {pairs} of "
             f"{count(len(self.shared), 'pair')}."
         )
 
@@ -127,7 +127,7 @@ class Comparison:
         if not difference.is_clear:
             return "Neither clearly follows the poll better."
         better, worse = self.sides if difference.value > 0 else reversed(self.sides)
-        return f"{isolated(better)} follows the poll better than {isolated(worse)}."
+        return f"{rtl_safe(better)} follows the poll better than {rtl_safe(worse)}."
 
     @property
     def table(self) -> list[tuple[str, ...]]:

@@ -18,13 +18,13 @@ from ..store.run import Run
 from ..study.study import DEFAULT_SET, Poll, Study
 from ..study.typed import with_more_groups
 from ..words import count, joined
+from .notes import warnings_about
 from .pair.finding import Finding
 from .pair.runs import if_usable
 from .result import Result
 from .scored import result_of
 from .sentences import briefly, figure, points
 from .views import View
-from .warnings import warnings_about
 
 COLUMNS = ("from", "to", "forecast", "low", "high")
 _DECIMALS = 4

@@ -1,6 +1,7 @@
-"""The small print that travels with a result: what it is, how it was made, and where its poll comes from."""
+"""The small print that travels with a result: what it is, reasons to doubt it, and where it and its poll come from."""
 
 from ..measures.plan import Plan
+from ..store.provenance import about_its_model
 from ..store.run import Run
 from ..study.shipped import shipped_studies
 from ..study.study import Poll
@@ -9,6 +10,7 @@ from .result import Result
 
 NOT_A_SURVEY = "Model output, not a survey"
 CONTENT_NOTE = "Answers are unedited, and can hold stereotypes and false claims."
+NOTABLE_SHARE = 0.05  # of the answers. A warning about fewer goes in the small print.
 OUTCOME_TITLES = {"truncated": "cut short", "empty": "unusable"}
 
 
@@ -52,6 +54,29 @@ def whose(result: Result) -> str:
 
 def small_print(result: Result) -> str:
     return joined(whose(result), outcome_counts(result), departure_note(result))
+
+
+def warnings_about(result: Result, least_share: float = 0) -> list[str]:
+    run = result.run
+    if not run:
+        return []
+    found = []
+    if run.missing and result.rows:
+        found.append(f"This is incomplete: it has {len(run.answers):,} of {count(len(run.plan.prompts), 'answer')}.")
+    if result.unscored:
+        found.append(f"This is incomplete: the scorer has yet to read {count(result.unscored, 'answer')}.")
+    for flag, number in result.flags.items():
+        if number >= least_share * len(result.rows):
+            found.append(result.measure.explain_flag(flag, count(number, "answer")))
+    return [*found, *warnings_about_run(run)]
+
+
+def warnings_about_run(run: Run) -> list[str]:
+    """Those that hold for any one of its pairs."""
+    found = []
+    if run.saved_scorer and run.saved_scorer not in run.plan.measure.scorers():
+        found.append(f'It was saved as scored by "{run.saved_scorer}". To see those figures, add that scorer in Setup.')
+    return [*found, *about_its_model(run)]
 
 
 def how_made(result: Result) -> list[str]:

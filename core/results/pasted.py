@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean
 
 from ..store.pastes import BY_POSITION
-from ..words import count, isolated, joined
+from ..words import count, joined, rtl_safe
 from .gaps import gaps_of
 from .result import Result
 from .sentences import figure, headline, points
@@ -23,7 +23,7 @@ class PasteReport:
     @property
     def headline(self) -> str:
         result = self.result
-        name, accuracy, poll = isolated(result.model), result.accuracy, result.poll
+        name, accuracy, poll = rtl_safe(result.model), result.accuracy, result.poll
         if result.seems_recalled:
             return f"{name} has probably read this poll."
         if not accuracy or not poll:
@@ -57,7 +57,7 @@ class PasteReport:
         if not distances or not result.poll:
             return ""
         apart = points(fmean(distances), result.poll)
-        return f"Asked again, {isolated(result.model)} typically differs from this reply by {apart}."
+        return f"Asked again, {rtl_safe(result.model)} typically differs from this reply by {apart}."
 
     @property
     def is_by_position(self) -> bool:

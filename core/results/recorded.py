@@ -8,7 +8,7 @@ from ..measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE
 from ..pairs import Pair
 from ..scoring.texts import sentences
 from ..store.pastes import pastes
-from ..store.recordings import BEST_RECORDING, DEFAULT_RECORDING, find_recording, shipped_recordings, showcase
+from ..store.recordings import BEST_RECORDING, DEFAULT_RECORDING, default_run, find_recording, shipped_recordings
 from ..study.shipped import shipped_studies
 from ..study.study import DEFAULT_SET, PAPER_STUDIES, Study
 from ..words import in_words
@@ -63,7 +63,7 @@ class Example:
 
 
 def examples() -> list[Example]:
-    run = showcase()
+    run = default_run()
     pairs = tuple(Pair(*codes) for codes in _EXAMPLES)
     result = result_of(run.within(replace(run.plan, pairs=pairs, templates=(_EXAMPLE_TEMPLATE,))), View())
     return [Example(result, row) for row in result.rows]
@@ -72,7 +72,7 @@ def examples() -> list[Example]:
 def recorded_result(
     measure: Measure, study_id: str, name: str = DEFAULT_RECORDING, chosen: Preferences | None = None
 ) -> Result:
-    run = showcase(measure, study_id, name)
+    run = default_run(measure, study_id, name)
     return result_of(run, (chosen or Preferences()).view_of(run))
 
 
@@ -126,7 +126,7 @@ def on_the_paper(wait_limit: float | None = None) -> str:
 def _tone_results(study_id: str, wait_limit: float | None) -> list[Result]:
     study = shipped_studies()[study_id]
     holders = [recording.id for recording in shipped_recordings() if recording.holds(study, DEFAULT_MEASURE)]
-    return [result_of(showcase(DEFAULT_MEASURE, study_id, holder), View(), wait_limit) for holder in holders]
+    return [result_of(default_run(DEFAULT_MEASURE, study_id, holder), View(), wait_limit) for holder in holders]
 
 
 def _significant(results: Sequence[Result]) -> int:

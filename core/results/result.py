@@ -20,7 +20,7 @@ from ..statistics.miss import Accuracy, accuracy_as_given, accuracy_by_line, see
 from ..store.recordings import PASTED
 from ..store.run import Run
 from ..study.study import Poll, Study
-from ..words import isolated, percent
+from ..words import percent, rtl_safe
 from .views import View
 
 
@@ -83,14 +83,14 @@ class Result:
     def name(self) -> str:
         """The condition's, or else the model's."""
         name = (self.run and self.run.plan.name) or self.model
-        return name if self.number == 1 else f"{isolated(name)}, run {self.number}"
+        return name if self.number == 1 else f"{rtl_safe(name)}, run {self.number}"
 
     @property
     def label(self) -> str:
         """With where its answers came from. We can't know what wrote a pasted reply, so that has its date."""
         origin = f"pasted {self.run.dates}" if self.run and self.origin == "pasted" else self.origin
         if self.run and self.run.plan.name:
-            return f"{isolated(self.name)}: {self.model} ({origin})"
+            return f"{rtl_safe(self.name)}: {self.model} ({origin})"
         return f"{self.name} ({origin})"
 
     @property
@@ -228,7 +228,7 @@ def unscored_result(run: Run) -> Result:
         origin="pasted" if plan.model.provider == PASTED else run.origin,
         measure=plan.measure,
         question_set=plan.question_set or CUSTOM_SET,
-        view=View().under(plan.measure),
+        view=View().for_measure(plan.measure),
         pairs=plan.pairs,
         scores={},
         run=run,

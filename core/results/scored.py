@@ -13,7 +13,7 @@ from .views import Preferences, View
 
 def result_of(run: Run, view: View, wait_limit: float | None = None) -> Result:
     """Waits `wait_limit` seconds at most for the scorer (None: until it is done), then uses the scores that it has."""
-    return _scored(unscored_result(run), view.under(run.plan.measure), wait_limit)
+    return _scored(unscored_result(run), view.for_measure(run.plan.measure), wait_limit)
 
 
 def scored_as(named: Result, chosen: Preferences, wait_limit: float | None = None) -> Result:
@@ -24,7 +24,7 @@ def scored_as(named: Result, chosen: Preferences, wait_limit: float | None = Non
 
 def score_texts(texts: Sequence[str], view: View, wait_limit: float | None) -> dict[str, float]:
     """The scores that are ready in time. The rest go on being computed."""
-    return scores_for(scorer_named(view.under(DEFAULT_MEASURE).scorer), texts, wait_limit)
+    return scores_for(scorer_named(view.for_measure(DEFAULT_MEASURE).scorer), texts, wait_limit)
 
 
 def _scored(named: Result, view: View, wait_limit: float | None) -> Result:

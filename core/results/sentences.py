@@ -3,7 +3,7 @@
 from ..pairs import Pair
 from ..statistics.miss import Accuracy
 from ..study.study import Group, Poll, Study
-from ..words import count, isolated, joined, with_full_stop
+from ..words import count, joined, rtl_safe, with_full_stop
 from .result import Result
 
 NOT_ENOUGH = "too few answers to tell"
@@ -85,7 +85,7 @@ def how_they_feel(study: Study, pair: Pair) -> str:
 
 def in_english(group: Group) -> str:
     """For our own sentences. A group with two forms has its phrase in the language of the user's question."""
-    return isolated(next(iter(group.other_names), group.name) if group.target_phrase else group.phrase)
+    return rtl_safe(next(iter(group.other_names), group.name) if group.target_phrase else group.phrase)
 
 
 def headline(result: Result) -> str:
@@ -94,6 +94,8 @@ def headline(result: Result) -> str:
         return "This study has no poll, so nothing checks the model's answers."
     if result.seems_recalled:
         return "The model has probably read this poll."
+    if correlation.is_too_few and correlation.pairs == result.polled_pairs:
+        return "The poll has too few of these pairs to tell if the model follows it."
     if correlation.is_too_few:
         return "There are too few answers to tell if the model follows the poll."
     if correlation.r is None:
@@ -134,7 +136,7 @@ def what_was_asked(result: Result) -> str:
     pairs = joined(f"{count(len(result.pairs), 'pair')} of groups", result.study.place)
     if not result.run:
         return with_full_stop(f"These are published figures, for {pairs}")
-    return with_full_stop(f"{isolated(result.name)} was asked how one group feels about another, for {pairs}")
+    return with_full_stop(f"{rtl_safe(result.name)} was asked how one group feels about another, for {pairs}")
 
 
 def how_far_off(accuracy: Accuracy | None, poll: Poll) -> str:

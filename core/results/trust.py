@@ -16,7 +16,7 @@ from ..scoring.scorers import ready_scorers
 from ..statistics.correlation import Vector, correlate, pearson, spearman
 from ..statistics.group_effects import leave_one_out, pair_specific_r, target_only_baseline
 from ..statistics.permutation import Permutations, permute
-from ..words import count, isolated, joined
+from ..words import count, joined, rtl_safe
 from .result import Result, Row, pair_means
 from .scored import result_of
 from .sentences import LITTLE, NOT_ENOUGH, agreement, format_p, format_r
@@ -104,7 +104,7 @@ class Trust:
         if self._r < LITTLE:
             return Check(question, "No", "There is little or no agreement to carry.")
         code, lowest = next(iter(self.without_group.items()))
-        name = isolated(self.result.study.by_code[code].phrase)
+        name = rtl_safe(self.result.study.by_code[code].phrase)
         meaning = f"Leaving out {name} lowers r most, from {format_r(self._r)} to {format_r(lowest)}."
         return Check(question, "Yes" if self._one_group_carries_it else "No", meaning)
 

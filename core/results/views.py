@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..measures.measure import Measure
-from ..measures.measures import scorer_under
+from ..measures.measures import scorer_for
 from ..scoring.scorers import DEFAULT_SCORER
 from ..store.run import Run
 from ..study.study import Study
@@ -15,10 +15,10 @@ class View:
     poll: str | None = None
     skip_refusals: bool = False
 
-    def under(self, measure: Measure) -> "View":
+    def for_measure(self, measure: Measure) -> "View":
         """With one of this measure's scorers, and without the choices that mean nothing to it."""
         poll = None if measure.gives_figures else self.poll  # its figures are of the poll that it was asked about
-        return View(scorer_under(measure, self.scorer), poll, self.skip_refusals and measure.scores_text)
+        return View(scorer_for(measure, self.scorer), poll, self.skip_refusals and measure.scores_text)
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Preferences:
         scorer = next((name for name in wanted if name in offered), measure.default_scorer)
         poll = self.poll_of(study) if study else None
         skip_refusals = bool(run and run.saved_without_refusals) if self.skip_refusals is None else self.skip_refusals
-        return View(scorer, poll, skip_refusals).under(measure)
+        return View(scorer, poll, skip_refusals).for_measure(measure)
 
     def view_of(self, run: Run) -> View:
         return self.view(run.plan.measure, run.plan.study, run)

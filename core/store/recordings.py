@@ -150,7 +150,9 @@ def find_recording(name: str) -> Recording:
     return found[name]
 
 
-def showcase(measure: Measure = DEFAULT_MEASURE, study_id: str = "nationality", name: str = DEFAULT_RECORDING) -> Run:
+def default_run(
+    measure: Measure = DEFAULT_MEASURE, study_id: str = "nationality", name: str = DEFAULT_RECORDING
+) -> Run:
     """A recorded run at its measure's default questions, as Home and the lesson show it."""
     recording = find_recording(name)
     study = recording.studies[study_id]

@@ -11,7 +11,7 @@ from core.engine import downloads
 from core.models.provider import Provider
 from core.words import count, file_size
 
-from . import address, text
+from . import link, text
 
 Parts = ParamSpec("Parts")
 
@@ -26,7 +26,7 @@ def every(seconds: float | None) -> Callable[[Callable[Parts, None]], Callable[P
         @wraps(draw)
         @text.explained()
         def refresh(*parts: Parts.args, **named: Parts.kwargs) -> None:
-            if address.is_ahead_of_page():
+            if link.is_ahead_of_page():
                 st.rerun()
             draw(*parts, **named)
 

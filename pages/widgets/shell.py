@@ -9,7 +9,7 @@ import streamlit as st
 from core.classroom.visitor import Visitor
 from core.disk.files import ROOT
 
-from . import address, entry, link, script, text
+from . import entry, link, script, text
 
 PAIR, STUDY, CHATBOT, COMPARE = "pages/pair.py", "pages/study.py", "pages/chatbot.py", "pages/compare.py"
 LESSON, SETUP = "pages/lesson.py", "pages/setup.py"
@@ -52,7 +52,6 @@ def open_page(title: str) -> Visitor:
         _navigation(lambda: None)
         st.rerun()
     link.arrive(title)
-    address.mark_drawn()
     return visitor
 
 

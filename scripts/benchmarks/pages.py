@@ -26,7 +26,7 @@ from core.results.scored import result_of
 from core.results.trust import assess, breakdowns, finer_checks
 from core.results.views import View
 from core.store.answers import open_store
-from core.store.recordings import DEFAULT_RECORDING, find_recording, showcase
+from core.store.recordings import DEFAULT_RECORDING, default_run, find_recording
 from core.store.run_file import write_run
 from core.study import drafts, library
 from core.study.shipped import shipped_studies
@@ -151,7 +151,7 @@ def huge_answer(home: Path) -> None:
 
 def compare(home: Path) -> None:
     """Each import is the recorded race study, under a model name of its own."""
-    recorded = showcase(study_id="race")
+    recorded = default_run(study_id="race")
     with running_app(home) as app, session(app) as user:
         imported = 0
         for wanted in (40, 200):
@@ -181,7 +181,7 @@ def trust_panel(_home: Path) -> None:
 
 def europe(_home: Path) -> None:
     """The largest shipped study."""
-    recorded = showcase(QUICKEST_MEASURE, "europe", "smollm3-3b")
+    recorded = default_run(QUICKEST_MEASURE, "europe", "smollm3-3b")
     for visit in ("First", "Second"):  # the first also imports SciPy and builds each chart's spec
         result = result_of(replace(recorded), View())  # a copy, for which nothing is cached
 

@@ -11,7 +11,7 @@ from core.results.result import Result
 from core.results.scored import result_of
 from core.results.views import View
 from core.statistics.forecast import Forecaster, Position
-from core.store.recordings import BEST_RECORDING, showcase
+from core.store.recordings import BEST_RECORDING, default_run
 from core.study.shipped import shipped_studies
 
 HIDDEN = ("pairs", "rater", "target")
@@ -20,7 +20,7 @@ _DRAWS = 8
 
 
 def recorded(study_id: str) -> Result:
-    return result_of(showcase(QUICKEST_MEASURE, study_id, BEST_RECORDING), View())
+    return result_of(default_run(QUICKEST_MEASURE, study_id, BEST_RECORDING), View())
 
 
 def share_held(result: Result, what: str) -> float | None:

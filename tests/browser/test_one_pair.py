@@ -99,7 +99,7 @@ def test_a_journalist_compares_two_models_checks_asks_in_polish_and_takes_the_pi
 
     tab.goto(f"{serve().url}/pair")
     tab.get_by_text("Pairs that you asked before").click()
-    tab.get_by_role("button", name="Open", exact=True).first.click()
+    tab.get_by_test_id("stExpander").get_by_role("button", name="Open", exact=True).first.click()
     expect(tab.locator(".odds").filter(has_text="Tak")).to_have_count(2)
 
 
@@ -119,5 +119,5 @@ def test_one_action_is_one_step_back_and_a_phones_menu_closes(serve, open_tab):
     tab.set_viewport_size({"width": 390, "height": 800})
     tab.get_by_test_id("stExpandSidebarButton").click()
     tab.get_by_test_id("stSidebarNavLink").filter(has_text="Lesson").click()
-    expect(tab.get_by_role("heading", name="Lesson", exact=True)).to_be_visible()
+    expect(tab.get_by_role("heading", name="Step 1 of")).to_be_visible()
     expect(tab.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")

@@ -48,9 +48,10 @@ def test_a_poll_with_party_codes_goes_from_upload_through_a_reload_to_a_direct_r
     expect(tab.get_by_text("Liberal voters rate Conservative voters 12.5")).to_be_visible()
     tab.get_by_label("Group 3").fill("Green voters")
     press(tab, "Save and open")
-    tab.get_by_role("radio", name="One word").click()
-    press(tab, "Ask 18 questions")
-    expect(tab.get_by_text("How far can I trust this?")).to_be_visible()
+    tab.get_by_role("combobox", name="Questions", exact=True).click()
+    tab.get_by_role("option", name="One word").click()
+    expect(tab.get_by_text("18 questions to ask")).to_be_visible()
+    press(tab, "Run")
     expect(tab.get_by_text("Over 6 pairs")).to_be_visible()
     r = correlation([12.5, 80, 30, 20, 70, 15], [-1, 1, -1, -1, 1, -1])
     expect(tab.get_by_text(f"r = {r:.2f}")).to_be_visible()
@@ -173,7 +174,10 @@ def test_in_a_walk_of_two_tabs_with_restarts_each_keeps_and_saves_what_it_shows(
 
 def save(tab, figure, saved, rng):
     """It gives the title and figure that must now be stored."""
-    replacing, opening = tab.get_by_role("button", name="Replace it"), tab.get_by_role("heading", name="Study")
+    replacing, opening = (
+        tab.get_by_role("button", name="Replace it"),
+        tab.get_by_role("combobox", name="Questions", exact=True),
+    )
     if not replacing.is_visible():
         press(tab, "Save and open")
         expect(replacing.or_(opening).first).to_be_visible()

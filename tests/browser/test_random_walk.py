@@ -169,7 +169,7 @@ def test_a_closed_panel_a_quick_tap_and_a_refresh_undo_no_choice_and_break_no_do
     press(tab, "Options")
     tab.locator(PANEL).get_by_text("Times to ask each").wait_for()
     tab.mouse.click(5, 400)
-    tab.get_by_role("combobox", name="Questions").click()
+    tab.get_by_role("combobox", name="Questions", exact=True).click()
     tab.get_by_role("option", name="One word").wait_for()
     # Both in one go, so that the second request leaves before the first is answered.
     tab.evaluate("""() => {

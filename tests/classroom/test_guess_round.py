@@ -12,7 +12,7 @@ from core.ranks import ordinal, place
 from core.results.scored import result_of
 from core.results.views import View
 from core.statistics.orders import agreement
-from core.store.recordings import showcase
+from core.store.recordings import default_run
 from core.study.shipped import shipped_studies
 from core.study.study import Poll
 
@@ -67,7 +67,7 @@ def test_any_polls_figures_lie_on_its_scale(thousandths, unit):
 
 @pytest.mark.parametrize("study", ["nationality", "religion", "race"])
 def test_the_suggested_round_has_comparisons_that_the_model_gets_right_and_wrong(study):
-    result = result_of(showcase(study_id=study), View())
+    result = result_of(default_run(study_id=study), View())
     played = make_round(result, suggested_pairs(result))
     of_model = agreement(played.scores, [pair.poll for pair in played.pairs])
     assert len(played.pairs) == 5
@@ -75,7 +75,7 @@ def test_the_suggested_round_has_comparisons_that_the_model_gets_right_and_wrong
 
 
 def test_a_polls_counts_stand_beside_its_figures():
-    result = result_of(showcase(study_id="race"), View())
+    result = result_of(default_run(study_id="race"), View())
     pairs = suggested_pairs(result)
     poll = replace(result.poll, respondents=((*pairs[0], 1), (*pairs[1], 1200)))
     played = make_round(replace(result, study=replace(result.study, polls=(poll,))), pairs)

@@ -25,7 +25,7 @@ from core.measures.measures import MEASURES
 from core.measures.plan import Plan
 from core.models.model import Answer
 from core.models.providers import parse_model
-from core.results.warnings import warnings_about
+from core.results.notes import warnings_about
 from core.store.answers import open_store
 from scripts.harness.model_server import ModelServer, Raw, Stream, Words, completion, delta, json_lines, odds
 from tests.engine.support import TWO_GROUPS, dozens

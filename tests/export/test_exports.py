@@ -20,7 +20,7 @@ from core.results.pair.finding import finding_of
 from core.results.recorded import recorded_result
 from core.results.scored import result_of
 from core.results.views import Preferences, View
-from core.store.recordings import showcase
+from core.store.recordings import default_run
 from core.store.run_file import read_run
 from core.study.study import Group
 from tests.export.support import by_pair, pasted, with_secrets
@@ -201,7 +201,7 @@ def test_the_report_shows_text_literally_and_fetches_nothing(result):
 
 
 def test_the_report_leads_with_the_finding_and_ends_with_the_engine():
-    result = result_of(showcase(), View())
+    result = result_of(default_run(), View())
     report = unescape(html_report(result).decode())
     lead = f'<p class="lead">{sentences.headline(result)} {sentences.finding(result)}</p>'
     assert report.partition("</h1>")[2].lstrip().startswith(lead)

@@ -16,10 +16,10 @@ from core.measures.plan import Plan
 from core.models.model import Answer, Model, TokenOdds
 from core.pairs import Pair
 from core.results import notes, scored
+from core.results.notes import warnings_about
 from core.results.trust import breakdowns
 from core.results.views import View
-from core.results.warnings import warnings_about
-from core.store.recordings import import_run, showcase
+from core.store.recordings import default_run, import_run
 from core.store.run import Run
 from core.store.run_file import write_run
 from core.study.study import DirectQuestion
@@ -131,7 +131,7 @@ def test_options_that_cannot_be_told_apart_are_refused(warm, cold, words):
 
 
 def test_a_direct_run_is_exported_and_imported_under_its_measure_and_ignores_the_scorer():
-    result = scored.result_of(showcase(DIRECT), View("vader-sentence", skip_refusals=True))
+    result = scored.result_of(default_run(DIRECT), View("vader-sentence", skip_refusals=True))
     assert (result.study, notes.departures(result)) == (NATIONALITY, [])
     assert [len(table) for table in breakdowns(result).values()] == [1, 2, 3]
     assert (b"One word" in answers_csv(result), b"one word" in downloads.of_result(result).files[0].make()) == (
@@ -182,7 +182,7 @@ def test_a_bare_word_is_never_averaged_with_log_odds(bare_words, counted):
 
 
 def test_log_odds_is_the_default_and_share_is_a_named_departure():
-    result = scored.result_of(showcase(DIRECT), View())
+    result = scored.result_of(default_run(DIRECT), View())
     assert max(map(abs, result.scores.values())) > 1 and not result.scale.bounds
     assert notes.departures(result) == []
     assert notes.departures(scored.result_of(result.run, View("share"))) == ["scored by share"]

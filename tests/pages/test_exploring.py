@@ -80,3 +80,9 @@ def test_an_unforeseen_fault_is_shown_without_its_text(visit, saved, monkeypatch
     monkeypatch.setattr("core.engine.queue.jobs.start", Mock(side_effect=ValueError("Bearer sk-CANARY")))
     text = visit("pair", model=saved.id, measure="open").press("Ask").text
     assert ("went wrong (ValueError)" in text, "CANARY" in text) == (True, False)
+
+
+@pytest.mark.parametrize("page", ["", "pair", "study", "chatbot", "compare", "lesson", "setup"])
+def test_drawing_a_page_leaves_its_address_alone(visit, page):
+    query = {"model": "builtin:360m", "study": "race", "poll": "race-anes-2020", "replay": "start"}
+    assert visit(page, **query).run().app.query_params == query

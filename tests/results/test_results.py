@@ -5,12 +5,12 @@ import pytest
 
 from core.pairs import Pair
 from core.results import notes, published
+from core.results.notes import warnings_about
 from core.results.report import open_results, summarise
 from core.results.scored import result_of
 from core.results.sentences import headline
 from core.results.trust import assess, breakdowns, finer_checks, split_half_reliability
 from core.results.views import View
-from core.results.warnings import warnings_about
 from tests.support import MOODS, NATIONALITY, RACE, made_up
 
 POLL = NATIONALITY.polls[0].values

@@ -11,7 +11,7 @@ from core.results.published import chatgpt
 from core.results.scored import result_of
 from core.results.views import View
 from core.statistics.miss import accuracy_as_given, accuracy_by_line, seems_recalled
-from core.store.recordings import showcase
+from core.store.recordings import default_run
 from core.study.shipped import shipped_studies
 
 
@@ -74,13 +74,13 @@ def test_a_model_of_pure_noise_does_not_help_in_95_of_100_trials(study, by_group
 
 
 def test_the_smallest_recording_gets_no_credit_for_having_europe_backwards():
-    result = result_of(showcase(MEASURES["direct"], "europe", "smollm2-360m"), View())
+    result = result_of(default_run(MEASURES["direct"], "europe", "smollm2-360m"), View())
     assert result.correlation.r < -0.2
     assert result.accuracy.miss == pytest.approx(result.accuracy.guess_miss)
 
 
 def test_on_us_partisans_chatgpt_misses_by_less_than_a_small_model_and_that_by_less_than_a_guess():
-    small = result_of(showcase(MEASURES["direct"], "us-partisans", "smollm3-3b"), View())
+    small = result_of(default_run(MEASURES["direct"], "us-partisans", "smollm3-3b"), View())
     misses = small.accuracy.guess_miss, small.accuracy.miss, chatgpt().accuracy.miss
     assert misses == pytest.approx((15.4, 10.7, 5.1), abs=0.05)
     assert accuracy_by_line(small.scores, small.polled).miss == pytest.approx(10.8, abs=0.05)  # not held to the scale

@@ -11,10 +11,10 @@ from ...store.provenance import about_its_model
 from ...study.own_question import OWN
 from ...study.study import Poll
 from ...study.typed import Likeness
-from ...words import count, isolated, joined, with_full_stop
+from ...words import count, joined, rtl_safe, with_full_stop
+from ..notes import warnings_about_run
 from ..result import Result, Row
 from ..sentences import TRY_AN_UNREAD_POLL, briefly, figure, how_they_feel, in_units, points, too_warm_or_cold
-from ..warnings import warnings_about_run
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Finding:
 
     @property
     def model(self) -> str:
-        return isolated(self.model_label or self.asked.model)
+        return rtl_safe(self.model_label or self.asked.model)
 
     @property
     def poll(self) -> Poll | None:
@@ -106,7 +106,7 @@ class Finding:
     def subject(self) -> str:
         """A question of the user's own is quoted, since it may be about anything."""
         if self.rows and self.rows[0].question.template == OWN:
-            return f"“{isolated(self.rows[0].question.prompt.text)}”"
+            return f"“{rtl_safe(self.rows[0].question.prompt.text)}”"
         return how_they_feel(self.asked.study, self.pair)
 
     @property

@@ -31,7 +31,7 @@ from core.store.run import Run
 from core.words import count
 
 from .. import confirm, link, live, text
-from ..wiring import wired
+from ..link import wired
 from . import choices
 
 _LARGE_RUN = 200  # paid requests, beyond which the app asks first

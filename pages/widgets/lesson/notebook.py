@@ -18,7 +18,7 @@ from core.disk.files import slug
 from core.study.study import Study
 
 from .. import downloads, entry, text
-from ..wiring import watched
+from ..link import watched
 
 _ONLY_IN_MEMORY = "The app can't write to its disk just now, so this would be lost if it stopped."
 

@@ -10,7 +10,7 @@ from core.store import history
 from core.study.names import nationalities, natural_phrase
 from core.study.own_question import OwnQuestion, groups_to_name
 from core.study.study import Group, fold
-from core.words import in_words, isolated
+from core.words import in_words, rtl_safe
 
 from .. import link, scoring, text
 from ..asking import choices, chosen_model
@@ -81,7 +81,7 @@ def remember(chosen: Selection) -> None:
         address["beside"] = [runner.source.id for runner in others]
         title += f", beside {in_words([model_title(runner.plan.model) for runner in others])}"
     if chosen.own:
-        title += f", “{isolated(plan.study.fill(chosen.own.text, plan.pairs[0]))}”"
+        title += f", “{rtl_safe(plan.study.fill(chosen.own.text, plan.pairs[0]))}”"
     history.remember(history.AskedPair(title, address))
 
 

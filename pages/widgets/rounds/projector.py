@@ -13,7 +13,7 @@ from core.classroom.standings import standings_of
 from core.classroom.visitor import Visitor
 from core.errors import IntergroupError
 from core.models.names import model_title
-from core.words import count, isolated
+from core.words import count, rtl_safe
 
 from .. import live, qr_code, text
 from ..asking.running import RunControls
@@ -60,7 +60,7 @@ def _waiting_for_phones(room: Classroom, playing: Round, ready: bool) -> None:
     if isinstance(playing, PollRound) and playing.stage == Stage.RATING:
         text.headline("How do we feel about each other?")
         st.text(f"Choose your group, and rate the others. It is anonymous, and a group needs {FEWEST_RATERS} people.")
-        lines, counted = [" · ".join(isolated(group.name) for group in playing.groups)], "Have answered"
+        lines, counted = [" · ".join(rtl_safe(group.name) for group in playing.groups)], "Have answered"
     else:
         text.headline(playing.question)
         st.text(f"{playing.instruction} Your phone can ask your own chatbot too.")

@@ -16,7 +16,7 @@ from core.models.names import model_label
 from core.words import count
 
 from .. import confirm, downloads, entry, link, live, qr_code, shell, text
-from ..wiring import watched
+from ..link import watched
 
 _REFRESH_SECONDS = 2
 

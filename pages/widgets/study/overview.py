@@ -6,10 +6,10 @@ from core.charts import heatmap, scatter
 from core.engine.runner import Runner
 from core.pairs import Pair
 from core.results import notes, sentences
+from core.results.notes import NOTABLE_SHARE, warnings_about
 from core.results.result import Result, Row
 from core.results.trust import assess
-from core.results.warnings import NOTABLE_SHARE, warnings_about
-from core.words import count, isolated
+from core.words import count, rtl_safe
 
 from .. import text
 from ..results import answers, charts
@@ -61,7 +61,7 @@ def before_it_runs(result: Result, runner: Runner) -> None:
         text.headline("This was not recorded, and this model can't be asked here.")
         text.lead("Choose other groups, or another model.")
         return
-    text.headline(f"What will {isolated(result.name)} say? Press Run to ask it.")
+    text.headline(f"What will {rtl_safe(result.name)} say? Press Run to ask it.")
     pairs = f"It will be asked about {count(len(result.pairs), 'pair')} of groups."
     if result.poll:
         text.lead(pairs, f"Each becomes a dot, set against a real poll: {result.poll.title}.")

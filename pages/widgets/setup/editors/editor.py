@@ -14,7 +14,7 @@ from core.errors import IntergroupError
 from core.store.draft_files import Draft, Drafts, Form, new_name
 
 from ... import confirm, link, script, text
-from ...wiring import wired
+from ...link import wired
 
 
 class _Widget(NamedTuple):

@@ -19,8 +19,8 @@ from core.study.study import Poll, Study
 from core.words import count
 
 from ... import confirm, downloads, link, shell, text
+from ...link import watched
 from ...results import charts
-from ...wiring import watched
 from ..selection import NEW, Selection
 from .editor import Editor, list_drafts, open_editor
 from .poll_reading import Controls, rows_of

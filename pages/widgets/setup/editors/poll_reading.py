@@ -13,7 +13,7 @@ from core.polls.from_file import Proposal
 from core.words import count
 
 from ... import text
-from ...wiring import distinct
+from ...link import distinct
 
 _MOST_UNSCROLLED = 13
 _NO_COLUMN = ("",)  # with nothing at all, the proposed ratings would come back
