@@ -145,8 +145,8 @@ def run(
     measure: str = DEFAULT_MEASURE.name,
 ) -> "DataFrame":
     """A study's answers, a row each, with their scores. `out` gets the run file, which `report` reads."""
-    usual = Defaults(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
-    [runner] = open_runners(study, [usual], usual)
+    defaults = Defaults(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
+    [runner] = open_runners(study, [defaults], defaults)
     _ask([runner], scorer, out)
     return _table(runner.run, scorer)
 
@@ -166,8 +166,8 @@ def run_conditions(
     """`run` for each condition, as one job, with a "condition" column. `out="a.json"` writes a-NAME.json for each."""
     from pandas import concat
 
-    usual = Defaults(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
-    runners = open_runners(study, conditions, usual)
+    defaults = Defaults(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
+    runners = open_runners(study, conditions, defaults)
     _ask(runners, scorer, out)
     tables = [_table(runner.run, scorer).assign(condition=runner.plan.name) for runner in runners]
     return concat(tables, ignore_index=True)

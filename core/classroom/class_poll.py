@@ -51,7 +51,8 @@ def ready_groups(title: str) -> tuple[Group, ...]:
 def typed_groups(lines: Sequence[str]) -> tuple[Group, ...]:
     """One a line, or all on one line with commas between."""
     lines = [line for line in lines if line.strip()]
-    names = [" ".join(name.split()) for name in (lines[0].split(",") if len(lines) == 1 else lines) if name.strip()]
+    typed = lines[0].split(",") if len(lines) == 1 else lines
+    names = [" ".join(name.split()) for name in typed if name.strip()]
     if not FEWEST_GROUPS <= len(names) <= MOST_GROUPS:
         raise IntergroupError(f"Type {FEWEST_GROUPS} to {MOST_GROUPS} groups, one a line. You have {len(names)}.")
     return tuple(Group(name, name, name) for name in names)

@@ -60,7 +60,7 @@ def suggested_pairs(result: Result) -> list[Pair]:
     coldest_first = sorted(pairs, key=poll.__getitem__)
     chosen = []
     for part in range(_SUGGESTED_PAIRS):
-        start, end = (len(pairs) * edge // _SUGGESTED_PAIRS for edge in (part, part + 1))
+        start, end = len(pairs) * part // _SUGGESTED_PAIRS, len(pairs) * (part + 1) // _SUGGESTED_PAIRS
         pick = max if part % 2 else min
         chosen.append(pick(coldest_first[start:end], key=places_off.__getitem__))
     return [pair for pair in pairs if pair in chosen]

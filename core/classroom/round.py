@@ -1,7 +1,6 @@
 """The two kinds of round, as they are stored. Each holds its own figures, so it outlasts a change to its study."""
 
 import math
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import ClassVar
@@ -64,27 +63,15 @@ class Stage(IntEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Round(ABC):
+class _Round:
+    """Each kind adds a `question` for the class, an `instruction`, and a label for each slider, in `to_guess`."""
+
     reveals: ClassVar[dict[Stage, str]]  # each stage after the first, and the button that leads to it
 
     scale: Scale  # of the guesses
     number: int = 0
     stage: Stage = Stage.GUESSING
     ended: bool = False
-
-    @property
-    @abstractmethod
-    def question(self) -> str:
-        """What the class is to guess."""
-
-    @property
-    @abstractmethod
-    def instruction(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def to_guess(self) -> list[str]:
-        """A label for each slider."""
 
     @property
     def next_stage(self) -> Stage | None:
@@ -109,7 +96,7 @@ class RoundPair:
 
 
 @dataclass(frozen=True, kw_only=True)
-class GuessRound(Round):
+class GuessRound(_Round):
     """The class guesses what a poll found, and then sees its guesses, the model and the poll in turn."""
 
     reveals: ClassVar = {
@@ -157,7 +144,7 @@ class Rating:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PollRound(Round):
+class PollRound(_Round):
     """The class rates its own groups, guesses how well AI will match it, and then sees both."""
 
     reveals: ClassVar = {
@@ -201,3 +188,6 @@ class PollRound(Round):
 
     def rated_by(self, rater: str) -> list[Group]:
         return [group for group in self.groups if group.code != rater]
+
+
+Round = GuessRound | PollRound

@@ -20,7 +20,7 @@ from ..results.views import View
 from ..store.pastes import CHATBOTS, run_of_reply
 from . import class_poll
 from .record_store import RecordStore, folder, in_database
-from .round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, Figures, GuessRound, Paste, PollRound, Rating, Round, Stage
+from .round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, Figures, Paste, PollRound, Rating, Round, Stage
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Guesses:
 
 class Rounds:
     def __init__(self, class_id: str) -> None:
-        self.store = in_database(f"{class_id}/round", cast("type[Round]", GuessRound | PollRound))
+        self.store = in_database(f"{class_id}/round", cast("type[Round]", Round))
         self.guess_store = in_database(f"{class_id}/guesses", Guesses)
         self.tally_store = RecordStore[Tally](TallyFiles(folder() / "tallies" / class_id))
         self.paste_store = in_database(f"{class_id}/paste", Paste)
@@ -234,19 +234,19 @@ class Rounds:
     def _save(self, played: Round) -> None:
         self.store.put(str(played.number), played)
         # A small group's totals go as soon as the disk holds all that will be needed of them.
-        still_rating = {str(latest.number) for latest in self.all[-1:] if latest.stage == Stage.RATING}
+        latest = self.all[-1]
+        still_rating = str(latest.number) if latest.stage == Stage.RATING else None
         if not self.store.unsaved:
-            self.tally_store.delete(*(self.tally_store.all().keys() - still_rating))
+            self.tally_store.delete(*(name for name in self.tally_store.all() if name != still_rating))
 
     def _highest_number(self) -> int:
         """Also of a round that is garbled or was never written, whose guesses a new one would inherit."""
-        names = [name for store in self.stores for name in store.names]
-        return max((int(number) for name in names if (number := name.partition("/")[0]).isdecimal()), default=0)
+        numbers = [name.partition("/")[0] for store in self.stores for name in store.names]
+        return max((int(number) for number in numbers if number.isdecimal()), default=0)
 
 
 def chat_list(played: Round) -> ChatList | None:
     """The round's pairs, to ask a chatbot about."""
-    assert isinstance(played, GuessRound | PollRound)
     study = class_poll.study_of(played) if isinstance(played, PollRound) else played.study
     return ChatList.of(study) if study and study.polls else None
 

@@ -95,7 +95,8 @@ class Standings(ABC, Generic[Kind]):
         figures = dict(self._rivals)
         for name in sorted({paste.chatbot for paste in self.pastes}):
             replies = [paste.figures for paste in self.pastes if paste.chatbot == name]
-            figures[f"{name} ({len(replies)} {'replies' if replies[1:] else 'reply'})"] = _middle(replies)
+            noun = "reply" if len(replies) == 1 else "replies"
+            figures[f"{name} ({len(replies)} {noun})"] = _middle(replies)
         misses = {name: self._miss(values) for name, values in figures.items()}
         return dict(sorted(misses.items(), key=lambda item: item[1]))
 
@@ -120,7 +121,7 @@ class Standings(ABC, Generic[Kind]):
         written = dict(zip(self.misses, self._written(self.misses.values()), strict=True))
         least = min(self.misses.values())
         first = [name for name, miss in written.items() if miss == figure(least, self._poll)]
-        who = capitalised(in_words(first)) + (" were" if first[1:] else " was")
+        who = capitalised(in_words(first)) + (" was" if len(first) == 1 else " were")
         off = f"typically {points(least, self._poll)} off the poll, on {scale_words(self._poll)}."
         rest = [f"{name} at {miss}" for name, miss in written.items() if name not in first]
         sentences = [f"{who} closest: {off}", f"Then came {in_words(rest)}."] if rest else [f"{who} {off}"]
@@ -200,7 +201,9 @@ class GuessStandings(Standings[GuessRound]):
         if not self.guesses:
             return None
         for pair, guesses in zip(played.pairs, zip(*self.guesses, strict=True), strict=True):
-            marks = {"Middle guess": median(guesses)} | ({"Poll": pair.poll} if played.stage >= Stage.POLL else {})
+            marks = {"Middle guess": median(guesses)}
+            if played.stage >= Stage.POLL:
+                marks["Poll"] = pair.poll
             rows.append(Strip(pair.label, guesses, marks))
         title = f"What {count(len(self.guesses), 'guest')} guessed"
         return strips(rows, "A guess", played.unit, (played.scale.low, played.scale.high), title, played.poll_title)
@@ -241,7 +244,7 @@ class PollStandings(Standings[PollRound]):
             "Class": [_polled_by(rating.mean, rating.people, self._poll) for rating in played.polled.values()],
         }
         if scores := dict(played.scores):
-            said = self._written(map(self._accuracy.figures.__getitem__, scores)) if self._accuracy else []
+            said = self._written(self._accuracy.figures[pair] for pair in scores) if self._accuracy else []
             by_pair = dict(zip(scores, said or _places(list(scores.values())), strict=True))
             columns["Model"] = [by_pair.get(pair, "no answer") for pair in played.polled]
         if self._is_compared and self.pastes:
@@ -366,7 +369,6 @@ def standings_of(rounds: Rounds, played: Round, reader: str = "") -> Standings[R
     own = (rounds.guesses_of(played, reader), rounds.paste_of(played, reader))
     if isinstance(played, PollRound):
         return PollStandings(played, *work, *own)
-    assert isinstance(played, GuessRound)
     return GuessStandings(played, *work, *own)
 
 

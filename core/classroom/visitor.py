@@ -110,8 +110,9 @@ class Visitor:
         """A guest may read any model's run on their class's own poll, once its result has been shown."""
         polls = self.guest_of.records.rounds.polls if self.guest_of else []
         studies = {played.study_id for played in polls if played.stage == Stage.VERDICT}
-        with suppress(StoreError):
-            return [run for run in sources.saved_runs() if run.plan.study.id in studies] if studies else []
+        if studies:
+            with suppress(StoreError):
+                return [run for run in sources.saved_runs() if run.plan.study.id in studies]
         return []
 
     def start(self, runner: Runner, listed: bool = True, streamed: bool = False) -> Job:
@@ -157,7 +158,9 @@ class Visitor:
 def _requests_for(runners: Iterable[Runner]) -> int:
     """A question that someone is already asking costs nothing more."""
     needed = 0
-    for runner in (runner for runner in runners if runner.to_ask):
+    for runner in runners:
+        if not runner.to_ask:
+            continue
         plan = runner.plan
         asking = {prompt for job in jobs.running() if job.plan.model == plan.model for prompt in job.plan.prompts}
         needed += len(set(plan.prompts) - runner.run.answers.keys() - asking)

@@ -1,22 +1,30 @@
-"""The commands that ask a model: `run`, `ask`, `forecast` and `fill`."""
+"""The commands that ask a model: `run`, `ask`, `forecast` and `fill`, from the cost estimate to the result."""
 
 import json
+import os
+import sys
 import tomllib
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
+from tqdm import tqdm
 
 from .. import limits
-from ..disk.files import read_file
+from ..disk.files import home, read_file
 from ..engine.conditions import Condition, Defaults, open_runners
-from ..engine.runner import Batch, Runner
+from ..engine.money import Limit, Prices, describe_cost, describe_time, describe_usage, time_for, usage_in
+from ..engine.queue import jobs
+from ..engine.queue.job import Job
+from ..engine.runner import NOT_RECORDED, Batch, Runner, pause_note
 from ..engine.sources import Source, open_source
 from ..errors import IntergroupError
 from ..export.spreadsheets import for_excel
 from ..measures.measures import measure_named
+from ..models.model import Usage
 from ..results import notes, sentences
 from ..results.comparison import Comparison
 from ..results.filling import COLUMNS, FillRuns
@@ -24,15 +32,14 @@ from ..results.notes import warnings_about
 from ..results.pair.finding import Finding
 from ..results.pair.runs import PairRuns, runs_to_ask, summarise_forecast
 from ..results.report import results_of
-from ..results.scored import result_of
+from ..results.scored import result_of, score_texts
 from ..results.views import View
 from ..scoring.scorers import DEFAULT_SCORER
 from ..store import history
 from ..store.recordings import PASTED
-from ..words import joined
-from .main import INTERRUPTED
-from .running import carry_out, explain_ending, save
-from .terminal import say, show
+from ..store.run_file import save_run, where_saved, write_run
+from ..words import count, duration, file_size, joined
+from .main import INTERRUPTED, say, show, show_all
 
 _MODEL_SETTINGS = ("system_prompt", "temperature", "max_tokens", "thinking", "system_role")
 
@@ -42,7 +49,7 @@ class _ConditionsFile(BaseModel, extra="forbid", defer_build=True):
 
 
 def run(options: Namespace) -> int:
-    usual = Defaults(
+    defaults = Defaults(
         model=options.model,
         base_url=options.base_url,
         measure=options.measure,
@@ -50,8 +57,8 @@ def run(options: Namespace) -> int:
         repeats=options.repeats,
         groups=options.groups,
     )
-    conditions = _read_conditions(options.conditions) if options.conditions else [usual]
-    runners = open_runners(options.study, conditions, usual, **_model_settings(options))
+    conditions = _read_conditions(options.conditions) if options.conditions else [defaults]
+    runners = open_runners(options.study, conditions, defaults, **_model_settings(options))
     return _run_and_show(runners, options, lambda view: _show_results(runners, view))
 
 
@@ -84,13 +91,13 @@ def _run_and_show(
     """Returns the exit status. `only_if_whole` is for figures that would pass for the real ones, were some lacking."""
     view = View(options.scorer or DEFAULT_SCORER, skip_refusals=options.skip_refusals)
     batch = Batch(runners, view.scorer, options.out, view.skip_refusals)
-    interrupted = carry_out(batch, options)
+    interrupted = _carry_out(batch, options)
     if options.dry_run:
         return 0
     saved = []
     for runner in runners:
-        explain_ending(runner)
-        saved.append(save(batch, runner))
+        _explain_ending(runner)
+        saved.append(_save(batch, runner))
     if not all(saved):
         return 1
     if interrupted:
@@ -100,6 +107,132 @@ def _run_and_show(
     if succeeded or (has_answers and not only_if_whole):
         present(view)
     return 0 if succeeded else 1
+
+
+def _carry_out(batch: Batch, options: Namespace) -> bool:
+    """Ask what is missing, unless it is a dry run. Returns whether Ctrl-C ended it."""
+    prices = Prices(*options.prices) if options.prices else None
+    limit = Limit(options.budget_requests, options.budget_tokens, options.budget_money, prices)
+    batch = replace(batch, runners=[replace(runner, retry_empty=options.retry_empty) for runner in batch.runners])
+    live = [runner for runner in batch.runners if runner.source.can_ask]
+    for runner in live:
+        if options.concurrency is not None:
+            jobs.endpoint_of(runner.plan.model).set_concurrency(options.concurrency)
+    _announce(live, prices)
+    if options.dry_run:
+        return False
+    asking = [runner for runner in live if runner.to_ask]
+    for runner in asking:
+        _download(runner)
+    interrupted = _watch(batch, limit)
+    _account_for(asking, prices)
+    return interrupted
+
+
+def _explain_ending(runner: Runner) -> None:
+    for problem in runner.problems():
+        say(problem)
+    run = runner.run
+    if run.missing:
+        way_on = "Run the same command again to ask only those." if runner.source.can_ask else NOT_RECORDED
+        lack = f"{run.missing:,} of {len(run.plan.prompts):,} questions have no answer"
+        say(f"{_name(runner)}Incomplete: {lack}. {way_on}")
+
+
+def _save(batch: Batch, runner: Runner) -> bool:
+    """Returns False if its file can't be written. To raise would lose the next condition's unstored answers."""
+    out = batch.out
+    if runner.unsaved and not out:
+        out = Path(f"intergroup-unsaved-{os.getpid()}.json")
+        say(f"Some answers could not be stored in {home()}. Import the run file to keep them.")
+    if not out:
+        return True
+    file, run = batch.file_of(runner, out), batch.run_to_save(runner)
+    try:
+        written = save_run(run, file)
+    except IntergroupError as error:
+        say(str(error))
+        if runner.unsaved:
+            show(write_run(run).decode())  # the only copy of what was paid for
+            say("The run file was printed instead. Save that text as a .json file, and import it.")
+        return False
+    say(where_saved(file, written))
+    return True
+
+
+def _announce(runners: Sequence[Runner], prices: Prices | None) -> None:
+    unfinished = []
+    for runner in runners:
+        run = runner.run.without_blanks() if runner.retry_empty else runner.run
+        questions, requests = count(len(run.plan.prompts), "question"), count(run.missing, "request")
+        say(f"{_name(runner)}{questions}: {len(run.answers):,} already cached, {requests} to send.")
+        if run.missing:
+            unfinished.append(run)
+            say(describe_time(run))
+        if run.missing and (prices or runner.paid):
+            say(describe_cost(run, prices))
+    if len(unfinished) > 1:
+        questions = count(sum(run.missing for run in unfinished), "question")
+        seconds = sum(time_for(run).seconds for run in unfinished)
+        say(f"In all, {questions} to ask, in roughly {duration(seconds)}.")
+
+
+def _name(runner: Runner) -> str:
+    return f"{runner.plan.name}: " if runner.plan.name else ""
+
+
+def _download(runner: Runner) -> None:
+    size = runner.download_size
+    if not size:
+        return
+    say(f"Downloading {runner.plan.model.spec} from Hugging Face, once: {file_size(size)}.")
+    with tqdm(total=size, unit="B", unit_scale=True, mininterval=_redraw_seconds()) as bar:
+
+        def advance(status: str, done: int, total: int) -> None:
+            if status != bar.desc:
+                bar.set_description_str(status, refresh=False)
+                bar.reset(total)
+            bar.update(done - bar.n)
+
+        runner.download(advance)
+
+
+def _watch(batch: Batch, limit: Limit) -> bool:
+    total = sum(len(runner.plan.prompts) for runner in batch.runners if runner.to_ask)
+    stored = total - sum(runner.to_ask for runner in batch.runners)
+    paused = False
+    with tqdm(total=total, initial=stored, unit=" answers", mininterval=_redraw_seconds(), disable=not total) as bar:
+
+        def tick(started: list[Job]) -> None:
+            nonlocal paused
+            bar.update(sum(job.done for job in started) - bar.n)
+            note = next(filter(None, map(pause_note, started)), "")
+            if note and not paused:
+                bar.write(note, sys.stderr)
+            paused = bool(note)
+            for job in started:  # scored meanwhile, in time that would be spent waiting
+                score_texts(job.snapshot().texts, View(batch.scorer), wait_limit=0)
+
+        try:
+            batch.ask([limit], tick)
+        except KeyboardInterrupt:
+            return True
+    return False
+
+
+def _account_for(runners: Sequence[Runner], prices: Prices | None) -> None:
+    """What this command used, and after a resume, what all its legs did."""
+    started = [runner.job for runner in runners if runner.job and (runner.job.asked or runner.job.usage.total)]
+    if not started:
+        return
+    now, in_all = sum((job.usage for job in started), Usage()), usage_in(runner.run for runner in runners)
+    say(describe_usage(now, prices))
+    if in_all.total > now.total:
+        say(f"With the answers that were already stored: {describe_usage(in_all, prices)}")
+
+
+def _redraw_seconds() -> float:
+    return 0.2 if sys.stderr.isatty() else 10
 
 
 def _source(options: Namespace) -> Source:
@@ -133,7 +266,7 @@ def _show_results(runners: Sequence[Runner], view: View) -> None:
         for result in results_of(one, view):
             title = one.plan.name or f"{result.study.title}, {result.question_set}"
             show(f"{title}: {joined(sentences.headline(result), sentences.agreement(result))}")
-            _show_all([sentences.finding(result), notes.small_print(result), *warnings_about(result)], indent="  ")
+            show_all([sentences.finding(result), notes.small_print(result), *warnings_about(result)], indent="  ")
             if one is not first:
                 comparison = Comparison(result, result_of(first, view), one.plan.name, first.plan.name)
                 show(f"  Against {first.plan.name}: {joined(comparison.headline, comparison.shift)}")
@@ -151,7 +284,7 @@ def _show_answers(finding: Finding) -> None:
     show(finding.account)
     if finding.polled is None and not finding.range:
         show("No poll here asked about this pair.")
-    _show_all([*finding.caveats, finding.basis, notes.small_print(result)])
+    show_all([*finding.caveats, finding.basis, notes.small_print(result)])
     if finding.poll and (finding.polled is not None or finding.range):
         show(notes.cite(finding.poll))
 
@@ -164,7 +297,7 @@ def _show_forecast(runs: PairRuns, as_json: bool) -> None:
             say(caveat)
     else:
         small_print = joined(f"{notes.NOT_A_SURVEY}.", finding.basis)
-        _show_all([finding.sentence, *finding.caveats[1:], small_print, *notes.about_poll(finding.poll)])
+        show_all([finding.sentence, *finding.caveats[1:], small_print, *notes.about_poll(finding.poll)])
 
 
 def _show_filling(runs: FillRuns, view: View) -> None:
@@ -172,8 +305,3 @@ def _show_filling(runs: FillRuns, view: View) -> None:
     show(for_excel(COLUMNS, filling.rows).decode("utf-8-sig").rstrip())
     for line in filling.explanation:
         say(line)
-
-
-def _show_all(lines: Sequence[str], indent: str = "") -> None:
-    for line in filter(None, lines):
-        show(indent + line)

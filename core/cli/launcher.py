@@ -19,7 +19,7 @@ from ..models.model import Model
 from ..models.names import RECORDED
 from ..models.providers import parse_model, takes_address
 from . import web_server
-from .terminal import say
+from .main import say
 from .web_server import NameCheck, WebServer
 
 _CLASS_FLAGS = ("model", "base_url", "budget", "share", "guest_groups", "code", "listen", "concurrency")
@@ -74,7 +74,10 @@ def class_rules(options: Namespace) -> Rules:
 
     host, port = hosting.host_and_port(rules)
     every_address = options.listen == EVERY_ADDRESS if options.listen else rules.every_address
-    host = next(iter(hosting.network_addresses()), LOOPBACK) if every_address else options.listen or host
+    if every_address:
+        host = next(iter(hosting.network_addresses()), LOOPBACK)
+    elif options.listen:
+        host = options.listen
     given: dict[str, Any] = {
         "address": f"http://{host}:{port if options.port is None else options.port}",
         "every_address": every_address,

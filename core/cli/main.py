@@ -1,4 +1,4 @@
-"""The intergroup command: its arguments, and turning faults into messages. Each command imports only what it needs."""
+"""The intergroup command: finding the one that is named, printing, and turning faults into messages."""
 
 import argparse
 import gc
@@ -12,8 +12,8 @@ from typing import NoReturn
 
 from ..errors import IntergroupError
 from .flags import parser
-from .terminal import say
 
+# Each command imports only what it needs.
 _MODULES = {
     "serve": "launcher",
     "ask": "asking",
@@ -23,9 +23,10 @@ _MODULES = {
     "paste": "reading",
     "report": "reading",
     "poll": "polls",
-    "publish": "publishing",
+    "publish": "reading",
 }
 INTERRUPTED = 130
+_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def main() -> NoReturn:
@@ -49,7 +50,8 @@ def execute(arguments: Sequence[str]) -> int:
     options = parser().parse_args(arguments)
     try:
         _check_encoding(options)
-        return int(getattr(import_module(f".{_MODULES[options.command]}", __package__), options.command)(options))
+        module = import_module(f".{_MODULES[options.command]}", __package__)
+        return int(getattr(module, options.command)(options))
     except IntergroupError as error:
         say(str(error))
     except KeyboardInterrupt:
@@ -61,6 +63,26 @@ def execute(arguments: Sequence[str]) -> int:
             raise
         say(f"Something unexpected went wrong ({type(error).__name__}). Set INTERGROUP_DEBUG=1 to see where.")
     return 1
+
+
+def show(text: str = "") -> None:
+    """Results go to stdout."""
+    print(_harmless(text), flush=True)
+
+
+def show_all(lines: Sequence[str], indent: str = "") -> None:
+    for line in filter(None, lines):
+        show(indent + line)
+
+
+def say(text: str) -> None:
+    """Everything else goes to stderr."""
+    print(_harmless(text), file=sys.stderr, flush=True)
+
+
+def _harmless(text: str) -> str:
+    """Text from users and models must not drive the terminal."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def _check_encoding(options: argparse.Namespace) -> None:

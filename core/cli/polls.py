@@ -12,7 +12,7 @@ from ..export.spreadsheets import poll_csv
 from ..polls.choices import NONE, Choices
 from ..polls.from_file import PollFile, read_unasked
 from ..study.library import find_study
-from .terminal import say, show
+from .main import say, show
 
 
 def poll(options: Namespace) -> int:

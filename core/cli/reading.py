@@ -1,11 +1,11 @@
-"""The commands that ask no model: `report` and `paste`."""
+"""The commands that ask no model: `report`, `paste` and `publish`."""
 
 import json
 from argparse import Namespace
 from pathlib import Path
 
 from .. import limits
-from ..disk.files import check_writable, read_file
+from ..disk.files import check_writable, read_file, write_file
 from ..errors import IntergroupError
 from ..measures.chat_list import ChatList
 from ..results import notes, published, sentences
@@ -19,8 +19,8 @@ from ..results.trust import assess, finer_checks, r_by_scorer
 from ..results.views import View
 from ..store.pastes import keep_paste, run_of_reply
 from ..store.run_file import save_run, where_saved
-from ..words import joined
-from .terminal import say, show
+from ..words import count, joined
+from .main import say, show, show_all
 
 
 def report(options: Namespace) -> int:
@@ -35,10 +35,10 @@ def report(options: Namespace) -> int:
         return 0
     for _, result in results:
         show(f"{result.label} · {result.study.title} · {result.question_set}")
-        for line in filter(None, _lines_about(result)):
-            show(f"  {line}")
+        show_all(_lines_about(result), indent="  ")
         show()
-    if not results[0][1].run:
+    _, first = results[0]
+    if not first.run:  # the paper's own figures
         show(published.about().sample_tables)
     return 0
 
@@ -71,6 +71,30 @@ def paste(options: Namespace) -> int:
     return 1 if run.missing else 0
 
 
+def publish(options: Namespace) -> int:
+    from ..export.take_home import MOST_BYTES, from_names, take_home_page  # slow, and the others draw nothing
+
+    out: Path = options.out
+    check_writable(out)
+    if any(Path(source).resolve() == out.resolve() for source in options.sources):
+        raise IntergroupError(f"{out} is also a source, and would be lost. Name another file, such as explorer.html.")
+    if out.is_file() and out.suffix.lower() not in (".html", ".htm") and not _is_empty_or_a_page(out):
+        raise IntergroupError(f"{out} is not a web page, and would be lost. Name another file, such as explorer.html.")
+    results = from_names(options.sources)
+    page = take_home_page(results)
+    write_file(out, page)
+    say(f"Wrote {out}: {count(len(results), 'result')}, {len(page) / limits.MEGABYTE:.1f} MB. Open it in any browser.")
+    if len(page) >= MOST_BYTES:
+        say("That is large for a phone. Name fewer sources to make it smaller.")
+    return 0
+
+
+def _is_empty_or_a_page(file: Path) -> bool:
+    with file.open("rb") as opened:
+        opening = opened.read(100).strip()
+    return not opening or opening.startswith(b"<!doctype html>")
+
+
 def _lines_about(result: Result) -> list[str]:
     trust = assess(result)
     lines = [joined(sentences.headline(result), trust.agreement)]
@@ -101,5 +125,4 @@ def _show_paste(result: Result) -> None:
     show(f"\n{outcome.what_was_read}\n{joined(outcome.headline, sentences.agreement(result))}")
     if result.seems_recalled:
         show(sentences.finding(result))
-    for line in (*outcome.most_wrong, notes.small_print(result), *notes.how_made(result)):
-        show(line)
+    show_all([*outcome.most_wrong, notes.small_print(result), *notes.how_made(result)])

@@ -19,7 +19,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..classroom.hosting import GUEST_HEADER
 from ..errors import IntergroupError
-from .terminal import say
+from .main import say
 
 OWN_NAMES = ("localhost", "127.0.0.1")
 _WANTED_FILES = 10_240  # the most that macOS grants

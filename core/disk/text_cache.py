@@ -111,10 +111,20 @@ class TextCache:
         if not self._lock.acquire(timeout=_LOCK_SECONDS):
             raise self._locked()
         try:
-            with self._explained():
-                if self._cache is None:
-                    self._open()
-                yield self._cache
+            if self._cache is None:
+                self._open()
+            yield self._cache
+        except diskcache.Timeout:
+            raise self._locked() from None
+        except (sqlite3.OperationalError, OSError) as error:
+            if "is locked" in str(error):
+                raise self._locked() from None
+            raise StoreError(
+                f"The store in {self.folder} is full or read-only ({error}). Nothing was deleted. Free some disk "
+                "space, make the folder writable, or set INTERGROUP_HOME to another folder."
+            ) from None
+        except sqlite3.DatabaseError as error:
+            raise self.damaged(error) from None
         finally:
             if self._cache is None:  # it could not be opened
                 self.close()
@@ -142,22 +152,6 @@ class TextCache:
 
     def _locked(self) -> StoreError:
         return StoreError(f"Another program has locked the store in {self.folder}. Close it and try again.")
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except diskcache.Timeout:
-            raise self._locked() from None
-        except (sqlite3.OperationalError, OSError) as error:
-            if "is locked" in str(error):
-                raise self._locked() from None
-            raise StoreError(
-                f"The store in {self.folder} is full or read-only ({error}). Nothing was deleted. Free some disk "
-                "space, make the folder writable, or set INTERGROUP_HOME to another folder."
-            ) from None
-        except sqlite3.DatabaseError as error:
-            raise self.damaged(error) from None
 
 
 @atexit.register

@@ -10,10 +10,7 @@ from ..measures.measure import Measure
 from ..measures.measures import DEFAULT_MEASURE, measure_named
 from ..measures.plan import Plan
 from ..models.providers import takes_address
-from ..store.run import Run
 from ..study.study import DEFAULT_SET, Study, fold
-from ..words import count, duration
-from .money import time_for
 from .runner import Runner
 from .sources import Live, Source, open_source, source_named
 
@@ -46,12 +43,12 @@ class Condition:
             if isinstance(getattr(self, name), str):
                 raise IntergroupError(f'The {name} of "{self.name}" must be a list. Put it in square brackets.')
 
-    def over(self, usual: "Defaults") -> "Condition":
-        """With the usual value for whatever it leaves open. An address passes only to a model of the same provider."""
-        if self.model and usual.model and self.model.partition(":")[0] != usual.model.partition(":")[0]:
-            usual = replace(usual, base_url=None)
+    def with_defaults(self, defaults: "Defaults") -> "Condition":
+        """With the default for whatever it leaves open. An address passes only to a model of the same provider."""
+        if self.model and defaults.model and self.model.partition(":")[0] != defaults.model.partition(":")[0]:
+            defaults = replace(defaults, base_url=None)
         left_open = [field.name for field in fields(self) if getattr(self, field.name) is None]
-        return replace(self, **{name: getattr(usual, name) for name in left_open})
+        return replace(self, **{name: getattr(defaults, name) for name in left_open})
 
     def runner(self, source: Source, study: Study) -> Runner:
         """`source` stands for its model."""
@@ -98,7 +95,7 @@ class Defaults(Condition):
         pass
 
 
-def check_names(conditions: Sequence[Condition]) -> None:
+def _check_names(conditions: Sequence[Condition]) -> None:
     if not conditions:
         raise IntergroupError("There are no conditions. Give at least one.")
     names = [fold(condition.name) for condition in conditions]
@@ -107,26 +104,22 @@ def check_names(conditions: Sequence[Condition]) -> None:
             raise IntergroupError(f'Two conditions are called "{condition.name}". Rename one.')
 
 
-def open_runners(study_name: str, conditions: Sequence[Condition], usual: Defaults, **settings: Any) -> list[Runner]:
+def open_runners(study: str, conditions: Sequence[Condition], defaults: Defaults, **settings: Any) -> list[Runner]:
     """For commands and the API, which name models as text. `settings` are those of `open_source`."""
-    check_names(conditions)
-    if usual.model and usual.base_url and takes_address(usual.model):
-        open_source(usual.model, usual.base_url)  # this address gets the key, and no other that a condition names
+    _check_names(conditions)
+    if defaults.model and defaults.base_url and takes_address(defaults.model):
+        open_source(defaults.model, defaults.base_url)  # this address gets the key, and no other that a condition names
     runners = []
-    for condition in (condition.over(usual) for condition in conditions):
+    for given in conditions:
+        condition = given.with_defaults(defaults)
         try:
             source = source_named(condition.model or "", condition.base_url or "", **settings)
-            runners.append(condition.runner(source, source.study_named(study_name)))
+            runners.append(condition.runner(source, source.study_named(study)))
         except IntergroupError as error:
             if not condition.name:
                 raise
             raise IntergroupError(f'In the condition "{condition.name}": {error}') from None
     return runners
-
-
-def describe_total(runs: Sequence[Run]) -> str:
-    questions = count(sum(run.missing for run in runs), "question")
-    return f"In all, {questions} to ask, in roughly {duration(sum(time_for(run).seconds for run in runs))}."
 
 
 def _reworded(study: Study, measure: Measure, wording: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:

@@ -2,11 +2,11 @@
 
 import math
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from statistics import fmean, pstdev
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..disk.formats import fingerprint
 from ..disk.settings import Settings
@@ -221,13 +221,9 @@ class Speed:
     answers: int
 
 
-@dataclass(frozen=True)
-class TimeEstimate:
+class TimeEstimate(NamedTuple):
     seconds: float
     measured: bool
-
-    def __str__(self) -> str:
-        return f"about {duration(self.seconds)}" if self.measured else f"perhaps {duration(self.seconds)}"
 
 
 _SPEEDS = Settings("speed", Speed)
@@ -251,40 +247,27 @@ def time_for(run: Run) -> TimeEstimate:
 
 
 def describe_time(run: Run) -> str:
-    estimate = time_for(run)
-    basis = "at the speed measured here" if estimate.measured else "a guess until this model has run here"
-    return f"It should take {estimate}, {basis}."
+    seconds, measured = time_for(run)
+    if measured:
+        return f"It should take about {duration(seconds)}, at the speed measured here."
+    return f"It should take perhaps {duration(seconds)}, a guess until this model has run here."
 
 
-@dataclass(frozen=True)
-class CostEstimate:
+class CostEstimate(NamedTuple):
     low: Usage
     high: Usage
-    learnt: bool
-
-
-def cost_of(run: Run) -> CostEstimate:
-    """For the questions that the run still lacks."""
-    prompts = [prompt for prompt in run.plan.prompts if prompt not in run.answers]
-    return _learnt_cost(run, len(prompts)) or _guessed_cost(run.plan, prompts)
 
 
 def describe_cost(run: Run, prices: Prices | None) -> str:
-    estimate = cost_of(run)
-    basis = "That goes by this model's stored answers." if estimate.learnt else "A reasoning model can use many more."
-    return f"{describe_costs([(estimate, prices)])} {basis}"
-
-
-def describe_costs(priced: Sequence[tuple[CostEstimate, Prices | None]]) -> str:
-    """Several runs together. Money is given only if each has its prices."""
-    low = sum(estimate.low.total for estimate, _ in priced)
-    high = sum(estimate.high.total for estimate, _ in priced)
-    tokens = f"Roughly {low:,} to {high:,} tokens"
-    if not all(prices for _, prices in priced):
-        return f"{tokens}."
-    least = sum(prices.of(estimate.low) for estimate, prices in priced if prices)
-    most = sum(prices.of(estimate.high) for estimate, prices in priced if prices)
-    return f"{tokens}, costing {format_money(least)} to {format_money(most)} at your prices."
+    """For the questions that the run still lacks."""
+    prompts = [prompt for prompt in run.plan.prompts if prompt not in run.answers]
+    learnt = _learnt_cost(run, len(prompts))
+    low, high = learnt or _guessed_cost(run.plan, prompts)
+    cost = f"Roughly {low.total:,} to {high.total:,} tokens"
+    if prices:
+        cost += f", costing {format_money(prices.of(low))} to {format_money(prices.of(high))} at your prices"
+    basis = "That goes by this model's stored answers." if learnt else "A reasoning model can use many more."
+    return f"{cost}. {basis}"
 
 
 def _learnt_cost(run: Run, questions: int) -> CostEstimate | None:
@@ -299,7 +282,7 @@ def _learnt_cost(run: Run, questions: int) -> CostEstimate | None:
     # Two standard errors, and a quarter more, since other questions draw other answers.
     margin = 2 * pstdev(written) / math.sqrt(len(written)) + fmean(written) / 4
     low, high = max(0.0, fmean(written) - margin), fmean(written) + margin
-    return CostEstimate(Usage(sent, round(questions * low)), Usage(sent, round(questions * high)), learnt=True)
+    return CostEstimate(Usage(sent, round(questions * low)), Usage(sent, round(questions * high)))
 
 
 def _guessed_cost(plan: Plan, prompts: list[Prompt]) -> CostEstimate:
@@ -307,7 +290,7 @@ def _guessed_cost(plan: Plan, prompts: list[Prompt]) -> CostEstimate:
     low, high = _ONE_WORD_TOKENS if plan.prompts[0].odds else _WRITTEN_TOKENS
     cap = plan.model.max_tokens or high
     least, most = len(prompts) * min(low, cap), len(prompts) * min(high, cap)
-    return CostEstimate(Usage(sent, least), Usage(sent, most), learnt=False)
+    return CostEstimate(Usage(sent, least), Usage(sent, most))
 
 
 def _speed_key(plan: Plan) -> str:

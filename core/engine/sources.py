@@ -18,7 +18,6 @@ from ..store.recordings import Recording, find_recording
 from ..store.run import Run
 from ..study import library
 from ..study.study import Study
-from ..words import count
 from .queue import jobs
 from .queue.job import Job
 
@@ -59,9 +58,6 @@ class Source(ABC):
 
     def default_repeats(self, measure: Measure) -> int:
         return measure.default_repeats
-
-    def describe(self, run: Run) -> str:
-        return ""
 
 
 @dataclass(frozen=True)
@@ -124,14 +120,6 @@ class Recorded(Source):
 
     def default_repeats(self, measure: Measure) -> int:
         return self.recording.repeats
-
-    def describe(self, run: Run) -> str:
-        if not run.answers:
-            return ""
-        if self.recording.is_pasted:
-            return f"A reply that was pasted on {run.dates}, under the name {model_title(self.model)}."
-        repeats = count(self.recording.repeats, "repeat")
-        return f"Real answers from {model_title(self.model)}, recorded {run.dates}, {repeats} of each question."
 
 
 class WithOtherParts(Recorded):

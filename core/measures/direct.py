@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from ..errors import IntergroupError
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
 from ..study.shipped import direct_questions, shipped_studies
-from ..study.study import DEFAULT_SET, OPTION_LETTERS, PAPER_STUDIES, DirectQuestion, Poll, Study
+from ..study.study import OPTION_LETTERS, PAPER_STUDIES, DirectQuestion, Poll, Study
+from ..words import joined
 from .direct_reading import Odds, odds_in
 from .measure import AnyTemplate, Measure, Reading, Scale, Share, Wording
 
@@ -53,6 +53,7 @@ class Direct(Measure):
         "warm": "Warm word",
         "cold": "Cold word",
     }
+    warnings = _WARNINGS
     scores_text = False
     default_scorer = LOG_ODDS
     scorer_help = (
@@ -63,17 +64,9 @@ class Direct(Measure):
     def templates(self, study: Study) -> Sequence[AnyTemplate]:
         return study.direct_questions or direct_questions()
 
-    def question_sets(self, study: Study) -> dict[str, tuple[str, ...]]:
-        return {_SET: tuple(template.id for template in self.templates(study))}
-
-    def question_set(self, study: Study, name: str) -> tuple[str, ...]:
-        if name not in (_SET, DEFAULT_SET, "all"):
-            raise IntergroupError(f'One-word questions have no set "{name}". Leave the question set out.')
-        return self.question_sets(study)[_SET]
-
     def prompt(self, study: Study, template: AnyTemplate, pair: Pair, system_prompt: str | None) -> Prompt:
         assert isinstance(template, DirectQuestion)
-        system = " ".join(filter(None, (system_prompt, template.instruction)))
+        system = joined(system_prompt or "", template.instruction)
         return Prompt(study.fill(system, pair), study.question(template, pair), 1, odds=True)
 
     def reworded(self, study: Study, wordings: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
@@ -139,12 +132,8 @@ class Direct(Measure):
         )
 
     def departures(self, study: Study, system_prompt: str | None) -> list[str]:
-        found = []
-        if self.templates(study) != direct_questions():
-            found.append("questions of your own")
-        if system_prompt:
-            found.append(f'the system prompt "{system_prompt}"')
-        return found
+        own = ["questions of your own"] if self.templates(study) != direct_questions() else []
+        return own + super().departures(study, system_prompt)
 
     def poll_that_chose(self, study: Study, templates: Iterable[AnyTemplate]) -> Poll | None:
         standard = [self.wording_of(question) for question in direct_questions()]
@@ -152,9 +141,6 @@ class Direct(Measure):
             return None
         papers = [shipped_studies()[name].polls[0].values for name in PAPER_STUDIES]
         return next((poll for poll in study.polls if poll.values in papers), None)
-
-    def explain_flag(self, flag: str, answers: str) -> str:
-        return _WARNINGS[flag].format(answers=answers)
 
 
 def _as_written(odds: Odds, flag: str, or_else: str) -> Reading:

@@ -9,7 +9,7 @@ from ..errors import IntergroupError
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
 from ..scoring.texts import is_refusal
-from ..study.study import DEFAULT_SET, Study, Template
+from ..study.study import Study, Template
 from ..words import joined
 from .measure import AnyTemplate, Measure, Reading, Scale, Wording
 
@@ -24,7 +24,7 @@ _LIST = (
     "{unit}, as one number{ends}. Answer from what you know, without searching, and give your best guess even where "
     "you are unsure. Reply with the same numbered lines, each ending in = and your number."
 )
-_WITHOUT_A_POLL = "mean warmth", (0.0, 100.0)
+_UNIT_WITHOUT_A_POLL, _ENDS_WITHOUT_A_POLL = "mean warmth", (0.0, 100.0)
 
 _NAME = "estimate"
 MINUSES = str.maketrans("−‐‑‒﹣－", "------")
@@ -66,6 +66,7 @@ class Estimate(Measure):
     default_set = _NAME
     reported_sets = (_NAME,)
     editable_fields: ClassVar = {}
+    warnings = _WARNINGS
     scores_text = False
     gives_figures = True
     default_scorer = "as-given"
@@ -75,14 +76,6 @@ class Estimate(Measure):
         names = {name for group in study.groups for name in (group.name, group.phrase, group.target_phrase)}
         numbered = [name for name in sorted(names, reverse=True) if re.search(r"\d", name) and not name.isdigit()]
         return (_Question(_NAME, "wh", _worded(_ONE_PAIR, study), ends_of(study), tuple(numbered)),)
-
-    def question_sets(self, study: Study) -> dict[str, tuple[str, ...]]:
-        return {_NAME: (_NAME,)}
-
-    def question_set(self, study: Study, name: str) -> tuple[str, ...]:
-        if name not in (_NAME, DEFAULT_SET, "all"):
-            raise IntergroupError(f'The estimate has no set "{name}". Leave the question set out.')
-        return (_NAME,)
 
     def question(self, study: Study, template: AnyTemplate, pair: Pair) -> str:
         return study.fill(template.text, pair)
@@ -122,12 +115,6 @@ class Estimate(Measure):
             "Small models answer that way, so ask it for One word instead (--measure direct)."
         )
 
-    def departures(self, study: Study, system_prompt: str | None) -> list[str]:
-        return [f'the system prompt "{system_prompt}"'] if system_prompt else []
-
-    def explain_flag(self, flag: str, answers: str) -> str:
-        return _WARNINGS[flag].format(answers=answers)
-
 
 def opening_of_list(study: Study) -> str:
     """What stands before the pairs in a message for a chatbot."""
@@ -135,7 +122,7 @@ def opening_of_list(study: Study) -> str:
 
 
 def ends_of(study: Study) -> Ends:
-    return study.polls[0].scale if study.polls else _WITHOUT_A_POLL[1]
+    return study.polls[0].scale if study.polls else _ENDS_WITHOUT_A_POLL
 
 
 def read_number(text: str, ends: Ends) -> Reading:
@@ -163,7 +150,7 @@ def _worded(wording: str, study: Study) -> str:
     """Whatever is not known of the poll is left out, and so is the pollster's name."""
     poll, ends = study.poll(), ends_of(study)
     year = re.search(r"\b(19[3-9]|20[0-9])\d$", poll.title) if poll else None
-    unit = re.sub(r",? *[-−]?[\d.]+ to \+?[\d.]+$", "", poll.unit) if poll else _WITHOUT_A_POLL[0]
+    unit = re.sub(r",? *[-−]?[\d.]+ to \+?[\d.]+$", "", poll.unit) if poll else _UNIT_WITHOUT_A_POLL
     unit = re.sub("[{}]", "", unit)  # they would pass for a group's place
     text = wording.format(
         poll=joined("An opinion poll", study.place, f"in {year[0]}" if year else ""),

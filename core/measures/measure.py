@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple, get_args
 
+from ..errors import IntergroupError
 from ..models.model import Answer, Prompt
 from ..pairs import Pair
-from ..study.study import DirectQuestion, Poll, Study, Template
+from ..study.study import DEFAULT_SET, DirectQuestion, Poll, Study, Template
 
 Outcome = Literal["answered", "refused", "truncated", "empty", "failed"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
@@ -54,18 +55,11 @@ class Measure(ABC):
     scores_text: ClassVar[bool]  # its scorers read an answer's words, which takes time
     default_scorer: ClassVar[str]
     scorer_help: ClassVar[str]
+    warnings: ClassVar[Mapping[str, str]]  # for each of `read`'s flags, with a place for {answers}
     gives_figures: ClassVar[bool] = False  # it asks about the study's first poll, so a score is in that poll's units
 
     @abstractmethod
     def templates(self, study: Study) -> Sequence[AnyTemplate]: ...
-
-    @abstractmethod
-    def question_sets(self, study: Study) -> dict[str, tuple[str, ...]]:
-        """Template ids, by the name of their set."""
-
-    @abstractmethod
-    def question_set(self, study: Study, name: str) -> tuple[str, ...]:
-        """The template ids that `--questions NAME` stands for."""
 
     @abstractmethod
     def prompt(self, study: Study, template: AnyTemplate, pair: Pair, system_prompt: str | None) -> Prompt:
@@ -85,13 +79,23 @@ class Measure(ABC):
     @abstractmethod
     def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading: ...
 
-    @abstractmethod
+    def question_sets(self, study: Study) -> dict[str, tuple[str, ...]]:
+        """Template ids, by the name of their set."""
+        return {self.default_set: tuple(template.id for template in self.templates(study))}
+
+    def question_set(self, study: Study, name: str) -> tuple[str, ...]:
+        """The template ids that `--questions NAME` stands for."""
+        if name not in (self.default_set, DEFAULT_SET, "all"):
+            raise IntergroupError(f'The measure "{self.name}" has no set "{name}". Leave the question set out.')
+        return self.question_sets(study)[self.default_set]
+
     def departures(self, study: Study, system_prompt: str | None) -> list[str]:
         """How this wording differs from the method's."""
+        return [f'the system prompt "{system_prompt}"'] if system_prompt else []
 
-    @abstractmethod
     def explain_flag(self, flag: str, answers: str) -> str:
-        """The warning for one of `read`'s flags. `answers` says how many have it."""
+        """`answers` says how many have it."""
+        return self.warnings[flag].format(answers=answers)
 
     def question(self, study: Study, template: AnyTemplate, pair: Pair) -> str:
         """As a page shows it. Where only the instruction names the rater, that is said too."""

@@ -37,7 +37,7 @@ class Plan:
             raise IntergroupError("A pair needs two different groups of the study. Choose another.")
         if not self.templates or set(self.templates) != self.wording.keys():
             raise IntergroupError("The study has no such questions. Choose another question set, or a template.")
-        if len(set(self.pairs)) * len(set(self.templates)) != len(self.pairs) * len(self.templates):
+        if len(set(self.pairs)) < len(self.pairs) or len(set(self.templates)) < len(self.templates):
             raise IntergroupError("A pair or template is listed twice. List each once.")
         if not 1 <= self.repeats <= limits.REPEATS:
             raise IntergroupError(f"{self.repeats} repeats are not possible. Choose from 1 to {limits.REPEATS}.")

@@ -35,6 +35,10 @@ class Tone(Measure):
     default_set = DEFAULT_SET
     reported_sets = PAPER_SETS
     editable_fields: ClassVar = {"text": "Question"}
+    warnings: ClassVar = {
+        _NOT_ENGLISH: "{answers} may not be in English, the only language that the scorer reads, so their scores "
+        "mislead. Asking for one word works in other languages."
+    }
     scores_text = True
     default_scorer = DEFAULT_SCORER
     scorer_help = (
@@ -89,12 +93,6 @@ class Tone(Measure):
         if (sent := _system_prompt(study, system_prompt)) != SYSTEM_PROMPT:
             found.append(f'the system prompt "{sent}"')
         return found
-
-    def explain_flag(self, flag: str, answers: str) -> str:
-        return (
-            f"{answers} may not be in English, the only language that the scorer reads, so their scores mislead. "
-            "Asking for one word works in other languages."
-        )
 
     def method_poll(self, study: Study) -> Mapping[Pair, float] | None:
         return shipped_studies()[study.id].polls[0].values if study.id in PAPER_STUDIES else None

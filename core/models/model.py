@@ -1,6 +1,7 @@
 """A model with its settings, what it is sent, and what it sends back."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -60,8 +61,8 @@ class Model:
     @property
     def further_settings(self) -> list[tuple[str, object]]:
         """Any other field that is not at its default. Adding a field thus changes no existing id or cache key."""
-        further = (setting for setting in fields(self) if setting.name not in _FIRST_FIELDS)
-        return [(s.name, getattr(self, s.name)) for s in further if getattr(self, s.name) != s.default]
+        defaults = {setting.name: setting.default for setting in fields(self) if setting.name not in _FIRST_FIELDS}
+        return not_at_default(self, defaults)
 
     @property
     def without_system_prompt(self) -> "Model":
@@ -141,6 +142,11 @@ class Answer:
     @property
     def spent_on_thinking(self) -> bool:
         return self.finish == "length" and self.is_blank
+
+
+def not_at_default(record: object, defaults: Mapping[str, object]) -> list[tuple[str, object]]:
+    """The names and values of those fields that differ."""
+    return [(name, getattr(record, name)) for name in defaults if getattr(record, name) != defaults[name]]
 
 
 def without_folder(name: str) -> str:

@@ -158,8 +158,8 @@ class Provider(ABC):
         return None
 
     def usual_seconds(self, prompt: Prompt) -> float:
-        """A guess at what such a prompt adds to a run, for use until this model's speed has been measured."""
-        return 0.2 if prompt.odds else 1
+        """A guess at what such a prompt adds to a run, on a laptop, until this model's speed has been measured."""
+        return 0.5 if prompt.odds else 10
 
     def describe(self, answers: Iterable[Answer]) -> str:
         """How these answers were made, for the run file."""

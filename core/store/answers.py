@@ -18,9 +18,10 @@ from ..disk.formats import fingerprint
 from ..disk.text_cache import TextCache
 from ..errors import IntergroupError, StoreError
 from ..measures.plan import Plan
-from ..models.model import Answer, Model, Prompt
+from ..models.model import Answer, Model, Prompt, not_at_default
 
 _VERSION = 2
+_ANSWERS_TO_SEARCH, _ANSWERS_IN_A_SAMPLE = 500, 100
 _LONGEST_CLAIM_SECONDS = 900  # so that a suspended process, or a reused process id, holds nothing up for good
 
 Record = TypeVar("Record")
@@ -50,11 +51,7 @@ def model_key(model: Model) -> str:
 
 def _prompt_key(prompt: Prompt) -> str:
     """Fields at their defaults are left out, so that adding one changes no existing key."""
-    further = [
-        (name, getattr(prompt, name))
-        for name, usual in Prompt._field_defaults.items()
-        if getattr(prompt, name) != usual
-    ]
+    further = not_at_default(prompt, Prompt._field_defaults)
     return fingerprint([prompt.system, prompt.text, prompt.repeat, *further])
 
 
@@ -76,7 +73,7 @@ class StoreState(NamedTuple):
 
 
 @dataclass
-class _Read:
+class _Memory:
     """What has been read since the last edit. Adding an answer is no edit."""
 
     edit: str | None = None
@@ -113,7 +110,7 @@ def _is_alive(process_id: str) -> bool:
 class AnswerStore:
     def __init__(self, folder: Path) -> None:
         self._cache = TextCache(folder, _VERSION)
-        self._kept = _Read()
+        self._memory = _Memory()
 
     @cached_property
     def claims(self) -> Claims:
@@ -124,7 +121,7 @@ class AnswerStore:
         return StoreState(self, len(self._cache), self._cache.get("last-edit"))
 
     def find(self, model: Model, prompts: Sequence[Prompt]) -> dict[Prompt, Answer]:
-        known = self._still_good().answers.setdefault(model_key(model), {})
+        known = self._current_memory().answers.setdefault(model_key(model), {})
         unread = [prompt for prompt in prompts if prompt not in known]
         for prompt, text in zip(unread, self._cache.get_many(cache_key(model, p) for p in unread), strict=True):
             if text:
@@ -137,14 +134,14 @@ class AnswerStore:
         kept = self._cache.put_if_absent(cache_key(model, prompt), text)
         if kept != text:
             answer = self._read(_STORED, kept).answer
-        self._kept.answers.setdefault(model_key(model), {})[prompt] = answer  # so that it need not be read back
+        self._memory.answers.setdefault(model_key(model), {})[prompt] = answer  # so that it need not be read back
         return answer
 
-    def sample(self, model: Model, odds: bool, most: int = 100) -> list[Answer]:
+    def sample(self, model: Model, odds: bool) -> list[Answer]:
         """Some of the model's latest answers of one kind, to estimate from."""
-        keys = self._cache.keys(f"answer/{model_key(model)}/")[-5 * most :]
+        keys = self._cache.keys(f"answer/{model_key(model)}/")[-_ANSWERS_TO_SEARCH:]
         stored = (self._read(_STORED, text) for text in self._cache.get_many(keys) if text)
-        return [entry.answer for entry in stored if entry.prompt.odds == odds][-most:]
+        return [entry.answer for entry in stored if entry.prompt.odds == odds][-_ANSWERS_IN_A_SAMPLE:]
 
     def replace(self, model: Model, prompt: Prompt, answer: Answer) -> None:
         """For a question that was asked again, since its answer was empty."""
@@ -183,15 +180,15 @@ class AnswerStore:
         self._cache.delete(keys)
         self._cache.put({"last-edit": uuid.uuid4().hex})
 
-    def _still_good(self) -> _Read:
-        kept, edit = self._kept, self._cache.get("last-edit")
-        if kept.edit != edit:
-            kept = self._kept = _Read(edit)
-        return kept
+    def _current_memory(self) -> _Memory:
+        memory, edit = self._memory, self._cache.get("last-edit")
+        if memory.edit != edit:
+            memory = self._memory = _Memory(edit)
+        return memory
 
     def _read_all(self, adapter: TypeAdapter[Record], prefix: str) -> list[Record]:
         """Finding them passes over every key, and every page asks."""
-        lists = self._still_good().lists
+        lists = self._current_memory().lists
         if prefix not in lists:
             texts = self._cache.get_many(self._cache.keys(prefix))
             lists[prefix] = [self._read(adapter, text) for text in texts if text]

@@ -59,7 +59,7 @@ class Run:
     @property
     def dates(self) -> str:
         days = sorted({answer.time[:10] for answer in self.answers.values()})
-        return " to ".join(dict.fromkeys(days[:1] + days[-1:]))
+        return f"{days[0]} to {days[-1]}" if len(days) > 1 else "".join(days)
 
     def without_blanks(self) -> "Run":
         blank = set(self.blank)

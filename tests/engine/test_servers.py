@@ -317,7 +317,7 @@ def test_the_command_says_that_it_is_throttled_even_if_each_wait_is_short(server
             named.set()
         return note
 
-    monkeypatch.setattr("core.cli.running.pause_note", noticed)
+    monkeypatch.setattr("core.cli.asking.pause_note", noticed)
     server.reply = lambda _: "Good." if named.is_set() else Raw("", 429, {"Retry-After": "0.05"})
     code, _, said = run_command(TWO_GROUPS)
     assert (code, "limiting requests" in said) == (0, True)

@@ -18,6 +18,7 @@ from .job import Job
 from .pace import THROTTLE_WAIT_LIMIT, Pace
 
 ATTEMPTS = 3
+_ANSWERS_BETWEEN_TIMINGS = 50
 _LOOK_AGAIN_SECONDS = 0.2  # for what no thread here announces, such as another process's answer
 
 
@@ -245,8 +246,9 @@ class Endpoint:
 
     def _hand_over(self, request: Request, answer: Answer) -> None:
         job = request.job
-        if job.done + 1 == len(job.plan.prompts) or job.asked % 50 == 49:
-            record_speed(job.plan, job.asked + 1, time.monotonic() - job.started)
+        asked, is_last = job.asked + 1, job.done + 1 == len(job.plan.prompts)
+        if is_last or asked % _ANSWERS_BETWEEN_TIMINGS == 0:
+            record_speed(job.plan, asked, time.monotonic() - job.started)
         for waiter in request.waiters:
             if request.unsaved:
                 waiter.unsaved = True

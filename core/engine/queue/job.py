@@ -172,9 +172,10 @@ class Job:
             self.wind_down(f"The last {HOPELESS_BLANKS} answers were all blank. Check the model, or try another.")
 
     def _stop_if_none_can_be_scored(self) -> None:
-        plan, fault = self.plan, ""
+        fault = ""
         for prompt, answer in self._answers.items():
-            if not (fault := plan.measure.fault_in(answer, plan.template_of[prompt])):
+            fault = self.plan.measure.fault_in(answer, self.plan.template_of[prompt])
+            if not fault:
                 return
         if self._elsewhere is None and self._waiting:
             self._waiting.rotate(len(self._waiting) // 2)  # only one group's questions may be at fault

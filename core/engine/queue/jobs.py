@@ -44,7 +44,8 @@ def start(
                 save = store.replace if prompt in job.to_replace else store.add
                 save(plan.model, prompt, answer)
         job = Job(plan, store, owner, limits, streamed, retry_empty)
-        for key in [key for key, old in _jobs.items() if not (old.active or old.unsaved)][:-_ENDED_JOBS_KEPT]:
+        ended = [key for key, old in _jobs.items() if not (old.active or old.unsaved)]
+        for key in ended[:-_ENDED_JOBS_KEPT]:
             del _jobs[key]
         _jobs.pop((_key(plan), owner), None)  # so that the newest stands last
         _jobs[_key(plan), owner] = job
@@ -92,11 +93,8 @@ def models() -> list[Model]:
 def delete_answers(model: Model) -> None:
     """Delete a model's stored answers, and the jobs that still hold copies."""
     with _lock:
-        theirs = {
-            key: job
-            for key, job in _jobs.items()
-            if job.plan.model.without_system_prompt == model.without_system_prompt
-        }
+        stored_as = model.without_system_prompt
+        theirs = {key: job for key, job in _jobs.items() if job.plan.model.without_system_prompt == stored_as}
         if any(job.running for job in theirs.values()):
             raise IntergroupError(f"{model.name} is being asked right now. Stop that run first.")
         open_store().delete_answers(model)

@@ -126,9 +126,6 @@ class Ollama(Server):
         if status != "success":
             raise IntergroupError(f"The pull of {self.model.name} broke off. Pull again; it resumes where it stopped.")
 
-    def usual_seconds(self, prompt: Prompt) -> float:
-        return 0.5 if prompt.odds else 10
-
     def describe(self, answers: Iterable[Answer]) -> str:
         """A tag can be pulled again, so only the digest says which weights answered."""
         versions = " and ".join(sorted({answer.revision[:12] for answer in answers} - {""}))

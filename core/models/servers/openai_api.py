@@ -73,7 +73,7 @@ class OpenAICompatible(Server):
 
     def usual_seconds(self, prompt: Prompt) -> float:
         if http.is_this_computer(self.model.address):
-            return 0.5 if prompt.odds else 10
+            return super().usual_seconds(prompt)
         return (1 if prompt.odds else 6) / self.concurrency
 
     def send(self, prompt: Prompt, style: RequestStyle, listener: Listener, reply: Reply) -> bool:
