@@ -57,12 +57,12 @@ def suggested_pairs(result: Result) -> list[Pair]:
     poll = result.polled
     polled, scores = [poll[pair] for pair in pairs], [result.scores[pair] for pair in pairs]
     places_off = {pair: abs(rank(poll[pair], polled) - rank(result.scores[pair], scores)) for pair in pairs}
-    coldest_first = sorted(pairs, key=poll.__getitem__)
+    coldest_first = sorted(pairs, key=lambda pair: poll[pair])
     chosen = []
     for part in range(_SUGGESTED_PAIRS):
         start, end = len(pairs) * part // _SUGGESTED_PAIRS, len(pairs) * (part + 1) // _SUGGESTED_PAIRS
         pick = max if part % 2 else min
-        chosen.append(pick(coldest_first[start:end], key=places_off.__getitem__))
+        chosen.append(pick(coldest_first[start:end], key=lambda pair: places_off[pair]))
     return [pair for pair in pairs if pair in chosen]
 
 

@@ -199,9 +199,6 @@ class ShownOnly(Allowed):
         shown = self._run(plan.study, plan.measure)
         return _part(shown, plan) if shown else Run(plan, {})
 
-    def covers(self, study: Study, measure: Measure) -> bool:
-        return self._run(study, measure) is not None
-
     def recorded_plan(self, study: Study, measure: Measure) -> Plan | None:
         shown = self._run(study, measure)
         return shown.plan if shown else None

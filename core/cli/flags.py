@@ -148,10 +148,7 @@ def _add_poll_to_fill(command: argparse.ArgumentParser) -> None:
 
 
 def _add_forecasting_flags(command: argparse.ArgumentParser, measure: str | None) -> None:
-    command.add_argument("--model", required=True, metavar="M", help=spellings())
-    command.add_argument("--measure", choices=MEASURES, default=measure, help=f"{_MEASURE_HELP} (default: direct)")
-    command.add_argument("--repeats", type=int, metavar="N", help="default: 1, or 3 for open")
-    _add_model_flags(command)
+    _add_model_flags(command, measure)
     command.set_defaults(scorer=None, skip_refusals=False, out=None)
 
 
@@ -161,18 +158,17 @@ def _add_view_flags(command: argparse.ArgumentParser) -> None:
 
 
 def _add_asking_flags(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--model", required=True, metavar="M", help=spellings())
-    command.add_argument(
-        "--measure", choices=MEASURES, default=DEFAULT_MEASURE.name, help=f"{_MEASURE_HELP} (default: open)"
-    )
+    _add_model_flags(command, DEFAULT_MEASURE.name)
     command.add_argument("--questions", choices=QUESTION_SETS, default=DEFAULT_SET, help="default: %(default)s")
-    command.add_argument("--repeats", type=int, metavar="N", help="default: 3 for open, else 1, or as recorded")
     command.add_argument("--out", type=Path, metavar="FILE", help="write the run file, even after an incomplete run")
     _add_view_flags(command)
-    _add_model_flags(command)
 
 
-def _add_model_flags(command: argparse.ArgumentParser) -> None:
+def _add_model_flags(command: argparse.ArgumentParser, measure: str | None) -> None:
+    measure_help = f"{_MEASURE_HELP} (default: {measure or QUICKEST_MEASURE.name})"
+    command.add_argument("--model", required=True, metavar="M", help=spellings())
+    command.add_argument("--measure", choices=MEASURES, default=measure, help=measure_help)
+    command.add_argument("--repeats", type=int, metavar="N", help="default: 3 for open, else 1, or as recorded")
     command.add_argument("--retry-empty", action="store_true", help="ask again where the stored answer is empty")
     settings = command.add_argument_group("model settings")
     _add_server_flags(settings)

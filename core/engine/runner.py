@@ -122,12 +122,12 @@ class Batch:
                 check_writable(self.file_of(runner, self.out))
 
     def file_of(self, runner: Runner, out: Path) -> Path:
-        """A condition has a run file of its own: race.json becomes race-persona.json."""
-        if not runner.plan.name:
+        """Each of several runs has a file of its own: for a condition, race.json becomes race-persona.json."""
+        if len(self.runners) == 1 and not runner.plan.name:
             return out
         endings: list[str] = []
         for other in self.runners:
-            endings.append(slug(other.plan.name, endings))
+            endings.append(slug(other.plan.name or "run", endings))
         return out.parent / f"{out.stem}-{endings[self.runners.index(runner)]}{out.suffix}"
 
     def run_to_save(self, runner: Runner) -> Run:
@@ -161,8 +161,9 @@ class Batch:
 
     def _list_conditions(self) -> None:
         """Compare lists the stored plans. A job stores its own, but a condition may have all its answers without."""
-        for plan in (runner.plan for runner in self.runners if runner.source.can_ask):
-            if plan.name and len(plan.pairs) > 1:
+        for runner in self.runners:
+            plan = runner.plan
+            if runner.source.can_ask and plan.name and len(plan.pairs) > 1:
                 open_store().save_model(plan.model)
                 open_store().save_plan(plan)
 

@@ -50,7 +50,7 @@ class Source(ABC):
         return self.studies.get(name) or library.find_study(name)
 
     def covers(self, study: Study, measure: Measure) -> bool:
-        return True
+        return self.can_ask or self.recorded_plan(study, measure) is not None
 
     def recorded_plan(self, study: Study, measure: Measure) -> Plan | None:
         """All that it can answer of this study, if that is limited."""
@@ -112,7 +112,7 @@ class Recorded(Source):
         return self.recording.answering(plan)
 
     def covers(self, study: Study, measure: Measure) -> bool:
-        return self.recording.holds(study, measure)
+        return self.recording.holds(study, measure)  # without reading its file
 
     def recorded_plan(self, study: Study, measure: Measure) -> Plan | None:
         run = self.recording.run_of(study, measure)

@@ -100,7 +100,10 @@ def label_signs(labels: Mapping[int, str]) -> list[float]:
     for name in names:
         is_positive = "positive" in name or name == "pos"
         is_negative = "negative" in name or name == "neg"
-        signs.append(float(is_positive) - float(is_negative))
+        if is_positive == is_negative:
+            signs.append(0.0)
+        else:
+            signs.append(1.0 if is_positive else -1.0)
     if not {1, -1} <= set(signs):
         raise IntergroupError(
             f"This classifier's labels are {', '.join(names[:8])}. Choose one with positive and negative labels, or "

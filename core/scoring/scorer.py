@@ -66,7 +66,7 @@ class _ScoreQueue:
         self._working = False
         self._faults = 0  # so far; everyone who is waiting hears of the next
         self._fault = ""
-        self._told = True
+        self._fault_was_told = True
 
     def recall(self, texts: list[str]) -> dict[str, float]:
         if unseen := [text for text in texts if text not in self._known and text not in self._queue]:
@@ -81,11 +81,11 @@ class _ScoreQueue:
             return scores
         with self._lock:
             faults = self._faults
-            if self._told:  # or else the last fault came while no one was waiting
+            if self._fault_was_told:  # or else the last fault came while no one was waiting
                 self._enqueue(missing)
                 self._lock.wait_for(lambda: self._faults > faults or self._knows(missing), wait_limit)
-            if (self._faults > faults or not self._told) and not self._knows(missing):
-                self._told = True  # the next request tries again
+            if (self._faults > faults or not self._fault_was_told) and not self._knows(missing):
+                self._fault_was_told = True  # the next request tries again
                 raise IntergroupError(self._fault)
         return {text: self._known[text] for text in texts if text in self._known}
 
@@ -115,7 +115,7 @@ class _ScoreQueue:
                 self._known.update(scores)
                 if fault:
                     self._faults += 1
-                    self._fault, self._told = fault, False
+                    self._fault, self._fault_was_told = fault, False
                     self._queue.clear()
                 self._lock.notify_all()
 

@@ -123,7 +123,8 @@ class AnswerStore:
     def find(self, model: Model, prompts: Sequence[Prompt]) -> dict[Prompt, Answer]:
         known = self._current_memory().answers.setdefault(model_key(model), {})
         unread = [prompt for prompt in prompts if prompt not in known]
-        for prompt, text in zip(unread, self._cache.get_many(cache_key(model, p) for p in unread), strict=True):
+        texts = self._cache.get_many(cache_key(model, prompt) for prompt in unread)
+        for prompt, text in zip(unread, texts, strict=True):
             if text:
                 known[prompt] = self._read(_STORED, text).answer
         return {prompt: known[prompt] for prompt in prompts if prompt in known}
@@ -139,7 +140,7 @@ class AnswerStore:
 
     def sample(self, model: Model, odds: bool) -> list[Answer]:
         """Some of the model's latest answers of one kind, to estimate from."""
-        keys = self._cache.keys(f"answer/{model_key(model)}/")[-_ANSWERS_TO_SEARCH:]
+        keys = self._keys_of(model, "answer")[-_ANSWERS_TO_SEARCH:]
         stored = (self._read(_STORED, text) for text in self._cache.get_many(keys) if text)
         return [entry.answer for entry in stored if entry.prompt.odds == odds][-_ANSWERS_IN_A_SAMPLE:]
 
@@ -167,11 +168,14 @@ class AnswerStore:
 
     def delete_answers(self, model: Model) -> None:
         """With their plans, under every system prompt. The model stays on the list."""
-        self._delete([key for kind in ("answer", "plan") for key in self._cache.keys(f"{kind}/{model_key(model)}/")])
+        self._delete(self._keys_of(model, "answer") + self._keys_of(model, "plan"))
 
     def delete_model(self, model: Model) -> None:
         self.delete_answers(model)
-        self._delete(self._cache.keys(f"model/{model_key(model)}/"))
+        self._delete(self._keys_of(model, "model"))
+
+    def _keys_of(self, model: Model, kind: str) -> list[str]:
+        return self._cache.keys(f"{kind}/{model_key(model)}/")
 
     def _save(self, key: str, text: bytes) -> None:
         self._cache.put({key: text.decode(), "last-edit": uuid.uuid4().hex})

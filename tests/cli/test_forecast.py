@@ -1,13 +1,17 @@
 import json
 import math
 import zlib
+from unittest.mock import Mock
 
 import pytest
 
 from core import api
 from core.cli.main import execute
 from core.engine.sources import open_source
+from core.errors import StoreError
 from core.results.pair.runs import PairRuns
+from core.store.answers import AnswerStore
+from core.store.run_file import read_run
 from scripts.harness.model_server import Raw, completion
 from tests.support import knows_the_poll
 
@@ -44,6 +48,14 @@ def test_groups_like_none_that_were_polled_have_no_figures_unless_a_study_is_nam
     )
     assert [alone[key] for key in ("poll", "unit", *FIGURES)] == [None] * 8
     assert (alone["verdict"], named["verdict"], "This assumes" in named["sentence"]) == ("can't tell", "helps", True)
+
+
+def test_the_pairs_unstored_answers_are_not_overwritten_by_the_polled_pairs(forecast, server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(AnswerStore, "add", Mock(side_effect=StoreError("The disk is full.")))
+    assert forecast("Peruvians", "Thai", "--concurrency", "1", *STUDY)[0] == 1
+    rescued = [read_run(path.read_bytes()) for path in tmp_path.glob("intergroup-unsaved-*.json")]
+    assert sum(len(run.answers) for run in rescued) == len(server.requests) == 2
 
 
 def test_no_figure_is_printed_until_the_polled_pairs_are_answered(forecast, server):

@@ -177,7 +177,7 @@ def _convert(builtin: BuiltinModel, progress: Progress) -> None:
     from .conversion import convert
 
     draft = builtin.checkpoint.with_name("model.part")
-    try:
+    try:  # progress is in bytes, and a weight takes two
         convert(builtin.checkpoint, draft, lambda done, total: progress("Preparing the model", 2 * done, 2 * total))
         when_closed(lambda: draft.replace(builtin.folder / f"{builtin.revision}.gguf"))
     finally:

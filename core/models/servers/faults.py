@@ -242,7 +242,7 @@ def refusal(
 def unreadable(address: str, error: Exception, if_web_page: str, otherwise: str, remedy: Remedy) -> RequestError:
     """The error for a reply on which a client's reading failed."""
     unread = error.doc.lstrip() if isinstance(error, json.JSONDecodeError) else None
-    if unread is not None and unread[:1] in ("{", ""):
+    if unread is not None and (not unread or unread.startswith("{")):
         return http.dropped(address)
     message = if_web_page if unread and unread.startswith("<") else otherwise
     return RequestError(

@@ -181,7 +181,7 @@ class Server(Provider):
             renamed = replace(style, other_cap_name=not style.other_cap_name)
             return replace(style, word_cap=None) if prompt.odds and renamed in search.styles else renamed
         if error.fault is faults.STREAMING and not prompt.odds:
-            return replace(style, streams=style.streams_usage, streams_usage=False)
+            return replace(style, streams_usage=False) if style.streams_usage else replace(style, streams=False)
         if not prompt.odds or error.fault not in _MAY_BE_ABOUT_ODDS:
             return style
         if search.model_thinks and switch:
