@@ -1,6 +1,7 @@
 """The pictures in the manual, from the real app with its recordings and a made-up survey."""
 
 import io
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +11,7 @@ from playwright.sync_api import Page
 from core.disk.files import ROOT
 from scripts.harness.app import chromium, running_app, settle
 
-_SURVEY = ROOT / "tests" / "polls" / "survey_files" / "codes-96-to-99.csv"
+_SURVEY = ROOT / "tests" / "polls" / "survey_files" / "never-heard-of-them.csv"
 _CHART = "[data-testid=stVegaLiteChart] svg"
 _QR_CODE = "img[alt^='QR code']"
 _COLOURS = 128  # a third of the size, with no visible loss
@@ -35,16 +36,16 @@ with TemporaryDirectory() as folder, running_app(Path(folder) / "home") as app, 
     tab.goto(f"{app.url}/?view=take-home&at=example.org/explorer.html")
     save(tab, "talk", _QR_CODE)
 
-    tab.goto(f"{app.url}/pair?from=Chinese&to=French&model=recorded:smollm3-3b&measure=direct&scorer=log-odds")
+    tab.goto(f"{app.url}/pair?from=Chinese&to=French&earlier_from=Poles&earlier_to=Russians")
     save(tab, "pair", _CHART)
 
-    tab.goto(f"{app.url}/setup?tab=models&kind=openai")
-    save(tab, "model", "text=Test it")
+    tab.goto(f"{app.url}/study?replay={int(time.time()) - 18}")
+    save(tab, "study", _CHART)
 
     tab.goto(f"{app.url}/setup?tab=polls")
     tab.locator("input[type=file]").set_input_files(_SURVEY)
-    tab.locator(_CHART).first.evaluate("chart => chart.scrollIntoView({block: 'center'})")
-    save(tab, "poll", _CHART)
+    tab.get_by_text("What does each answer count as?").first.evaluate("heading => heading.scrollIntoView({block: 'center'})")
+    save(tab, "poll", "text=Save and open")
 
     tab.goto(f"{app.url}/setup?tab=class")
     tab.get_by_text("This computer only").click()
