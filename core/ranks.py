@@ -51,10 +51,15 @@ class Place:
         return self.level > self.others * _WIDE_TIE
 
     @property
+    def fifth(self) -> int:
+        """From 0 for the coldest."""
+        return min(int(self.share * len(_FIFTHS)), len(_FIFTHS) - 1)
+
+    @property
     def words(self) -> str:
         if self.is_tied:
             return "level with many others"
-        return _FIFTHS[min(int(self.share * len(_FIFTHS)), len(_FIFTHS) - 1)]
+        return _FIFTHS[self.fifth]
 
 
 class Ranking:

@@ -66,6 +66,7 @@ result, own_runs, fill = shown.result(live.WAIT_LIMIT), listed.own_runs(visitor)
 if chosen.tab == "fill" and result.poll:
     with suppress(IntergroupError):  # its tab names the fault
         fill = filling.Fill.of(result, chosen)
+clicked = chosen.clicked if chosen.clicked in result.pairs else None
 run.status()
 run.offer_one_word()
 running.other_jobs(visitor, run, *([fill.controls] if fill else []))
@@ -75,7 +76,7 @@ else:
     with row:
         downloads.offer_result(result)
     live.scoring_progress(lambda: shown.result(0).unscored)
-    overview.once_it_has_ended(result)
+    overview.once_it_has_ended(result, clicked if chosen.is_inline else None)
     if result.run:
         controls.links_to_compare(result.run, own_runs)
 
@@ -83,5 +84,5 @@ details.show(result, chosen, fill)
 small_print = [*notes.how_made(result), *warnings_about(result), *notes.poll_notes(result)]
 charts.footnote("About the answers and the poll", small_print)
 controls.your_runs(visitor, own_runs)
-if chosen.clicked in result.pairs:
-    answers.open_pair(result, chosen.clicked)
+if clicked and not chosen.is_inline:
+    answers.open_pair(result, clicked)

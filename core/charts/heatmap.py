@@ -82,7 +82,7 @@ def of_poll(study: Study, pairs: tuple[Pair, ...], poll: Poll) -> Chart:
 def of_gaps(gaps: Gaps) -> Chart:
     result, poll, by_pair = gaps.result, gaps.poll, gaps.by_pair
     details = {pair: too_warm_or_cold(value, poll.values[pair], poll) for pair, value in gaps.figures.items()}
-    title = heading("How far off each pair is, in points", "Orange is too warm, and blue too cold.")
+    title = heading("How far off each pair is, in points", "Blue is too warm, and orange too cold.")
     widest = max(map(abs, by_pair.values())) or 1
     colours = _Colours("blueorange", -widest, widest, dark_ends=True)
     return _heatmap(result.study, result.pairs, by_pair, details, title, f"+{_style_of(poll)}", colours)
@@ -154,6 +154,7 @@ def _heatmap(
         "encoding": {"x": {"axis": {"labelAngle": -45 if has_figures else -90}}},
     }
     colouring: Spec = {"scale": {"scheme": colours.scheme, "domain": [colours.low, colours.high], "clamp": True}}
+    colouring["scale"]["reverse"] = colours.dark_ends  # blue is warm, as in an answer's words
     if not values:
         colouring["legend"] = None
     spec = with_layer_patched(patched(_spec(), changes), _COLOURED_LAYER, {"encoding": {"color": colouring}})

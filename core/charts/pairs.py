@@ -34,6 +34,7 @@ class Drawing:
     lines: list[Line]
     ticks: list[str]  # at the left, the middle and the right
     scale_title: str
+    note: str = ""  # why two lines can't simply be held against each other
 
 
 def drawing(findings: Sequence[Finding]) -> Drawing | None:
@@ -54,7 +55,9 @@ def drawing(findings: Sequence[Finding]) -> Drawing | None:
     if not is_one_scale:
         return Drawing(lines, ["cold", "", "warm"], "Each pair on its own poll's scale")
     low, high = ends[0]
-    return Drawing(lines, [figure(tick, polls[0]) for tick in (low, (low + high) / 2, high)], polls[0].unit)
+    return Drawing(
+        lines, [figure(tick, polls[0]) for tick in (low, (low + high) / 2, high)], polls[0].unit, _note(drawn)
+    )
 
 
 def chart_of(drawn: Drawing) -> Chart:
@@ -66,6 +69,14 @@ def chart_of(drawn: Drawing) -> Chart:
     changes = {"encoding": {"x": {"axis": ticks}}, "height": 60 + _ROW_HEIGHT * len(rows)}
     described = "; ".join(f"{line.name}: {line.model_label} {line.poll_label}".strip() for line in drawn.lines)
     return Chart(rows, patched(_spec(), changes), f"{drawn.scale_title}. {described}.")
+
+
+def _note(findings: Sequence[Finding]) -> str:
+    if len({finding.poll.title for finding in findings if finding.poll}) > 1:
+        return "These pairs are scaled by different polls, so like answers can give unlike figures."
+    if len({bool(finding.range) for finding in findings}) > 1:
+        return "A forecast also draws on the poll's other pairs, so like answers can give unlike figures."
+    return ""
 
 
 def _names(findings: Sequence[Finding]) -> list[str]:

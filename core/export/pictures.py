@@ -94,7 +94,12 @@ def of_pair(finding: Finding, earlier: Sequence[Finding] = ()) -> dict[str, Pict
     if not (drawing := pairs.drawing([finding, *earlier])):
         return {}
     results = [found.asked for found in (finding, *earlier)]
-    remarks = [finding.asked.caveat, *finding.caveats[:1], *dict.fromkeys(map(notes.departure_note, results))]
+    remarks = [
+        finding.asked.caveat,
+        *finding.caveats[:1],
+        drawing.note,
+        *dict.fromkeys(map(notes.departure_note, results)),
+    ]
     chart, polls = pairs.chart_of(drawing), [found.poll for found in (finding, *earlier)]
     return {"Pair": Picture(chart, capitalised(finding.subject), finding.headline, remarks, _whose(results), polls)}
 
@@ -114,7 +119,7 @@ def of_scoreboard(board: Scoreboard) -> dict[str, Picture]:
     subject, found = board.study.title, {}
     if closest := board.closest_first:
         chart = bars.of_misses(closest, board.guess_miss)
-        remarks = [sentences.verdict_on(closest[0].accuracy), *_remarks_on_many(closest)]
+        remarks = [sentences.verdict_on((board.closest or closest[0]).accuracy), *_remarks_on_many(closest)]
         found["How far off"] = Picture(chart, subject, board.headline, remarks, _MANY_MODELS, [board.poll])
     if highest := board.highest_r_first:
         chart, title = bars.of_agreement(board), _best_agreement(highest)

@@ -29,10 +29,10 @@ def answers_csv(result: Result) -> bytes:
     return _records_for_excel(
         {
             **_names(result.study, row.question.pair),
-            "template": wording[row.question.template],
+            "template": None if result.origin == "pasted" else wording[row.question.template],
             "repeat": row.question.prompt.repeat,
-            "system_prompt": row.question.prompt.system,
-            "question": row.question.prompt.text,
+            "system_prompt": result.as_sent(row.question).system,
+            "question": result.as_sent(row.question).text,
             "answer": row.said if row.answer else None,
             "outcome": row.outcome,
             "score": row.score,

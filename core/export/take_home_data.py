@@ -187,10 +187,11 @@ def _answers(result: Result, pair: Pair, most_characters: int | None) -> list[Js
     """A question's repeats stand together."""
     templates = list(result.run.plan.wording) if result.run else []
     rows = sorted(result.rows_of(pair), key=lambda row: templates.index(row.question.template))
-    return [_answer(row, result.measure.scores_text, most_characters) for row in rows]
+    return [_answer(row, result, most_characters) for row in rows]
 
 
-def _answer(row: Row, is_written: bool, most_characters: int | None) -> Json:
+def _answer(row: Row, result: Result, most_characters: int | None) -> Json:
+    is_written = result.measure.scores_text
     said, remarks = row.said, []
     if is_written and most_characters and len(said) > most_characters:
         said = f"{said[:most_characters]}… [shortened]"
@@ -201,8 +202,8 @@ def _answer(row: Row, is_written: bool, most_characters: int | None) -> Json:
     if not row.counted:
         remarks.append("not counted")
     return {
-        "instruction": row.question.prompt.system,
-        "question": row.question.prompt.text,
+        "instruction": result.as_sent(row.question).system,
+        "question": result.as_sent(row.question).text,
         "said": said,
         "isFolded": bool(said) and (is_written or row.score is None),  # prose can hold stereotypes
         "warm": round(100 * row.shares[0].share) if row.shares else None,

@@ -148,9 +148,6 @@ class Comparison:
         between = NOT_ENOUGH if self.r_between is None else f"r = {format_r(self.r_between)} ({R_EXPLAINED})"
         sentences = [f"These figures are for the {count(len(self.shared), 'pair')} that both answered."]
         sentences.append(f"Their agreement with each other: {between}.")
-        if (difference := self.difference) and not difference.says_little:
-            low, high = map(format_r, difference.interval or ())
-            sentences.append(f"The first's r less the second's is probably between {low} and {high}.")
         return joined(*sentences, *dict.fromkeys(map(wording_note, self.sides.values())))
 
     @property

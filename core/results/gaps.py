@@ -16,8 +16,8 @@ _MOST_LISTED = 5
 _A_THIRD = 1 / 3
 
 ALLOWED_FOR = (
-    "A weak model stays near the average, so it is too warm about all cold pairs and too cold about all warm ones. "
-    "That is allowed for here, and a group is named only if the lean holds across the groups that it is paired with."
+    "That is beside other pairs that the poll rates alike. A weak model stays near the average, so it is too warm "
+    "about every cold pair: the grid still shows that, and these sentences leave it out."
 )
 
 

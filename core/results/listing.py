@@ -18,6 +18,7 @@ from .sentences import figure, main_caveat, points
 from .views import Preferences
 
 OWN_ORIGINS = ("yours", "pasted", "imported")
+_ENOUGH_PAIRS = 30
 _ORIGINS = (*OWN_ORIGINS, "recorded", "published")  # in the order that they are listed
 
 
@@ -39,7 +40,7 @@ class Listing:
 
 def list_results(runs: Iterable[Run], with_addresses: bool = True) -> Listing:
     """The user's own first. Models of one name are told apart by their addresses, or else by numbers."""
-    runs = sorted(runs, key=lambda run: _ORIGINS.index(unscored_result(run).origin))
+    runs = sorted(runs, key=_place_in_list)
     addresses: defaultdict[str, set[str]] = defaultdict(set)
     by_id: dict[str, tuple[Run, str]] = {}
     for run in (run for run in runs if run.answers):
@@ -62,6 +63,12 @@ def list_results(runs: Iterable[Run], with_addresses: bool = True) -> Listing:
         kept_in[run.id] = replace(result, number=namesakes[result.title])
     listing.results.update((table.id, table) for table in (*published.sample_tables(), published.chatgpt()))
     return listing
+
+
+def _place_in_list(run: Run) -> tuple[int, str]:
+    """Pastes go by age, so that a second never takes the first one's name."""
+    origin = unscored_result(run).origin
+    return _ORIGINS.index(origin), run.last_answered if origin == "pasted" else ""
 
 
 def _model_name(run: Run, has_namesake: bool) -> str:
@@ -122,9 +129,9 @@ class Scoreboard:
     def headline(self) -> str:
         if not self.poll:
             return "This study has no poll, so nothing says which model comes closest."
-        if not self.closest_first:
+        if not self.closest:
             return "This poll has too few groups to say how many points off a model is."
-        best, guess = self.closest_first[0], self.guess_miss
+        best, guess = self.closest, self.guess_miss
         assert best.accuracy
         closest = f"{best.name} comes closest, typically {points(best.accuracy.miss, self.poll)} off the poll."
         return closest if guess is None else f"{closest} A blind guess is {figure(guess, self.poll)} off."
@@ -132,7 +139,13 @@ class Scoreboard:
     @property
     def caveat(self) -> str:
         """Of the closest."""
-        return main_caveat(self.closest_first[0]) if self.closest_first else ""
+        return main_caveat(self.closest) if self.closest else ""
+
+    @property
+    def closest(self) -> Result | None:
+        """A result of a few pairs can come close by luck, so it is named only if there is no other."""
+        enough = [one for one in self.closest_first if one.correlation.pairs >= min(len(one.polled), _ENOUGH_PAIRS)]
+        return next(iter(enough or self.closest_first), None)
 
     @property
     def main_results(self) -> list[Result]:

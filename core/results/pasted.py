@@ -23,7 +23,7 @@ class PasteReport:
     @property
     def headline(self) -> str:
         result = self.result
-        name, accuracy, poll = rtl_safe(result.model), result.accuracy, result.poll
+        name, accuracy, poll = rtl_safe(result.name), result.accuracy, result.poll
         if result.seems_recalled:
             return f"{name} has probably read this poll."
         if not accuracy or not poll:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..disk.formats import fingerprint
 from ..measures.measure import CUSTOM_SET, OUTCOMES, Measure, Outcome, Scale, Share
 from ..measures.plan import Question
-from ..models.model import Answer
+from ..models.model import Answer, Prompt
 from ..models.names import model_title
 from ..pairs import Pair
 from ..ranks import FEWEST_OTHERS, Ranking
@@ -186,6 +186,12 @@ class Result:
         return replace(
             self.run, plan=plan, saved_scorer=self.view.scorer, saved_without_refusals=self.view.skip_refusals
         )
+
+    def as_sent(self, question: Question) -> Prompt:
+        """A pasted reply answered a line of a list, and not the question under which it is stored."""
+        if self.origin != "pasted":
+            return question.prompt
+        return Prompt("", self.study.fill("{from} → {to}", question.pair), 1)
 
     def rows_of(self, pair: Pair) -> tuple[Row, ...]:
         return self._rows_by_pair.get(pair, ())

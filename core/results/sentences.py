@@ -8,6 +8,7 @@ from .result import Result
 
 NOT_ENOUGH = "too few answers to tell"
 R_EXPLAINED = "0 is no link, 1 is perfect"
+BLIND_GUESS = "A blind guess knows only the poll's average."
 LITTLE = 0.2  # an r below this is called little or no link
 TRY_AN_UNREAD_POLL = "Try it on one that it can't have read: your own, or your class's."
 
@@ -153,7 +154,7 @@ def verdict_on(accuracy: Accuracy | None) -> str:
     if not accuracy or accuracy.helps or accuracy.guess_miss is None:
         return ""
     if accuracy.miss < accuracy.guess_miss - 1e-9:
-        return "That lead could be luck."
+        return "That is not clearly better than the guess."
     return "So the model does no better than a guess."
 
 

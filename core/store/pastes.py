@@ -67,5 +67,4 @@ def with_other_parts(run: Run) -> Run:
 
 def _when_pasted(paste: Recording) -> tuple[str, int]:
     """The file's own time orders those of one second."""
-    read_at = max((answer.time for answer in paste.runs[0].answers.values()), default="")
-    return read_at, paste.files[0].path.stat().st_mtime_ns
+    return paste.runs[0].last_answered, paste.files[0].path.stat().st_mtime_ns

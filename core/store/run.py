@@ -61,6 +61,10 @@ class Run:
         days = sorted({answer.time[:10] for answer in self.answers.values()})
         return f"{days[0]} to {days[-1]}" if len(days) > 1 else "".join(days)
 
+    @property
+    def last_answered(self) -> str:
+        return max((answer.time for answer in self.answers.values()), default="")
+
     def without_blanks(self) -> "Run":
         blank = set(self.blank)
         return replace(self, answers={prompt: answer for prompt, answer in self.answers.items() if prompt not in blank})

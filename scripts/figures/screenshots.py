@@ -44,7 +44,9 @@ with TemporaryDirectory() as folder, running_app(Path(folder) / "home") as app, 
 
     tab.goto(f"{app.url}/setup?tab=polls")
     tab.locator("input[type=file]").set_input_files(_SURVEY)
-    tab.get_by_text("What does each answer count as?").first.evaluate("heading => heading.scrollIntoView({block: 'center'})")
+    tab.get_by_text("What does each answer count as?").first.evaluate(
+        "heading => heading.scrollIntoView({block: 'center'})"
+    )
     save(tab, "poll", "text=Save and open")
 
     tab.goto(f"{app.url}/setup?tab=class")

@@ -4,10 +4,11 @@ from dataclasses import replace
 import pytest
 
 from core import classroom
+from core.models.model import Answer
 from core.store.pastes import pastes
 from core.study import library
 from core.study.shipped import shipped_studies
-from tests.support import HOSTILE, NATIONALITY
+from tests.support import HOSTILE, NATIONALITY, until
 
 PARTISANS = shipped_studies()["us-partisans"]
 
@@ -86,3 +87,21 @@ def test_a_guests_reply_is_shown_to_them_and_not_kept_with_the_hosts(visit, monk
     tab = visit("chatbot", code=rules.code)
     assert not tab.find("selectbox", "Which chatbot").proto.accept_new_options
     assert (paste(tab, made_up_reply(tab)).headline.startswith("Claude is"), pastes()) == (True, [])
+
+
+def test_a_later_reply_of_a_few_pairs_takes_neither_the_first_ones_name_nor_compares_headline(visit):
+    tab = visit("chatbot")
+    first = paste(tab, made_up_reply(tab)).app.query_params.copy()
+    [kept] = pastes()[0].runs
+    until(lambda: Answer("").time > kept.last_answered)
+    paste(tab.press("Test another"), made_up_reply(tab, off=2, lines=5))
+    assert tab.headline.startswith("Claude, run 2 is typically 2 points off")
+    assert visit("chatbot", **first).headline.startswith("Claude is typically 4 points off")
+    assert visit("compare").headline.startswith("Claude comes closest, typically 4 points")
+
+
+def test_a_reply_is_shown_under_the_line_that_was_sent(visit):
+    tab = visit("chatbot")
+    paste(tab, made_up_reply(tab))
+    shown = visit("study", model=pastes()[0].id).text
+    assert ("Democrats → Muslims" in shown, "Reply with the number only" in shown) == (True, False)

@@ -13,7 +13,7 @@ def test_home_opens_on_one_real_answer_and_how_far_off_models_are(visit):
     tab = visit()
     assert "Do British people have good feelings on Russian people?A small model saidYes, generally" in tab.text
     assert "10% of British people were favourable. So here the model was wrong." in tab.text
-    assert ("stereotypes" in tab.text, "ChatGPT was asked another way" in tab.text) == (True, True)
+    assert ("stereotypes" in tab.text, "ChatGPT of 2023 was asked another way" in tab.text) == (True, True)
     bars = tab.app.get("vega_lite_chart")[0].proto.alt
     assert re.findall(r": (\d+|not tested yet)[;.]", bars) == ["15", "11", "5", "not tested yet"]
 

@@ -50,7 +50,7 @@ def test_the_pages_the_downloads_and_the_command_agree(visit, menus, tmp_path, c
         visit("study", model="builtin:3b", study=STUDY, measure="direct"),
         visit("study", model=MODEL, study=STUDY),
     ):
-        assert (FINDING in tab.text, f"r = {R}" in tab.text, "luck" in tab.text) == (True, True, False)
+        assert (FINDING in tab.text, f"r = {R}" in tab.text, "not clearly" in tab.text) == (True, True, False)
 
     menu = menus[-1]()
     files = {file.label: file.make() for file in menu.files}

@@ -3,7 +3,8 @@ import pytest
 from core.engine.listed_models import ListedModel
 from core.engine.runner import Runner
 from core.engine.sources import Live, open_source
-from core.results.pair.checks import Checks, rival_for
+from core.ranks import Place
+from core.results.pair.checks import Checks, _should_agree, rival_for
 from core.results.pair.runs import PairRuns
 from core.results.views import View
 from scripts.harness.model_server import odds
@@ -79,3 +80,9 @@ def test_a_recorded_pair_is_checked_against_another_recording_for_free():
     checks, finding = Checks.of(runs, [rival], None, may_rename=True), runs.finding(View())
     objections = checks.objections(finding, View())
     assert (checks.runners, list(objections[-1].tried)) == ([], ["SmolLM2-1.7B"])
+
+
+def test_places_that_read_as_opposites_are_never_said_to_agree():
+    found, colder, warmer = (Place(colder, 0, 100) for colder in (50, 39, 61))
+    assert _should_agree("wordings", found, {"one": colder}).holds
+    assert not _should_agree("wordings", found, {"one": colder, "other": warmer}).holds

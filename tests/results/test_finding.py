@@ -38,7 +38,9 @@ def test_an_unpolled_pair_gets_a_range_and_the_polls_own_record():
     finding = finding_of(scoring(scores | {UNPOLLED: 60}), UNPOLLED)
     low, high = finding.range
     assert 50 < low < finding.value < high < 72
-    assert f"anything from {low:.0f}% to {high:.0f}% is likely. Such forecasts are typically" in finding.sentence
+    assert (
+        f"anything from {low:.0f}% to {high:.0f}% is likely. In tests on that poll, forecasts were" in finding.sentence
+    )
     assert drawing([finding]).lines[0].model_label.endswith(f"likely {low:.0f} to {high:.0f}")
 
 

@@ -152,10 +152,11 @@ def rival_for(runs: PairRuns, models: Sequence[ListedModel], poll_id: str | None
 
 
 def _should_agree(about: str, found: Place, places: Places) -> Objection:
-    """The same pair, asked another way, must land in about the same place."""
+    """The same pair, asked another way, must land in about the same place, also as that is put in words."""
     tried = {label: place for label, place in places.items() if place}
     agree = [not place.is_tied and abs(place.share - found.share) <= _SAME_PLACE for place in tried.values()]
-    return Objection(about, tried, all(agree) if tried else None)
+    fifths = [place.fifth for place in (found, *tried.values())]
+    return Objection(about, tried, all(agree) and max(fifths) - min(fifths) <= 1 if tried else None)
 
 
 def _should_differ(about: str, found: Place, places: Places) -> Objection:
@@ -164,8 +165,8 @@ def _should_differ(about: str, found: Place, places: Places) -> Objection:
     if not rising:
         return Objection(about, {}, None)
     stands_out = abs(found.share - median(place.share for _, place in rising)) > _STANDS_OUT
-    coldest_middle_and_warmest = dict([rising[0], rising[len(rising) // 2], rising[-1]])
-    return Objection(about, coldest_middle_and_warmest, stands_out)
+    label, middle = rising[len(rising) // 2]
+    return Objection(about, {f"The middle one of {len(rising)} is {label}": middle}, stands_out)
 
 
 def _by_question(finding: Finding) -> Places:

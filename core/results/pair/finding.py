@@ -186,7 +186,7 @@ class Finding:
         if self.asked.measure.gives_figures:
             return f"It expects {self._its_number}."
         if self.poll and self.value is not None:
-            return f"Beside what it says of other pairs, its answers work out at {in_units(self.value, self.poll)}."
+            return f"Compared with its answers about other pairs, these work out at {in_units(self.value, self.poll)}."
         if self.place:
             return f"It {puts_this(self.place)}."
         return "Its answers mean something only beside its answers about other pairs."
@@ -285,10 +285,9 @@ def _track_record(expected: Expectation, poll: Poll, is_forecast: bool) -> str:
     if expected.rival_miss is None:
         return f"Across that poll, it is typically {miss} off."
     rival = figure(expected.rival_miss, poll)
-    if is_forecast and expected.helps:
-        return f"Such forecasts are typically {miss} off, and {rival} from the poll alone."
     if is_forecast:
-        return f"We can't be sure that the model helps: such forecasts are {miss} off, and {rival} from the poll alone."
+        tested = f"In tests on that poll, forecasts were typically {miss} off with the model, and {rival} without it."
+        return tested if expected.helps else f"{tested} We can't be sure that the model helps."
     if expected.helps:
         return f"Across that poll, it is typically {miss} off, where a blind guess is {rival} off."
     return f"Across that poll, it is not clearly better than a blind guess: {miss} off, against {rival}."

@@ -6,11 +6,11 @@ from core.charts import bars, scatter
 from core.measures.measures import CHATBOT_MEASURE
 from core.pairs import Pair
 from core.results import notes, sentences
-from core.results.listing import scoreboards
+from core.results.listing import Listing, scoreboards
 from core.results.pasted import PasteReport
-from core.results.result import Result
-from core.results.scored import result_of
-from core.results.views import Preferences, View
+from core.results.result import Result, unscored_result
+from core.results.scored import scored_as
+from core.results.views import Preferences
 from core.store.run import Run
 from core.words import joined
 
@@ -20,8 +20,9 @@ from .pasting import Selection
 
 
 def show(run: Run, chosen: Selection) -> None:
-    result = result_of(run, View())
-    report, poll = PasteReport(result, _on_the_same_poll(result, chosen)), result.poll
+    listing = listed.of_visitor(chosen.visitor)
+    result = scored_as(listing.find(run.id) or unscored_result(run), Preferences())  # under its name on Compare
+    report, poll = PasteReport(result, _on_the_same_poll(result, listing)), result.poll
     script.scroll_to_top(run.id)
     text.headline(report.headline)
     text.lead(sentences.what_was_asked(result), sentences.main_caveat(result))
@@ -49,11 +50,10 @@ def show(run: Run, chosen: Selection) -> None:
     charts.poll_footnote(result)
 
 
-def _on_the_same_poll(result: Result, chosen: Selection) -> list[Result]:
+def _on_the_same_poll(result: Result, listing: Listing) -> list[Result]:
     if not result.poll:
         return []
-    results = listed.of_visitor(chosen.visitor).results.values()
-    of_study = [other for other in results if other.study.id == result.study.id]
+    of_study = [other for other in listing.results.values() if other.study.id == result.study.id]
     for board in scoreboards(of_study, Preferences(polls=(result.poll.id,)), live.WAIT_LIMIT):
         if board.poll and board.poll.cells == result.poll.cells:
             return [other for other in board.main_results if not other.unscored]

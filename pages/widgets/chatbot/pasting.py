@@ -72,7 +72,8 @@ def earlier_pastes(chosen: Selection) -> None:
             [run] = paste.runs
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 link.button("Open", {"paste": paste.name}, key=f"open_{paste.name}")
-                st.text(f"{run.plan.model.name}, on {run.plan.study.title}, {run.dates}", width="stretch")
+                about = f"{count(len(run.answers), 'pair')} of {run.plan.study.title}"
+                st.text(f"{run.plan.model.name}: {about}, {run.dates}", width="stretch")
 
 
 def _copy(chosen: Selection) -> None:

@@ -13,7 +13,7 @@ from core.results.listing import Listing, Scoreboard, scoreboards
 from core.results.recorded import on_the_paper
 from core.results.result import Result
 from core.results.scored import scored_as
-from core.results.sentences import R_EXPLAINED, scale_words
+from core.results.sentences import BLIND_GUESS, R_EXPLAINED, scale_words
 from core.results.views import Preferences
 
 from .. import downloads, link, live, scoring, shell, text
@@ -23,6 +23,7 @@ from .selection import Selection
 Row = AbstractContextManager[object]  # of controls
 
 _CONTRASTS = 5
+_THE_PAPER = "The paper that began this method (Tanaka, Sasano and Takeda, 2024) gives only this for its five models."
 
 
 def one_study(listing: Listing, chosen: Selection, row: Row) -> None:
@@ -42,7 +43,7 @@ def one_study(listing: Listing, chosen: Selection, row: Row) -> None:
     for number, other in enumerate(on_other_polls):
         text.heading(other.title)
         _bars(listing, other, str(number))
-    text.small(f"{notes.NOT_A_SURVEY}.", "Click a bar to see its answers.", board.note)
+    text.small(f"{notes.NOT_A_SURVEY}.", "Click a bar to see its answers.", BLIND_GUESS, board.note)
     of_others = [note for result in board.results if not result.run for note in notes.how_made(result)]
     charts.footnote(
         "About the poll and the published figures", dict.fromkeys([*notes.about_poll(board.poll), *of_others])
@@ -127,7 +128,7 @@ def _bars(listing: Listing, board: Scoreboard, place: str) -> None:
         if board.highest_r_first:
             with st.container():
                 text.heading("How closely does each follow the poll?")
-                only_r = "For its five models, the paper gives only this." if board.has_papers_poll else ""
+                only_r = _THE_PAPER if board.has_papers_poll else ""
                 text.small(f"The agreement, r: {R_EXPLAINED}.", only_r)
                 charts.show(bars.of_agreement(board), f"agreement{place}", partial(_open_result, listing))
 

@@ -56,13 +56,13 @@ def how_far_off(chosen: Selection) -> None:
         bars.miss_bar(chatgpt),
     ]
     if pasted := recorded.latest_paste():
-        rows.append(bars.miss_bar(pasted, colour=ORANGE))
+        rows.append(bars.miss_bar(pasted, f"Your latest: {pasted.label}", ORANGE))
     else:
         rows.append(bars.Bar("Your chatbot", 0, "not tested yet"))
     text.heading("How far off is it?")
     st.text(f"Points off the poll, typically, on {sentences.scale_words(small.poll)}. Shorter is better.")
     charts.show(bars.bars(rows, "Points off the poll, typically", room=1.15), "how_far_off")
-    text.small(f"The poll: {small.study.title}, {small.poll.title}.", chatgpt.caveat)
+    text.small(f"The poll: {small.study.title}, {small.poll.title}.", sentences.BLIND_GUESS, chatgpt.caveat)
     with st.container(horizontal=True):
         if st.button("Test your own chatbot", type="primary"):
             st.switch_page(shell.CHATBOT)

@@ -38,7 +38,7 @@ def notes_beneath(findings: Sequence[Finding]) -> None:
     about = []
     for finding in findings:
         if finding.rows:
-            told = dict.fromkeys(row.question.prompt.system for row in finding.rows)
+            told = dict.fromkeys(finding.asked.as_sent(row.question).system for row in finding.rows)
             about += [notes.small_print(finding.asked), *notes.how_made(finding.asked)]
             about += [f"Before a question, it was told: “{instruction}”" for instruction in told if instruction]
     more_caveats = [caveat for finding in findings if finding.is_answered for caveat in finding.caveats[1:]]
@@ -82,6 +82,7 @@ def _what_a_poll_finds(steps: Steps, earlier: Sequence[Finding]) -> None:
     placed = [finding for finding in (*answered, *earlier) if finding.place or finding.value is not None]
     if drawn := placed and pairs.drawing(placed):
         charts.show(pairs.chart_of(drawn), "pairs")
+        text.small(drawn.note)
     if answered:
         text.small(f"{notes.NOT_A_SURVEY}.", first.basis, notes.departure_note(first.asked))
     if steps.objections:

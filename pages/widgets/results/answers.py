@@ -75,7 +75,10 @@ def show_tinted(words: str) -> None:
 
 def legend(result: Result) -> None:
     if any(row.shares for row in result.rows):
-        text.small("A bar shows how likely the model was to pick each word. These are not shares of people.")
+        text.small(
+            "A bar shows how likely the model was to pick each word. These are not shares of people, "
+            "and mean something only beside its bars for other pairs."
+        )
     elif result.measure.scores_text and result.rows:
         words = "Blue words raised it, and orange words lowered it." if result.view.scorer == DEFAULT_SCORER else ""
         text.small("A score runs from −1 (cold) to +1 (warm).", words)
@@ -132,7 +135,7 @@ def clicked_pair() -> Pair:
 
 
 def close_pair() -> None:
-    link.put({"from": None, "to": None})
+    link.put({"from": None, "to": None, "inline": None})
 
 
 @st.dialog("The answers behind this pair", width=720, position="right", on_dismiss=close_pair)
@@ -153,8 +156,9 @@ def open_both(comparison: Comparison, pair: Pair) -> None:
 
 def _card(question: Question, result: Result, corner: str, body: str, look: str = "") -> str:
     assert result.run
-    asked = result.measure.question(result.study, result.run.plan.wording[question.template], question.pair)
-    told = escape(f"It was first told: {question.prompt.system}") if question.prompt.system else ""
+    sent, template = result.as_sent(question), result.run.plan.wording[question.template]
+    asked = result.measure.question(result.study, template, question.pair) if sent == question.prompt else sent.text
+    told = escape(f"It was first told: {sent.system}") if sent.system else ""
     head = f'<div class="asked" title="{told}"><span>{escape(asked)}</span><b>{corner}</b></div>'
     return f'<div class="card {look}">{head}{body}</div>'
 

@@ -30,8 +30,8 @@ def show(chart: Chart, name: str, on_click: Clicked | None = None) -> None:
     st.vega_lite_chart(chart.table, chart.spec, width="stretch", key=key, alt=chart.alt, **clickable)
 
 
-def open_pair(point: Mapping[str, str]) -> None:
-    link.put({"from": point.get("rater"), "to": point.get("target")})
+def open_pair(point: Mapping[str, str], is_inline: bool = False) -> None:
+    link.put({"from": point.get("rater"), "to": point.get("target"), "inline": "yes" if is_inline else None})
 
 
 def footnote(title: str, paragraphs: Iterable[str]) -> None:

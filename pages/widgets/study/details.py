@@ -102,11 +102,12 @@ def _where_it_is_wrong(result: Result) -> None:
     with st.grid(2, min_column_width=heatmap.least_width(result.pairs), gap="large"):
         with st.container():
             text.lead(gaps.summary)
+            if gaps.leans:
+                text.small(ALLOWED_FOR)
             text.bullets(gaps.leans[1:])
             if backwards := gaps.backwards:
                 text.heading("Pairs that it gets backwards")
                 text.bullets(backwards)
-            text.small(ALLOWED_FOR)
         charts.show(heatmap.of_gaps(gaps), "gaps", charts.open_pair)
 
 

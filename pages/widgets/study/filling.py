@@ -42,11 +42,14 @@ def show(fill: Fill, chosen: Selection) -> None:
         text.lead(f"The poll lacks {count(len(filling.missing), 'pair')}.", filling.headline)
         text.small(filling.caveat)
     else:
-        text.lead("This poll asked about every pair of its groups. Add a group, and its pairs are forecast.")
+        text.lead(
+            "This poll has every pair that its study asks. Add a group, and all of that group's pairs are forecast."
+        )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if chosen.visitor.may_type_groups:
-            added = {name: name for name in chosen.added_groups}
-            look = {"accept_new_options": True, "placeholder": "Type its name", "width": 300}
+            one_sided = [group.name for group in filling.study.groups if group.target_only or group.rater_only]
+            added = {name: name for name in (*chosen.added_groups, *one_sided)}
+            look = {"accept_new_options": True, "placeholder": "Pick or type its name", "width": 300}
             link.several("Add a group that the poll lacks", "add", added, chosen.added_groups, **look)
         if filling.missing:
             controls.button(f"Ask the model {count(controls.to_ask, 'question')}")

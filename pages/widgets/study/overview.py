@@ -1,5 +1,7 @@
 """A study's first screen: what the model found, the plot, and answers beside it. A live run looks the same."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.charts import heatmap, scatter
@@ -29,16 +31,15 @@ def while_it_runs(result: Result, clicked: Pair) -> None:
         _picture(result, clicked if is_open else next((row.question.pair for row in latest), None))
     with beside:
         if is_open:
-            st.button("Back to the arriving answers", icon=":material/arrow_back:", on_click=answers.close_pair)
-            with st.container(height=_PANEL_HEIGHT, border=False):
-                answers.about_pair(result, clicked)
+            _clicked(result, clicked, "Back to the arriving answers")
             return
         text.heading("Answers, as they arrive")
         answers.show_cards(answers.card(row, result, is_brief=True, is_lit=row is latest[0]) for row in latest)
         answers.legend(result)
 
 
-def once_it_has_ended(result: Result) -> None:
+def once_it_has_ended(result: Result, inline: Pair | None) -> None:
+    """A pair that was opened while it ran stays where it was."""
     is_scored = not result.unscored
     text.headline(sentences.headline_so_far(result) if result.incomplete else sentences.headline(result))
     text.lead(sentences.what_was_asked(result), sentences.finding(result) if is_scored else "")
@@ -46,12 +47,14 @@ def once_it_has_ended(result: Result) -> None:
         text.warning(warning)
     picture, beside = st.columns(2, gap="large")
     with picture:
-        _picture(result, None)
+        _picture(result, inline)
         how_to_read = "Each dot is one pair." if result.poll else "Each square is one pair."
         agreement = assess(result).agreement if is_scored and result.poll else ""
         text.small(how_to_read, "Click it to read the answers." if result.run else "", agreement)
     with beside:
-        if result.rows:
+        if inline:
+            _clicked(result, inline, "Close this pair")
+        elif result.rows:
             _two_of_its_answers(result)
         text.small(notes.small_print(result))
 
@@ -75,7 +78,13 @@ def before_it_runs(result: Result, runner: Runner) -> None:
 
 def _picture(result: Result, lit: Pair | None) -> None:
     chart = scatter.against_poll(result, lit=lit) if result.poll else heatmap.of_model(result)
-    charts.show(chart, "main", charts.open_pair)
+    charts.show(chart, "main", partial(charts.open_pair, is_inline=lit is not None))
+
+
+def _clicked(result: Result, pair: Pair, way_back: str) -> None:
+    st.button(way_back, icon=":material/arrow_back:", on_click=answers.close_pair)
+    with st.container(height=_PANEL_HEIGHT, border=False):
+        answers.about_pair(result, pair)
 
 
 def _latest(result: Result) -> list[Row]:

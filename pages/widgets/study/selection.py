@@ -121,6 +121,7 @@ class Selection:
     stand_ins: list[str]  # what the page can't show of its link
     replay_began: int
     clicked: Pair
+    is_inline: bool  # it was clicked while answers arrived, and stands in the page
     tab: str
     filters: dict[str, str]
     added_groups: list[str]  # to the poll that is filled in
@@ -147,6 +148,7 @@ def from_link(visitor: Visitor) -> Selection:
         stand_ins=stand_ins,
         replay_began=int(link.get("replay")[:12]) if link.get("replay").isdecimal() else 0,
         clicked=answers.clicked_pair(),
+        is_inline=link.get("inline") == "yes",
         tab=link.get("tab"),
         filters={name: link.get(name) for name in FILTERS},
         added_groups=list(filter(None, link.every("add"))) if visitor.may_type_groups else [],
