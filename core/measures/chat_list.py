@@ -170,7 +170,7 @@ class ChatList:
         if len(numbers) >= _FEWEST_IN_A_LIST:
             raise IntergroupError(
                 f"The reply's numbers have no names beside them, and are not one plain list of {len(self.pairs)} on "
-                "the poll's scale. So we can't tell which number is whose. Check the poll and its part, or ask the "
+                "the poll's scale. So we can't tell which number is whose. Check the chosen list, or ask the "
                 "chatbot to put each pair and its number on one line."
             )
         return []
