@@ -1,6 +1,5 @@
 """Rows of clean cells, whatever kind of file they came from, and numbers as people type them."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -66,6 +65,7 @@ class Sheet:
     questions: Sequence[str] = ()  # the wording behind each heading, where a file keeps that apart
     encoding: str = ""  # a workbook has none to choose
     is_encoding_sure: bool = True
+    hides_percent: bool = False  # 0.61 may be a cell that is shown as 61%
 
 
 def clean_lines(rows: Iterable[Sequence[Cell]]) -> list[Line]:
@@ -117,7 +117,7 @@ def decimal_marks(cells: Iterable[Cell], separator: str) -> set[str]:
     return marks or {"," if separator == ";" else "."}
 
 
-def read_number(cell: Cell, marks: set[str]) -> float:
+def read_number(cell: Cell, marks: set[str] | None = None) -> float:
     """`marks` are the file's decimal marks, which alone can settle what 1,234 means."""
     if isinstance(cell, float):
         return cell
@@ -126,11 +126,11 @@ def read_number(cell: Cell, marks: set[str]) -> float:
         raise IntergroupError(f'"{cell[:60]}" is not a number. Write one such as 61.5, or leave the cell blank.')
     digits = match["plain"] or match["grouped"].replace(match["group"], "")
     doubtful = _TWO_READINGS.fullmatch(match["plain"] or "")
-    if doubtful and marks != {doubtful[1]}:
+    if doubtful and marks and marks != {doubtful[1]}:
         small, large = digits.replace(",", "."), digits.replace(doubtful[1], "")
         raise IntergroupError(f'"{cell}" could mean {small} or {large}. Write {small}0 or {large}.')
     value = float(match["sign"] + digits.replace(",", "."))
-    if not math.isfinite(value) or abs(value) > 1e15:
+    if abs(value) > 1e15:
         raise IntergroupError(f'"{cell[:60]}" is too large for a poll figure. Check the cell.')
     return value
 

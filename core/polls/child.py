@@ -1,6 +1,6 @@
 """A damaged file can crash the libraries that read workbooks, SPSS and Stata, so they run in this process of their own.
 
-It gets the file on standard input, and prints its sheets as JSON, or else a sentence on what is wrong.
+It gets the file on standard input, and prints its sheets' columns as JSON, or else a sentence on what is wrong.
 """
 
 import codecs
@@ -10,7 +10,7 @@ import re
 import sys
 import zipfile
 from contextlib import suppress
-from functools import lru_cache, partial
+from itertools import zip_longest
 from typing import Any
 
 _PERCENT_OR_FORMULA = re.compile(rb'numFmtId="(9|10)"|formatCode="[^"]*%|<(\w+:)?f[ >]')
@@ -24,30 +24,30 @@ def _workbook(content: bytes) -> list[dict[str, Any]] | str:
     for name in [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]:
         sheet = book.get_sheet_by_name(name)
         sheets[name] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-    for name, cell in _percentages_and_formulas(content, list(sheets)):
-        value = None
-        with suppress(IndexError):
-            value = sheets[name][cell.row - 1][cell.column - 1]
-        if value is None and cell.data_type == "f":
-            return f"Row {cell.row} has a formula with no result. Open the workbook and save it again."
-        if isinstance(value, int | float) and "%" in _LITERAL_TEXT.sub("", cell.number_format):
-            sheets[name][cell.row - 1][cell.column - 1] = f"{value * 100:.15g}%"
-    return [{"name": name, "rows": [list(map(_cell, row)) for row in rows]} for name, rows in sheets.items()]
-
-
-def _percentages_and_formulas(content: bytes, names: list[str]) -> list[tuple[str, Any]]:
-    """Calamine gives 0.61 for 61%, and nothing for a formula that was never worked out. openpyxl finds those cells."""
     parts = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
-    if not parts or not any(_PERCENT_OR_FORMULA.search(parts.read(name)) for name in parts.namelist() if "xl/" in name):
-        return []
+    names = parts.namelist() if parts else []
+    needs_mending = parts and any(_PERCENT_OR_FORMULA.search(parts.read(name)) for name in names if "xl/" in name)
+    if needs_mending and (fault := _mend_xlsx(content, sheets)):
+        return fault
+    hides_percent = not parts or ("content.xml" in names and b'"percentage"' in parts.read("content.xml"))  # xls, ods
+    columns = {name: [list(map(_cell, cells)) for cells in zip(*rows, strict=True)] for name, rows in sheets.items()}
+    return [{"name": name, "columns": columns[name], "hides_percent": hides_percent} for name in sheets]
+
+
+def _mend_xlsx(content: bytes, sheets: dict[str, Any]) -> str:
+    """Calamine gives 0.61 for 61%, and nothing for a formula that was never worked out. openpyxl finds those cells."""
     import openpyxl
 
-    found = []
-    for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets:
+    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True)
+    for sheet in filter(lambda sheet: sheet.title in sheets, book.worksheets):
         sheet.reset_dimensions()  # some programs declare a wrong size
-        for row in sheet.iter_rows():
-            found += [(sheet.title, cell) for cell in row if cell.data_type == "f" or "%" in (cell.number_format or "")]
-    return [(name, cell) for name, cell in found if name in names]
+        for cells, values in zip_longest(sheet.iter_rows(), sheets[sheet.title], fillvalue=list[Any]()):
+            for cell, value in zip_longest(cells, values[: len(cells)]):
+                if value is None and cell.data_type == "f":
+                    return f"Row {cell.row} has a formula with no result. Open the workbook and save it again."
+                if isinstance(value, int | float) and "%" in _LITERAL_TEXT.sub("", cell.number_format or ""):
+                    values[cell.column - 1] = f"{value * 100:.15g}%"
+    return ""
 
 
 def _cell(value: Any) -> str | float:
@@ -78,12 +78,11 @@ def _labelled(content: bytes, kind: str, chosen: str, most_cells: int) -> list[d
     def decoded(cell: Any) -> Any:
         return cell.encode("latin1").decode(encoding, errors="replace") if isinstance(cell, str) else cell
 
-    @lru_cache(maxsize=65_536)  # most columns have few distinct answers
-    def cell_of(name: str, value: Any) -> Any:
-        return decoded(_coded(about, name, value))
-
-    columns = [[decoded(name), *map(partial(cell_of, name), data.pop(name))] for name in list(data)]
-    sheet = {"rows": list(zip(*columns, strict=True)), "questions": list(map(decoded, questions)), "encoding": encoding}
+    columns = []
+    for name in list(data):
+        cells = {value: decoded(_coded(about, name, value)) for value in set(data[name])}
+        columns.append([decoded(name), *map(cells.get, data.pop(name))])
+    sheet = {"columns": columns, "questions": list(map(decoded, questions)), "encoding": encoding}
     return [sheet | {"is_encoding_sure": bool(declared) or encoding == "utf-8"}]
 
 

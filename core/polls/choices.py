@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import IntergroupError
 from ..pairs import Pair
@@ -45,15 +45,13 @@ class Choices:
         return key(name) in map(key, self.keep)
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     name: str  # as typed after the flag
     label: str
     alias: str = ""  # such as a column's number
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     question: str
     options: Sequence[Option]
     chosen: str
@@ -77,7 +75,6 @@ class Findings:
     names: list[str] = field(default_factory=list)  # all that stand where a group would
     skipped: list[str] = field(default_factory=list)
     doubtful_names: dict[str, str] = field(default_factory=dict)  # with the reason for each
-    open_names: list[str] = field(default_factory=list)  # those of them that the user has not ruled on
     mistakes: list[str] = field(default_factory=list)  # choices that match nothing in the file
     notes: list[str] = field(default_factory=list)
 
@@ -94,6 +91,10 @@ class Findings:
         if self.choices.made_for not in ("", fingerprint):
             self.choices = replace(self.choices, scale=(None, None), missing="", answer=(), name=(), skip=(), keep=())
         self.choices = replace(self.choices, made_for=fingerprint)
+
+    @property
+    def open_names(self) -> list[str]:
+        return [name for name in self.doubtful_names if not self.choices.skips(name) and not self.choices.keeps(name)]
 
     @property
     def is_in_doubt(self) -> bool:
@@ -139,6 +140,7 @@ def named(typed: str, options: Sequence[Option]) -> str:
     return matches[0].name if text and matches and (len(matches) == 1 or fold(matches[0].name) == text) else ""
 
 
-def check_scale(low: float, high: float) -> None:
-    if not low < high or not math.isfinite(high - low):
-        raise IntergroupError(f"A scale can't run from {low:g} to {high:g}. Give its lowest number, then its highest.")
+def checked_scale(low: float | None, high: float | None) -> Scale:
+    if low is None or high is None or not low < high or not math.isfinite(high - low):
+        raise IntergroupError("A scale needs two ends. Give its lowest number, then its highest.")
+    return low, high

@@ -4,7 +4,7 @@ Numbers alone can't show what they mean, so a proposal is put to the user unless
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from ..pairs import Pair
 from ..study.study import fold
 from . import words
 from .cells import Cell, is_blank, is_number, text_of
-from .choices import NONE, Findings, Option, Reading, Scale, check_scale
+from .choices import NONE, Findings, Option, Reading, Scale, checked_scale
 from .groups import Groups
 from .table import Column, Table
 
@@ -139,7 +139,7 @@ def _name_groups(survey: Table, sides: list[Column], rated: Rated, findings: Fin
 def _read_answers(survey: Table, columns: list[Column], findings: Findings) -> tuple[dict[Cell, Answer], Scale]:
     people: Counter[Cell] = sum((column.counts for column in columns), Counter())
     del people[""]
-    plain = survey.numbers(filter(is_number, people))
+    plain = survey.figures(filter(is_number, people))
     texts = [text_of(cell) for cell in people if cell not in plain]
     labelled = [text for text in texts if not is_blank(text) or fold(text) == "none"]  # as in "How much trust?"
     limits.check_count(len(labelled), limits.POLL_NAMES, "worded answers", "Check which columns are the ratings.")
@@ -238,48 +238,40 @@ def _is_usual_code(number: float) -> bool:
 
 
 def read_means(survey: Table, book: Codebook, findings: Findings) -> Reading:
-    check_scale(*book.scale)
+    low, high = checked_scale(*book.scale)
     survey.check_widths(survey.rows, survey.width - 1)
     groups = [words.key(book.names[column.name]) for column, target in book.rated.items() if isinstance(target, str)]
     if twice := [name for name, uses in Counter(groups).items() if uses > 1]:
         raise IntergroupError(f"Several columns rate {words.quoted(twice)}. Choose one, or name their groups.")
     if all(answer.number is None for answer in book.answers.values()):
         raise IntergroupError("No answer counts as a number. Give each its number, or choose other columns.")
-    tallies = _tallies(book, _weights(survey, book, findings))
-    raters, targets = (dict.fromkeys(cells[side] for cells in tallies) for side in (0, 1))
-    names = {cell: book.names.get(text_of(cell), "") for cell in raters | targets}
-    sides = dict.fromkeys((names[rater], names[target]) for rater, target in product(raters, targets))
-    found = Groups(survey, sides, True, findings)
-    ratings: dict[Pair | str, list[tuple[float, float]]] = {found.pair(*both): [] for both in sides}
-    people: Counter[Pair | str] = Counter()
-    for (rater, target, cell), (count, weight) in tallies.items():
-        place, answer = found.pair(names[rater], names[target]), book.answers.get(cell)
-        if answer and answer.number is not None:
-            ratings[place].append((answer.number, weight))
-            people[place] += count
-    pairs = [place for place in ratings if isinstance(place, Pair) and ratings[place]]
-    values = {pair: float(f"{fmean(*zip(*ratings[pair], strict=True)):.12g}") for pair in pairs}
+    sides = {}
+    for rater, (column, target) in product(book.rater.counts, book.rated.items()):
+        for cell in target.counts if isinstance(target, Column) else [column.name]:
+            sides[rater, cell] = book.names.get(text_of(rater), ""), book.names.get(text_of(cell), "")
+    found = Groups(survey, dict.fromkeys(sides.values(), ""), True, findings)
+    places = {cells: found.pair(*names) for cells, names in sides.items()}
+    numbers = {cell: answer.number for cell, answer in book.answers.items() if answer.number is not None}
+    weights = _weights(survey, book, findings)
+    ratings: dict[Pair | str, tuple[list[float], list[float]]] = {place: ([], []) for place in places.values()}
+    for column, target in book.rated.items():
+        targets = target.cells if isinstance(target, Column) else repeat(column.name)
+        for rater, rated, cell, weight in zip(book.rater.cells, targets, column.cells, weights, strict=False):
+            if weight and cell in numbers:
+                given, masses = ratings[places[rater, rated]]
+                given.append(numbers[cell])
+                masses.append(weight)
+    people = {place: len(given) for place, (given, _) in ratings.items() if given}
+    values = {pair: float(f"{fmean(*ratings[pair]):.12g}") for pair in people if isinstance(pair, Pair)}
 
     weighted = f'weighted by "{book.weight.name}"' if book.weight else "with no weight"
-    notes = [f"Each figure is a mean of ratings from {book.scale[0]:g} to {book.scale[1]:g}, {weighted}."]
-    notes += findings.notes + survey.note_on_columns([book.rater, book.weight, *book.rated, *book.rated.values()])
+    notes = [f"Each figure is a mean of ratings from {low:g} to {high:g}, {weighted}.", *findings.notes]
+    notes += survey.note_on_columns([book.rater, book.weight, *book.rated, *book.rated.values()])
     if survey.previews:
         notes.append(f"Rows set aside as previews or tests: {survey.previews:,}.")
     notes += [f"Ratings set aside because {place}: {people[place]:,}." for place in people if isinstance(place, str)]
     is_percent = any("%" in answer.text for answer in book.answers.values())
-    return Reading(values, tuple(notes), is_percent, book.scale, {pair: people[pair] for pair in pairs})
-
-
-def _tallies(book: Codebook, weights: list[float]) -> dict[tuple[Cell, ...], tuple[int, float]]:
-    """Each rater, target and answer gets the number of people who gave it, and their weight."""
-    tallies: dict[tuple[Cell, ...], tuple[int, float]] = defaultdict(lambda: (0, 0.0))
-    for column, target in book.rated.items():
-        targets = target.cells if isinstance(target, Column) else repeat(column.name)
-        for cells, weight in zip(zip(book.rater.cells, targets, column.cells, strict=False), weights, strict=True):
-            if weight:
-                people, total = tallies[cells]
-                tallies[cells] = people + 1, total + weight
-    return tallies
+    return Reading(values, tuple(notes), is_percent, book.scale, {pair: people[pair] for pair in values})
 
 
 def _weights(survey: Table, book: Codebook, findings: Findings) -> list[float]:
@@ -287,9 +279,7 @@ def _weights(survey: Table, book: Codebook, findings: Findings) -> list[float]:
         return [1.0] * len(survey.rows)
     cells = book.weight.cells
     numbers = survey.numbers(filter(is_number, book.weight.answers))
-    if negative := [cell for cell, number in numbers.items() if number < 0]:
-        row = survey.rows[cells.index(negative[0])].number
-        raise IntergroupError(f"Row {row} has a negative weight. Correct it, or choose another column.")
+    numbers = {cell: number for cell, number in numbers.items() if number >= 0}  # -9 is a code, and no weight
     blank = (at for at, cell in enumerate(cells) if cell not in numbers)
     if lacking := [survey.rows[at] for at in blank if any(not is_blank(one.cells[at]) for one in book.rated)]:
         findings.notes.append(f"Respondents set aside for having no weight: {len(lacking):,}.")

@@ -79,7 +79,7 @@ def _read_in_child(content: bytes, kind: str, encoding: str) -> list[Sheet]:
         sheets = json.load(printed, parse_float=lru_cache(4096)(float))  # equal answers share their memory
     if isinstance(sheets, str):
         raise IntergroupError(sheets)
-    return [Sheet(clean_lines(sheet.pop("rows")), **sheet) for sheet in sheets]
+    return [Sheet(clean_lines(zip(*sheet.pop("columns"), strict=True)), **sheet) for sheet in sheets]
 
 
 def _ends_within_limits(child: psutil.Popen) -> bool:

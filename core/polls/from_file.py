@@ -86,7 +86,7 @@ def _choose_sheet(surveys: list[Table], findings: Findings) -> Table:
         return surveys[0]
     usable, evident = {}, []
     for survey in surveys:
-        table, grid = _sample(survey), layout.find_grid(survey, findings)
+        table, grid = layout.find_table(survey, _ROWS_TO_SAMPLE), layout.find_grid(survey, findings)
         if table or (grid and grid.ratings):
             usable[survey.sheet.name] = survey
         if (table and layout.evident_sides(table)) or (grid and grid.is_evident):
@@ -105,12 +105,12 @@ def _read(survey: Table, proposal: Proposal) -> Reading:
     survey = _without_forecasts(survey, findings)
     grid = layout.find_grid(survey, findings)
     is_grid = grid and grid.is_evident and choices.target in ("", HEADINGS) and not choices.value
-    table = None if is_grid or choices.ratings else _sample(survey)
-    sides = layout.choose_sides(table, Findings(choices)) if table else None
+    table = None if is_grid or choices.ratings else layout.find_table(survey, _ROWS_TO_SAMPLE)
+    sides = layout.choose_sides(table, Findings(choices)) if table else (None, None)
     rated: Rated = {}
-    if table and sides and sides.target:
+    if table and sides[0] and sides[1]:
         survey = as_survey(survey.sheet, survey.study, table.header)
-        rater, target = survey.columns[sides.rater.at], survey.columns[sides.target.at]
+        rater, target = survey.columns[sides[0].at], survey.columns[sides[1].at]
         if _rows_are_respondents(survey, [rater, target], findings):
             value = layout.choose_value(table, layout.choose_sides(table, findings), findings)
             rated[survey.columns[value.at]] = target
@@ -123,7 +123,7 @@ def _read(survey: Table, proposal: Proposal) -> Reading:
         return read_means(survey, proposal.codebook, findings)
     fix = "If each is a respondent, say which column is the person's group."
     limits.check_count(len(survey.sheet.lines), limits.TABLE_ROWS, "rows of finished figures", fix)
-    if whole := layout.find_table(replace(survey.sheet, questions=()), survey.study):
+    if whole := layout.find_table(survey):
         return read_figures(whole, findings)
     raise IntergroupError(_NO_TABLE)
 
@@ -140,11 +140,6 @@ def _without_forecasts(survey: Table, findings: Findings) -> Table:
     findings.notes.append(f"Forecasts set aside, since they are not the poll's figures: {len(forecasts):,}.")
     polled = [line for line in survey.sheet.lines if line not in forecasts]
     return as_survey(replace(survey.sheet, lines=polled), survey.study)
-
-
-def _sample(survey: Table) -> Table | None:
-    opening = survey.sheet.lines[:_ROWS_TO_SAMPLE]
-    return layout.find_table(replace(survey.sheet, lines=opening, questions=()), survey.study)
 
 
 def _rows_are_respondents(survey: Table, sides: list[Column], findings: Findings) -> bool:

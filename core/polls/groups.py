@@ -11,27 +11,29 @@ from ..errors import IntergroupError
 from ..pairs import Pair
 from ..study.study import Group, Study, fold
 from . import words
-from .cells import is_blank
+from .cells import Cell, is_blank, is_number, read_number
 from .choices import Findings
 from .table import Table
-
-Sides = tuple[str, str]  # a rater and a target, as the file writes them
 
 NOT_ASKED = "the study doesn't ask that pair"
 _CODE = re.compile(r"[A-Z]{1,2}")
 
 
 class Groups:
-    """`sides` has the figure of each couple of names, where it is a finished one that can be read."""
+    """`sides` has the figure of each rater and target, as the file writes them, if that is a finished one."""
 
-    def __init__(self, table: Table, sides: Mapping[Sides, float | None], is_list: bool, findings: Findings) -> None:
+    def __init__(self, table: Table, sides: Mapping[tuple[str, str], Cell], is_list: bool, findings: Findings):
         self._table, self._is_list, self._findings = table, is_list, findings
         texts = [text for both in sides for text in both if text]
-        spelt = _spellings(texts)
+        # All the ways of writing a group get one name: the first, unless that has dots for spaces.
+        in_order = sorted(dict.fromkeys(texts), key=lambda text: " " not in words.tidy(text))
+        by_key = {words.key(text): words.tidy(text) for text in reversed(in_order)}
+        limits.check_count(len(by_key), limits.POLL_NAMES, "names", "Check which column has the groups.")
+        spelt = {text: by_key[words.key(text)] for text in texts}
         self._raters = {spelt[rater] for rater, _ in sides if rater}
         self._targets = {spelt[target] for _, target in sides if target}
         self._two_sided = self._raters & self._targets
-        self._figures = {(spelt.get(a), spelt.get(b)): value for (a, b), value in sides.items() if value is not None}
+        self._figures = {(spelt[a], spelt[b]): cell for (a, b), cell in sides.items() if is_number(cell)}
         self._in_study = {name for text, name in spelt.items() if table.is_study_group(text)}
         self._labels = set(filter(self._is_label, self._raters | self._targets))
         self._judge(list(dict.fromkeys(spelt.values())))
@@ -59,8 +61,6 @@ class Groups:
             is_group, doubt = self._verdict(name)
             if doubt:
                 findings.doubtful_names[name] = doubt
-            if doubt and not choices.skips(name) and not choices.keeps(name):
-                findings.open_names.append(name)
             if choices.skips(name) or not (is_group or choices.keeps(name)):
                 findings.skipped.append(name)
         findings.proposed["skip"] = (*choices.skip, *findings.open_names)
@@ -107,21 +107,21 @@ class Groups:
             return False
         stem, _, last_word = words.key(name).rpartition(" ")
         qualifies_a_group = stem in map(words.key, names) and words.is_statistic(last_word.strip("()"))  # "Asian SE"
-        if words.is_statistic(name) or words.is_worded_note(name) or qualifies_a_group:
+        if words.is_statistic(name) or words.WORDED_NOTE.match(name) or qualifies_a_group:
             return True
         is_heading = any(words.key(name) == words.key(column.heading) for column in self._table.columns)
         return is_heading and (words.is_bookkeeping(name) or words.means(name, "value"))
 
     def _odd_figures(self, name: str) -> str:
         """A name on one side only, in words that we don't know, may be given away by its figures."""
-        own: dict[str | None, float] = {}
-        others: dict[str | None, list[float]] = {}
-        for (rater, target), figure in self._figures.items():
+        own: dict[str, float] = {}
+        others: dict[str, list[float]] = {}
+        for (rater, target), cell in self._figures.items():
             this_side, other_side = (rater, target) if name in self._raters else (target, rater)
             if this_side == name:
-                own[other_side] = figure
+                own[other_side] = read_number(cell)
             elif this_side not in self._labels:
-                others.setdefault(other_side, []).append(figure)
+                others.setdefault(other_side, []).append(read_number(cell))
         rest = [abs(figure) for figures in others.values() for figure in figures]
         if len(own) < 2 or len(rest) < 2:
             return ""
@@ -132,16 +132,6 @@ class Groups:
         if len(beside) >= 3 and all(abs(figure - fmean(figures)) < 0.051 for figure, figures in beside):
             return f'The figures of "{name}" are the averages of the others.'
         return ""
-
-
-def _spellings(texts: Iterable[str]) -> dict[str, str]:
-    """All the ways of writing a group get one name: the first, unless that has dots for spaces."""
-    distinct = list(dict.fromkeys(texts))
-    by_key: dict[str, str] = {}
-    for text in sorted(distinct, key=lambda text: " " not in words.tidy(text)):
-        by_key.setdefault(words.key(text), words.tidy(text))
-    limits.check_count(len(by_key), limits.POLL_NAMES, "names", "Check which column has the groups.")
-    return {text: by_key[words.key(text)] for text in distinct}
 
 
 def _near_miss(study: Study, name: str) -> Group | None:

@@ -1,10 +1,11 @@
 """Which column rates, which groups are rated, and where the figures stand."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import replace
+from itertools import chain, combinations, dropwhile
+from statistics import mode
 from typing import NamedTuple
 
 from .. import limits
@@ -12,117 +13,89 @@ from ..errors import IntergroupError
 from ..study.study import Study, fold
 from . import words
 from .cells import Line, Sheet, is_number, text_of
-from .choices import HEADINGS, Findings, Option, named
+from .choices import HEADINGS, Choices, Findings, Option, named
 from .table import Column, Table, candidates
 
 _YEAR = re.compile(r"(19|20)\d\d")
 _MOST_WORDED_ANSWERS = 25
 _WARMTH = re.compile(r"warm|feel|like|favou?r|therm|sympath|opinion|trust", re.IGNORECASE)
+_STEM = re.compile(r".*(\[| - |: )|.*_|\S+ \S+ ")  # of a question that is asked about several things
 _FIRST_UNSPACED_LETTER = "\u0e00"  # Thai, Chinese and Japanese put no space around a name
 
-
-class Sides(NamedTuple):
-    rater: Column
-    target: Column | None  # with none, the table is a matrix
-    sure: bool = True
+Sides = tuple[Column, Column | None, bool]  # who rates, who is rated (none, in a matrix), and whether that is sure
+Mentions = dict[Column, tuple[str, words.Frame]]  # the group that each heading names, and the words around it
 
 
-class Mention(NamedTuple):
-    group: str
-    frame: words.Frame
-
-
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """In a survey of this layout, one column is the person's group, and each of several others rates a group."""
 
     rater: Column
     is_rater_sure: bool
-    mentions: dict[Column, Mention]
+    mentions: Mentions
     ratings: list[Column]  # the likeliest
     doubt: str
 
     @property
     def is_evident(self) -> bool:
         """Its headings name groups, or ask one question about several things."""
-        if len({mention.group for mention in self.mentions.values()}) >= 2:
+        if len({group for group, _ in self.mentions.values()}) >= 2:
             return True
         before, _ = words.shared_frame([column.heading for column in self.ratings])
         return before.endswith(("[", " - ")) and not words.means(self.rater.heading, "from")
 
     def groups_of(self, ratings: Collection[Column]) -> dict[Column, str]:
         """Each rates the group that its heading names, or else the part in which that differs from the rest."""
-        mentions = [self.mentions[column] for column in ratings if column in self.mentions]
-        uses = Counter(words.key(mention.group) for mention in mentions)
-        frames = Counter(mention.frame for mention in mentions)
-        frame = frames.most_common(1)[0][0] if frames else words.shared_frame([one.heading for one in ratings])
-        groups = {}
-        for column in sorted(ratings, key=lambda column: column.at):
-            mention = self.mentions.get(column)
-            if mention and uses[words.key(mention.group)] == 1:
-                groups[column] = mention.group
-            else:
-                groups[column] = words.name_in(frame, column.heading) or column.heading or column.name
-        return groups
+        mentions = {column: self.mentions[column] for column in ratings if column in self.mentions}
+        uses = Counter(words.key(group) for group, _ in mentions.values())
+        frames = [frame for _, frame in mentions.values()]
+        frame = mode(frames) if frames else words.shared_frame([column.heading for column in ratings])
+        in_order = sorted(ratings, key=lambda column: column.at)
+        groups = {one: words.name_in(frame, one.heading) or one.heading or one.name for one in in_order}
+        return groups | {column: group for column, (group, _) in mentions.items() if uses[words.key(group)] == 1}
 
 
-def find_table(sheet: Sheet, study: Study | None) -> Table | None:
+def find_table(survey: Table, most_rows: int | None = None) -> Table | None:
+    """It looks at the same sheet as one of finished figures."""
+    sheet, study = replace(survey.sheet, lines=survey.sheet.lines[:most_rows], questions=()), survey.study
     if any(len(line.cells) > limits.POLL_NAMES for line in sheet.lines):
         return None
-    tried = []
-    for table in candidates(sheet, study):
-        if evident_sides(table):
-            return table
-        tried.append(table)
-    return next(filter(_has_likely_header, tried), None) or _without_header(sheet, study)
+    tables = list(candidates(sheet, study))
+    headed = chain(filter(evident_sides, tables), filter(_has_likely_header, tables))
+    return next(headed, None) or _without_header(sheet, study)
 
 
 def _has_likely_header(table: Table) -> bool:
     """A header that says nothing we know has words above the figures, and the figures start beneath it."""
-    if not table.name_columns or not table.figure_columns:
-        return False
-    if any(table.is_name(column.heading) or is_number(column.heading) for column in table.name_columns):
-        return False  # a row like the others, or a title with a year
-    is_list = len(table.name_columns) > 1
-    for column in table.figure_columns:
-        is_year = is_list and _YEAR.fullmatch(column.heading)
-        if column.heading and column.at not in table.header.words and not is_year:
-            return False
-        if column.at in table.body[0].words and not table.body[0].figures:
-            return False  # the header is further down
-    headed = [column for column in table.figure_columns if column.heading]
-    if is_list:
-        return bool(headed) or all(column.heading for column in table.name_columns)
-    return len(headed) >= 2
+    names, figures, beneath = table.name_columns, table.figure_columns, table.body[0]
+    years = [column for column in figures if len(names) > 1 and _YEAR.fullmatch(column.heading)]
+    headed = [column for column in figures if column.heading]
+    is_a_row = any(table.is_name(column.heading) or is_number(column.heading) for column in names)
+    is_worded = all(column.at in table.header.words or column in years for column in headed)
+    is_too_high = not beneath.figures and any(column.at in beneath.words for column in figures)
+    is_whole = len(headed) >= 2 or (len(names) > 1 and (headed or all(column.heading for column in names)))
+    return bool(names and figures and is_worded and is_whole) and not is_a_row and not is_too_high
 
 
 def _without_header(sheet: Sheet, study: Study | None) -> Table | None:
     pairs = [line for line in sheet.lines if len(line.words) >= 2 and line.figures and not words.is_note(line.text(0))]
-    if not pairs:
-        return None
     known = {words.key(text) for line in pairs for text in line.words.values()}
-    start = sheet.lines.index(pairs[0])
-    while start and words.key(sheet.lines[start - 1].text(0)) in known:
-        start -= 1  # a first pair with a blank or a faulty figure
-    table = Table(sheet, Line(0, ()), sheet.lines[start:], study)
+    body = list(dropwhile(lambda line: line not in pairs and words.key(line.text(0)) not in known, sheet.lines))
+    table = Table(sheet, Line(0, ()), body, study)
     return table if len(table.name_columns) >= 2 and table.figure_columns else None
 
 
 def evident_sides(table: Table) -> Sides | None:
     """They are evident if the header names both, or has the rows' groups across the top."""
     raters, targets = _headed(table, "from"), _headed(table, "to")
-    # "respondent" may stand above numbers, and "about 60" may be a figure.
-    if (
-        raters
-        and targets
-        and (raters[0].holds_figures == targets[0].holds_figures or fold(raters[0].heading) == "from")
-    ):
-        return Sides(raters[0], targets[0], sure=len(raters) == len(targets) == 1)
+    for rater, target in zip(raters[:1], targets, strict=False):
+        # "respondent" may stand above numbers, and "about 60" may be a figure.
+        if rater.holds_figures == target.holds_figures or fold(rater.heading) == "from":
+            return rater, target, len(raters) == len(targets) == 1
     filled = [column for column in table.columns if column.answers]
     shared = {column: _groups_across_the_top(table, column) for column in table.name_columns or filled[:1]}
     raters = sorted((column for column in shared if shared[column]), key=shared.__getitem__, reverse=True)
     raters = [column for column in raters if words.means(column.heading, "from")] or raters
-    return Sides(raters[0], None, sure=len(raters) == 1) if raters else None
+    return (raters[0], None, len(raters) == 1) if raters else None
 
 
 def _headed(table: Table, role: words.ColumnRole) -> list[Column]:
@@ -151,66 +124,52 @@ def _likeliest_sides(table: Table) -> Sides:
     rated = [column for column in table.figure_columns if not column.is_extra]
     has_value = any(words.means(column.heading, "value") for column in table.figure_columns)
     is_list = len(table.name_columns) >= 2 and (sharing or len(rated) < 2 or has_value or not table.header.cells)
-    if not is_list:
-        columns = columns or table.name_columns
-        likeliest = [column for column in columns if words.asks_for_a_group(column.heading)] or columns
-        return Sides(likeliest[0], None, sure=len(columns) == 1)
-    if len(columns) < 2:
+    if len(columns) < (2 if is_list else 1):
         columns = table.name_columns
+    if not is_list:
+        return max(columns, key=lambda column: words.asks_for_a_group(column.heading)), None, len(columns) == 1
     first, second = sharing[0] if sharing else columns[:2]
-    if not table.header.cells or words.are_in_order(first.heading, second.heading):
-        return Sides(first, second, sure=len(columns) == 2)
-    for test, sure in ((words.means, len(columns) == 2), (words.hints_at, False)):  # one heading settles the other
-        forwards = test(first.heading, "from") or test(second.heading, "to")
-        backwards = test(first.heading, "to") or test(second.heading, "from")
-        if forwards != backwards:
-            return Sides(first, second, sure) if forwards else Sides(second, first, sure)
-    return Sides(first, second, sure=False)
+    forwards = words.means(first.heading, "from") or words.means(second.heading, "to")  # one heading settles the other
+    backwards = words.means(first.heading, "to") or words.means(second.heading, "from")
+    if backwards and not forwards:
+        return second, first, len(columns) == 2
+    is_in_order = forwards != backwards or not table.header.cells or words.are_in_order(first.heading, second.heading)
+    return first, second, is_in_order and len(columns) == 2
 
 
-def choose_sides(table: Table, findings: Findings) -> Sides:
-    guess, choices = evident_sides(table) or _likeliest_sides(table), findings.choices
-    columns = [column for column in table.columns if column.holds_words or column in (guess.rater, guess.target)]
+def choose_sides(table: Table, findings: Findings) -> tuple[Column, Column | None]:
+    rater, target, sure = evident_sides(table) or _likeliest_sides(table)
+    choices = findings.choices
+    columns = [column for column in table.columns if column.holds_words or column in (rater, target)]
     if choices.rater or choices.target:  # groups may go by numbers
         columns = [column for column in table.columns if column.answers]
-    likeliest = guess.target if guess.target and named(choices.target, [guess.rater.option]) else guess.rater
+    if target and (named(choices.target, [rater.option]) or named(choices.rater, [target.option])):
+        rater, target = target, rater
     has_no_third = sum(not column.is_extra for column in table.name_columns) <= 2
-    sure = guess.sure or (fold(choices.target) not in ("", HEADINGS) and has_no_third)
+    is_implied = fold(choices.target) not in ("", HEADINGS) and has_no_third
     options = [column.option for column in columns]
-    rater = findings.decide("rater", "Which column has the groups that rate?", options, likeliest.name, sure)
-
-    options = [option for option in options if option.name != rater]
-    options.append(Option(HEADINGS, "None: they stand across the top"))
-    other = guess.rater if guess.target and guess.target.name == rater else guess.target
-    sure = guess.sure or guess.target is None or has_no_third
-    question = "Which column has the groups that are rated?"
-    target = findings.decide("target", question, options, other.name if other else HEADINGS, sure)
-    return Sides(table.column(rater), None if target == HEADINGS else table.column(target))
+    first = findings.decide("rater", "Which column has the groups that rate?", options, rater.name, sure or is_implied)
+    options = [*(one for one in options if one.name != first), Option(HEADINGS, "None: they stand across the top")]
+    question, likeliest = "Which column has the groups that are rated?", target.name if target else HEADINGS
+    second = findings.decide("target", question, options, likeliest, sure or not target or has_no_third)
+    return table.column(first), None if second == HEADINGS else table.column(second)
 
 
-def choose_value(table: Table, sides: Sides, findings: Findings) -> Column:
-    others = [column for column in table.columns if column not in (sides.rater, sides.target)]
-    called_so = [column for column in others if words.means(column.heading, "value")]
-    with_figures = [column for column in table.figure_columns if column in others]
-    if any(column.heading for column in called_so + with_figures):
-        with_figures = [column for column in with_figures if column.heading]
-    plausible = [column for column in with_figures if not words.qualifies_a_figure(column.heading)]
-    plausible = [column for column in plausible if not words.is_bookkeeping(column.heading)]
-    likeliest = (
-        [column for column in called_so if fold(column.heading) == "value"]
-        or [column for column in called_so if column in plausible]
-        or [column for column in called_so if not column.holds_figures and not plausible]
-        or [column for column in plausible if words.hints_at(column.heading, "value")]
-        or plausible
-    )
-    offered = [column.option for column in others if column in called_so or column in with_figures]
+def choose_value(table: Table, sides: Collection[Column | None], findings: Findings) -> Column:
+    others = [column for column in table.columns if column not in sides]
+    offered = [one for one in others if one in table.figure_columns or words.means(one.heading, "value")]
+    offered = [column for column in offered if column.heading] or offered
     if not offered:
         raise IntergroupError(f'Row {table.header.number}: no column holds figures. Add one, headed "value".')
-    sure = len(likeliest) == 1
-    if sure and likeliest[0] in plausible[1:] and not words.hints_at(likeliest[0].heading, "value"):
-        sure = plausible[0].is_extra  # "Trust" and then "%" or "Average": a unit alone doesn't say which is meant
-    proposed = likeliest[0].name if likeliest else offered[0].name
-    return table.column(findings.decide("value", "Which column holds the figure?", offered, proposed, sure))
+    plausible = [column for column in offered if not words.qualifies_a_figure(column.heading)]
+    plausible = [column for column in plausible if column.holds_figures] or plausible
+    called_so = [one for one in plausible if words.hints_at(one.heading, "value") or words.means(one.heading, "value")]
+    if not any(words.hints_at(column.heading, "value") or column is plausible[0] for column in called_so):
+        called_so = []  # in "Trust" and then "%" or "Average", a unit alone doesn't say which is meant
+    likeliest = [column for column in offered if fold(column.heading) == "value"] or called_so or plausible
+    options, proposed = [column.option for column in offered], (likeliest or offered)[0].name
+    name = findings.decide("value", "Which column holds the figure?", options, proposed, len(likeliest) == 1)
+    return table.column(name)
 
 
 def choose_ratings(survey: Table, grid: Grid, findings: Findings) -> dict[Column, str]:
@@ -234,10 +193,9 @@ def choose_ratings(survey: Table, grid: Grid, findings: Findings) -> dict[Column
 
 
 def find_grid(survey: Table, findings: Findings) -> Grid | None:
-    ratable = [column for column in survey.columns if column.heading and column.answers and not _is_free_text(column)]
-    rater, is_sure = _rater(survey, ratable, findings.choices.rater)
-    if not rater and (findings.choices.ratings or findings.choices.rows == "respondents"):
-        rater = next(iter(survey.columns), None)
+    prose = [one for one in survey.name_columns if len(one.words) > _MOST_WORDED_ANSWERS and " = " not in one.words[0]]
+    ratable = [column for column in survey.columns if column.heading and column.answers and column not in prose]
+    rater, is_sure = _rater(survey, ratable, findings.choices)
     if not rater:
         return None
     others = [column for column in ratable if column is not rater]
@@ -245,26 +203,22 @@ def find_grid(survey: Table, findings: Findings) -> Grid | None:
     families = _families(others, mentions)
     families.sort(key=lambda one: (len(one) > 1, bool(_WARMTH.search(one[0].heading)), len(one)), reverse=True)
     ratings, doubt = families[0] if families else [], ""
-    if len(families) > 1 and mentions and len({words.key(one.group) for one in mentions.values()}) == len(mentions):
+    if len(families) > 1 and mentions and len({words.key(one) for one, _ in mentions.values()}) == len(mentions):
         ratings, doubt = list({*mentions, *ratings}), "The columns that name groups are worded in different ways."
     elif len(families) > 1:
         doubt = f'Other columns could be the ratings, such as "{families[1][0].heading[:80]}".'
     return Grid(rater, is_sure, mentions, ratings, doubt)
 
 
-def _is_free_text(column: Column) -> bool:
-    return column.holds_words and len(column.words) > _MOST_WORDED_ANSWERS and " = " not in column.words[0]
-
-
-def _rater(survey: Table, ratable: list[Column], typed: str) -> tuple[Column | None, bool]:
+def _rater(survey: Table, ratable: list[Column], choices: Choices) -> tuple[Column | None, bool]:
     """It is likeliest to be the column whose answers the other headings name."""
-    if chosen := named(typed, [column.option for column in survey.columns]):
+    if chosen := named(choices.rater, [column.option for column in survey.columns]):
         return survey.column(chosen), True
     few = [column for column in survey.columns if len(column.counts) <= limits.POLL_NAMES and column.answers]
     known = {}
     for column in few:
         mentions = _mentions([other for other in ratable if other is not column], column, None)
-        in_headings = len({words.key(mention.group) for mention in mentions.values()})
+        in_headings = len({words.key(group) for group, _ in mentions.values()})
         known[column] = sum(map(survey.is_study_group, column.words)) or in_headings
     if found := [column for column in few if known[column] >= min(2, len(column.answers))]:
         return max(found, key=known.__getitem__), len(found) == 1
@@ -274,10 +228,11 @@ def _rater(survey: Table, ratable: list[Column], typed: str) -> tuple[Column | N
     numbered = [column for column in repeating if 3 * len(column.answers) <= column.filled]
     likeliest = [column for column in asked if column.holds_words] or asked or worded or numbered
     rivals = [column for column in few if column.holds_words and not column.is_extra]
-    return next(iter(likeliest), None), rivals == likeliest[:1]
+    last_resort = survey.columns if choices.ratings or choices.rows == "respondents" else []
+    return next(iter(likeliest or last_resort), None), bool(rivals) and rivals == likeliest[:1]
 
 
-def _mentions(columns: list[Column], rater: Column, study: Study | None) -> dict[Column, Mention]:
+def _mentions(columns: list[Column], rater: Column, study: Study | None) -> Mentions:
     """A short code counts only in its own case, and a number only alone: "us" is no country, nor Q2_1 a group."""
     known = {words.tidy(text_of(cell)) for cell in rater.answers[: limits.POLL_NAMES]}
     known |= set(map(words.without_remark, known))
@@ -296,25 +251,19 @@ def _mentions(columns: list[Column], rater: Column, study: Study | None) -> dict
     for column in columns if known else ():
         heading = words.unnumbered(column.heading)
         for found in pattern.finditer(heading):  # the last one counts
-            mentions[column] = Mention(found[1], (heading[: found.start()], heading[found.end() :]))
+            mentions[column] = found[1], (heading[: found.start()], heading[found.end() :])
     return mentions
 
 
-def _families(columns: list[Column], mentions: dict[Column, Mention]) -> list[list[Column]]:
+def _families(columns: list[Column], mentions: Mentions) -> list[list[Column]]:
     """Columns of one family are worded alike: around a group's name if any has one, or else at their start."""
+    asking = [column for column in columns if words.ASKS.search(column.heading) and not column.is_extra]
+    stems = Counter(stem[0] for column in asking if (stem := _STEM.match(words.unnumbered(column.heading))))
+    frames = [frame for _, frame in mentions.values()] or [(stem, "") for stem in stems if stems[stem] > 1]
+    unknown = [column for column in columns if column not in mentions and not column.is_extra]
+    bare = [column for column in unknown if not column.holds_words and not (mentions and column in asking)]
     families = []
-    for frame in dict.fromkeys(mention.frame for mention in mentions.values()):
-        family = [column for column in mentions if mentions[column].frame == frame]
-        for column in columns:
-            is_bare = not (column.holds_words or words.ASKS.search(column.heading) or column in mentions)
-            fits = words.name_in(frame, column.heading) and (any(frame) or is_bare)
-            if fits and column not in family and not column.is_extra:
-                family.append(column)
-        families.append(family)
-    alike = defaultdict(list)
-    for column in columns:
-        stem = re.match(r".*(\[| - |: )|.*_|\S+ \S+ ", words.unnumbered(column.heading))
-        if stem and words.ASKS.search(column.heading) and not column.is_extra:
-            alike[stem[0]].append(column)
-    numeric = [column for column in columns if not column.holds_words and not column.is_extra]
-    return families or [family for family in alike.values() if len(family) > 1] or ([numeric] if numeric else [])
+    for frame in dict.fromkeys(frames or [("", "")]):
+        alike = [column for column in unknown if words.name_in(frame, column.heading)] if any(frame) else bare
+        families.append([column for column, (_, its_frame) in mentions.items() if its_frame == frame] + alike)
+    return list(filter(None, families))

@@ -85,7 +85,7 @@ class Table:
         rows = [line for line in self.body if line.cells != self.header.cells]
         if self.is_survey:
             return rows
-        return [line for line in rows if line.figures and not words.is_worded_note(line.text(0))] or rows
+        return [line for line in rows if line.figures and not words.WORDED_NOTE.match(line.text(0))] or rows
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -110,9 +110,7 @@ class Table:
     def figure_columns(self) -> list[Column]:
         """The row numbers that R and pandas put first, under no heading, are no figures."""
         columns = [column for column in self.columns if column.holds_figures]
-        if len(columns) > 1 and columns[0].at == 0 and not columns[0].heading:
-            return columns[1:]
-        return columns
+        return [column for column in columns if column.at > 0 or column.heading] or columns
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)
@@ -131,9 +129,7 @@ class Table:
         return {column: (any(frame) and words.name_in(frame, column.heading)) or column.heading for column in others}
 
     def note_on_columns(self, beside: Collection[object]) -> list[str]:
-        others = [
-            column.heading for column in self.columns if column.heading and column.answers and column not in beside
-        ]
+        others = [one.heading for one in self.columns if one.heading and one.answers and one not in beside]
         return [f"Columns set aside: {words.quoted(others)}."] if others else []
 
     def row_of(self, cell: Cell) -> int:
@@ -149,13 +145,21 @@ class Table:
                 raise IntergroupError(f"Row {self.row_of(cell)}: {error}") from None
         return numbers
 
+    def figures(self, cells: Iterable[Cell]) -> dict[Cell, float]:
+        """Unlike a weight, a rating must not be a hundred times too small."""
+        numbers = self.numbers(cells)
+        for cell in numbers:
+            if self.sheet.hides_percent and isinstance(cell, float) and 0 < abs(cell) < 1:
+                doubt = f"Row {self.row_of(cell)}: {cell:g} may be a cell that is shown as {cell * 100:g}%."
+                raise IntergroupError(f"{doubt} Save the workbook as .xlsx, which tells them apart.")
+        return numbers
+
     def check_widths(self, lines: Iterable[Line], last_figure: int) -> None:
         """A cell too many or too few would put each later figure under another heading."""
-        may_be_split = not self.is_survey or self.sheet.separator == ","
         needed = 1 + max([last_figure, *(column.at for column in self.figure_columns if column.heading)])
         for line in lines:
-            if may_be_split and last_figure < self.width < len(line.cells) and last_figure + 1 in line.figures:
-                fix = "If it has a decimal comma, write a point."
+            if last_figure < self.width < len(line.cells) and last_figure + 1 in line.figures:
+                fix = "Give each column a heading, and write a decimal comma as a point."
                 raise IntergroupError(f"Row {line.number} has more figures than the table has columns. {fix}")
             if not self.sheet.shows_gaps and line.figures and len(line.cells) < needed:
                 fix = "Only spaces part its cells, so put a dash in each empty one."
@@ -179,42 +183,27 @@ def candidates(sheet: Sheet, study: Study | None) -> Iterator[Table]:
 
 def _lacks_corner(table: Table) -> bool:
     """Copying a table often loses its empty first cell."""
-    first, second = table.columns[:2]
-    if not first.heading or table.header.figures:
-        return False
-    if second.holds_words:
-        return _has_row_numbers(table.header, table.rows)
-    if not first.holds_words or len(table.name_columns) > 1:
+    first = table.columns[0]
+    if not first.heading or table.header.figures or table.name_columns != [first]:
         return False
     if table.is_name(first.heading) and not words.means(first.heading, "from"):
         return True
-    is_one_short = len(table.columns) == len(table.header.cells) + 1
+    is_one_short = len(table.columns) == table.width + 1
     return is_one_short and table.sheet.separator == " " and not words.asks_for_a_group(first.heading)
-
-
-def _has_row_numbers(header: Line, rows: list[Line]) -> bool:
-    """R numbers its rows, and writes no heading above the numbers."""
-    numbers = {line.text(0) for line in rows if line.text(0).isdigit()}
-    longer = [line for line in rows if len(line.cells) == len(header.cells) + 1]
-    return len(numbers) == len(rows) and 2 * len(longer) > len(rows)
 
 
 def as_survey(sheet: Sheet, study: Study | None, header: Line | None = None) -> Table:
     """Without a `header`, it is the first row that is no title, with the row beneath if that spells it out."""
-    header = header or next(filter(_is_wide, sheet.lines), Line(0, ()))
+    wide = (line for line in sheet.lines if len(line.cells) >= 3 and len(set(line.cells) - {""}) >= 2)
+    header = header or next((line for line in wide if not words.WORDED_NOTE.match(line.text(0))), Line(0, ()))
     body = [line for line in sheet.lines if line.number > header.number]
     body = [line for line in body if len(line.cells) >= 3 or not words.is_note(line.text(0))]
     import_ids = [line for line in body[:2] if any(text.startswith('{"ImportId"') for text in line.words.values())]
     is_qualtrics = bool(import_ids) and import_ids[0] is not body[0]
     body[:2] = [line for line in body[:2] if line not in import_ids]
     if is_qualtrics or (not sheet.questions and _opens_with_headings(body)):
-        sheet = replace(sheet, questions=tuple(_joined(header, body.pop(0))))
-    elif (
-        _has_row_numbers(header, body[:_ROWS_TO_COMPARE])
-        and header.text(0)
-        and (sheet.separator == " " or 1 in body[0].words)
-    ):
-        header = header.with_gap_at(0)
+        wording = body.pop(0)
+        sheet = replace(sheet, questions=tuple(map(wording.text, range(len(wording.cells)))))
     everyone = len(body)
     for at in range(len(header.cells)):
         if _HOW_IT_CAME.fullmatch(header.text(at)):
@@ -222,23 +211,8 @@ def as_survey(sheet: Sheet, study: Study | None, header: Line | None = None) -> 
     return Table(sheet, header, body, study, is_survey=True, previews=everyone - len(body))
 
 
-def _is_wide(line: Line) -> bool:
-    return len(line.cells) >= 3 and len(set(line.cells) - {""}) >= 2 and not words.is_worded_note(line.text(0))
-
-
 def _opens_with_headings(body: list[Line]) -> bool:
-    """Qualtrics and SurveyMonkey write a second row of words, none of which anyone gave as an answer."""
+    """Qualtrics writes a second row of words, none of which anyone gave as an answer."""
     if len(body) < 3 or body[0].figures or len(body[0].words) < 3:
         return False
     return not any(line.at(at) == text for line in body[1:_ROWS_TO_COMPARE] for at, text in body[0].words.items())
-
-
-def _joined(upper: Line, lower: Line) -> Iterator[str]:
-    """SurveyMonkey writes a grid's question once, above the first of its items."""
-    question = ""
-    for at in range(max(len(upper.cells), len(lower.cells))):
-        question, item = upper.text(at) or question, lower.text(at)
-        if item in ("", "Response", "Open-Ended Response"):
-            yield upper.text(at)
-        else:
-            yield f"{question} [{item}]" if " " in question and question != item else item

@@ -2,12 +2,9 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import takewhile
-from typing import NamedTuple
+from itertools import pairwise, takewhile, zip_longest
 
 from .. import limits
 from ..errors import IntergroupError
@@ -23,43 +20,30 @@ _GAP = re.compile(r"\s{2,}|\t")
 _RULE = re.compile(r"(?=.*[-=─━═]{3})[-=+|:\s\u2500-\u257f]+")  # a line drawn across a table
 _COLUMN_TYPES = re.compile(r"(\s*<(chr|char|fct|fctr|ord|dbl|num|int|lgl)>)+\s*")  # under a tibble's header
 _YEAR = re.compile(r"\b(19|20)\d\d\b")
-_TWO_FIGURES = re.compile(r"(^| )[-+−]?[\d.,]+%? [-+−]?[\d.,]+%?$")
-_ROW_NUMBER = re.compile(r"\d+[.:]?")
-
-
-class _Way(NamedTuple):
-    split: Callable[[str], Iterable[list[str]]]
-    separator: str
-    shows_gaps: bool = True
+_TWO_CELLS = re.compile(r"\s{2}|(^| )[-+−]?[\d.,]+%? [-+−]?[\d.,]+%?$")
 
 
 def read_text(text: str) -> Sheet:
-    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"\r\n?", "\n", text).translate(_BOX_SIDES)
     if hint := _SEPARATOR_HINT.match(text):
         return Sheet(clean_lines(_split(text[hint.end() :], hint[1])), separator=hint[1])
-    text = text.translate(_BOX_SIDES)
-    way = _likeliest_way("\n".join(text.split("\n", _ROWS_TO_TRY)[:_ROWS_TO_TRY]))
-    return Sheet(clean_lines(way.split(text)), separator=way.separator, shows_gaps=way.shows_gaps)
-
-
-def _likeliest_way(opening: str) -> _Way:
+    opening = "\n".join(text.split("\n", _ROWS_TO_TRY)[:_ROWS_TO_TRY])
     # The first wins a tie, so the comma comes after the other signs: it may be a decimal mark.
-    ways = [_Way(partial(_split, separator=separator), separator) for separator in "\t;|,"]
-    ways += [_Way(_split_by_position, " "), _Way(_split_at_gaps, " ", shows_gaps=False)]
-    counts = {way: _rows_of_figures(way, opening) for way in ways}
-    best = max(ways, key=counts.__getitem__)
-    if counts[best]:
-        return best
-    if separators := re.findall(r"[\t;|]|,(?=\D)", opening):
-        separator = max(separators, key=separators.count)
-        return _Way(partial(_split, separator=separator), separator)
-    return _Way(_split_at_spaces, " ", shows_gaps=False)  # the last resort: spaces also part a name's words
+    counts = {sign: _rows_of_figures(_split(opening, sign)) for sign in "\t;|,"}
+    lined_up, with_gaps = _rows_of_figures(_split_by_position(opening)), _rows_of_figures(_split_at_gaps(opening))
+    if max(lined_up, with_gaps) > 2 * max(counts.values()):  # spaces only if no sign parts even half of the rows
+        split = _split_by_position if lined_up >= with_gaps else _split_at_gaps
+        return Sheet(clean_lines(split(text)), separator=" ", shows_gaps=lined_up >= with_gaps)
+    if signs := [sign for sign in counts if counts[sign]] or re.findall(r"[\t;|]|,(?=\D)", opening):
+        separator = max(signs, key=lambda sign: (counts[sign], signs.count(sign)))
+        return Sheet(clean_lines(_split(text, separator)), separator=separator)
+    return Sheet(clean_lines(_split_at_spaces(text)), separator=" ", shows_gaps=False)
 
 
-def _rows_of_figures(way: _Way, text: str) -> int:
+def _rows_of_figures(rows: Iterable[list[str]]) -> int:
     count = 0
     with suppress(IntergroupError):  # reported with its row if this way is chosen
-        for row in way.split(text):
+        for row in rows:
             cells = row[: limits.POLL_NAMES]
             is_split = len(cells) >= 3 and not any(map(_FIGURE_AFTER_GAP.search, cells))
             if is_split and any(is_number(clean(cell)) for cell in cells):
@@ -81,60 +65,54 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
         raise IntergroupError(f"Row {start} has an unclosed quotation mark or an endless cell. Correct it.") from None
 
 
-@dataclass(frozen=True)
-class _Strip:
-    """It covers a range of character positions in the header and the rows."""
-
-    start: int
-    end: int
-    header: str
-    rows: list[str]
-
-    @property
-    def heading(self) -> str:
-        return self.header[self.start : self.end].strip()
-
-    @property
-    def cells(self) -> list[str]:
-        texts = (row[self.start : self.end].strip() for row in self.rows)
-        return [text for text in texts if text]
-
-    @property
-    def holds_figures(self) -> bool:
-        return any(map(is_number, self.cells))
-
-    @property
-    def numbers_the_rows(self) -> bool:
-        return not self.heading and all(map(_ROW_NUMBER.fullmatch, self.cells))
-
-    @property
-    def heading_is_set_left(self) -> bool:
-        return self.header[self.start :].startswith(self.heading) and len(self.heading) < self.end - self.start
-
-
 def _split_by_position(text: str) -> list[list[str]]:
     """It cuts where every row has a space, so that an empty cell keeps its place."""
-    if text.count('" "') > 1:  # quoted cells, which are never lined up
-        return []
-    lines = _with_one_header([line.expandtabs() for line in _without_borders(text)])
-    written = text.split("\n")
-    with_figures = [at for at, line in enumerate(lines) if _has_figures(line)]
-    headers = [at for at, line in enumerate(lines) if line.strip()]
-    for header in headers[:_HEADERS_TO_TRY]:
-        below = [at for at in with_figures if at > header]
-        if not below:
-            break
-        if header in with_figures and any(_label(lines[header]) in above for above in lines[:header] if above):
+    lines, written = _with_one_header([line.expandtabs() for line in _without_borders(text)]), text.split("\n")
+    with_figures = [at for at, line in enumerate(lines) if _has_figures(line) and '" "' not in line]
+    for at, header in enumerate(lines[:_HEADERS_TO_TRY]):
+        below = [row for row in with_figures if row > at]
+        if not below or (at in with_figures and any(_label(header) in above for above in lines[:at] if above)):
             break  # its group is named in a header that didn't line up
-        if not written[header + 1].strip() and not _GAP.search(lines[header].strip()):
+        if not header or (not written[at + 1].strip() and not _GAP.search(header.strip())):
             continue  # a title, whose words may fall above the columns by chance
-        columns = _columns(lines[header], [lines[at] for at in below])
-        between = lines[header + 1 : below[0]]
-        if columns and all(len(line) < columns[1].start for line in between):
-            return [_cut(line, columns) for line in lines]
-        if header in with_figures and sum(map(is_number, lines[header].split())) > 1:
+        rows, between = [lines[row] for row in below], lines[at + 1 : below[0]]
+        for columns in _possible_columns(header, rows):
+            if _is_table(columns, header, rows) and all(len(line) < columns[1].stop for line in between):
+                return [_cut(line, columns) for line in lines]
+        if at in with_figures and sum(map(is_number, header.split())) > 1:
             break  # the table has begun
     return []
+
+
+def _possible_columns(header: str, rows: list[str]) -> Iterator[list[slice]]:
+    """Most programs leave two spaces between columns. R leaves one, and then only the headings show where they end."""
+    ink = "".join("x" if "".join(letters).strip() else " " for letters in zip_longest(header, *rows, fillvalue=" "))
+    yield [slice(*found.span()) for found in re.finditer("x+(?: x+)*", ink)]
+    headings = list(re.finditer(r"\S+", header))
+    row_ends = {word.end() for row in rows for word in re.finditer(r"\S+", row)}
+    ends = [word.end() for word in headings if word.end() in row_ends]  # if the columns are set right
+    label_end = ink.find(" ", ink.index("x") + max(len(_label(row) or row.split()[0]) for row in rows))
+    starts = [ink.rfind(" ", 0, word.start()) + 1 for word in headings]  # or left
+    for cuts in ([min([label_end, *ends]), *ends], [*starts, len(ink)]):
+        yield [slice(*both) for both in pairwise(sorted({0, *cuts}))]
+
+
+def _is_table(columns: list[slice], header: str, rows: list[str]) -> bool:
+    lines = [_cut(line, columns) for line in (header, *rows)]
+    if any(len(cells) < 3 or any(map(_TWO_CELLS.search, cells)) for cells in lines):
+        return False
+    _, *others = zip(*lines, strict=True)
+    with_figures = [column for column in others if any(map(is_number, column[1:]))]
+    if any(" " in cell and not is_number(cell) for column in with_figures for cell in column[1:]):
+        return False
+    headed = others[:-1] if len(with_figures) == 1 else others  # pandas gives a lone column no heading
+    return bool(with_figures) and all(column[0] for column in headed)
+
+
+def _cut(line: str, columns: list[slice]) -> list[str]:
+    """A line that doesn't keep to the columns, such as a title, stays one cell."""
+    cells = [line[column].strip() for column in columns]
+    return cells if " ".join(cells).split() == line.split() and not _is_prose(line) else [line]
 
 
 def _split_at_gaps(text: str) -> list[list[str]]:
@@ -142,7 +120,7 @@ def _split_at_gaps(text: str) -> list[list[str]]:
 
 
 def _split_at_spaces(text: str) -> list[list[str]]:
-    """A name of several words stays whole if it is quoted, or if it opens a row and also heads a column."""
+    """As a last resort. A name of several words stays whole if it is quoted, or opens a row and heads a column."""
     lines = _without_borders(text)
     headers = [line for line in lines[:_HEADERS_TO_TRY] if not _has_figures(line)]
     labels = {_label(line) for line in lines if _has_figures(line)}
@@ -162,10 +140,10 @@ def _without_borders(text: str) -> list[str]:
 
 def _with_one_header(lines: list[str]) -> list[str]:
     """pandas prints the headings of grouped figures a line above those of the groups."""
-    for at in range(1, min(len(lines), _HEADERS_TO_TRY)):
-        upper, lower = lines[at - 1], lines[at]
-        if len(lower.split()) > 1 and upper and not upper[: len(lower) + 1].strip() and not _has_figures(lower):
-            return [*lines[: at - 1], "", lower + upper[len(lower) :], *lines[at + 1 :]]
+    for at, (upper, lower) in enumerate(pairwise(lines[:_HEADERS_TO_TRY])):
+        is_beside = len(lower.split()) > 1 and upper and not upper[: len(lower) + 1].strip()
+        if is_beside and not _has_figures(upper) and not _has_figures(lower):
+            return [*lines[:at], "", lower + upper[len(lower) :], *lines[at + 2 :]]
     return lines
 
 
@@ -183,71 +161,3 @@ def _has_figures(line: str) -> bool:
 
 def _label(row: str) -> str:
     return " ".join(takewhile(lambda word: not is_number(word) and not is_blank(word), row.split()))
-
-
-def _columns(header: str, rows: list[str]) -> list[_Strip]:
-    """Most programs leave two spaces between columns. R leaves one, as there is between a name's words."""
-    inked = [" "] * max(map(len, [header, *rows]))
-    for line in (header, *rows):
-        for word in re.finditer(r"\S+", line):
-            inked[word.start() : word.end()] = "x" * len(word[0])
-    ink = "".join(inked)
-    wide = [_Strip(*found.span(), header, rows) for found in re.finditer("x+(?: x+)*", ink)]
-    if _is_table(wide):
-        return wide
-    narrow = _join_words([_Strip(*found.span(), header, rows) for found in re.finditer("x+", ink)])
-    return narrow if _is_table(narrow) else []
-
-
-def _is_table(columns: list[_Strip]) -> bool:
-    if len(columns) < 3:
-        return False
-    for column in columns:
-        texts = [column.heading, *column.cells]
-        if any(map(_GAP.search, texts)) or any(map(_TWO_FIGURES.search, texts)):
-            return False
-    with_figures = [column for column in columns[1:] if column.holds_figures]
-    for column in with_figures:
-        if any(" " in cell and not is_number(cell) for cell in column.cells):
-            return False
-    if len(with_figures) == 1:  # pandas gives a lone column no heading
-        return all(column.heading and column.cells for column in columns[1:-1])
-    return bool(with_figures) and all(column.heading for column in with_figures)
-
-
-def _join_words(strips: list[_Strip]) -> list[_Strip]:
-    """A whole column has a heading and cells. A strip that lacks either is a word of its neighbour."""
-    names = list(takewhile(lambda strip: not (strip.heading and strip.holds_figures), strips[:-1]))
-    headed = [strip for strip in names if strip.heading and strip.cells]
-    is_set_left = bool(headed) and (not names[-1].heading or any(strip.heading_is_set_left for strip in headed))
-    columns = strips[:1]
-    for at in range(1, len(strips)):
-        follows_row_numbers = at == 1 and strips[0].numbers_the_rows
-        if not follows_row_numbers and _belong_together(columns[-1], strips[at], strips[at + 1 :], is_set_left):
-            columns[-1] = replace(columns[-1], end=strips[at].end)
-        else:
-            columns.append(strips[at])
-    return columns
-
-
-def _belong_together(left: _Strip, right: _Strip, further: list[_Strip], is_set_left: bool) -> bool:
-    if right.start - left.end > 1:
-        return False
-    if not left.cells:
-        return left.heading not in map(_label, left.rows)
-    if not right.cells:
-        ends_a_heading = not further or further[0].start - right.end > 1
-        return ends_a_heading and right.heading not in map(_label, right.rows)
-    if right.heading:
-        return not left.heading and not right.holds_figures
-    return not left.heading or (is_set_left and bool(further))
-
-
-def _cut(line: str, columns: list[_Strip]) -> list[str]:
-    """A line that doesn't keep to the columns, such as a title, stays one cell."""
-    cells = [line[column.start : column.end].strip() for column in columns]
-    if " ".join(cells).split() != line.split() or _is_prose(line):
-        return [line]
-    if columns[0].numbers_the_rows and not columns[1].holds_figures:
-        return cells[1:]
-    return cells

@@ -54,13 +54,13 @@ _PEOPLE = _set("respondent participant response student pupil person case user")
 _WEIGHTS = _set("weight weights wt wgt pweight gewicht poids peso")
 
 _TESTS = _set("p t z q df pvalue pval sig statistic conf")
-_NO_OPINION = re.compile(
+_NO_OPINION = re.compile(  # "% refused", but not "People who refused the vaccine"
     r"don['’]?t know|do not know|no (opinion|answer)|not sure|unsure|prefer not|\bdk/|wei(ß|ss) nicht|keine angabe"
     r"|never heard|n['’]t heard|not applicable"
     r"|(^[\W\d]*|[/,] ?| or )refus(ed|al)",
     re.IGNORECASE,
 )
-_WORDED_NOTE = re.compile(
+WORDED_NOTE = re.compile(
     r"(sources?|notes?|base|question|table|figure|exported|generated|quelle|fuente)\b\s*[:.\d]|n ?=|"
     r'(name|dtype): |\[\d+ rows|\{"',  # what pandas and Qualtrics add
     re.IGNORECASE,
@@ -68,7 +68,7 @@ _WORDED_NOTE = re.compile(
 ASKS = re.compile(
     r"[?\[]|^Q:|(\b|_)(you|your|rate|rating|feel\w*|opinion|warmth|therm\w*|ft|towards?|like)(\b|_)", re.IGNORECASE
 )
-SAMPLE_SIZE = re.compile(r"[,;]? ?[(\[]?\b(?:unweighted |base:? )?n ?[=:] ?\d[\d,.' ]*[)\]]?$", re.IGNORECASE)
+_SAMPLE_SIZE = re.compile(r"[,;]? ?[(\[]?\b(?:unweighted |base:? )?n ?[=:] ?\d[\d,.' ]*[)\]]?$", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(?:[*†‡§¹²³⁴⁵⁶⁷⁸⁹⁰ᵃᵇᶜᵈ]+|\[\^?(?:\d\d?|[a-z])\]|\(%\)|<sup>\w+</sup>)$")
 _EMPHASIS = re.compile(r"(\*\*|__|[*_`])(.+?)\1(?!\w)")
 _QUESTION_NUMBER = re.compile(r"^Q\d+\w*?[-.:) ]+(?=\S)")
@@ -90,8 +90,6 @@ _MOST_LISTED = 10
 
 def means(text: str, role: ColumnRole) -> bool:
     """A heading means a role if it has only that role's words, as "Rater group" and "value (%)" have."""
-    if role == "to" and _words(text) == ["a"]:  # Spanish, French and Italian; but "Group A" is not
-        return True
     words = [word for word in _words(text) if word not in _FILLER and not word.isdigit()]
     if role == "from" and words == ["rated", "by"]:
         return True
@@ -120,27 +118,18 @@ def is_statistic(text: str) -> bool:
         return False
     if words & _STATISTICS and words <= _STATISTICS | _BESIDE_A_STATISTIC:
         return True
-    return is_no_opinion(text) or text.startswith(("±", "+/-"))
-
-
-def is_no_opinion(text: str) -> bool:
-    """So is "% refused", but not "People who refused the vaccine"."""
-    return bool(_NO_OPINION.search(text))
+    return bool(_NO_OPINION.search(text)) or text.startswith(("±", "+/-"))
 
 
 def is_total(text: str) -> bool:
     return is_statistic(text) and not _TOTALS.isdisjoint(_words(text))
 
 
-def is_sample_size(text: str) -> bool:
-    return is_statistic(text) and not _SAMPLE_SIZES.isdisjoint(_words(text))
-
-
 def qualifies_a_figure(text: str) -> bool:
-    """A count, an error, a test or the share with no opinion stands beside a poll's figure."""
-    beside = _SAMPLE_SIZES | _ERRORS | {"lower", "upper"}
+    """A count, an error, a test, a date or the share with no opinion stands beside a poll's figure."""
     is_test = bool(_TESTS.intersection(_words(text)[:1])) and not re.match(r"[a-zA-Z]\d", text)  # not Q1 or T2
-    return is_test or not beside.isdisjoint(_words(text)) or is_no_opinion(text) or "refus" in text.lower()
+    is_beside = not (_SAMPLE_SIZES | _ERRORS | {"lower", "upper"}).isdisjoint(_words(text))
+    return is_test or is_beside or is_bookkeeping(text) or bool(_NO_OPINION.search(text)) or "refus" in fold(text)
 
 
 def is_bookkeeping(text: str) -> bool:
@@ -162,12 +151,8 @@ def is_weight(text: str) -> bool:
     return len(words) <= 3 and not _WEIGHTS.isdisjoint(words[:1] + words[-1:]) and "your" not in words
 
 
-def is_worded_note(text: str) -> bool:
-    return bool(_WORDED_NOTE.match(text))
-
-
 def is_note(text: str) -> bool:
-    return text.startswith(("*", "†", "#", "//", "> ")) or is_worded_note(text)
+    return text.startswith(("*", "†", "#", "//", "> ")) or bool(WORDED_NOTE.match(text))
 
 
 @lru_cache(maxsize=4096)  # each heading is put to dozens of tests
@@ -185,7 +170,7 @@ def tidy(text: str) -> str:
     name = _CODE_OF_A_LABEL.sub("", text)
     if emphasis := _EMPHASIS.match(name):
         name = emphasis[2] + name[emphasis.end() :]
-    for ending in (_FOOTNOTE, SAMPLE_SIZE, _FOOTNOTE):
+    for ending in (_FOOTNOTE, _SAMPLE_SIZE, _FOOTNOTE):
         name = ending.sub("", name).strip()
     return name or text
 
@@ -227,7 +212,7 @@ def name_in(frame: Frame, heading: str) -> str:
 
 def likeliest_numbers(answers: Iterable[str]) -> dict[str, float | None]:
     """A label's own number beats its code. Words with neither count from the coldest, if we know them."""
-    rated = [answer for answer in answers if not is_no_opinion(answer)]
+    rated = [answer for answer in answers if not _NO_OPINION.search(answer)]
     numbers = {answer: _stated_number(answer.partition(" = ")[2], answer) for answer in rated}
     warmths = {one: warmth for one in rated if numbers[one] is None and (warmth := _warmth_of(one)) is not None}
     steps = sorted({sign * warmth for warmth in warmths.values() for sign in (-1, 1)})
@@ -238,7 +223,7 @@ def agree_with_scale(answers: Iterable[str], low: float, high: float) -> bool:
     """Each answer in words must be no opinion, lie outside the scale, or have a number that rises with its warmth."""
     inside = []
     for answer in answers:
-        if is_no_opinion(answer) or re.fullmatch(r"\S+ = [-+]?\d+", answer):
+        if _NO_OPINION.search(answer) or re.fullmatch(r"\S+ = [-+]?\d+", answer):
             continue
         number = _stated_number(answer)
         if number is None or number != _stated_number(answer.partition(" = ")[2], answer):

@@ -2,6 +2,7 @@ import io
 import itertools
 import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -16,6 +17,7 @@ from core.polls.from_file import PollFile
 from tests.polls import support
 from tests.support import RACE
 
+FILES = Path(__file__).parent / "poll_files"
 EXPECTED = {("AS", "BL"): 61.5, ("AS", "WH"): -3.0, ("BL", "AS"): 70.0, ("BL", "WH"): 8.25}
 LONG = "from,to,value\nAS,BL,61.5\nAS,WH,-3\nBL,AS,70\nBL,WH,8.25\n"
 MATRIX = ",Asian,Black,White\nAsian,,61.5,-3\nBlack,70,,8.25\n"
@@ -63,8 +65,6 @@ SAVED_AS = {
     "rated by": "Group,Rated by,Score\nBL,AS,61.5\nWH,AS,-3\nAS,BL,70\nWH,BL,8.25",
     "Spanish": LONG.replace("from,to,value", "de,a,valor"),
     "arrows in the corner": MATRIX.replace(",", "to → / from ↓,", 1),
-    "R's write.table": '"from" "to" "value"\n"1" "AS" "BL" 61.5\n"2" "AS" "WH" -3\n"3" "BL" "AS" 70\n'
-    '"4" "BL" "WH" 8.25',
     "R's dotted headings": ",Asian.people,Black.people,White.people\nAsian people,NA,61.5,-3\nBlack people,70,NA,8.25",
     "an R matrix": """
              Asian people Black people White people
@@ -148,6 +148,7 @@ REFUSED = {
     "split decimal comma": (f"{LONG}WH,AS,61,5", ["Row 6", "decimal comma"]),
     "two value columns": ("from,to,2019,2020\nAS,BL,1,2\nBL,AS,3,4", ["--value 2019 or --value 2020"]),
     "two scales": ("from,to,value\nAS,BL,61%\nBL,AS,0.7", ["Row 2", "row 3"]),
+    "row numbers with no heading": ('"from" "to" "value"\n"1" "AS" "BL" 61.5', ["Row 2", "each column a heading"]),
     "missing name": (f"{LONG}WH,,4", ["Row 6", "lacks a group"]),
     "a row that starts like a footnote": (f"{LONG}*White,AS,12", ["Row 6", 'Did you mean "White"']),
     "the same, in a matrix": (f"{MATRIX}*White,1,2,", ["Row 4", "no group"]),
@@ -198,6 +199,41 @@ def test_a_workbooks_percentages_are_read_as_it_shows_them():
     book.save(content)
     reading = read(content.getvalue())
     assert (reading.values, reading.percent) == ({("AS", "BL"): 61.5}, True)
+
+
+def ods(kind, number):
+    """A poll of one figure, in a cell of this kind."""
+    names = ["from", "to", "value"], ["AS", "BL"]
+    header, row = (
+        "".join(f'<table:table-cell office:value-type="string" office:string-value="{name}"/>' for name in one)
+        for one in names
+    )
+    row += f'<table:table-cell office:value-type="{kind}" office:value="{number}"/>'
+    rows = "".join(f"<table:table-row>{cells}</table:table-row>" for cells in (header, row))
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:spreadsheet><table:table table:name="Poll">{rows}</table:table></office:spreadsheet>',
+        )
+    return content.getvalue()
+
+
+def test_a_percentage_in_xls_or_ods_is_never_read_as_a_fraction():
+    for content in (ods("percentage", 0.61), (FILES / "percent.xls").read_bytes()):
+        with pytest.raises(IntergroupError, match=r"Row 2: 0.61 may be a cell that is shown as 61%.*\.xlsx"):
+            read(content)
+    assert read(ods("float", 0.61)).values == {("AS", "BL"): 0.61}
+    assert read((FILES / "percent.xls").read_bytes(), sheet="Means").values == {("AS", "BL"): 61.5}
+
+
+def test_a_footnote_is_not_joined_to_the_row_above_it():
+    rows = [["from", "People who own cats", "People who own dogs"], ["People who own cats", "-", "1"]]
+    rows += [["People who own dogs", "2", "-"], ["Total", "3", "4"]]
+    text = "".join("".join(cell.rjust(22) for cell in row) + "\n" for row in rows)
+    assert list(read(f"{text}* Small sample", None).values.values()) == [1, 2]
 
 
 @pytest.mark.parametrize("study", [RACE, None])

@@ -290,7 +290,11 @@ def test_a_name_inside_a_longer_name_is_another_group():
 
 @pytest.mark.parametrize(
     ("row", "words"),
-    [("3,dogs,#REF!,2,5", "Row 4 has no weight"), ("3,dogs,1,5,2,5", "Row 4 has more figures than")],
+    [
+        ("3,dogs,#REF!,2,5", "Row 4 has no weight"),
+        ("3,dogs,-9,2,5", "Row 4 has no weight"),
+        ("3,dogs,1,5,2,5", "Row 4 has more figures than"),
+    ],
 )
 def test_a_spoilt_row_is_named(row, words):
     with pytest.raises(IntergroupError, match=words):
