@@ -10,6 +10,7 @@ import re
 import sys
 import zipfile
 from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import zip_longest
 from typing import Any
 
@@ -70,18 +71,18 @@ def _labelled(content: bytes, kind: str, chosen: str, most_cells: int) -> list[d
     too_many = most_cells // read(metadataonly=True, encoding="latin1")[1].number_columns + 1
     data, about = read(encoding="latin1", user_missing=True, row_limit=too_many, disable_datetime_conversion=True)
     questions = [question or "" for question in about.column_labels]
-    texts = {cell for cells in data.values() for cell in cells if isinstance(cell, str)}
-    texts.update(questions, *(labels.values() for labels in about.variable_value_labels.values()))
-    detected = chardet.detect(" ".join(sorted(texts)).encode("latin1"), encoding_era=chardet.EncodingEra.MODERN_WEB)
-    encoding = codecs.lookup(chosen or declared or detected["encoding"] or "cp1252").name.replace("ascii", "utf-8")
+    if not (encoding := chosen or declared):
+        texts = {cell for cells in data.values() for cell in cells if isinstance(cell, str)}
+        texts.update(questions, *(labels.values() for labels in about.variable_value_labels.values()))
+        sample = " ".join(sorted(texts)).encode("latin1")
+        encoding = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"] or "cp1252"
+    encoding = codecs.lookup(encoding).name.replace("ascii", "utf-8")
 
     def decoded(cell: Any) -> Any:
         return cell.encode("latin1").decode(encoding, errors="replace") if isinstance(cell, str) else cell
 
-    columns = []
-    for name in list(data):
-        cells = {value: decoded(_coded(about, name, value)) for value in set(data[name])}
-        columns.append([decoded(name), *map(cells.get, data.pop(name))])
+    cell_of = lru_cache(4096)(lambda name, value: decoded(_coded(about, name, value)))  # most answers are repeats
+    columns = [[decoded(name), *map(partial(cell_of, name), data.pop(name))] for name in list(data)]
     sheet = {"columns": columns, "questions": list(map(decoded, questions)), "encoding": encoding}
     return [sheet | {"is_encoding_sure": bool(declared) or encoding == "utf-8"}]
 

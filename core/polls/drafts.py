@@ -12,9 +12,8 @@ from ..pairs import Pair
 from ..study.drafts import study_of_pairs
 from ..study.study import Poll, Study
 from .choices import Choices, Reading
-from .from_file import Proposal
 
-_REMEMBERED = Settings("codebook", Choices)  # by the headings of the survey that they were saved for
+REMEMBERED = Settings("codebook", Choices)  # by the headings of the survey that they were saved for
 _CODE = re.compile(r"[A-Z]{1,5}\d*|[A-Za-z]{0,3}\d+\w?|\w+_\w+")
 
 
@@ -81,15 +80,6 @@ def draft_of(study: Study | None, poll: Poll | None) -> PollDraft:
     if poll and poll.scale:
         draft = replace(draft, read_as={"type": Choices(scale=poll.scale)})
     return replace(draft, title=poll.title, unit=poll.unit, source=poll.source) if poll else draft
-
-
-def remember_choices(proposal: Proposal) -> None:
-    if proposal.codebook:
-        _REMEMBERED.put(proposal.headings, proposal.findings.confirmed)
-
-
-def remembered_choices(proposal: Proposal) -> Choices | None:
-    return _REMEMBERED.get(proposal.headings) if proposal.codebook else None
 
 
 def usual_unit(reading: Reading) -> str:

@@ -41,7 +41,7 @@ class Proposal:
     codebook: Codebook | None = None
     reading: Reading | None = None
     fault: str = ""
-    headings: str = ""  # their fingerprint
+    headings: str = ""  # a survey's, as a fingerprint
 
 
 @dataclass(eq=False)

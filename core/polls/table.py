@@ -158,9 +158,10 @@ class Table:
         """A cell too many or too few would put each later figure under another heading."""
         needed = 1 + max([last_figure, *(column.at for column in self.figure_columns if column.heading)])
         for line in lines:
-            if last_figure < self.width < len(line.cells) and last_figure + 1 in line.figures:
+            is_longer = last_figure < self.width < len(line.cells)  # as when R numbers the rows, under no heading
+            if is_longer and (last_figure + 1 in line.figures or (self.is_survey and 0 in line.figures)):
                 fix = "Give each column a heading, and write a decimal comma as a point."
-                raise IntergroupError(f"Row {line.number} has more figures than the table has columns. {fix}")
+                raise IntergroupError(f"Row {line.number} has more cells than the table has columns. {fix}")
             if not self.sheet.shows_gaps and line.figures and len(line.cells) < needed:
                 fix = "Only spaces part its cells, so put a dash in each empty one."
                 raise IntergroupError(f"Row {line.number} is at least one figure short. {fix}")

@@ -293,7 +293,8 @@ def test_a_name_inside_a_longer_name_is_another_group():
     [
         ("3,dogs,#REF!,2,5", "Row 4 has no weight"),
         ("3,dogs,-9,2,5", "Row 4 has no weight"),
-        ("3,dogs,1,5,2,5", "Row 4 has more figures than"),
+        ("3,dogs,1,5,2,5", "Row 4 has more cells than"),
+        ("3,dogs,1,5,2,fun", "Row 4 has more cells than"),
     ],
 )
 def test_a_spoilt_row_is_named(row, words):

@@ -141,7 +141,7 @@ def _upload(editor: Editor[PollDraft]) -> None:
 
 def _read(file: PollFile, choices: Choices | None) -> Proposal:
     proposal = _propose(file, choices or Choices())
-    if not choices and (remembered := drafts.remembered_choices(proposal)):
+    if not choices and proposal.codebook and (remembered := drafts.REMEMBERED.get(proposal.headings)):
         again = _propose(file, remembered)
         if again.findings.choices.made_for == remembered.made_for:
             text.small("You saved a file with the same columns and answers before, so this one is read in that way.")
@@ -174,7 +174,8 @@ def _preview(
         if codes := ", ".join(group.phrase for group in shown.groups if drafts.looks_like_a_code(group.phrase)):
             text.warning(f"A model may not know these codes: {codes}. Say what the questions should call each.")
     if saved := _save_buttons(editor, controls, poll, shown, before):
-        drafts.remember_choices(controls.proposal)
+        if controls.proposal.codebook:
+            drafts.REMEMBERED.put(controls.proposal.headings, controls.proposal.findings.confirmed)
         editor.close(dict.fromkeys(_ANOTHER_POLL))
         st.switch_page(shell.STUDY, query_params=saved)
 
