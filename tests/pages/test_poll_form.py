@@ -166,7 +166,7 @@ def test_swapping_a_pasted_table_leaves_typed_figures_alone(visit):
 def test_a_tables_scale_is_saved_only_if_stated_and_outlives_an_edit(visit):
     pasting(visit, "from,to,value\nAS,BL,7", **{"for": "race"}).set("text_input", "Name", "Plain").press("Save")
     tab = pasting(visit, "from,to,value\nAS,BL,7", **{"for": "race"}).set("number_input", "Lowest", 0)
-    assert "only one end" in tab.text
+    assert "needs two ends" in tab.text
     assert "Row 2: 7 is outside the scale of 0 to 5" in tab.set("number_input", "Highest", 5).text
     tab.set("number_input", "Highest", 10).press("Save")
     poll = library.find_study("race").polls[-1]
