@@ -150,7 +150,9 @@ def _worded(wording: str, study: Study) -> str:
     """Whatever is not known of the poll is left out, and so is the pollster's name."""
     poll, ends = study.poll(), ends_of(study)
     year = re.search(r"\b(19[3-9]|20[0-9])\d$", poll.title) if poll else None
-    unit = re.sub(r",? *[-−]?[\d.]+ to \+?[\d.]+$", "", poll.unit) if poll else _UNIT_WITHOUT_A_POLL
+    unit = poll.unit if poll else _UNIT_WITHOUT_A_POLL
+    if ends:  # they are given once, after the unit
+        unit = re.sub(r",? *[-−]?[\d.]+ to \+?[\d.]+$", "", unit)
     unit = re.sub("[{}]", "", unit)  # they would pass for a group's place
     text = wording.format(
         poll=joined("An opinion poll", study.place, f"in {year[0]}" if year else ""),

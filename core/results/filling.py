@@ -97,6 +97,8 @@ class Filling:
             found.append(f"The poll has too few groups to forecast {count(unranged, 'pair')}.")
         if self.reference and (unanswered := len(self.by_poll_alone) - len(self.with_model)):
             found.append(f"The poll alone fills in {count(unanswered, 'pair')}, for which the model has no answer.")
+        if len({self._forecaster.position(pair) for pair in self.missing}) > 1:
+            found.append("Pairs with a group that is new to the poll have ranges of their own.")
         if self.reference and self.reference.seems_recalled:
             found.append("The model has probably read this poll, so the ranges are too narrow.")
         elif self.reference and self.reference.poll_that_chose_wording:

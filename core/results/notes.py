@@ -15,15 +15,14 @@ OUTCOME_TITLES = {"truncated": "cut short", "empty": "unusable"}
 
 
 def outcome_counts(result: Result) -> str:
-    unusual = [
-        f"{number:,} {OUTCOME_TITLES.get(outcome, outcome)}"
-        for outcome, number in result.outcomes.items()
-        if number and outcome != "answered"
-    ]
     if not result.rows:
         return ""
-    answers = count(len(result.rows), "answer")
-    return f"It has {answers} ({', '.join(unusual)})." if unusual else f"It has {answers}."
+    failed, unusual = result.outcomes["failed"], []
+    for outcome, number in result.outcomes.items():
+        if number and outcome not in ("answered", "failed"):
+            unusual.append(f"{number:,} {OUTCOME_TITLES.get(outcome, outcome)}")
+    answers = joined(count(len(result.rows) - failed, "answer"), f"({', '.join(unusual)})" if unusual else "")
+    return f"It has {answers}, and {count(failed, 'question')} failed." if failed else f"It has {answers}."
 
 
 def departures(result: Result) -> list[str]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 from ..disk.formats import fingerprint
@@ -129,12 +129,20 @@ class Result:
 
     @cached_property
     def accuracy(self) -> Accuracy | None:
-        """None without a poll, or with too few groups to tell."""
-        if not self.poll:
+        """None where that can't be told, as without a poll or with too few groups."""
+        if not self.poll or self.is_off_scale:
             return None
         if self.measure.gives_figures:
             return accuracy_as_given(self.scores, self.poll.values)
         return accuracy_by_line(self.scores, self.poll.values, self.poll.scale)
+
+    @cached_property
+    def is_off_scale(self) -> bool:
+        """A model that is told no scale picks its own, and its numbers are then no distance from the poll's."""
+        if not (self.measure.gives_figures and self.poll and self.scores) or self.poll.scale:
+            return False
+        lowest, highest = self.poll.ends
+        return not lowest <= median(self.scores.values()) <= highest
 
     @cached_property
     def seems_recalled(self) -> bool | None:

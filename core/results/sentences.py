@@ -9,6 +9,8 @@ from .result import Result
 NOT_ENOUGH = "too few answers to tell"
 R_EXPLAINED = "0 is no link, 1 is perfect"
 BLIND_GUESS = "A blind guess knows only the poll's average."
+GIVE_THE_SCALE = "Give its lowest and highest possible figure in Setup, under Your polls."
+OFF_SCALE = f"The poll names no scale, and these numbers seem to be on another. {GIVE_THE_SCALE} Then ask again."
 LITTLE = 0.2  # an r below this is called little or no link
 TRY_AN_UNREAD_POLL = "Try it on one that it can't have read: your own, or your class's."
 
@@ -124,10 +126,13 @@ def finding(result: Result) -> str:
     """How far off it is, with the one caveat that most changes that."""
     if not result.poll or not result.scores.keys() & result.polled.keys():
         return ""
-    return joined(how_far_off(result.accuracy, result.poll), main_caveat(result))
+    off = "" if result.is_off_scale else how_far_off(result.accuracy, result.poll)
+    return joined(off, main_caveat(result))
 
 
 def main_caveat(result: Result) -> str:
+    if result.is_off_scale:
+        return OFF_SCALE
     if result.seems_recalled:
         return f"Many of its figures are all but exact, as if remembered or looked up. {TRY_AN_UNREAD_POLL}"
     return result.caveat or verdict_on(result.accuracy) or wording_note(result)

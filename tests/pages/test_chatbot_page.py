@@ -105,3 +105,13 @@ def test_a_reply_is_shown_under_the_line_that_was_sent(visit):
     paste(tab, made_up_reply(tab))
     shown = visit("study", model=pastes()[0].id).text
     assert ("Democrats → Muslims" in shown, "Reply with the number only" in shown) == (True, False)
+
+
+def test_numbers_on_a_scale_of_their_own_are_given_no_miss_where_the_poll_names_none(visit):
+    poll = replace(NATIONALITY.polls[0], id="ours", unit="rating", scale=None)
+    study = library.save(replace(NATIONALITY, title="Ours", polls=(poll,)))
+    tab = visit("chatbot", study=study.id)
+    assert "This poll names no scale" in tab.text
+    lines = tab.app.code[0].value.splitlines()[2:]
+    paste(tab, "\n".join(f"{line} = {at % 9}" for at, line in enumerate(lines)) + "\nDone.")
+    assert ("seem to be on another" in tab.text, "points" in tab.text) == (True, False)

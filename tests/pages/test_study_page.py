@@ -282,6 +282,13 @@ def test_a_poll_is_filled_in_from_itself_first_and_then_only_the_missing_pairs_a
     assert "Ask the model 42 questions" in visit("study", **query, add="Germans").buttons
 
 
+def test_a_run_that_began_in_filling_in_is_among_your_runs(visit, server, saved):
+    server.reply = knows_the_poll
+    tab = visit("study", model=saved.id, measure="direct", tab="fill", add="Germans")
+    assert "one word: 126 of 126 answered" in settled(tab.press("Ask the model 168")).text
+    assert tab.text.count(" answered") == 1
+
+
 def test_a_poll_too_small_to_fill_in_says_how_many_pairs_it_takes(visit):
     poll = replace(RACE.polls[0], cells=RACE.polls[0].cells[:4], respondents=())
     study = library.save(replace(RACE, title="Small", polls=(poll,)))

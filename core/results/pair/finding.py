@@ -14,7 +14,16 @@ from ...study.typed import Likeness
 from ...words import count, joined, rtl_safe, with_full_stop
 from ..notes import warnings_about_run
 from ..result import Result, Row
-from ..sentences import TRY_AN_UNREAD_POLL, briefly, figure, how_they_feel, in_units, points, too_warm_or_cold
+from ..sentences import (
+    OFF_SCALE,
+    TRY_AN_UNREAD_POLL,
+    briefly,
+    figure,
+    how_they_feel,
+    in_units,
+    points,
+    too_warm_or_cold,
+)
 
 
 @dataclass(frozen=True)
@@ -225,6 +234,8 @@ class Finding:
         answered = sum(bool(row.answer) for row in self.rows)
         if run and 0 < answered < (asked := len(run.plan.templates) * run.plan.repeats):
             found.append(f"It answered only {answered} of {asked} questions.")
+        if self.reference and self.reference.is_off_scale:
+            found.append(OFF_SCALE)
         if self._is_on_another_scale:
             found.append(
                 "The server gave its odds for some pairs and only a word for others, so they can't be compared."

@@ -52,7 +52,7 @@ class RunControls:
     visitor: Visitor
     runners: Sequence[Runner]
     name: str = "ask"  # tells two on one page apart
-    listed: bool = True  # on Compare
+    listed: bool = True  # whether the first plan is kept among the user's runs
     streamed: bool = False
     on_start: Callable[[], None] | None = None
     before_start: Callable[[], None] | None = None  # if it refuses, nothing is asked
@@ -97,7 +97,7 @@ class RunControls:
         started = []
         for runner in self.runners:
             if runner.to_ask or runner.unsaved:
-                started.append(self.visitor.start(runner, self.listed, self.streamed))
+                started.append(self.visitor.start(runner, self.listed and runner is self.runners[0], self.streamed))
                 jobs.join(started)  # at once, since the next may be refused
         if self.on_start:
             self.on_start()
@@ -105,12 +105,14 @@ class RunControls:
 
     def status(self) -> None:
         """For each plan that is not running: anything that went wrong, and what is left to ask."""
-        for number, runner in enumerate(self.runners):
-            if runner.source.can_ask and not runner.active:
-                place = f"{self.name}_{number}"
-                self._problems(runner, place)
-                self._what_is_left(runner)
-                self._offer_to_ask_again(runner, place)
+        idle = [runner for runner in self.runners if runner.source.can_ask and not runner.active]
+        for problem in self.visitor.explain(problem for runner in idle for problem in runner.problems()):
+            text.problem(problem)
+        for number, runner in enumerate(idle):
+            place = f"{self.name}_{number}"
+            self._warnings(runner, place)
+            self._what_is_left(runner)
+            self._offer_to_ask_again(runner, place)
 
     def offer_one_word(self) -> None:
         """Where this way of asking is slow, or has failed with this model."""
@@ -139,7 +141,9 @@ class RunControls:
             text.heading(f"Cost of {model_title(model)}")
             _limit_fields(model, f"{self.name}_{number}")
             if runner.run.answers:
-                text.small(describe_usage(usage_in([runner.run]), limit_for(model).prices))
+                text.small(
+                    "For the answers on this page:", describe_usage(usage_in([runner.run]), limit_for(model).prices)
+                )
 
     def _confirm_if_large(self, paid: Sequence[Run]) -> None:
         if self.visitor.is_host and sum(run.missing for run in paid) > _LARGE_RUN:
@@ -152,13 +156,11 @@ class RunControls:
         theirs = [job for runner in self.runners for job in jobs.of_plan(runner.plan)]
         return [job for job in theirs if job.running and self.visitor.may_stop(job)]
 
-    def _problems(self, runner: Runner, place: str) -> None:
+    def _warnings(self, runner: Runner, place: str) -> None:
         if self.visitor.is_host:
             live.download_progress(runner.plan.model.spec, place)
         elif runner.download_size:
             text.warning("Your host has yet to download this model. Choose a recording meanwhile.")
-        for problem in self.visitor.explain(runner.problems()):
-            text.problem(problem)
         if runner.unsaved:
             text.warning('Some answers could not be stored. Download the run file under "Download" to keep them.')
 
@@ -166,7 +168,11 @@ class RunControls:
         run, job = runner.run, runner.job
         if not run.missing:
             return
-        sentences = [f"{model_title(run.plan.model)}:"] if len(self.runners) > 1 else []
+        sentences = (
+            [f"{model_title(run.plan.model)}, on {count(len(run.plan.pairs), 'pair')}:"]
+            if len(self.runners) > 1
+            else []
+        )
         if job and job.stopped and not job.problem:
             sentences.append("It was stopped, and can go on where it left off.")
         sentences += [questions_ahead(run), describe_time(run)]
@@ -240,7 +246,7 @@ def _limit_fields(model: Model, place: str) -> None:
             wiring = wired(f"cost_{name}_{place}", getattr(limit, name), partial(_change_limit, model, name), model.id)
             st.session_state[wiring["key"]] = getattr(limit, name)  # as its default, it could not be emptied
             st.number_input(label, 0 if name == "tokens" else 0.0, value=None, **wiring)
-    text.small("A limit holds for all this model's runs in the app, until you change it.")
+    text.small("A limit counts from when it is set, over all this model's runs in the app.")
     if limit.used.total:
         st.button("Count from zero again", f"cost_reset_{place}", on_click=_change_limit, args=(model, "used", Usage()))
 

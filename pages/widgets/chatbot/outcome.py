@@ -63,9 +63,9 @@ def _on_the_same_poll(result: Result, listing: Listing) -> list[Result]:
 def _next_steps(result: Result, chosen: Selection) -> None:
     asked = chosen.asked
     with st.container(horizontal=True, vertical_alignment="center"):
-        link.button("Test another chatbot", {"paste": None}, type="primary")
+        link.button("Test another chatbot", {"paste": None, "chatbot": None}, type="primary")
         if asked.part < asked.parts:
-            link.button("Paste the next part", {"paste": None, "part": str(asked.part + 1)})
+            link.button("Paste the next part", {"paste": None, "part": str(asked.part + 1), "chatbot": result.model})
         if chosen.is_filling and chosen.visitor.is_host and st.button("Fill in the poll with it"):
             address = {"result": result.id, "measure": CHATBOT_MEASURE.name, "tab": "fill"}
             st.switch_page(shell.STUDY, query_params={**address, "add": chosen.added_groups})

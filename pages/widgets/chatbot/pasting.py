@@ -7,6 +7,7 @@ import streamlit as st
 from core.classroom.visitor import Visitor
 from core.measures.chat_list import ChatList
 from core.results import published
+from core.results.sentences import GIVE_THE_SCALE
 from core.store import pastes
 from core.store.recordings import Recording
 from core.store.run import Run
@@ -27,6 +28,7 @@ class Selection:
     asked: ChatList
     is_filling: bool
     added_groups: list[str]
+    chatbot: str  # whose next part this is
     pasted: Run | None
     is_gone: bool  # the link names a paste that is not here
     kept: list[Recording]  # the newest first
@@ -45,11 +47,12 @@ def from_link(visitor: Visitor) -> Selection:
     parts = ChatList.of(study, with_missing=is_filling).parts
     asked = ChatList.of(study, link.whole_number("part", 1, parts), is_filling)
 
+    chatbot = link.get("chatbot") if visitor.is_host else link.one_of("chatbot", pastes.CHATBOTS, "")
     kept, name = pastes.pastes()[::-1], link.get("paste")
     pasted = next((paste.current_runs[0] for paste in kept if paste.name == name), None)
     if name == _GUESTS_PASTE:
         pasted = st.session_state.get(_GUESTS_PASTE)
-    return Selection(visitor, polls, asked, is_filling, added, pasted, bool(name and not pasted), kept)
+    return Selection(visitor, polls, asked, is_filling, added, chatbot, pasted, bool(name and not pasted), kept)
 
 
 def show(chosen: Selection) -> None:
@@ -91,6 +94,8 @@ def _copy(chosen: Selection) -> None:
         link.select("Poll", "poll", titles, f"{asked.study.id}/{asked.study.polls[0].id}", change)
         if asked.parts > 1:
             link.number(f"Part, of {asked.parts}", "part", asked.part, asked.parts, width=130)
+    if not asked.study.polls[0].scale:
+        text.warning(f"This poll names no scale, so the chatbot may use another. {GIVE_THE_SCALE}")
     script.text_to_copy(asked.message, "Copy the message", height=200)
     if chosen.is_filling:
         text.small("This list also holds the pairs that the poll lacks. Paste every part to fill them all in.")
@@ -103,9 +108,9 @@ def _paste(chosen: Selection) -> None:
     is_host = chosen.visitor.is_host
     with st.form("paste", border=False):
         hint = "Pick or type its name" if is_host else "Pick its name"
-        name = st.selectbox(
-            "Which chatbot was it?", pastes.CHATBOTS, None, placeholder=hint, accept_new_options=is_host
-        )
+        names = list(dict.fromkeys(filter(None, (chosen.chatbot, *pastes.CHATBOTS))))
+        first = 0 if chosen.chatbot else None
+        name = st.selectbox("Which chatbot was it?", names, first, placeholder=hint, accept_new_options=is_host)
         reply = st.text_area(
             "Its reply", height=200, placeholder="Paste the whole reply here", label_visibility="collapsed"
         )

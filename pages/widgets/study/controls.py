@@ -65,7 +65,7 @@ def options(shown: Planned | Opened, visitor: Visitor) -> None:
 
 def links_to_compare(run: Run, own_runs: list[Run]) -> None:
     others = [other for other in own_runs if other.plan.study.id == run.plan.study.id and other.id != run.id]
-    earlier = max((other for other in others if other.answers), key=lambda other: other.last_answered, default=None)
+    earlier = max((other for other in others if other.answers), key=_finished_and_latest, default=None)
     with st.container(horizontal=True):
         if earlier and list_results(own_runs).find(run.id):
             address = {"show": "two", "cell": run.id, "against": earlier.id}
@@ -89,6 +89,10 @@ def your_runs(visitor: Visitor, own_runs: list[Run]) -> None:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.button("Open", key=f"open_run_{number}", on_click=_open, args=(run,))
                 st.text(describe_run(run), width="stretch")
+
+
+def _finished_and_latest(run: Run) -> tuple[bool, str]:
+    return not run.missing, run.last_answered
 
 
 def _open(run: Run) -> None:

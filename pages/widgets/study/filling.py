@@ -32,7 +32,7 @@ class Fill:
         if not (asking := chosen.shown.asking):
             return cls(Filling(study, result.poll), RunControls(chosen.visitor, [], "fill"))
         runs = FillRuns.of(study, asking, result.poll.id)
-        controls = RunControls(chosen.visitor, runs.needed, "fill", listed=False)
+        controls = RunControls(chosen.visitor, runs.needed, "fill")
         return cls(runs.filling(result.view, live.LIVE_WAIT_LIMIT if controls.active else live.WAIT_LIMIT), controls)
 
 

@@ -64,7 +64,7 @@ def before_it_runs(result: Result, runner: Runner) -> None:
         text.headline("This was not recorded, and this model can't be asked here.")
         text.lead("Choose other groups, or another model.")
         return
-    text.headline(f"What will {rtl_safe(result.name)} say? Press Run to ask it.")
+    text.headline(f"What will {rtl_safe(result.name)} say? Run the study to see.")
     pairs = f"It will be asked about {count(len(result.pairs), 'pair')} of groups."
     if result.poll:
         text.lead(pairs, f"Each becomes a dot, set against a real poll: {result.poll.title}.")
