@@ -41,7 +41,8 @@ def read_figures(table: Table, findings: Findings) -> Reading:
             mixture = f"Row {percents[0]} has a percentage, and row {entry.row} what may be a fraction."
             raise IntergroupError(f"{mixture} Write all figures alike.")
         if scale and not scale[0] <= number <= scale[1]:
-            raise IntergroupError(f"Row {entry.row}: {number:g} is outside the scale. Correct it, or the scale.")
+            fault = f"Row {entry.row}: {number:g} is outside the scale of {scale[0]:g} to {scale[1]:g}."
+            raise IntergroupError(f"{fault} Correct it, or the scale.")
     if repeats := len(pairs) - len(firsts):
         findings.notes.append(f"Pairs listed again with the same figure, and counted once: {repeats}.")
     values = {pair: numbers[entry.cell] for pair, entry in firsts.items()}

@@ -91,5 +91,5 @@ def _ends_within_limits(child: psutil.Popen) -> bool:
                 child.kill()
                 child.wait()
                 return False
-        time.sleep(0.02)
+        time.sleep(0.1)
     return True
