@@ -1,6 +1,7 @@
-"""From a file's bytes to its sheets."""
+"""From a file's bytes to its sheets. Text is split at a separator, or at spaces, as in a printout or a PDF."""
 
 import codecs
+import csv
 import io
 import json
 import re
@@ -8,9 +9,11 @@ import subprocess
 import sys
 import time
 import zipfile
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise, takewhile, zip_longest
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 
@@ -19,8 +22,8 @@ import psutil
 
 from .. import limits
 from ..errors import IntergroupError
-from .cells import INVISIBLE, Sheet, clean_lines
-from .text import read_text
+from .cells import INVISIBLE, Sheet, clean, clean_lines, is_blank, is_number
+from .words import is_note
 
 _SAVE_AGAIN = "Save it as CSV UTF-8 or as .xlsx, with no password, and try again."
 _ZIP = b"PK\x03\x04"
@@ -28,6 +31,17 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # .xls, and any workbook with a password
 _SPSS = (b"$FL2", b"$FL3")
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")  # older versions open with their number and byte order
 _DATA_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".sav", ".zsav", ".dta")
+
+_ROWS_TO_TRY = 200
+_HEADERS_TO_TRY = 30
+_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[^\r\n]*', re.IGNORECASE)  # Excel's
+_FIGURE_AFTER_GAP = re.compile(r"\S {2,}[-+−]?\d")
+_BOX_SIDES = str.maketrans("│┃║┆", "||||")
+_GAP = re.compile(r"\s{2,}|\t")
+_RULE = re.compile(r"(?=.*[-=─━═]{3})[-=+|:\s\u2500-\u257f]+")  # a line drawn across a table
+_COLUMN_TYPES = re.compile(r"(\s*<(chr|char|fct|fctr|ord|dbl|num|int|lgl)>)+\s*")  # under a tibble's header
+_YEAR = re.compile(r"\b(19|20)\d\d\b")
+_TWO_CELLS = re.compile(r"\s{2}|(^| )[-+−]?[\d.,]+%? [-+−]?[\d.,]+%?$")
 
 
 def read_sheets(content: bytes, encoding: str = "") -> list[Sheet]:
@@ -42,7 +56,7 @@ def read_sheets(content: bytes, encoding: str = "") -> list[Sheet]:
     if not detected["encoding"] or content.startswith(b"%PDF"):
         raise IntergroupError(f"This is not a text file or a workbook. {_SAVE_AGAIN}")
     encoding = encoding or codecs.lookup(detected["encoding"]).name.replace("ascii", "utf-8")
-    return [replace(read_text(content.decode(encoding, errors="replace").translate(INVISIBLE)), encoding=encoding)]
+    return [replace(_read_text(content.decode(encoding, errors="replace").translate(INVISIBLE)), encoding=encoding)]
 
 
 def _unzipped(content: bytes) -> bytes:
@@ -93,3 +107,143 @@ def _ends_within_limits(child: psutil.Popen) -> bool:
                 return False
         time.sleep(0.1)
     return True
+
+
+def _read_text(text: str) -> Sheet:
+    text = re.sub(r"\r\n?", "\n", text).translate(_BOX_SIDES)
+    if hint := _SEPARATOR_HINT.match(text):
+        return Sheet(clean_lines(_split(text[hint.end() :], hint[1])), separator=hint[1])
+    opening = "\n".join(text.split("\n", _ROWS_TO_TRY)[:_ROWS_TO_TRY])
+    # The first wins a tie, so the comma comes after the other signs: it may be a decimal mark.
+    counts = {sign: _rows_of_figures(_split(opening, sign)) for sign in "\t;|,"}
+    lined_up, with_gaps = _rows_of_figures(_split_by_position(opening)), _rows_of_figures(_split_at_gaps(opening))
+    if max(lined_up, with_gaps) > 2 * max(counts.values()):  # spaces only if no sign parts even half of the rows
+        split = _split_by_position if lined_up >= with_gaps else _split_at_gaps
+        return Sheet(clean_lines(split(text)), separator=" ", shows_gaps=lined_up >= with_gaps)
+    if signs := [sign for sign in counts if counts[sign]] or re.findall(r"[\t;|]|,(?=\D)", opening):
+        separator = max(signs, key=lambda sign: (counts[sign], signs.count(sign)))
+        return Sheet(clean_lines(_split(text, separator)), separator=separator)
+    return Sheet(clean_lines(_split_at_spaces(text)), separator=" ", shows_gaps=False)
+
+
+def _rows_of_figures(rows: Iterable[list[str]]) -> int:
+    count = 0
+    with suppress(IntergroupError):  # reported with its row if this way is chosen
+        for row in rows:
+            cells = row[: limits.POLL_NAMES]
+            is_split = len(cells) >= 3 and not any(map(_FIGURE_AFTER_GAP.search, cells))
+            if is_split and any(is_number(clean(cell)) for cell in cells):
+                count += 1
+    return count
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    reader = csv.reader((line[0] for line in re.finditer(r".*\n|.+", text)), delimiter=separator, skipinitialspace=True)
+    has_odd_quote = text.count('"') % 2 == 1
+    start = 1
+    try:
+        for row in reader:
+            if has_odd_quote and any("\n" in cell and separator in cell for cell in row):
+                raise csv.Error  # the cell has swallowed the rows beneath it
+            yield [] if _RULE.fullmatch("".join(row)) else row
+            start = reader.line_num + 1
+    except csv.Error:
+        raise IntergroupError(f"Row {start} has an unclosed quotation mark or an endless cell. Correct it.") from None
+
+
+def _split_by_position(text: str) -> list[list[str]]:
+    """It cuts where every row has a space, so that an empty cell keeps its place."""
+    lines, written = _with_one_header([line.expandtabs() for line in _without_borders(text)]), text.split("\n")
+    with_figures = [at for at, line in enumerate(lines) if _has_figures(line) and '" "' not in line]
+    for at, header in enumerate(lines[:_HEADERS_TO_TRY]):
+        below = [row for row in with_figures if row > at]
+        if not below or (at in with_figures and any(_label(header) in above for above in lines[:at] if above)):
+            break  # its group is named in a header that didn't line up
+        if not header or (not written[at + 1].strip() and not _GAP.search(header.strip())):
+            continue  # a title, whose words may fall above the columns by chance
+        rows, between = [lines[row] for row in below], lines[at + 1 : below[0]]
+        for columns in _possible_columns(header, rows):
+            if _is_table(columns, header, rows) and all(len(line) < columns[1].stop for line in between):
+                return [_cut(line, columns) for line in lines]
+        if at in with_figures and sum(map(is_number, header.split())) > 1:
+            break  # the table has begun
+    return []
+
+
+def _possible_columns(header: str, rows: list[str]) -> Iterator[list[slice]]:
+    """Most programs leave two spaces between columns. R leaves one, and then only the headings show where they end."""
+    ink = "".join("x" if "".join(letters).strip() else " " for letters in zip_longest(header, *rows, fillvalue=" "))
+    yield [slice(*found.span()) for found in re.finditer("x+(?: x+)*", ink)]
+    headings = list(re.finditer(r"\S+", header))
+    row_ends = {word.end() for row in rows for word in re.finditer(r"\S+", row)}
+    ends = [word.end() for word in headings if word.end() in row_ends]  # if the columns are set right
+    label_end = ink.find(" ", ink.index("x") + max(len(_label(row) or row.split()[0]) for row in rows))
+    starts = [ink.rfind(" ", 0, word.start()) + 1 for word in headings]  # or left
+    for cuts in ([min([label_end, *ends]), *ends], [*starts, len(ink)]):
+        yield [slice(*both) for both in pairwise(sorted({0, *cuts}))]
+
+
+def _is_table(columns: list[slice], header: str, rows: list[str]) -> bool:
+    lines = [_cut(line, columns) for line in (header, *rows)]
+    if any(len(cells) < 3 or any(map(_TWO_CELLS.search, cells)) for cells in lines):
+        return False
+    _, *others = zip(*lines, strict=True)
+    with_figures = [column for column in others if any(map(is_number, column[1:]))]
+    if any(" " in cell and not is_number(cell) for column in with_figures for cell in column[1:]):
+        return False
+    headed = others[:-1] if len(with_figures) == 1 else others  # pandas gives a lone column no heading
+    return bool(with_figures) and all(column[0] for column in headed)
+
+
+def _cut(line: str, columns: list[slice]) -> list[str]:
+    """A line that doesn't keep to the columns, such as a title, stays one cell."""
+    cells = [line[column].strip() for column in columns]
+    return cells if " ".join(cells).split() == line.split() and not _is_prose(line) else [line]
+
+
+def _split_at_gaps(text: str) -> list[list[str]]:
+    return [_GAP.split(line.strip()) for line in _without_borders(text)]
+
+
+def _split_at_spaces(text: str) -> list[list[str]]:
+    """As a last resort. A name of several words stays whole if it is quoted, or opens a row and heads a column."""
+    lines = _without_borders(text)
+    headers = [line for line in lines[:_HEADERS_TO_TRY] if not _has_figures(line)]
+    labels = {_label(line) for line in lines if _has_figures(line)}
+    long_names = [label for label in labels if " " in label and any(label in header for header in headers)]
+    names = [re.escape(name) + r"(?!\S)" for name in sorted(long_names, key=len, reverse=True)]
+    cell = re.compile("|".join(['"[^"]*"', *names, r"\S+(?: %(?!\S))?(?: \([\d.,]+\))?"]))
+    return [[line] if _is_prose(line) else [found.strip('"') for found in cell.findall(line)] for line in lines]
+
+
+def _without_borders(text: str) -> list[str]:
+    lines = []
+    for line in text.split("\n"):
+        is_border = _RULE.fullmatch(line) or _COLUMN_TYPES.fullmatch(line)
+        lines.append("" if is_border else line.replace("|", " ").replace("\xa0", " ").rstrip())
+    return lines
+
+
+def _with_one_header(lines: list[str]) -> list[str]:
+    """pandas prints the headings of grouped figures a line above those of the groups."""
+    for at, (upper, lower) in enumerate(pairwise(lines[:_HEADERS_TO_TRY])):
+        is_beside = len(lower.split()) > 1 and upper and not upper[: len(lower) + 1].strip()
+        if is_beside and not _has_figures(upper) and not _has_figures(lower):
+            return [*lines[:at], "", lower + upper[len(lower) :], *lines[at + 2 :]]
+    return lines
+
+
+def _is_prose(line: str) -> bool:
+    text = line.strip()
+    if _GAP.search(text) or text.startswith("**"):
+        return False
+    return is_note(text) or (bool(_YEAR.search(text)) and sum(map(is_number, text.split())) == 1)
+
+
+def _has_figures(line: str) -> bool:
+    words = line.split()
+    return len(words) > 1 and any(map(is_number, words)) and not _is_prose(line)
+
+
+def _label(row: str) -> str:
+    return " ".join(takewhile(lambda word: not is_number(word) and not is_blank(word), row.split()))

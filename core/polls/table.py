@@ -93,9 +93,7 @@ class Table:
         cells += [("",) * len(self.rows)] * (self.width - len(cells))
         titles = [self.header.text(at) for at in range(len(cells))]
         headings = [question or title for title, question in zip_longest(titles, self.sheet.questions)]
-        names = [
-            heading if " " in title or not title else title for title, heading in zip(titles, headings, strict=True)
-        ]
+        names = [title if title and " " not in title else headings[at] for at, title in enumerate(titles)]
         uses = Counter(map(fold, [*names, HEADINGS, NONE, ""]))
         for at, name in enumerate(names):
             if uses[fold(name)] > 1 or name.startswith("-"):  # it would pass for another column, or for a flag
@@ -169,12 +167,10 @@ class Table:
 
 def candidates(sheet: Sheet, study: Study | None) -> Iterator[Table]:
     """Each of the first rows may head the table."""
-    figure_rows = 0
+    in_the_table = [line for line in sheet.lines[:_ROWS_ABOVE] if line.figures][_FIGURE_ROWS_ABOVE:]
     for at, line in enumerate(sheet.lines[:_ROWS_ABOVE]):
         body = sheet.lines[at + 1 :]
-        if line.figures:
-            figure_rows += 1
-        if body and len(line.cells) >= 2 and not (line.figures and figure_rows > _FIGURE_ROWS_ABOVE):
+        if body and len(line.cells) >= 2 and line not in in_the_table:
             table = Table(sheet, line, body, study)
             if _lacks_corner(table):
                 table = replace(table, header=line.with_gap_at(0), lacked_corner=True)
