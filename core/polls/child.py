@@ -57,7 +57,7 @@ def _cell(value: Any) -> str | float:
     return "" if value is None else str(getattr(value, "value", value))  # an error has one, such as #REF!
 
 
-def _labelled(content: bytes, kind: str, chosen: str, most_cells: int) -> list[dict[str, Any]]:
+def _labelled(kind: str, chosen: str, most_cells: int, content: bytes) -> list[dict[str, Any]]:
     """Text is read as Latin-1, which keeps every byte, so that a stray one spoils only its own cell."""
     import chardet
     import pyreadstat
@@ -81,8 +81,10 @@ def _labelled(content: bytes, kind: str, chosen: str, most_cells: int) -> list[d
     def decoded(cell: Any) -> Any:
         return cell.encode("latin1").decode(encoding, errors="replace") if isinstance(cell, str) else cell
 
-    cell_of = lru_cache(4096)(lambda name, value: decoded(_coded(about, name, value)))  # most answers are repeats
-    columns = [[decoded(name), *map(partial(cell_of, name), data.pop(name))] for name in list(data)]
+    columns, coded = [], {*about.variable_value_labels, *about.missing_ranges, *about.missing_user_values}
+    for name in list(data):
+        cell_of = lru_cache(4096)(partial(_coded, about, name) if name in coded else _cell)  # most answers are repeats
+        columns.append([decoded(name), *map(decoded, map(cell_of, data.pop(name)))])
     sheet = {"columns": columns, "questions": list(map(decoded, questions)), "encoding": encoding}
     return [sheet | {"is_encoding_sure": bool(declared) or encoding == "utf-8"}]
 
@@ -102,5 +104,5 @@ def _coded(about: Any, name: str, value: Any) -> str | float:
 
 if __name__ == "__main__":
     kind, encoding, most_cells = sys.argv[1:]
-    file = sys.stdin.buffer.read()
-    print(json.dumps(_workbook(file) if kind == "workbook" else _labelled(file, kind, encoding, int(most_cells))))
+    reader = _workbook if kind == "workbook" else partial(_labelled, kind, encoding, int(most_cells))
+    print(json.dumps(reader(sys.stdin.buffer.read())))
