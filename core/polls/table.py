@@ -156,7 +156,7 @@ class Table:
         """A cell too many or too few would put each later figure under another heading."""
         needed = 1 + max([last_figure, *(column.at for column in self.figure_columns if column.heading)])
         for line in lines:
-            is_longer = last_figure < self.width < len(line.cells)  # as when R numbers the rows, under no heading
+            is_longer = last_figure < self.width < len(line.cells)
             if is_longer and (last_figure + 1 in line.figures or (self.is_survey and 0 in line.figures)):
                 fix = "Give each column a heading, and write a decimal comma as a point."
                 raise IntergroupError(f"Row {line.number} has more cells than the table has columns. {fix}")
@@ -180,13 +180,24 @@ def candidates(sheet: Sheet, study: Study | None) -> Iterator[Table]:
 
 def _lacks_corner(table: Table) -> bool:
     """Copying a table often loses its empty first cell."""
-    first = table.columns[0]
-    if not first.heading or table.header.figures or table.name_columns != [first]:
+    first, second = table.columns[:2]
+    if not first.heading or table.header.figures:
+        return False
+    if second.holds_words:
+        return _has_row_numbers(table.header, table.rows)
+    if not first.holds_words or len(table.name_columns) > 1:
         return False
     if table.is_name(first.heading) and not words.means(first.heading, "from"):
         return True
-    is_one_short = len(table.columns) == table.width + 1
+    is_one_short = len(table.columns) == len(table.header.cells) + 1
     return is_one_short and table.sheet.separator == " " and not words.asks_for_a_group(first.heading)
+
+
+def _has_row_numbers(header: Line, rows: list[Line]) -> bool:
+    """R numbers its rows, and writes no heading above the numbers."""
+    numbers = {line.text(0) for line in rows if line.text(0).isdigit()}
+    longer = [line for line in rows if len(line.cells) == len(header.cells) + 1]
+    return len(numbers) == len(rows) < 2 * len(longer)
 
 
 def as_survey(sheet: Sheet, study: Study | None, header: Line | None = None) -> Table:
@@ -199,8 +210,10 @@ def as_survey(sheet: Sheet, study: Study | None, header: Line | None = None) -> 
     is_qualtrics = bool(import_ids) and import_ids[0] is not body[0]
     body[:2] = [line for line in body[:2] if line not in import_ids]
     if is_qualtrics or (not sheet.questions and _opens_with_headings(body)):
-        wording = body.pop(0)
-        sheet = replace(sheet, questions=tuple(map(wording.text, range(len(wording.cells)))))
+        sheet = replace(sheet, questions=tuple(_joined(header, body.pop(0))))
+    elif _has_row_numbers(header, body[:_ROWS_TO_COMPARE]):
+        is_shifted = header.text(0) and (sheet.separator == " " or 1 in body[0].words)
+        header = header.with_gap_at(0) if is_shifted else header
     everyone = len(body)
     for at in range(len(header.cells)):
         if _HOW_IT_CAME.fullmatch(header.text(at)):
@@ -209,7 +222,18 @@ def as_survey(sheet: Sheet, study: Study | None, header: Line | None = None) -> 
 
 
 def _opens_with_headings(body: list[Line]) -> bool:
-    """Qualtrics writes a second row of words, none of which anyone gave as an answer."""
+    """Qualtrics and SurveyMonkey write a second row of words, none of which anyone gave as an answer."""
     if len(body) < 3 or body[0].figures or len(body[0].words) < 3:
         return False
     return not any(line.at(at) == text for line in body[1:_ROWS_TO_COMPARE] for at, text in body[0].words.items())
+
+
+def _joined(upper: Line, lower: Line) -> Iterator[str]:
+    """SurveyMonkey writes a grid's question once, above the first of its items."""
+    question = ""
+    for at in range(max(len(upper.cells), len(lower.cells))):
+        question, item = upper.text(at) or question, lower.text(at)
+        if item in ("", "Response", "Open-Ended Response"):
+            yield upper.text(at)
+        else:
+            yield f"{question} [{item}]" if " " in question and question != item else item

@@ -65,6 +65,8 @@ SAVED_AS = {
     "rated by": "Group,Rated by,Score\nBL,AS,61.5\nWH,AS,-3\nAS,BL,70\nWH,BL,8.25",
     "Spanish": LONG.replace("from,to,value", "de,a,valor"),
     "arrows in the corner": MATRIX.replace(",", "to → / from ↓,", 1),
+    "R's write.table": '"from" "to" "value"\n"1" "AS" "BL" 61.5\n"2" "AS" "WH" -3\n"3" "BL" "AS" 70\n'
+    '"4" "BL" "WH" 8.25',
     "R's dotted headings": ",Asian.people,Black.people,White.people\nAsian people,NA,61.5,-3\nBlack people,70,NA,8.25",
     "an R matrix": """
              Asian people Black people White people
@@ -148,7 +150,6 @@ REFUSED = {
     "split decimal comma": (f"{LONG}WH,AS,61,5", ["Row 6", "decimal comma"]),
     "two value columns": ("from,to,2019,2020\nAS,BL,1,2\nBL,AS,3,4", ["--value 2019 or --value 2020"]),
     "two scales": ("from,to,value\nAS,BL,61%\nBL,AS,0.7", ["Row 2", "row 3"]),
-    "row numbers with no heading": ('"from" "to" "value"\n"1" "AS" "BL" 61.5', ["Row 2", "each column a heading"]),
     "missing name": (f"{LONG}WH,,4", ["Row 6", "lacks a group"]),
     "a row that starts like a footnote": (f"{LONG}*White,AS,12", ["Row 6", 'Did you mean "White"']),
     "the same, in a matrix": (f"{MATRIX}*White,1,2,", ["Row 4", "no group"]),

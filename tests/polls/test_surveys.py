@@ -305,3 +305,9 @@ def test_a_spoilt_row_is_named(row, words):
 def test_a_misspelt_group_is_pointed_out():
     notes = read("id,group,Science,Arts\n1,Science,1,4\n2,Science,1,5\n3,Arts,2,5\n4,Sciense,2,3").notes
     assert any('"Sciense" and "Science" were read as two groups' in note for note in notes)
+
+
+def test_surveymonkeys_two_rows_of_headings_are_joined():
+    rows = "".join(f"\n{at},{['cats', 'dogs'][at % 2]},{at % 5 + 1},{5 - at % 5}" for at in range(20))
+    headings = "Respondent ID,Which group are you in?,How warm do you feel?,\n,Response,cats,dogs"
+    assert read(headings + rows).values == read(f"id,group,cats,dogs{rows}").values
