@@ -112,7 +112,7 @@ def test_the_polls_own_figures_seem_recalled(tmp_path):
 
 def test_a_reply_cut_short_still_writes_its_file_and_fails(intergroup, tmp_path):
     reply = reply_to(ChatList.of(NATIONALITY), lines=30)
-    (tmp_path / "reply.txt").write_text(reply, encoding="utf-8")
+    (tmp_path / "reply.txt").write_bytes(reply.encode())
     status, _, err = intergroup("paste --study nationality --reply reply.txt --name Testbot --out run.json")
     run = read_run((tmp_path / "run.json").read_bytes())
     assert (status, "12 of 42 pairs have no number" in err, len(run.answers), run.reply) == (1, True, 30, reply)

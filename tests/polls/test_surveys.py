@@ -40,7 +40,7 @@ def figures(text):
 
 
 def right(name):
-    return pytest.approx(figures((FILES / f"{name}.right.csv").read_text()), abs=1e-4)
+    return pytest.approx(figures((FILES / f"{name}.right.csv").read_text("utf-8")), abs=1e-4)
 
 
 @pytest.mark.parametrize("path", SURVEYS, ids=lambda path: path.stem)
