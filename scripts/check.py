@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from scripts.environment import ROOT, prepare, project
 
 _LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports"], ["mypy"])
-_TWO_AT_ONCE = ["-n", "2", "--dist", "loadgroup"]  # a later -n overrides it
+_WORKERS = ["-n", "3", "--dist", "loadgroup"]  # on two cores too, as many tests wait; a later -n overrides it
 _WHILE_TESTS_WAIT = ["nice", "-n", "19"] if shutil.which("nice") else []
 _OWN_FLAGS = ("--classifiers", "--servers")
 _SERVERS = ROOT / ".venv" / "servers"
@@ -38,6 +38,7 @@ python = prepare(groups["check"] + (groups["check-classifiers"] if "--classifier
 for_pytest = [argument for argument in sys.argv[1:] if argument not in _OWN_FLAGS]
 if "--servers" in sys.argv:
     get_servers()
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # threads that wait for each other crawl on a busy machine
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles the source again
 
 
@@ -49,7 +50,7 @@ def lint(command: list[str]) -> "subprocess.CompletedProcess[bytes]":
 
 with ThreadPoolExecutor(1) as beside_the_tests:
     reports = beside_the_tests.map(lint, _LINTERS)
-    failed = ["pytest"] if subprocess.call([python.with_name("pytest"), *_TWO_AT_ONCE, *for_pytest], cwd=ROOT) else []
+    failed = ["pytest"] if subprocess.call([python.with_name("pytest"), *_WORKERS, *for_pytest], cwd=ROOT) else []
     for (name, *_), report in zip(_LINTERS, reports, strict=True):
         sys.stdout.buffer.write(report.stdout)
         if report.returncode:
