@@ -35,6 +35,7 @@ def test_a_study_is_five_clicks_from_home_forms_live_and_survives_a_reload(serve
     press(tab, "Yes, ask them")
     tap.release(6)
     expect(tab.locator(DOTS)).to_have_count(6)
+    answered = tab.locator(DOTS).first.get_attribute("aria-label")  # any six of the eight in flight may be first
     expect(tab.locator(".answers .lit")).to_contain_text(re.compile(r"Do \w+ people have good feelings.*They "))
     expect(tab.locator(f"{DOTS}[fill='{ORANGE}']")).to_have_count(1)
 
@@ -46,10 +47,10 @@ def test_a_study_is_five_clicks_from_home_forms_live_and_survives_a_reload(serve
     tab.get_by_role("link", name="Study").click()
     for _ in range(2):  # the same dot opens again
         expect(tab.get_by_text("Answers, as they arrive")).to_be_visible()
-        tab.get_by_label("Chinese → French", exact=True).click(force=True)
+        tab.get_by_label(answered, exact=True).click(force=True)
         expect(tab.get_by_text("It has 1 of 18 answers")).to_be_visible()
         press(tab, "Back to the arriving answers")
-    tab.get_by_label("Chinese → French", exact=True).click(force=True)
+    tab.get_by_label(answered, exact=True).click(force=True)
     tap.release(60)
     expect(tab.get_by_text("It has 2 of 18 answers")).to_be_visible()
     press(tab, "Back to the arriving answers")
