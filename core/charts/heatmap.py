@@ -11,10 +11,9 @@ from ..pairs import Pair
 from ..results.filling import Filling
 from ..results.gaps import Gaps
 from ..results.result import Result
-from ..results.sentences import briefly, decimals, too_warm_or_cold
+from ..results.sentences import decimals, poll_tooltip, too_warm_or_cold
 from ..statistics.correlation import PairValues
 from ..study.study import Poll, Study
-from ..words import count
 from .chart import (
     GREY,
     INK,
@@ -108,10 +107,7 @@ def _style_of(poll: Poll) -> str:
 
 
 def _poll_details(poll: Poll) -> dict[Pair, str]:
-    details = {pair: f"The poll found {briefly(value, poll)}" for pair, value in poll.values.items()}
-    for pair, people in poll.counts.items():
-        details[pair] = f"{details.get(pair, '')}, from {count(people, 'respondent')}"
-    return details
+    return {pair: poll_tooltip(poll, pair) for pair in poll.values}
 
 
 def _heatmap(

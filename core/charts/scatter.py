@@ -9,10 +9,10 @@ import numpy as np
 from ..pairs import Pair
 from ..results.comparison import Comparison
 from ..results.result import Result
-from ..results.sentences import agreement, briefly, headline
+from ..results.sentences import agreement, headline, poll_tooltip
 from ..statistics.correlation import PairValues, Vector, matched, pearson
 from ..study.study import Study
-from ..words import arrow, count
+from ..words import arrow
 from .chart import (
     BLUE,
     GREY,
@@ -51,9 +51,7 @@ def against_poll(result: Result, title: str = "", lit: Pair | None = None) -> Ch
     # The poll's axis is fixed from the start, so that it holds still while dots arrive.
     across = [poll.values[pair] for pair in result.pairs if pair in poll.values]
     scores = {pair: score for pair, score in result.scores.items() if pair in poll.values}
-    details = {pair: f"The poll found {briefly(poll.values[pair], poll)}" for pair in scores}
-    for pair in scores.keys() & poll.counts.keys():
-        details[pair] += f", from {count(poll.counts[pair], 'respondent')}"
+    details = {pair: poll_tooltip(poll, pair) for pair in scores}
     rows, up = _dots(result.study, poll.values, scores, details, len(across), lit), list(scores.values())
     if result.measure.gives_figures:
         rows = [row | {"fit": row["x"]} for row in rows]

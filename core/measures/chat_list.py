@@ -60,6 +60,10 @@ class _Line(NamedTuple):
     may_be_cut: bool = False  # the reply ends on this number
 
 
+def list_line(study: Study, pair: Pair) -> str:
+    return study.fill("{from} → {to}", pair)
+
+
 @dataclass(frozen=True)
 class ChatList:
     """Of the study's first poll."""
@@ -101,7 +105,7 @@ class ChatList:
 
     @property
     def message(self) -> str:
-        lines = [f"{at}. {self.study.fill('{from} → {to}', pair)}" for at, pair in enumerate(self.pairs, start=1)]
+        lines = [f"{at}. {list_line(self.study, pair)}" for at, pair in enumerate(self.pairs, start=1)]
         return "\n".join([opening_of_list(self.study), "", *lines])
 
     def read(self, reply: str) -> Reply:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ..measures.measures import DEFAULT_MEASURE
 from ..models.model import Model
@@ -119,7 +120,7 @@ class Scoreboard:
             return "The paper's five models were set against another poll, so they are left out."
         return ""
 
-    @property
+    @cached_property
     def guess_miss(self) -> float | None:
         """On the whole poll."""
         accuracy = accuracy_as_given(self.poll.values, self.poll.values) if self.poll else None

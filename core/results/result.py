@@ -8,6 +8,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from ..disk.formats import fingerprint
+from ..measures.chat_list import list_line
 from ..measures.measure import CUSTOM_SET, OUTCOMES, Measure, Outcome, Scale, Share
 from ..measures.plan import Question
 from ..models.model import Answer, Prompt
@@ -199,7 +200,7 @@ class Result:
         """A pasted reply answered a line of a list, and not the question under which it is stored."""
         if self.origin != "pasted":
             return question.prompt
-        return Prompt("", self.study.fill("{from} → {to}", question.pair), 1)
+        return Prompt("", list_line(self.study, question.pair), 1)
 
     def rows_of(self, pair: Pair) -> tuple[Row, ...]:
         return self._rows_by_pair.get(pair, ())

@@ -174,8 +174,15 @@ def what_the_poll_found(result: Result, pair: Pair) -> str:
     poll = result.poll
     if not poll or pair not in poll.values:
         return "No poll here asked about this pair."
-    people = f", from {count(poll.counts[pair], 'respondent')}" if pair in poll.counts else ""
-    return f"The poll ({poll.title}) found {in_units(poll.values[pair], poll)}{people}."
+    return f"The poll ({poll.title}) found {in_units(poll.values[pair], poll)}{_respondents(poll, pair)}."
+
+
+def poll_tooltip(poll: Poll, pair: Pair) -> str:
+    return f"The poll found {briefly(poll.values[pair], poll)}{_respondents(poll, pair)}"
+
+
+def _respondents(poll: Poll, pair: Pair) -> str:
+    return f", from {count(poll.counts[pair], 'respondent')}" if pair in poll.counts else ""
 
 
 def _is_a_percentage(poll: Poll) -> bool:
