@@ -64,9 +64,10 @@ def unpacked(page):
 
 def until(condition):
     deadline = time.monotonic() + 60
-    while not condition():
+    while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
+    return found
 
 
 def settled(tab):

@@ -1,8 +1,27 @@
 import segno
 
+from tests.support import until
+
+DOTS = "[aria-roledescription=circle]"
+_MIDDLE = """(mark) => {
+  mark.scrollIntoView({block: 'nearest'});
+  const box = mark.getBoundingClientRect();
+  return box.width ? [box.x + box.width / 2, box.y + box.height / 2] : null;
+}"""
+
 
 def press(tab, label):
     tab.get_by_role("button", name=label, exact=label in ("Run", "Ask")).last.click()
+
+
+def middle_of(mark):
+    """A chart replaces its marks whenever it is drawn, so the one that was found may be gone when it is measured."""
+    return until(lambda: mark.evaluate(_MIDDLE))
+
+
+def click_mark(mark):
+    """By its place, as a finger does."""
+    mark.page.mouse.click(*middle_of(mark))
 
 
 def download(tab, label):

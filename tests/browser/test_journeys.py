@@ -12,10 +12,8 @@ from core.store.answers import open_store
 from core.study import library
 from core.study.shipped import shipped_studies
 from scripts.harness.app import settle
-from tests.browser.support import press
+from tests.browser.support import DOTS, click_mark, press
 from tests.support import HOSTILE, RACE, finish, race, varied
-
-DOTS = "[aria-roledescription=circle]"
 
 
 @pytest.mark.parametrize(
@@ -44,7 +42,7 @@ def test_from_home_a_pairs_answers_and_a_replay_are_one_click_away(serve, open_t
     tab = open_tab(app)
     expect(tab.locator(DOTS)).to_have_count(42)
     settle(tab)
-    tab.locator(DOTS).first.click(force=True)
+    click_mark(tab.locator(DOTS).first)
     expect(tab.get_by_role("dialog").locator("mark").first).to_be_visible()
     tab.keyboard.press("Escape")
     press(tab, "Watch a study run")

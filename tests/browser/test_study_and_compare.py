@@ -11,10 +11,8 @@ from core.charts.chart import ORANGE
 from core.store.run_file import read_run
 from scripts.harness.app import settle
 from scripts.harness.model_server import odds
-from tests.browser.support import download, press
+from tests.browser.support import DOTS, click_mark, download, middle_of, press
 from tests.support import NATIONALITY, finish, race, result_of, varied
-
-DOTS = "[aria-roledescription=circle]"
 
 
 @pytest.fixture
@@ -47,10 +45,10 @@ def test_a_study_is_five_clicks_from_home_forms_live_and_survives_a_reload(serve
     tab.get_by_role("link", name="Study").click()
     for _ in range(2):  # the same dot opens again
         expect(tab.get_by_text("Answers, as they arrive")).to_be_visible()
-        tab.get_by_label(answered, exact=True).click(force=True)
+        click_mark(tab.get_by_label(answered, exact=True))
         expect(tab.get_by_text("It has 1 of 18 answers")).to_be_visible()
         press(tab, "Back to the arriving answers")
-    tab.get_by_label(answered, exact=True).click(force=True)
+    click_mark(tab.get_by_label(answered, exact=True))
     tap.release(60)
     expect(tab.get_by_text("It has 2 of 18 answers")).to_be_visible()
     press(tab, "Back to the arriving answers")
@@ -100,7 +98,7 @@ def test_two_system_prompts_show_the_misjudged_group_and_download_as_on_the_scre
     assert f"<td>{plain[1]}</td>" in download(tab, "Report (HTML)").decode()
 
     tab.keyboard.press("Escape")
-    tab.locator(DOTS).first.click(force=True)
+    click_mark(tab.locator(DOTS).first)
     expect(tab.get_by_role("dialog").locator(".answers")).to_have_count(2)
     expect(tab.get_by_role("dialog")).to_contain_text("You are a cynic.")
 
@@ -112,14 +110,13 @@ def test_a_result_opens_from_the_grid_and_back_returns_there(serve, open_tab, mo
     square.wait_for()
     expect(tab.get_by_test_id("stProgress")).to_have_count(0)
     settle(tab)
-    square.click(force=True)
+    click_mark(square)
     expect(tab.get_by_text(f"Over 12 pairs, r = {r}")).to_be_visible()
 
     settle(tab)
-    tab.locator(DOTS).first.wait_for()
-    boxes = [dot.bounding_box() for dot in tab.locator(DOTS).all()]
-    leftmost = min(boxes, key=lambda box: box["x"])
-    tab.mouse.click(leftmost["x"] - 6, leftmost["y"] + leftmost["height"] / 2)  # a near miss
+    expect(tab.locator(DOTS)).to_have_count(12)
+    x, y = min(middle_of(dot) for dot in tab.locator(DOTS).all())
+    tab.mouse.click(x - 14, y)  # beside the leftmost dot, whose radius is 8
     expect(tab.get_by_role("dialog")).to_be_visible()
     tab.go_back()
     expect(tab).not_to_have_url(re.compile("from="))
