@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from core.classroom import Classroom, Rules, class_poll
 from core.classroom.room import Records, member_id, stored_classes
 from core.measures.measures import QUICKEST_MEASURE
+from scripts.harness.app import settle
 from tests.browser.support import press
 from tests.classroom.support import ROUND
 from tests.support import until
@@ -28,6 +29,7 @@ def stored():
 
 
 def token_of(tab):
+    settle(tab)  # an outage must not find the page half drawn
     tab.wait_for_function("document.cookie.includes('intergroup_visitor')")
     return re.search(r"intergroup_visitor=(\w+)", tab.evaluate("document.cookie"))[1]
 
