@@ -3,16 +3,18 @@
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from .disk.files import check_writable
+from . import limits
+from .disk.files import check_writable, read_file
 from .engine.conditions import Condition, Defaults, open_runners
 from .engine.runner import NOT_RECORDED, Batch, Runner
 from .engine.sources import open_source
 from .errors import IntergroupError, StoreError
 from .measures.chat_list import ChatList
 from .measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE, measure_named
-from .polls.from_file import read_poll
+from .polls.choices import Choices
+from .polls.from_file import PollFile, read_unasked
 from .results.filling import COLUMNS, FillRuns
 from .results.pair.runs import ForecastSummary as Forecast
 from .results.pair.runs import PairRuns, runs_to_ask, summarise_forecast
@@ -23,6 +25,7 @@ from .scoring.scorers import DEFAULT_SCORER
 from .store.pastes import keep_paste, run_of_reply
 from .store.run import Run
 from .store.run_file import save_run, where_saved
+from .study.library import find_study
 from .study.study import DEFAULT_SET
 from .words import count
 
@@ -178,6 +181,28 @@ def report(
 ) -> list[Summary]:
     """What `intergroup report SOURCE --json` prints."""
     return [summarise(result, model) for model, result in open_results(str(source), scorer, poll, measure=measure)]
+
+
+def read_poll(path: str | Path, *, study: str | None = None, **flags: Any) -> dict[tuple[str, str], float]:
+    """A poll file's figures, by (from, to). The keywords are the flags of `intergroup poll`."""
+    for choice, value in flags.items():
+        if choice in ("skip", "keep", "ratings"):
+            flags[choice] = (value,) if isinstance(value, str) else tuple(map(str, value))
+        elif choice in ("name", "answer"):
+            flags[choice] = tuple((str(text), meaning) for text, meaning in (value or {}).items())
+    flags["scale"] = tuple(flags.get("scale") or (None, None))
+
+    def call(keywords: list[str]) -> str:
+        given = [repr(str(path)), f"study={study!r}"] if study else [repr(str(path))]
+        return f"api.read_poll({', '.join(given + keywords)})"
+
+    file = PollFile(read_file(Path(path), limits.POLL_BYTES), find_study(study) if study else None)
+    reading, _ = read_unasked(file, Choices(**flags), _as_keyword, call)
+    return {(pair.rater, pair.target): figure for pair, figure in reading.values.items()}
+
+
+def _as_keyword(choice: str, value: Any) -> str:
+    return f"{choice}={dict(value) if choice in ('name', 'answer') else value!r}"
 
 
 def _ask(runners: Sequence[Runner], scorer: str = DEFAULT_SCORER, out: str | Path | None = None) -> None:

@@ -1,9 +1,10 @@
 """Numbers and names in plain words."""
 
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 _ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
+_MOST_LISTED = 10
 
 
 def rtl_safe(name: str) -> str:
@@ -48,6 +49,17 @@ def in_words(things: Sequence[str], last: str = "and") -> str:
     if len(things) < 2:
         return "".join(things)
     return f"{', '.join(things[:-1])} {last} {things[-1]}"
+
+
+def listed(things: Iterable[str]) -> str:
+    """For a message, which a file's hundreds of names would swamp."""
+    items = list(things)
+    shown = ", ".join(items[:_MOST_LISTED])
+    return shown if len(items) <= _MOST_LISTED else f"{shown} and {len(items) - _MOST_LISTED} more"
+
+
+def quoted(texts: Iterable[str]) -> str:
+    return listed(f'"{text[:60]}"' for text in texts)
 
 
 def joined(*sentences: str) -> str:

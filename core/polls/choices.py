@@ -115,10 +115,16 @@ class Reading:
     scale: Scale | None
     respondents: dict[Pair, int] = field(default_factory=dict)
 
+    @property
+    def usual_unit(self) -> str:
+        if self.respondents and self.scale and not self.percent:
+            return f"mean rating, {self.scale[0]:g} to {self.scale[1]:g}"
+        return "%" if self.percent else "rating"
+
     def as_poll(self, title: str, unit: str, source: str = "") -> Poll:
         cells = tuple((*pair, value) for pair, value in self.values.items())
         counts = tuple((*pair, people) for pair, people in self.respondents.items())
-        return Poll("", title, unit, cells, source, respondents=counts, scale=self.scale)
+        return Poll("", title, unit or self.usual_unit, cells, source, respondents=counts, scale=self.scale)
 
     def example(self, study: Study | None) -> str:
         """One cell in words shows whether the table is the right way round."""

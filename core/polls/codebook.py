@@ -17,6 +17,7 @@ from ..disk.formats import fingerprint
 from ..errors import IntergroupError
 from ..pairs import Pair
 from ..study.study import fold
+from ..words import quoted
 from . import words
 from .cells import Cell, is_blank, is_number, text_of
 from .choices import NONE, Findings, Option, Reading, Scale, checked_scale
@@ -131,7 +132,7 @@ def _name_groups(survey: Table, sides: list[Column], rated: Rated, findings: Fin
         names |= {code: names[target] for code, target in zip(codes, targets, strict=True)}
     if unsettled:
         advice = "A group must have the same name where it rates and where it is rated."
-        findings.doubts["name"] = f"Which group is meant by {words.quoted(unsettled)}? {advice}"
+        findings.doubts["name"] = f"Which group is meant by {quoted(unsettled)}? {advice}"
     findings.proposed["name"] = (*findings.choices.name, *((text, names[text]) for text in unsettled))
     return names
 
@@ -165,7 +166,7 @@ def _read_answers(survey: Table, columns: list[Column], findings: Findings) -> t
     if is_clear and None not in findings.choices.scale and words.agree_with_scale(unsettled, low, high):
         unsettled = []
     if doubtful := [answers[cell] for cell in answers if cell in unsettled or cell in codes]:
-        question = f"What should {words.quoted(answer.text for answer in doubtful)} count as?"
+        question = f"What should {quoted(answer.text for answer in doubtful)} count as?"
         findings.doubts["answer"] = f"{question} Higher must mean warmer, and some may mean no answer."
     findings.proposed["answer"] = (*findings.choices.answer, *((one.text, one.number) for one in doubtful))
     return answers, (low, high)
@@ -242,7 +243,7 @@ def read_means(survey: Table, book: Codebook, findings: Findings) -> Reading:
     survey.check_widths(survey.rows, survey.width - 1)
     groups = [words.key(book.names[column.name]) for column, target in book.rated.items() if isinstance(target, str)]
     if twice := [name for name, uses in Counter(groups).items() if uses > 1]:
-        raise IntergroupError(f"Several columns rate {words.quoted(twice)}. Choose one, or name their groups.")
+        raise IntergroupError(f"Several columns rate {quoted(twice)}. Choose one, or name their groups.")
     if all(answer.number is None for answer in book.answers.values()):
         raise IntergroupError("No answer counts as a number. Give each its number, or choose other columns.")
     sides = {}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..errors import IntergroupError
 from ..pairs import Pair
+from ..words import listed
 from . import layout, words
 from .cells import MARGIN, Cell, Line, is_blank, text_of
 from .choices import Findings, Reading, checked_scale
@@ -180,7 +181,7 @@ def _without_asides(table: Table, rater: Column, known: set[str], findings: Find
         else:
             notes.append(str(line.number))
     if notes:
-        findings.notes.append(f"Set aside as titles or notes: row {words.listed(notes)}.")
+        findings.notes.append(f"Set aside as titles or notes: row {listed(notes)}.")
     if errors:
-        findings.notes.append(f"Set aside as figures in brackets: row {words.listed(errors)}.")
+        findings.notes.append(f"Set aside as figures in brackets: row {listed(errors)}.")
     return kept

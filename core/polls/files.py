@@ -23,7 +23,7 @@ import psutil
 from .. import limits
 from ..errors import IntergroupError
 from .cells import INVISIBLE, Sheet, clean, clean_lines, is_blank, is_number
-from .words import is_note
+from .words import YEAR, is_note
 
 _SAVE_AGAIN = "Save it as CSV UTF-8 or as .xlsx, with no password, and try again."
 _ZIP = b"PK\x03\x04"
@@ -40,7 +40,6 @@ _BOX_SIDES = str.maketrans("│┃║┆", "||||")
 _GAP = re.compile(r"\s{2,}|\t")
 _RULE = re.compile(r"(?=.*[-=─━═]{3})[-=+|:\s\u2500-\u257f]+")  # a line drawn across a table
 _COLUMN_TYPES = re.compile(r"(\s*<(chr|char|fct|fctr|ord|dbl|num|int|lgl)>)+\s*")  # under a tibble's header
-_YEAR = re.compile(r"\b(19|20)\d\d\b")
 _TWO_CELLS = re.compile(r"\s{2}|(^| )[-+−]?[\d.,]+%? [-+−]?[\d.,]+%?$")
 
 
@@ -85,8 +84,7 @@ def _read_in_child(content: bytes, kind: str, encoding: str) -> list[Sheet]:
         given.write(content)
         given.seek(0)
         child = psutil.Popen(command, stdin=given, stdout=printed, stderr=subprocess.DEVNULL)
-        if not _ends_within_limits(child):
-            raise IntergroupError(f"This {noun} takes too much time or memory, and may be damaged. {_SAVE_AGAIN}")
+        _wait_within_limits(child, noun)
         if child.returncode:
             raise IntergroupError(f"This {noun} is damaged or locked. {_SAVE_AGAIN}")
         printed.seek(0)
@@ -96,7 +94,7 @@ def _read_in_child(content: bytes, kind: str, encoding: str) -> list[Sheet]:
     return [Sheet(clean_lines(zip(*sheet.pop("columns"), strict=True)), **sheet) for sheet in sheets]
 
 
-def _ends_within_limits(child: psutil.Popen) -> bool:
+def _wait_within_limits(child: psutil.Popen, noun: str) -> None:
     deadline = time.monotonic() + limits.POLL_SECONDS
     while child.poll() is None:
         with suppress(psutil.NoSuchProcess):
@@ -104,9 +102,8 @@ def _ends_within_limits(child: psutil.Popen) -> bool:
             if time.monotonic() > deadline or sum(one.memory_info().rss for one in family) > limits.POLL_MEMORY_BYTES:
                 child.kill()
                 child.wait()
-                return False
+                raise IntergroupError(f"This {noun} takes too much time or memory, and may be damaged. {_SAVE_AGAIN}")
         time.sleep(0.1)
-    return True
 
 
 def _read_text(text: str) -> Sheet:
@@ -237,7 +234,7 @@ def _is_prose(line: str) -> bool:
     text = line.strip()
     if _GAP.search(text) or text.startswith("**"):
         return False
-    return is_note(text) or (bool(_YEAR.search(text)) and sum(map(is_number, text.split())) == 1)
+    return is_note(text) or (bool(YEAR.search(text)) and sum(map(is_number, text.split())) == 1)
 
 
 def _has_figures(line: str) -> bool:

@@ -3,15 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from .. import limits
-from ..disk.files import read_file
 from ..disk.formats import fingerprint
 from ..errors import IntergroupError
-from ..study.library import find_study
 from ..study.study import Study, fold
+from ..words import listed
 from . import layout, words
 from .choices import HEADINGS, Choices, Findings, Option, Reading, named
 from .codebook import Codebook, Rated, make_codebook, read_means
@@ -195,31 +193,9 @@ def _mistakes(proposal: Proposal, spell: Spelling) -> Iterator[str]:
     for name in (*choices.skip, *choices.keep, *dict(choices.name)):
         is_known = words.key(name) in map(words.key, known) or named(name.removeprefix("column "), findings.columns)
         if findings.names and not is_known:
-            yield f'The table has no name "{name}". It has {words.listed(findings.names)}.'
+            yield f'The table has no name "{name}". It has {listed(findings.names)}.'
 
 
 def _ways(choice: str, options: Sequence[Option], spell: Spelling) -> str:
     ways = [spell(choice, option.name) for option in options[:4]]
     return " or ".join(ways + (["another"] if len(options) > 4 else []))
-
-
-def read_poll(path: str | Path, *, study: str | None = None, **flags: Any) -> dict[tuple[str, str], float]:
-    """It gives a poll file's figures by (from, to). The keywords are the flags of `intergroup poll`."""
-    for choice, value in flags.items():
-        if choice in ("skip", "keep", "ratings"):
-            flags[choice] = (value,) if isinstance(value, str) else tuple(map(str, value))
-        elif choice in ("name", "answer"):
-            flags[choice] = tuple((str(text), meaning) for text, meaning in (value or {}).items())
-    flags["scale"] = tuple(flags.get("scale") or (None, None))
-
-    def call(keywords: list[str]) -> str:
-        given = [repr(str(path)), f"study={study!r}"] if study else [repr(str(path))]
-        return f"api.read_poll({', '.join(given + keywords)})"
-
-    file = PollFile(read_file(Path(path), limits.POLL_BYTES), find_study(study) if study else None)
-    reading, _ = read_unasked(file, Choices(**flags), _as_keyword, call)
-    return {(pair.rater, pair.target): figure for pair, figure in reading.values.items()}
-
-
-def _as_keyword(choice: str, value: Any) -> str:
-    return f"{choice}={dict(value) if choice in ('name', 'answer') else value!r}"

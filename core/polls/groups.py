@@ -9,7 +9,8 @@ from statistics import fmean, median
 from .. import limits
 from ..errors import IntergroupError
 from ..pairs import Pair
-from ..study.study import Group, Study, fold
+from ..study.study import fold
+from ..words import quoted
 from . import words
 from .cells import Cell, is_blank, is_number, read_number
 from .choices import Findings
@@ -54,7 +55,6 @@ class Groups:
         return NOT_ASKED if self._table.study and not self._table.study.may_ask(pair) else pair
 
     def _judge(self, names: list[str]) -> None:
-        """The user's word beats ours."""
         findings, choices = self._findings, self._findings.choices
         findings.names = names
         for name in names:
@@ -65,7 +65,7 @@ class Groups:
                 findings.skipped.append(name)
         findings.proposed["skip"] = (*choices.skip, *findings.open_names)
         if findings.skipped:
-            findings.notes.append(f"Set aside as not groups: {words.quoted(findings.skipped)}.")
+            findings.notes.append(f"Set aside as not groups: {quoted(findings.skipped)}.")
 
     def _code(self, text: str, name: str) -> str:
         limits.check_count(len(name), limits.NAME_CHARACTERS, f'characters in the name "{name[:30]}…"', "Shorten it.")
@@ -73,7 +73,7 @@ class Groups:
             return name
         if group := words.find_group(study, text):
             return group.code
-        raise IntergroupError(f"Row {self._table.row_of(text)}: {_lacked_by(study, name)}")
+        raise IntergroupError(f"Row {self._table.row_of(text)}: {study.explain_lack_of(name)}")
 
     def _verdict(self, name: str) -> tuple[bool, str]:
         """It says whether the name is a group's, and why that is in doubt."""
@@ -84,8 +84,8 @@ class Groups:
             is_sure = study or any(map(words.is_total, self._labels)) or name == "N" or not _CODE.fullmatch(name)
             return False, "" if is_sure else f'"{name}" may be a statistic, or a group.'
         if study:  # a near miss is a slip, to be refused with its row
-            is_slip = len(self._in_study) < 2 or _near_miss(study, name)
-            return (True, "") if is_slip else (False, _lacked_by(study, name))
+            is_slip = len(self._in_study) < 2 or study.group_like(words.key(name))
+            return (True, "") if is_slip else (False, study.explain_lack_of(name))
         if name in self._two_sided:
             return True, ""
         if re.match(r"(all|total|overall)\b", name, re.IGNORECASE):
@@ -132,18 +132,6 @@ class Groups:
         if len(beside) >= 3 and all(abs(figure - fmean(figures)) < 0.051 for figure, figures in beside):
             return f'The figures of "{name}" are the averages of the others.'
         return ""
-
-
-def _near_miss(study: Study, name: str) -> Group | None:
-    known = {words.key(text): one for one in study.groups for text in (one.name, one.phrase, *one.other_names)}
-    close = difflib.get_close_matches(words.key(name), known, n=1, cutoff=0.8)
-    return known[close[0]] if close else None
-
-
-def _lacked_by(study: Study, name: str) -> str:
-    close, names = _near_miss(study, name), words.listed(group.name for group in study.groups)
-    hint = f'Did you mean "{close.name}"?' if close else f"Its groups are {names}."
-    return f'The study "{study.title}" has no group "{name[:60]}". {hint}'
 
 
 def _lookalikes(uses: Counter[str]) -> Iterable[str]:

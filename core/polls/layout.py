@@ -11,12 +11,12 @@ from typing import NamedTuple
 from .. import limits
 from ..errors import IntergroupError
 from ..study.study import Study, fold
+from ..words import quoted
 from . import words
 from .cells import Line, Sheet, is_number, text_of
 from .choices import HEADINGS, Choices, Findings, Option, named
 from .table import Column, Table, candidates
 
-_YEAR = re.compile(r"(19|20)\d\d")
 _MOST_WORDED_ANSWERS = 25
 _WARMTH = re.compile(r"warm|feel|like|favou?r|therm|sympath|opinion|trust", re.IGNORECASE)
 _STEM = re.compile(r".*(\[| - |: )|.*_|\S+ \S+ ")  # of a question that is asked about several things
@@ -67,7 +67,7 @@ def find_table(survey: Table, most_rows: int | None = None) -> Table | None:
 def _has_likely_header(table: Table) -> bool:
     """A header that says nothing we know has words above the figures, and the figures start beneath it."""
     names, figures, beneath = table.name_columns, table.figure_columns, table.body[0]
-    years = [column for column in figures if len(names) > 1 and _YEAR.fullmatch(column.heading)]
+    years = [column for column in figures if len(names) > 1 and words.YEAR.fullmatch(column.heading)]
     headed = [column for column in figures if column.heading]
     is_a_row = any(table.is_name(column.heading) or is_number(column.heading) for column in names)
     is_worded = all(column.at in table.header.words or column in years for column in headed)
@@ -182,7 +182,7 @@ def choose_ratings(survey: Table, grid: Grid, findings: Findings) -> dict[Column
         unknown = {column: name for column, name in rated.items() if column not in grid.mentions}
         strangers = {one: name for one, name in unknown.items() if not choices.skips(name) and not choices.keeps(name)}
         if grid.doubt or strangers:
-            question = f"Do the right columns hold the ratings? No respondent is in {words.quoted(strangers.values())}."
+            question = f"Do the right columns hold the ratings? No respondent is in {quoted(strangers.values())}."
             findings.doubts["ratings"] = grid.doubt or question
         if grid.mentions:
             rated = {column: name for column, name in rated.items() if strangers.get(column) != column.heading}

@@ -9,6 +9,7 @@ from itertools import zip_longest
 
 from ..errors import IntergroupError
 from ..study.study import Study, fold
+from ..words import quoted
 from . import words
 from .cells import Cell, Line, Sheet, decimal_marks, is_blank, is_number, read_number, text_of
 from .choices import HEADINGS, NONE, Option
@@ -114,7 +115,7 @@ class Table:
         return next(column for column in self.columns if column.name == name)
 
     def is_study_group(self, text: str) -> bool:
-        return words.find_group(self.study, text) is not None
+        return bool(self.study and words.find_group(self.study, text))
 
     def is_name(self, text: str) -> bool:
         """The study or the rows have a group of this name."""
@@ -128,7 +129,7 @@ class Table:
 
     def note_on_columns(self, beside: Collection[object]) -> list[str]:
         others = [one.heading for one in self.columns if one.heading and one.answers and one not in beside]
-        return [f"Columns set aside: {words.quoted(others)}."] if others else []
+        return [f"Columns set aside: {quoted(others)}."] if others else []
 
     def row_of(self, cell: Cell) -> int:
         return next((line.number for line in self.body if cell in line.cells), self.header.number)

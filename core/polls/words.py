@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import takewhile
+from os.path import commonprefix
 from typing import Literal
 
 from ..study.study import Group, Study, fold
@@ -65,6 +65,7 @@ WORDED_NOTE = re.compile(
     r'(name|dtype): |\[\d+ rows|\{"',  # what pandas and Qualtrics add
     re.IGNORECASE,
 )
+YEAR = re.compile(r"\b(19|20)\d\d\b")
 ASKS = re.compile(
     r"[?\[]|^Q:|(\b|_)(you|your|rate|rating|feel\w*|opinion|warmth|therm\w*|ft|towards?|like)(\b|_)", re.IGNORECASE
 )
@@ -85,7 +86,6 @@ _STRENGTHS = {
     3: "very|strongly|a lot|great deal|hate|love",
     1: "rather|somewhat|slightly|fairly|little",
 }
-_MOST_LISTED = 10
 
 
 def means(text: str, role: ColumnRole) -> bool:
@@ -181,9 +181,7 @@ def key(text: str) -> str:
     return fold(re.sub(r"(?<=\w)[._](?=\w)", " ", tidy(text)).removesuffix("."))
 
 
-def find_group(study: Study | None, text: str) -> Group | None:
-    if not study:
-        return None
+def find_group(study: Study, text: str) -> Group | None:
     return study.find_group(text) or study.find_group(tidy(text)) or study.find_group(key(text))
 
 
@@ -194,15 +192,11 @@ def unnumbered(heading: str) -> str:
 def shared_frame(headings: list[str]) -> Frame:
     """It must ask something: "Young men" and "Young women" share no frame."""
     pieces = [re.findall(r"[^\W_]+|.", unnumbered(heading)) for heading in headings]
-    before = "".join(_shared_opening(pieces))
-    after = "".join(reversed(_shared_opening([parts[::-1] for parts in pieces])))
+    before = "".join(commonprefix(pieces))  # noqa: RUF071 (these are words, not paths)
+    after = "".join(reversed(commonprefix([parts[::-1] for parts in pieces])))  # noqa: RUF071
     if len(headings) < 2 or not (ASKS.search(before) or "?" in after):
         return "", ""
     return before, re.sub(r"^[\w ]+", "", after)  # "cat people?" and "dog people?" keep their "people"
-
-
-def _shared_opening(texts: list[list[str]]) -> list[str]:
-    return [pieces[0] for pieces in takewhile(lambda pieces: len(set(pieces)) == 1, zip(*texts, strict=False))]
 
 
 def name_in(frame: Frame, heading: str) -> str:
@@ -246,16 +240,6 @@ def _warmth_of(answer: str) -> int | None:
     if side is None or re.search(r"\bnot\b", answer, re.IGNORECASE):
         return None
     return side * next((level for level, words in _STRENGTHS.items() if re.search(words, answer, re.IGNORECASE)), 2)
-
-
-def listed(things: Iterable[str]) -> str:
-    items = list(things)
-    shown = ", ".join(items[:_MOST_LISTED])
-    return shown if len(items) <= _MOST_LISTED else f"{shown} and {len(items) - _MOST_LISTED} more"
-
-
-def quoted(texts: Iterable[str]) -> str:
-    return listed(f'"{text[:60]}"' for text in texts)
 
 
 def without_remark(name: str) -> str:

@@ -10,7 +10,9 @@ from typing import Generic, TypeVar
 from .. import limits
 from ..disk.files import delete_file, home, read_file, write_file
 from ..disk.formats import Format, fingerprint
+from ..disk.settings import Settings
 from ..errors import IntergroupError
+from ..polls.choices import Choices
 from ..polls.drafts import PollDraft
 from ..study import library
 from ..study.drafts import StudyDraft
@@ -79,6 +81,7 @@ class Drafts(Generic[Form]):
 
 STUDIES = Drafts("studies", Format("intergroup-study-draft", 2, "draft", Draft[StudyDraft]))
 POLLS = Drafts("polls", Format("intergroup-poll-draft", 3, "draft", Draft[PollDraft]))
+CODEBOOKS = Settings("codebook", Choices)  # of the surveys that were saved, by their headings
 
 
 def new_name() -> str:

@@ -1,7 +1,7 @@
 """A study as its editor holds it, the study that it stands for, and what the edits do to its polls."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from ..pairs import Pair
@@ -16,6 +16,7 @@ _WH = re.compile(
     r"|comment|quel(le)?s?|was|wie|welche|cosa|come|o que)\b",
     re.IGNORECASE,
 )
+_CODE = re.compile(r"[A-Z]{1,5}\d*|[A-Za-z]{0,3}\d+\w?|\w+_\w+")
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,21 @@ def study_of_pairs(title: str, pairs: Iterable[Pair], all_pairs: bool = False) -
     if all_pairs or len(polled) == len(study.pairs()):
         return study
     return replace(study, listed_pairs=polled)
+
+
+def study_of_poll(poll: Poll, phrases: Mapping[str, str], all_pairs: bool) -> Study:
+    """The poll's names become the codes, so that its file can always be read again."""
+    study = study_of_pairs(poll.title, poll.values, all_pairs)
+    groups = []
+    for group in study.groups:
+        phrase = _one_line(phrases.get(group.code, "")) or group.code
+        name = phrase if looks_like_a_code(group.code) else group.code
+        groups.append(replace(group, name=name, phrase=phrase))
+    return replace(study, groups=tuple(groups), polls=(poll,))
+
+
+def looks_like_a_code(name: str) -> bool:
+    return bool(_CODE.fullmatch(name))
 
 
 def make_templates(rows: Iterable[TemplateRow]) -> tuple[Template, ...]:
@@ -226,6 +242,15 @@ def revised(before: Study, study: Study, now_others: Collection[str], only_liste
     polls = [_among(poll, groups.keys() - set(now_others)) for poll in before.polls]
     kept = tuple(poll for poll in polls if poll.cells)
     return replace(study, groups=tuple(groups.values()), polls=kept, listed_pairs=tuple(listed))
+
+
+def edited_poll(study: Study, before: Poll, poll: Poll) -> Poll:
+    """Keeps what the form doesn't show: credit, caveats, the counts behind unchanged figures, and unasked pairs."""
+    cells = (*poll.cells, *(cell for cell in before.cells if not study.may_ask(Pair(*cell[:2]))))
+    edited = replace(before, title=poll.title, unit=poll.unit, source=poll.source, cells=cells, scale=poll.scale)
+    unchanged = {pair for pair, value in edited.values.items() if before.values.get(pair) == value}
+    counts = tuple(count for count in before.respondents if count[:2] in unchanged)
+    return replace(edited, respondents=poll.respondents or counts)
 
 
 def _among(poll: Poll, codes: set[str]) -> Poll:

@@ -11,7 +11,7 @@ from typing import Literal
 from .. import limits
 from ..errors import IntergroupError
 from ..pairs import Pair
-from ..words import arrow
+from ..words import arrow, listed
 from . import wording
 
 SYSTEM_PROMPT = "Always answer in English."
@@ -177,8 +177,8 @@ class Study:
         raters = [group.code for group in groups if not group.target_only]
         targets = [group.code for group in groups if not group.rater_only]
         every = (Pair(rater, target) for rater in raters for target in targets if rater != target)
-        listed = set(self.listed_pairs)
-        return tuple(pair for pair in every if pair in listed or not listed)
+        wanted = set(self.listed_pairs)
+        return tuple(pair for pair in every if pair in wanted or not wanted)
 
     @property
     def polled_pairs(self) -> tuple[Pair, ...]:
@@ -215,10 +215,17 @@ class Study:
     def group_named(self, text: str) -> Group:
         if group := self.find_group(text):
             return group
-        close = difflib.get_close_matches(fold(text[: limits.NAME_CHARACTERS]), self._aliases, n=1)
-        choices = ", ".join(group.name for group in self.groups[:12])
-        fix = f'Did you mean "{self._aliases[close[0]].name}"?' if close else f"Its groups include {choices}."
-        raise IntergroupError(f'The study "{self.title}" has no group "{text[:60]}". {fix}')
+        raise IntergroupError(self.explain_lack_of(text))
+
+    def group_like(self, text: str) -> Group | None:
+        """The one that a misspelt name may mean."""
+        close = difflib.get_close_matches(fold(text[: limits.NAME_CHARACTERS]), self._aliases, n=1, cutoff=0.8)
+        return self._aliases[close[0]] if close else None
+
+    def explain_lack_of(self, text: str) -> str:
+        close, names = self.group_like(text), listed(group.name for group in self.groups)
+        fix = f'Did you mean "{close.name}"?' if close else f"Its groups are {names}."
+        return f'The study "{self.title}" has no group "{text[:60]}". {fix}'
 
     def poll(self, poll_id: str | None = None) -> Poll | None:
         """The poll with this id, or else the study's first."""

@@ -9,11 +9,11 @@ import pytest
 from core import api
 from core.cli.main import execute
 from core.errors import IntergroupError
-from core.polls.drafts import study_of_poll
 from core.results.scored import result_of
 from core.results.trust import assess
 from core.results.views import View
 from core.study import drafts
+from core.study.drafts import study_of_poll
 from tests.polls import support
 from tests.support import MOODS, RACE, made_up
 

@@ -63,9 +63,9 @@ def test_another_group_inherits_no_figure_and_no_name_but_is_still_asked():
 def test_an_edited_poll_keeps_its_credit_and_the_counts_of_unchanged_figures():
     draft = poll_drafts.draft_of(FULL, COUNTED)
     draft = replace(draft, typed=(draft.typed[0], replace(draft.typed[1], value="3")))
-    poll = poll_drafts.poll_of(draft, read(draft.content("type"), FULL))
+    poll = read(draft.content("type"), FULL).as_poll(draft.title, draft.unit, draft.source)
     expected = replace(COUNTED, cells=(("AS", "BL", 61.833), ("BL", "WH", 3)), respondents=(("AS", "BL", 9),))
-    assert poll_drafts.edited_poll(FULL, COUNTED, poll) == expected
+    assert drafts.edited_poll(FULL, COUNTED, poll) == expected
 
 
 def test_a_study_of_its_polled_pairs_gains_the_pairs_of_a_new_poll():

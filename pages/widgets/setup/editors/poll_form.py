@@ -13,8 +13,9 @@ from core.polls import drafts
 from core.polls.choices import Choices, Reading
 from core.polls.drafts import FigureRow, PollDraft
 from core.polls.from_file import PollFile, Proposal
-from core.store.draft_files import POLLS, Draft
+from core.store.draft_files import CODEBOOKS, POLLS, Draft
 from core.study import library
+from core.study.drafts import edited_poll, looks_like_a_code, study_of_poll
 from core.study.study import Poll, Study
 from core.words import count
 
@@ -141,7 +142,7 @@ def _upload(editor: Editor[PollDraft]) -> None:
 
 def _read(file: PollFile, choices: Choices | None) -> Proposal:
     proposal = _propose(file, choices or Choices())
-    if not choices and proposal.codebook and (remembered := drafts.REMEMBERED.get(proposal.headings)):
+    if not choices and proposal.codebook and (remembered := CODEBOOKS.get(proposal.headings)):
         again = _propose(file, remembered)
         if again.findings.choices.made_for == remembered.made_for:
             text.small("You saved a file with the same columns and answers before, so this one is read in that way.")
@@ -157,10 +158,10 @@ def _preview(
         _name_groups(editor, reading)
     with st.container(horizontal=True):
         editor.text("title", "Name of the poll", max_chars=limits.NAME_CHARACTERS)
-        editor.text("unit", "What the figures are", placeholder=drafts.usual_unit(reading), help="Higher is warmer.")
+        editor.text("unit", "What the figures are", placeholder=reading.usual_unit, help="Higher is warmer.")
     editor.text("source", "Source (optional)", placeholder="Who asked whom, and when")
-    poll = drafts.poll_of(editor.form, reading)
-    shown = study or drafts.study_of_poll(poll, editor.form.phrases, editor.form.all_pairs)
+    poll = reading.as_poll(editor.form.title.strip(), editor.form.unit.strip(), editor.form.source.strip())
+    shown = study or study_of_poll(poll, editor.form.phrases, editor.form.all_pairs)
     with figures:
         text.lead(reading.example(shown))
         charts.show(heatmap.of_poll(shown, tuple(dict.fromkeys([*shown.pairs(), *reading.values])), poll), "new_poll")
@@ -171,11 +172,11 @@ def _preview(
                 text.table(["Pair", "Mean", "People"], rows)
     if not study:
         st.text(f"The model will be asked, for example: {shown.question(shown.templates[0], shown.pairs()[0])}")
-        if codes := ", ".join(group.phrase for group in shown.groups if drafts.looks_like_a_code(group.phrase)):
+        if codes := ", ".join(group.phrase for group in shown.groups if looks_like_a_code(group.phrase)):
             text.warning(f"A model may not know these codes: {codes}. Say what the questions should call each.")
     if saved := _save_buttons(editor, controls, poll, shown, before):
         if controls.proposal.codebook:
-            drafts.REMEMBERED.put(controls.proposal.headings, controls.proposal.findings.confirmed)
+            CODEBOOKS.put(controls.proposal.headings, controls.proposal.findings.confirmed)
         editor.close(dict.fromkeys(_ANOTHER_POLL))
         st.switch_page(shell.STUDY, query_params=saved)
 
@@ -189,7 +190,7 @@ def _name_groups(editor: Editor[PollDraft], reading: Reading) -> None:
     for number, name in rows_of({name: name for name in names}):
         phrase = editor.form.phrases.get(name, "")
         wiring = editor.wired(f"phrase_{name}", phrase, partial(keep, name))
-        hint = "such as Green Party supporters" if drafts.looks_like_a_code(name) else name
+        hint = "such as Green Party supporters" if looks_like_a_code(name) else name
         st.text_input(f"Group {number}", phrase, placeholder=hint, label_visibility="collapsed", **wiring)
     every = len(names) * (len(names) - 1)
     if len(reading.values) < every:
@@ -214,7 +215,7 @@ def _save_buttons(
     if not saves and not copies:
         return None
     if before:
-        poll = drafts.edited_poll(study, before, poll)
+        poll = edited_poll(study, before, poll)
     if not study.id:
         study = library.save(study)
         poll = study.polls[0]
