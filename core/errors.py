@@ -2,7 +2,10 @@
 
 
 class IntergroupError(Exception):
-    """Something a user can put right. The message is plain text and never holds a key."""
+    """Something a user can put right. The message is plain text and never holds a key.
+
+    Pages leave out any sentence of it that opens with "For a command,".
+    """
 
 
 class StoreError(IntergroupError):

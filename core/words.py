@@ -78,7 +78,7 @@ def capitalised(words: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Never 0% or 100% for odds that are not certain."""
-    if 0 < share < 0.005:
+    """Never 0% or 100%: a word that a model did not list is unlikely, and not impossible."""
+    if share <= 0.005:
         return "under 1%"
-    return "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    return "over 99%" if share >= 0.995 else f"{share:.0%}"

@@ -1,7 +1,5 @@
 """A whole study: choose groups, questions and a model, run it, and watch the answers arrive beside the poll."""
 
-from contextlib import suppress
-
 import streamlit as st
 
 from core.errors import IntergroupError
@@ -11,7 +9,7 @@ from core.words import count
 from pages.widgets import downloads, live, shell, text
 from pages.widgets.asking import model_form, running
 from pages.widgets.results import answers, charts, listed
-from pages.widgets.study import controls, details, filling, overview, selection
+from pages.widgets.study import controls, details, overview, selection
 
 visitor = shell.open_page("Study")
 chosen = selection.from_link(visitor)
@@ -62,14 +60,11 @@ if under_way:
     live.watch(draw_live, is_under_way)
     st.stop()
 
-result, own_runs, fill = shown.result(live.WAIT_LIMIT), listed.own_runs(visitor), None
-if chosen.tab == "fill" and result.poll:
-    with suppress(IntergroupError):  # its tab names the fault
-        fill = filling.Fill.of(result, chosen)
+result, own = shown.result(live.WAIT_LIMIT), listed.own_runs(visitor)
 clicked = chosen.clicked if chosen.clicked in result.pairs else None
 run.status()
 run.offer_one_word()
-running.other_jobs(visitor, run, *([fill.controls] if fill else []))
+other_jobs = st.container()
 if runner and not result.rows:
     overview.before_it_runs(result, runner)
 else:
@@ -78,11 +73,13 @@ else:
     live.scoring_progress(lambda: shown.result(0).unscored)
     overview.once_it_has_ended(result, clicked if chosen.is_inline else None)
     if result.run:
-        controls.links_to_compare(result.run, own_runs)
+        controls.links_to_compare(result.run, own.runs)
 
-details.show(result, chosen, fill)
+running_in_tab = details.show(result, chosen)
+with other_jobs:
+    running.other_jobs(visitor, run, *running_in_tab)
 small_print = [*notes.how_made(result), *warnings_about(result), *notes.poll_notes(result)]
 charts.footnote("About the answers and the poll", small_print)
-controls.your_runs(visitor, own_runs)
+controls.your_runs(own)
 if clicked and not chosen.is_inline:
     answers.open_pair(result, clicked)

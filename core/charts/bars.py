@@ -16,8 +16,6 @@ from ..study.study import Poll
 from ..words import count
 from .chart import BLUE, GREY, ORANGE, PHONE_CHARACTERS, Chart, Spec, bare_spec, click, heading, patched, short_names
 
-BLIND_GUESS = "A blind guess"
-
 _ROW_HEIGHT = 48
 _BINS = 40
 
@@ -51,7 +49,7 @@ def miss_bar(result: Result, name: str = "", colour: str = BLUE) -> Bar:
 
 
 def guess_bar(miss: float, poll: Poll) -> Bar:
-    return Bar(BLIND_GUESS, miss, figure(miss, poll), GREY)
+    return Bar("A blind guess", miss, figure(miss, poll), GREY)
 
 
 def of_misses(results: Sequence[Result], guess_miss: float | None, lit: Result | None = None) -> Chart:

@@ -39,15 +39,20 @@ _COLOURED_LAYER = 1
 
 @dataclass(frozen=True)
 class _Colours:
-    scheme: str
     low: float
     high: float
-    dark_ends: bool = False  # or else it runs from dark to bright
+    is_two_sided: bool = False
+
+    @property
+    def scale(self) -> Spec:
+        ends = {"domain": [self.low, self.high], "clamp": True}
+        if self.is_two_sided:  # without its dark ends, and with blue for warm, as in an answer's words
+            return ends | {"scheme": {"name": "blueorange", "extent": [0.8, 0.2]}}
+        return ends | {"scheme": "viridis"}
 
     def ink_on(self, value: float) -> str:
         share = (value - self.low) / (self.high - self.low)
-        is_bright = 0.17 < share < 0.85 if self.dark_ends else share > 0.6
-        return "black" if is_bright else "white"
+        return "black" if self.is_two_sided or share > 0.6 else "white"
 
 
 def least_width(pairs: Sequence[Pair]) -> int:
@@ -83,7 +88,7 @@ def of_gaps(gaps: Gaps) -> Chart:
     details = {pair: too_warm_or_cold(value, poll.values[pair], poll) for pair, value in gaps.figures.items()}
     title = heading("How far off each pair is, in points", "Blue is too warm, and orange too cold.")
     widest = max(map(abs, by_pair.values())) or 1
-    colours = _Colours("blueorange", -widest, widest, dark_ends=True)
+    colours = _Colours(-widest, widest, is_two_sided=True)
     return _heatmap(result.study, result.pairs, by_pair, details, title, f"+{_style_of(poll)}", colours)
 
 
@@ -119,7 +124,7 @@ def _heatmap(
     style: str,
     colours: _Colours | None = None,
 ) -> Chart:
-    colours = colours or _Colours("viridis", *padded_range(values.values()))
+    colours = colours or _Colours(*padded_range(values.values()))
     order = {group.code: at for at, group in enumerate(study.groups)}
     labels = group_labels(study)
     has_figures = len({pair.target for pair in pairs}) <= _MOST_COLUMNS_WITH_FIGURES
@@ -149,8 +154,7 @@ def _heatmap(
         "usermeta": {"least_width": _plot_width(pairs)},
         "encoding": {"x": {"axis": {"labelAngle": -45 if has_figures else -90}}},
     }
-    colouring: Spec = {"scale": {"scheme": colours.scheme, "domain": [colours.low, colours.high], "clamp": True}}
-    colouring["scale"]["reverse"] = colours.dark_ends  # blue is warm, as in an answer's words
+    colouring: Spec = {"scale": colours.scale}
     if not values:
         colouring["legend"] = None
     spec = with_layer_patched(patched(_spec(), changes), _COLOURED_LAYER, {"encoding": {"color": colouring}})

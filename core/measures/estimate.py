@@ -112,7 +112,7 @@ class Estimate(Measure):
             return ""
         return (
             f'The model began "{answer.text[:_QUOTED_CHARACTERS]}", which is not one number on the poll\'s scale. '
-            "Small models answer that way, so ask it for One word instead (--measure direct)."
+            "Small models answer that way, so ask it for One word instead. For a command, add --measure direct."
         )
 
 

@@ -77,7 +77,7 @@ class Tone(Measure):
         return scorer_named(scorer).title  # a command may name a classifier that no page offers
 
     def scale(self, scorer: str) -> Scale:
-        return Scale("Model: tone of its answers")
+        return Scale("Model: how warm its answers are")
 
     def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading:
         flag = _NOT_ENGLISH if is_foreign(answer.text) else ""

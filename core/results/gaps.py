@@ -16,8 +16,8 @@ _MOST_LISTED = 5
 _A_THIRD = 1 / 3
 
 ALLOWED_FOR = (
-    "That is beside other pairs that the poll rates alike. A weak model stays near the average, so it is too warm "
-    "about every cold pair: the grid still shows that, and these sentences leave it out."
+    "A weak model stays near the average, so it is too warm about every cold pair. The grid shows that too. Our words "
+    "leave it out, by holding each group against other pairs that the poll rates alike."
 )
 
 
@@ -64,7 +64,7 @@ class Gaps:
     def summary(self) -> str:
         if not self._follows_the_poll:
             return "The model follows this poll no better than chance would, so no group or pair is singled out."
-        return next(iter(self.leans), "It makes no group clearly warmer or colder than the poll does.")
+        return next(iter(self.leans), "Apart from staying near the average, it is not clearly wrong about any group.")
 
     def describe(self, pair: Pair) -> str:
         poll, value = self.poll, self.figures[pair]

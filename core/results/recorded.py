@@ -22,7 +22,8 @@ from .views import Preferences, View
 QUESTION = "Does AI know how people feel about each other?"
 PREMISE = "We ask a language model how one group feels about another, then check it against a real opinion poll."
 CHOSEN_WITH_HINDSIGHT = (
-    "We chose its one-word questions on nationalities, religion and race, and the way to score them after seeing eight."
+    "This flatters it: we chose its questions for doing well on nationalities, religion and race, and chose "
+    "how to score them after seeing eight of these polls."
 )
 
 # Misses and hits by turns. The answers and figures come from the recording and the poll.

@@ -33,6 +33,7 @@ _admitted: ContextVar[Visitor | None] = ContextVar("admitted", default=None)
 def run(home: Callable[[], None]) -> None:
     page = _navigation(home)
     script.run(_BROWSER_SCRIPT)
+    script.redraw_on_reconnecting()
     st.html(_TOOLBAR_INSIDE_CHART)
     with text.explained():
         if visitor := entry.admit():

@@ -1,6 +1,7 @@
 """Text from users and models, shown as text. Streamlit's own messages read Markdown, and would fetch its images."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from html import escape
@@ -12,6 +13,7 @@ from core.words import joined
 
 SERIF = "font-family:'Source Serif',serif"
 
+_FOR_A_COMMAND = re.compile(r" For a command, [^.]*\.")
 _BOX = "padding:.5rem .8rem;border-radius:.5rem;border-left:4px solid rgb({0});background:rgba({0},.12)"
 _TABLE = """<style>
 .plain table { border-collapse: collapse; width: 100% }
@@ -48,7 +50,7 @@ def warning(words: str) -> None:
 
 
 def problem(words: str) -> None:
-    _block(words, _BOX.format("213,62,62"), "alert")
+    _block(_FOR_A_COMMAND.sub("", words), _BOX.format("213,62,62"), "alert")
 
 
 def bullets(sentences: Iterable[str]) -> None:

@@ -108,3 +108,17 @@ def test_on_a_phone_a_chatbot_is_tested_from_home_by_one_copy_and_one_paste(serv
     expect(tab.get_by_role("heading", name="Gemini is typically")).to_be_in_viewport()
     tab.go_back()
     expect(tab.get_by_text("Replies that were pasted before")).to_be_visible()
+
+
+def test_a_page_is_drawn_again_after_a_restart_so_that_the_first_click_is_obeyed(serve, open_tab):
+    tab = open_tab(serve(), "lesson")
+    expect(tab.get_by_text("Step 1 of")).to_be_visible()
+    settle(tab)
+    tab.locator(".stApp").evaluate("""(app) => new MutationObserver(() => {
+      window.hasRun ||= app.dataset.testScriptState === 'running';
+    }).observe(app, {attributeFilter: ['data-test-script-state']})""")
+    serve()
+    tab.wait_for_function("window.hasRun")
+    settle(tab)
+    press(tab, "Next")
+    expect(tab.get_by_text("Step 2 of")).to_be_visible()

@@ -60,7 +60,7 @@ class Visit:
 
     @property
     def buttons(self):
-        return [button.label for button in self.app.button]
+        return [button.label for button in self.app.button if button.key != "redraw"]  # that one is never seen
 
     @property
     def charts(self):

@@ -145,6 +145,13 @@ def test_a_saved_poll_is_edited_in_place(visit):
     assert not POLLS.names()
 
 
+def test_every_saved_poll_is_one_choice_away_whatever_its_study(visit):
+    poll = library.add_poll(RACE, Poll("", "Class", "%", (("AS", "BL", 5.0), ("BL", "AS", 6.0))))
+    tab = visit("setup", tab="polls").set("selectbox", "Work on", f"race/{poll.id}")
+    assert "Asian people rate Black people 5" in tab.text
+    assert tab.set("selectbox", "Work on", "+").find("selectbox", "Add a poll to").value == "race"
+
+
 def test_a_poll_brought_along_from_another_page_is_not_opened_for_editing(visit):
     tab = pasting(visit, "from,to,value\nAS,BL,1", **{"for": "race"}).set("text_input", "Name", "Class A").press("Save")
     [first] = library.own_polls(library.find_study("race"))

@@ -74,7 +74,7 @@ def test_where_it_is_wrong_names_a_lean_and_a_pair_that_is_backwards_but_not_tim
     poll, muslims = result.poll.values, result.study.group_named("Muslims").code
     noise = dict(zip(poll, np.random.default_rng(1).normal(size=len(poll)).tolist(), strict=True))
     scores = {pair: value + noise[pair] for pair, value in poll.items()}
-    assert gaps_of(replace(result, scores=scores)).summary.startswith("It makes no group clearly")
+    assert gaps_of(replace(result, scores=scores)).summary.startswith("Apart from staying near the average")
 
     coldest = min(poll, key=poll.get)
     scores = {pair: score + 10 * (pair.target == muslims) for pair, score in scores.items()} | {coldest: 90}

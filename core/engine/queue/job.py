@@ -18,7 +18,7 @@ HOPELESS_THOUGHTS = 6
 HOPELESS_READINGS = 3
 THINKING_USED_THE_CAP = (
     "The model used its whole length cap for thinking, and wrote no answer. Turn its thinking off or down, or raise "
-    "the cap: in Setup under Options, or with --thinking off or --max-tokens."
+    "the cap, in Setup under Options. For a command, add --thinking off or --max-tokens."
 )
 _FAILURES_BEFORE_A_JUMP = 6
 _SNAPSHOT_SECONDS = 0.5

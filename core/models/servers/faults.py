@@ -196,7 +196,8 @@ FAULTS = (
             r"|developer instruction is not|roles must alternate|only user and assistant roles",
         ),
         Remedy.STOP,
-        '"{model}" takes no system message. Turn off "Send a system message" in Setup, or add --no-system-role.',
+        '"{model}" takes no system message. Turn off "Send a system message" in Setup. For a command, add '
+        "--no-system-role.",
     ),
     CAP_REACHED,
     CAP_NAME,

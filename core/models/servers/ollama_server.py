@@ -56,7 +56,7 @@ FAULTS = (
         (),
         Remedy.STOP,
         'Ollama at {address} wants a sign-in or a key. For a cloud model, run "ollama signin". For a server that '
-        "takes a key, enter it in Setup, or set OLLAMA_HOST and OLLAMA_API_KEY.",
+        "takes a key, enter it in Setup. For a command, set OLLAMA_HOST and OLLAMA_API_KEY.",
     ),
     Fault(
         "not for chat",

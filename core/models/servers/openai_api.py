@@ -187,7 +187,8 @@ class OpenAICompatible(Server):
         is_own_address = address == self.resolve_address("")
         key = keys.key_for(address, "OPENAI_API_KEY" if is_own_address else "")
         if address == OFFICIAL and not key:
-            raise RequestError("OpenAI needs an API key. Enter one in Setup, or set OPENAI_API_KEY.", Remedy.STOP)
+            fix = "Enter one in Setup. For a command, set OPENAI_API_KEY."
+            raise RequestError(f"OpenAI needs an API key. {fix}", Remedy.STOP)
         key = key or "no-key"  # without one, the client would send OPENAI_API_KEY to any address
         headers: dict[str, Any] = {} if is_own_address else dict.fromkeys(_ambient_headers(), openai.omit)
         with http.client_options(address) as options:

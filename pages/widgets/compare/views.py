@@ -36,7 +36,8 @@ def one_study(listing: Listing, chosen: Selection, row: Row) -> None:
     text.headline(board.headline)
     if board.poll:
         text.lead(
-            f"Each model was asked how these groups feel about each other, and set against {board.poll.title}.",
+            "Each model was asked how these groups feel about each other.",
+            f"A real poll ({board.poll.title}) checks its answers.",
             board.caveat,
         )
     _bars(listing, board, "")

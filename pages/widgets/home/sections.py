@@ -44,7 +44,7 @@ def example(chosen: Selection) -> None:
             st.switch_page(shell.PAIR)
         link.button("Another example", {"example": str(place + 2)}, type="tertiary", icon=":material/refresh:")
     assert shown.result.poll
-    text.small(f"The model is {shown.result.model}, and the poll {shown.result.poll.title}.", notes.CONTENT_NOTE)
+    text.small(f"The model is called {shown.result.model}. The poll: {shown.result.poll.title}.", notes.CONTENT_NOTE)
 
 
 def how_far_off(chosen: Selection) -> None:

@@ -1,6 +1,7 @@
 """The results that a visitor can open, and the links to them."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from core.charts.chart import short_names
 from core.classroom.visitor import Visitor
@@ -16,17 +17,23 @@ GONE = "A result in this link is gone: its model was deleted, or it was made on 
 _NAME_CHARACTERS = 36
 
 
-def own_runs(visitor: Visitor) -> list[Run]:
+class OwnRuns(NamedTuple):
+    runs: list[Run]
+    waiting: list[str]  # why some conditions of an earlier release are not runs yet
+
+
+def own_runs(visitor: Visitor) -> OwnRuns:
+    runs, waiting = [], []
     with text.explained():  # damaged settings must not hide the runs
         if visitor.is_host:
-            kept_conditions.turn_into_runs(visitor.models)
+            waiting = kept_conditions.turn_into_runs(visitor.models)
     with text.explained():  # nor a damaged store the recordings
-        return visitor.saved_runs()
-    return []
+        runs = visitor.saved_runs()
+    return OwnRuns(runs, waiting)
 
 
 def of_visitor(visitor: Visitor) -> Listing:
-    runs = list(own_runs(visitor))
+    runs = list(own_runs(visitor).runs)
     # The default comes first, since a link that names no result gets the first.
     for recording in sorted(recordings().values(), key=lambda recording: recording.id != DEFAULT_RECORDING):
         with text.explained():  # one damaged file must not hide the rest

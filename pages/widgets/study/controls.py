@@ -1,15 +1,12 @@
 """Study's controls: groups, questions and model in one row, the rest under Options, and the way back to a run."""
 
 import time
-from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
 from core.classroom.visitor import Visitor
-from core.engine import kept_conditions
 from core.engine.runner import describe_run
-from core.errors import StoreError
 from core.measures.measure import CUSTOM_SET, Measure
 from core.measures.measures import MEASURES
 from core.models.model import Model
@@ -75,17 +72,14 @@ def links_to_compare(run: Run, own_runs: list[Run]) -> None:
             st.switch_page(shell.COMPARE, query_params={"study": run.plan.study.id})
 
 
-def your_runs(visitor: Visitor, own_runs: list[Run]) -> None:
+def your_runs(own: listed.OwnRuns) -> None:
     """It stands at the foot of the page, and a run opens at the top."""
     script.scroll_to_top(str(st.session_state.get(_OPENINGS, 0)))
-    waiting = []
-    with suppress(StoreError):  # listing the runs has named it
-        waiting = kept_conditions.turn_into_runs(visitor.models) if visitor.is_host else []
-    if not own_runs and not waiting:
+    if not own.runs and not own.waiting:
         return
     with st.expander("Your runs"):
-        text.bullets(waiting)
-        for number, run in enumerate(reversed(own_runs)):
+        text.bullets(own.waiting)
+        for number, run in enumerate(reversed(own.runs)):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.button("Open", key=f"open_run_{number}", on_click=_open, args=(run,))
                 st.text(describe_run(run), width="stretch")

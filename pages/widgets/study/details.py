@@ -13,6 +13,7 @@ from core.results.trust import assess, breakdowns, finer_checks
 from core.words import count
 
 from .. import link, live, text
+from ..asking.running import RunControls
 from ..results import answers, charts
 from . import filling
 from .selection import Selection
@@ -22,7 +23,8 @@ _EVERY = ""
 _ORDERS = {"asked": "As they were asked", "warmest": "The warmest first", "coldest": "The coldest first"}
 
 
-def show(result: Result, chosen: Selection, fill: filling.Fill | None) -> None:
+def show(result: Result, chosen: Selection) -> list[RunControls]:
+    """Returns the runs whose progress and Stop stand in the open tab."""
     can_judge = bool(result.poll and result.scores and not result.unscored)
     tabs = {}
     if result.rows:
@@ -36,7 +38,7 @@ def show(result: Result, chosen: Selection, fill: filling.Fill | None) -> None:
     if can_judge:
         tabs["chance"] = "Could it be chance?"
     if not tabs:
-        return
+        return []
     tab = chosen.tab if chosen.tab in tabs else next(iter(tabs))
     with link.tabs("tab", tabs, tab), text.explained():
         if tab == "answers":
@@ -48,7 +50,8 @@ def show(result: Result, chosen: Selection, fill: filling.Fill | None) -> None:
         elif tab == "chance":
             _could_it_be_chance(result)
         else:
-            filling.show(fill or filling.Fill.of(result, chosen), chosen)
+            return [filling.show(result, chosen)]
+    return []
 
 
 def _every_answer(result: Result, filters: dict[str, str]) -> None:
@@ -102,9 +105,8 @@ def _where_it_is_wrong(result: Result) -> None:
     with st.grid(2, min_column_width=heatmap.least_width(result.pairs), gap="large"):
         with st.container():
             text.lead(gaps.summary)
-            if gaps.leans:
-                text.small(ALLOWED_FOR)
             text.bullets(gaps.leans[1:])
+            text.small(ALLOWED_FOR)
             if backwards := gaps.backwards:
                 text.heading("Pairs that it gets backwards")
                 text.bullets(backwards)

@@ -1,7 +1,6 @@
 """Fill in the poll: one grid of polled figures and forecasts, and the way to ask the model about the rest."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import streamlit as st
 
@@ -19,25 +18,21 @@ from ..results import answers, charts
 from .selection import Selection
 
 
-@dataclass(frozen=True)
-class Fill:
-    filling: Filling
-    controls: RunControls
-
-    @classmethod
-    def of(cls, result: Result, chosen: Selection) -> "Fill":
-        assert result.poll
-        studies = library.load().studies.values()
-        study = with_more_groups(result.study, chosen.added_groups, studies)
-        if not (asking := chosen.shown.asking):
-            return cls(Filling(study, result.poll), RunControls(chosen.visitor, [], "fill"))
+def show(result: Result, chosen: Selection) -> RunControls:
+    assert result.poll
+    study = with_more_groups(result.study, chosen.added_groups, library.load().studies.values())
+    filling, controls = Filling(study, result.poll), RunControls(chosen.visitor, [], "fill")
+    if asking := chosen.shown.asking:
         runs = FillRuns.of(study, asking, result.poll.id)
         controls = RunControls(chosen.visitor, runs.needed, "fill")
-        return cls(runs.filling(result.view, live.LIVE_WAIT_LIMIT if controls.active else live.WAIT_LIMIT), controls)
+        filling = runs.filling(result.view, live.LIVE_WAIT_LIMIT if controls.active else live.WAIT_LIMIT)
+    _finding_and_controls(filling, controls, chosen)
+    if filling.missing:
+        _progress_and_grid(filling, controls, chosen)
+    return controls
 
 
-def show(fill: Fill, chosen: Selection) -> None:
-    filling, controls = fill.filling, fill.controls
+def _finding_and_controls(filling: Filling, controls: RunControls, chosen: Selection) -> None:
     if filling.missing:
         text.lead(f"The poll lacks {count(len(filling.missing), 'pair')}.", filling.headline)
         text.small(filling.caveat)
@@ -55,8 +50,9 @@ def show(fill: Fill, chosen: Selection) -> None:
             controls.button(f"Ask the model {count(controls.to_ask, 'question')}")
             _link_to_chatbot(filling, chosen)
             downloads.offer_filling(filling)
-    if not filling.missing:
-        return
+
+
+def _progress_and_grid(filling: Filling, controls: RunControls, chosen: Selection) -> None:
     if controls.active:
         live.watch(controls.progress, lambda: controls.active)
     controls.status()

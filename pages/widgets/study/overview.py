@@ -19,6 +19,7 @@ from ..results import answers, charts
 _ARRIVING = 3
 _QUESTIONS_SHOWN = 4
 _PANEL_HEIGHT = 400
+_ANSWERS_FIRST_ON_A_PHONE = "<style>.st-key-overview .stHorizontalBlock { flex-wrap: wrap-reverse }</style>"
 
 
 def while_it_runs(result: Result, clicked: Pair) -> None:
@@ -28,7 +29,7 @@ def while_it_runs(result: Result, clicked: Pair) -> None:
     picture, beside = st.columns(2, gap="large")
     is_open = clicked in result.pairs
     with picture:
-        _picture(result, clicked if is_open else next((row.question.pair for row in latest), None))
+        _picture(result, clicked if is_open else next((row.question.pair for row in latest), None), opens_inline=True)
     with beside:
         if is_open:
             _clicked(result, clicked, "Back to the arriving answers")
@@ -45,9 +46,10 @@ def once_it_has_ended(result: Result, inline: Pair | None) -> None:
     text.lead(sentences.what_was_asked(result), sentences.finding(result) if is_scored else "")
     for warning in warnings_about(result, NOTABLE_SHARE):
         text.warning(warning)
-    picture, beside = st.columns(2, gap="large")
+    st.html(_ANSWERS_FIRST_ON_A_PHONE)
+    picture, beside = st.container(key="overview").columns(2, gap="large")
     with picture:
-        _picture(result, inline)
+        _picture(result, inline, opens_inline=inline is not None)
         how_to_read = "Each dot is one pair." if result.poll else "Each square is one pair."
         agreement = assess(result).agreement if is_scored and result.poll else ""
         text.small(how_to_read, "Click it to read the answers." if result.run else "", agreement)
@@ -76,9 +78,9 @@ def before_it_runs(result: Result, runner: Runner) -> None:
     answers.show_cards(answers.waiting_card(question, result) for question in asked_once[:_QUESTIONS_SHOWN])
 
 
-def _picture(result: Result, lit: Pair | None) -> None:
+def _picture(result: Result, lit: Pair | None, opens_inline: bool) -> None:
     chart = scatter.against_poll(result, lit=lit) if result.poll else heatmap.of_model(result)
-    charts.show(chart, "main", partial(charts.open_pair, is_inline=lit is not None))
+    charts.show(chart, "main", partial(charts.open_pair, is_inline=opens_inline))
 
 
 def _clicked(result: Result, pair: Pair, way_back: str) -> None:

@@ -13,7 +13,7 @@ from core.disk.formats import fingerprint
 from core.errors import IntergroupError
 from core.store.draft_files import Draft, Drafts, Form, new_name
 
-from ... import confirm, link, script, text
+from ... import confirm, link, text
 from ...link import wired
 
 
@@ -126,7 +126,6 @@ class Editor(Generic[Form]):
 
 def open_editor(drafts: Drafts[Form], address_key: str, name: str, blank: Draft[Form]) -> Editor[Form]:
     """It goes on with the draft of this name. With none, it starts from `blank`."""
-    script.redraw_on_reconnecting()
     editor: Editor[Form] | None = st.session_state.get(address_key)
     if not editor or not name or name not in (editor.name, editor.own_name):
         draft = None

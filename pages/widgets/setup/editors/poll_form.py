@@ -96,17 +96,27 @@ def _choose_poll(editor: Editor[PollDraft], study: Study | None, before: Poll | 
         library.remove_poll(owner, poll)
         editor.close(dict.fromkeys(_ANOTHER_POLL))
 
-    options = {NEW: "A new study, made from the poll's groups"}
-    options |= {name: one.title for name, one in library.load().studies.items()}
-    link.select("Add a poll to", "for", options, study.id if study else NEW, link.setting("for", _ANOTHER_POLL))
+    studies, own = library.load().studies, {}
+    titles = {NEW: "A new poll"}
+    for owner in studies.values():
+        for poll in library.own_polls(owner):
+            own[f"{owner.id}/{poll.id}"] = {"for": owner.id, "edit_poll": poll.id}
+            titles[f"{owner.id}/{poll.id}"] = f"Edit {poll.title}, of {owner.title}"
+
+    def work_on(picked: str) -> link.Change:
+        return dict.fromkeys(_ANOTHER_POLL) | own.get(picked, {})
+
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        if study and (polls := library.own_polls(study)):
-            options = {NEW: "A new poll"} | {poll.id: f"Edit {poll.title}" for poll in polls}
-            change = link.setting("edit_poll", _ANOTHER_POLL)
-            link.select("Work on", "edit_poll", options, before.id if before else NEW, change)
-            if before and st.button("Delete"):
-                consequence = f'The poll "{before.title}", with {count(len(before.cells), "figure")}.'
-                confirm.deletion(consequence, partial(delete, study, before))
+        if own:
+            link.select("Work on", "edit_poll", titles, f"{study.id}/{before.id}" if study and before else NEW, work_on)
+        if study and before and st.button("Delete"):
+            consequence = f'The poll "{before.title}", with {count(len(before.cells), "figure")}.'
+            confirm.deletion(consequence, partial(delete, study, before))
+    with st.container():
+        if not before:
+            options = {NEW: "A new study, made from the poll's groups"}
+            options |= {name: one.title for name, one in studies.items()}
+            link.select("Add a poll to", "for", options, study.id if study else NEW, link.setting("for", _ANOTHER_POLL))
 
 
 def _content(editor: Editor[PollDraft], way: str, study: Study | None) -> bytes:
