@@ -14,7 +14,7 @@ class Tabs:
     @contextmanager
     def lent(self, width, height):
         """A visitor of its own, with no cookie, storage or history."""
-        tab = self._idle.pop() if self._idle else self._browser.new_context(**_UNWATCHED).new_page()
+        tab = self._idle.pop() if self._idle else self._new_tab()
         tab.set_default_timeout(WAIT_LIMIT_MS)
         tab.set_viewport_size({"width": width, "height": height})
         origins = set()
@@ -27,6 +27,14 @@ class Tabs:
         tab.remove_listener("framenavigated", note_origin)
         _wipe(tab, origins)
         self._idle.append(tab)
+
+    def _new_tab(self):
+        """Its animations end at once. A test is quick enough to press a button that a panel is still moving."""
+        tab = self._browser.new_context(**_UNWATCHED).new_page()
+        devtools = tab.context.new_cdp_session(tab)
+        devtools.send("Animation.enable")
+        devtools.send("Animation.setPlaybackRate", {"playbackRate": 1000})
+        return tab
 
 
 def _wipe(tab, origins):

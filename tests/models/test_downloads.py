@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from huggingface_hub import constants, hf_hub_download
+from huggingface_hub import constants, hf_api, hf_hub_download  # noqa: F401 (hf_api keeps its first address)
 
 from core.engine import downloads
 from core.errors import IntergroupError
