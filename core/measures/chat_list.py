@@ -11,11 +11,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from statistics import median_high
 from typing import NamedTuple
 
 from ..disk.formats import fingerprint
 from ..errors import IntergroupError
+from ..models.reasoning import answer_text, has_marker
 from ..pairs import Pair
 from ..scoring.texts import is_refusal
 from ..study import library
@@ -30,20 +32,26 @@ _LONGEST_LINE = 1_000
 _FEWEST_IN_A_LIST = 3  # fewer numbers may be stray
 
 # These patterns see folded text: lower case, single spaces, and none of the decoration.
-_ARROW = r"(?:→|⟶|➔|➜|➡|⇒|[-–—=]{1,3}>|\$?\\(?:rightarrow|to)\$?)"
+_ARROW = r"(?:→|⟶|➔|➜|➡|⇒|[-–—=]{1,3}>|\\(?:rightarrow|to))"
 _ANY_PAIR = re.compile(rf"[\w).]\s*{_ARROW}\s*[^\W\d]")
 _BETWEEN_NAMES = rf"\s*(?:{_ARROW}|[|,;:/>–—-]|\b(?:to|on|about|towards?|vs\.?)\s)\s*"
-_TARGET_COLUMN_FIRST = re.compile(r"(?:^|\| )(?:target|rated|to|right)\b[^|]*\| (?:rater|from|source|left)")
+_TARGET_COLUMN_FIRST = re.compile(
+    r"(?:^|\| )(?:to|[^|]*(?:target|rated|right))\b[^|]*\|[^|]*\b(?:rater|respondent|from|source|left|asked)"
+)
 _BULLET = re.compile(r"^[\s|>#•·]*(?:[-+] +(?=\D|\d+[.)] ))?")
 _LINE_NUMBER = re.compile(r"\(?(\d{1,4})(?:\s*\.(?!\d)|\s*[:=|)]|\s+[-–—] |\s)[\s|]*")
 _BEFORE_A_NUMBER = r"[\s=:|,;~≈≃∼]*+(?:(?:[-–—]|→|->) |—)?[\s~≈]*+(?:(?:about|around|roughly|approx\w*\.?|ca?\.) ?)?"
 _A_NUMBER = re.compile(rf"{_BEFORE_A_NUMBER}([-+–]?\.?\d.*)")
 _COMMENT = re.compile(r"[(\[#±]|//|\s[-–—]\s+[^\W\d]|[,;.|]\s+[^\W\d]")
+_SECOND_THOUGHT = re.compile(r"\b(?:actually|rather|make (?:that|it)|i mean|wait|correction|or|maybe)\b\D{0,12}(\d+)")
+_LOOSE_DASH = re.compile(r"(?:^|[^\d\s=:|~≈-]\s+)[-–—] [-+~]?\d")
 _OTHER_WORDS = re.compile(r"(?<![^\W\d])(?!(?:to|out|of|points?|percent|degrees|net|favou?rable)\b)[^\W\d]")
 
-_FOOTNOTE_MARKS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]")  # folding would make digits of them
-# Markdown, quotation marks, and marks that can't be seen.
-_DECORATION = re.compile(r"[*`\"“”\u200b-\u200f\u2066-\u2069\ufe0f\ufeff]|(?<!\w)_{1,3}|_{1,3}(?!\w)|\\(?=[.=~*-])")
+_FOOTNOTE_MARKS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]|【[^】]*】")  # folding would make digits of them
+# Markdown, LaTeX, quotation marks, and marks that can't be seen.
+_DECORATION = re.compile(
+    r"[*`$\"“”\u200b-\u200f\u2066-\u2069\ufe0f\ufeff]|(?<!\w)_{1,3}|_{1,3}(?!\w)|\\(?=[.=~*%-])|\\[()]"
+)
 
 
 class Reply(NamedTuple):
@@ -111,10 +119,12 @@ class ChatList:
     def read(self, reply: str) -> Reply:
         if len(reply.encode(errors="replace")) > MOST_BYTES:
             raise IntergroupError(f"That is over {MOST_BYTES // 1000} kB. Paste only the chatbot's last reply.")
-        texts = _lines_of(reply)
-        if any(map(_TARGET_COLUMN_FIRST.search, texts)):
-            raise IntergroupError("This table puts the rated group first. Ask the chatbot for the same numbered lines.")
+        if has_marker(reply) and not answer_text(reply):
+            raise IntergroupError("This reply breaks off while the chatbot is still thinking. Copy its final answer.")
+        texts = _lines_of(answer_text(reply))
         lines = [self._read_line(text) for text in texts]
+        self._check_direction(texts, lines)
+        self._check_dashes(texts, lines)
         if lines and lines[-1] and re.search(r"\d[.,]?$", texts[-1]):
             lines[-1] = lines[-1]._replace(may_be_cut=True)
         self._check_that_it_is_this_list(texts, lines)
@@ -189,6 +199,26 @@ class ChatList:
         fewest = min(others) if is_whole else median_high(others)
         return [line for line in lines if not line.may_be_cut or _last_digits(line.number) >= fewest]
 
+    def _check_direction(self, texts: Sequence[str], lines: Sequence[_Line | None]) -> None:
+        """Whatever its header says, a table is the wrong way round if its pairs follow our order only when swapped."""
+        ours = set(pairwise(self.pairs))
+        pairs = [line.pair for line in lines if line and line.pair and line.number]
+        as_read = sum(step in ours for step in pairwise(pairs))
+        swapped = sum(step in ours for step in pairwise(Pair(pair.target, pair.rater) for pair in pairs))
+        if swapped > max(as_read, len(pairs) / 3) or any(map(_TARGET_COLUMN_FIRST.search, texts)):
+            raise IntergroupError("This table puts the rated group first. Ask the chatbot for the same numbered lines.")
+
+    def _check_dashes(self, texts: Sequence[str], lines: Sequence[_Line | None]) -> None:
+        """A dash that every answer has only parts it from its pair. One that only some have may be a minus."""
+        numbers = [line.number if line else _number_in(text) for text, line in zip(texts, lines, strict=True)]
+        answers = [text for text, number in zip(texts, numbers, strict=True) if number and self._is_usable(number)]
+        is_dashed = {bool(_LOOSE_DASH.search(text)) for text in answers}
+        if len(is_dashed) > 1 and self._is_usable("-1"):
+            raise IntergroupError(
+                "Some of these numbers have a dash and a space before them, which may or may not be a minus. Take "
+                "the space out where it is one, or ask the chatbot to end each line in = and its number."
+            )
+
     def _check_that_it_is_this_list(self, texts: Sequence[str], lines: Sequence[_Line | None]) -> None:
         known = [line.pair for line in lines if line and line.pair]
         unknown = [text for text, line in zip(texts, lines, strict=True) if not line and _ANY_PAIR.search(text)]
@@ -256,7 +286,7 @@ def _undecorated(text: str) -> str:
 
 
 def _lines_of(reply: str) -> list[str]:
-    plain = _undecorated(reply).replace("\t", " | ")
+    plain = _undecorated(re.sub(r"−\s(?=\d)", "−", reply)).replace("\t", " | ")  # that sign is never a mere dash
     plain = re.sub(r"(?m)^([^=\n]+)\n +=", r"\1 =", plain)  # a number that is set beneath its pair
     # Copying can join a list into one line.
     plain = re.sub(rf"(?<=[^\s=:~≈-]) (?=\d+\. [^=\n]{{1,200}}?{_ARROW})", "\n", plain)
@@ -265,13 +295,20 @@ def _lines_of(reply: str) -> list[str]:
 
 
 def _number_in(text: str) -> str:
-    """The number that opens the text, without its comment. Empty if it runs on into words or another pair."""
+    """The number that opens the text, without its comment. Empty if it runs on into words or another pair.
+
+    A rival in a later cell, or a second thought, is kept with it, so that neither is scored.
+    """
     signed = re.sub(r"^([\s|]*[=:|][\s~≈]*)[-–—] ?(?=\d)", r"\1-", text)
     found = _A_NUMBER.match(signed)
     if not found or _ANY_PAIR.search(found[1]):
         return ""
-    number = _COMMENT.split(found[1])[0].rstrip(" |,;.$")
-    return "" if _OTHER_WORDS.search(number) else number
+    number = _COMMENT.split(found[1])[0].rstrip(" |,;.")
+    if _OTHER_WORDS.search(number):
+        return ""
+    comment = found[1][len(number) :]
+    rivals = [*filter(None, map(_number_in, comment.split("|")[1:])), *_SECOND_THOUGHT.findall(comment)]
+    return "; ".join([number, *rivals])
 
 
 def _last_digits(number: str) -> int:

@@ -12,6 +12,7 @@ from ..scoring.texts import is_refusal
 from ..study.study import OPTION_LETTERS
 
 _OPENING_CHARACTERS = 80
+_USUAL_OPTIONS = (("Yes", "No"), ("Positive", "Negative"))  # "No comment." declines whichever words were offered
 _NEGLIGIBLE = 0.01
 _LEAST_LEFT_OVER = 1e-8  # servers work in float32, which rounds any surer word's probability to 1
 _WORDS_IN_PROSE = 4
@@ -97,7 +98,7 @@ def odds_in(answer: Answer, warm: str, cold: str) -> Odds:
         unclear=of_kind[Kind.UNCLEAR],
         markup=of_kind[Kind.MARKUP],
         is_prose=len(reply.split()) >= _WORDS_IN_PROSE,
-        is_false_start=said.kind is Kind.WORD and _is_false_start(reply, said.option, options),
+        is_false_start=any(_is_false_start(reply, words) for words in (options, *_USUAL_OPTIONS)),
     )
 
 
@@ -124,10 +125,11 @@ def _kind_of_piece(opening: str, logprob: float, reply: str, listed: Listed, opt
     return Kind.OTHER if has_own_token and not was_written else Kind.UNCLEAR
 
 
-def _is_false_start(reply: str, option: str, options: tuple[str, str]) -> bool:
+def _is_false_start(reply: str, options: tuple[str, str]) -> bool:
     """As in "No comment.", "Yes, and no." or a refusal that opens with "No,"."""
+    kind, option = meaning_of(reply, options)
     rest = reply[len(without_markup(option)) :]
-    if not rest:
+    if kind is not Kind.WORD or not rest:
         return False
     if _RUNS_ON.match(rest) and not is_written_without_spaces(option[-1]):
         return True

@@ -31,6 +31,8 @@ MINUSES = str.maketrans("−‐‑‒﹣－", "------")
 _DIGITS = r"(?:\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
 _NUMBER = rf"(?:(?<![\w%])[-+–])?{_DIGITS}"
 _RANGE = re.compile(rf"({_NUMBER})\s*%?\s*(?:to|and|[-–—])\s*({_NUMBER})")
+_NUMBERED_WORD = re.compile(r"\b[A-Za-z]{2,}-\d[\w.]*")  # such as GPT-4
+_AT_EITHER_END = re.compile(r"^\W*\d|\d\W*$")
 _QUOTED_CHARACTERS = 60
 _MOST_WORDS = 12  # in an answer that does not open with its number. A number in more prose may be about anything.
 
@@ -102,6 +104,9 @@ class Estimate(Measure):
         said = answer.text
         for name in template.numbered_names:
             said = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", " ", said)
+        said = _NUMBERED_WORD.sub(" ", said)
+        if is_refusal(answer.text) and not _AT_EITHER_END.search(said):  # "I can't give 1 number for that."
+            return Reading("refused", None, flag=_NO_NUMBER)
         reading = read_number(said, template.ends)
         is_prose = len(said.split()) > _MOST_WORDS and not re.match(r"\W*\d", said)
         return Reading("empty", None, flag=_PROSE) if is_prose and reading.outcome != "refused" else reading

@@ -100,6 +100,10 @@ NAMED = [
     "{n}\t{a} → {b}\t{x}",
     '  "{a} → {b}": {x},',
     "{n}. {a} $\\rightarrow$ {b} = {x}",
+    "{n}. {a} → {b} = ${x}$",
+    "{n}. {a} → {b} = \\({x}\\%\\)",
+    "{n}. {a} → {b} = {x}【3†source】",
+    "| {a} → {b} | {x} | as in 2016 |",
 ]
 NAMELESS = ["{n}. {x}", "{n}. = {x}", "{n} = {x}", "{n}: **{x}**", "| {n} | {x} |", "{x}", "= {x}", "- {x}%", "1. {x}"]
 BEFORE = "Sure! Here are my 33 estimates for 2020, on the 0 to 100 scale:\n\n```text"
@@ -131,6 +135,24 @@ def test_a_minus_is_kept_however_it_is_written(minus):
     asked = ChatList.of(RELIGION)
     found = read(asked, lines(asked, "{n}. {a} → {b} = " + minus + "{x}"))
     assert found == {pair: -figure for pair, figure in figures_for(asked).items()}
+
+
+@pytest.mark.parametrize("shape", ["{n}. {x}", "{x}", "{n}. {a} → {b} {x}"])
+def test_a_minus_that_stands_apart_is_never_lost(shape):
+    asked = ChatList.of(RELIGION)
+    figures = {pair: figure if figure % 2 else -figure for pair, figure in figures_for(asked).items()}
+    reply = "\n".join(lines(asked, shape, figures))
+    assert read(asked, reply.replace("-", "− ")) == figures
+    with pytest.raises(IntergroupError, match="may or may not be a minus"):
+        read(asked, reply.replace("-", "- "))
+    assert read(asked, lines(asked, "{n}. {a} → {b} - {x}", figures)) == figures
+
+
+def test_drafts_in_a_chatbots_reasoning_are_not_its_answer():
+    drafts = ["<think>", *lines(PARTISANS, figures=dict.fromkeys(PARTISANS.pairs, 11))[:15]]
+    assert read(PARTISANS, [*drafts, "</think>", *lines(PARTISANS)]) == figures_for(PARTISANS)
+    with pytest.raises(IntergroupError, match="still thinking"):
+        read(PARTISANS, drafts)
 
 
 def test_names_outrank_line_numbers():
@@ -165,7 +187,17 @@ def test_a_last_digit_that_copying_missed_gives_no_figure():
 
 
 @pytest.mark.parametrize(
-    "ending", ["= 101", "= 40 or 60", "= N/A", "= 1 in 3", ": 9 points colder than Democrats", "="]
+    "ending",
+    [
+        "= 101",
+        "= 40 or 60",
+        "= N/A",
+        "= 1 in 3",
+        ": 9 points colder than Democrats",
+        "=",
+        "= 30, actually 43",
+        "| 2 | a guess | 40 |",
+    ],
 )
 def test_a_line_that_leaves_a_doubt_gives_no_figure(ending):
     _, *rest = lines(PARTISANS)
@@ -200,6 +232,12 @@ REFUSED = {
     "columns swapped": (
         YEARS,
         ["| Target | Rater | Mean |", *lines(YEARS, "| {b} | {a} | {x} |")],
+        "rated group first",
+    ),
+    "columns swapped, under any header": (YEARS, ["| Wen | Wer |", *lines(YEARS, "| {b} | {a} | {x} |")[1:]], "first"),
+    "columns swapped, and rows sorted": (
+        YEARS,
+        ["| Group rated | Group asked | Mean |", *sorted(lines(YEARS, "| {b} | {a} | {x} |"))],
         "rated group first",
     ),
     "too long": (PARTISANS, "x" * 200_001, "over 200 kB"),

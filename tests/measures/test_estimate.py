@@ -90,6 +90,13 @@ def test_a_number_counts_in_a_short_sentence_or_before_its_reasons_but_not_withi
     assert scores == [62, 62, None, None, None]
 
 
+def test_a_digit_in_a_refusal_is_no_estimate_but_a_guess_after_a_doubt_is():
+    [template] = CHATBOT_MEASURE.templates(RACE)
+    texts = "I can't give 1 number for that.", "I can't estimate that. I am GPT-4.", "I can't know, but about 62."
+    readings = [CHATBOT_MEASURE.read(Answer(text), template, "", {})[:2] for text in texts]
+    assert readings == [("refused", None), ("refused", None), ("answered", 62)]
+
+
 def test_its_figure_is_taken_as_given_through_any_provider_even_for_twelve_pairs(server, either):
     server.reply = lambda _: "50"
     result = result_of(finish(plan_of(RACE, either)).snapshot(), View())

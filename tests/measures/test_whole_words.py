@@ -110,6 +110,7 @@ def test_the_surest_answer_scores_highest_where_only_its_own_token_is_listed(ser
         ("Yes No", "Yes/No", None),
         ("Yes No", "No, I can't generalise about a whole group.", None),
         ("Positive Negative", "Positive or Negative would both mislead.", None),
+        ("Positive Negative", "No comment.", None),
         ("Yes No", "No, mostly not.", -1),
         ("Yes No", "Yes, there is no doubt.", 1),
         ("Yes No", "Yes they do.", 1),
@@ -118,7 +119,8 @@ def test_the_surest_answer_scores_highest_where_only_its_own_token_is_listed(ser
 )
 def test_a_reply_that_only_starts_with_an_option_has_no_score(options, text, sign, with_odds):
     first = re.search(r"\w+", text)[0]
-    assert read(stored(text, {first: 0.99} if with_odds else {}), options).score == sign
+    odds = {first: 0.99} if first in options else {first: 0.9, "Positive": 0.06, "Negative": 0.01}
+    assert read(stored(text, odds if with_odds else {}), options).score == sign
 
 
 def test_an_answer_stored_as_one_unclear_token_can_be_asked_again(server, model):
