@@ -12,6 +12,8 @@ from itertools import groupby, pairwise, product, repeat
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from .. import limits
 from ..disk.formats import fingerprint
 from ..errors import IntergroupError
@@ -28,6 +30,7 @@ Rated = dict[Column, str | Column]  # each column of ratings, with its group or 
 
 _ORDINARY_SCALES = ((1, 4), (1, 5), (-2, 2), (1, 7), (-3, 3), (1, 10), (-5, 5), (0, 10), (0, 100), (1, 101))
 _USUAL_CODE = re.compile(r"-\d|[7-9]|-?(\d)\1+|-?9+[4-8]")  # for no answer
+_CODE_AND_NUMBER = re.compile(r"(\d+(?:\.0)?) = .*\d")
 _LONGEST_UNFOLDED = 11
 _NAMELESS = re.compile(r"-?\d+|(A|AO|SQ)\d+|[QqVv]\d[\w.]*|column \d+|.*\?.*")
 
@@ -144,7 +147,9 @@ def _read_answers(survey: Table, columns: list[Column], findings: Findings) -> t
     texts = [text_of(cell) for cell in people if cell not in plain]
     labelled = [text for text in texts if not is_blank(text) or fold(text) == "none"]  # as in "How much trust?"
     limits.check_count(len(labelled), limits.POLL_NAMES, "worded answers", "Check which columns are the ratings.")
-    proposed: dict[Cell, float | None] = dict.fromkeys(people) | plain | dict(words.likeliest_numbers(labelled))
+    of_labels = words.likeliest_numbers(labelled)
+    shifted = _between_labels(plain, of_labels)
+    proposed: dict[Cell, float | None] = dict.fromkeys(people) | plain | shifted | dict(of_labels)
     given = _given_numbers(people, plain, findings)
     numbers = proposed | given
     counts: dict[float, int] = Counter()
@@ -165,11 +170,23 @@ def _read_answers(survey: Table, columns: list[Column], findings: Findings) -> t
     is_clear = set(plain.values()).isdisjoint(numbers[text] for text in unsettled)  # or only some codes have labels
     if is_clear and None not in findings.choices.scale and words.agree_with_scale(unsettled, low, high):
         unsettled = []
-    if doubtful := [answers[cell] for cell in answers if cell in unsettled or cell in codes]:
+    if doubtful := [answers[cell] for cell in answers if cell in (*unsettled, *codes, *shifted.keys() - given)]:
         question = f"What should {quoted(answer.text for answer in doubtful)} count as?"
         findings.doubts["answer"] = f"{question} Higher must mean warmer, and some may mean no answer."
     findings.proposed["answer"] = (*findings.choices.answer, *((one.text, one.number) for one in doubtful))
     return answers, (low, high)
+
+
+def _between_labels(plain: dict[Cell, float], of_labels: dict[str, float | None]) -> dict[Cell, float]:
+    """Where 1 is labelled "0 - dislike" and 11 "10 - like", the bare codes between them follow suit."""
+    ends = []
+    for text, number in of_labels.items():
+        if (coded := _CODE_AND_NUMBER.match(text)) and number not in (None, float(coded[1])):
+            ends.append((float(coded[1]), number))
+    if len(ends) < 2:
+        return {}
+    codes, numbers = zip(*sorted(ends), strict=True)
+    return {cell: float(np.interp(code, codes, numbers)) for cell, code in plain.items() if codes[0] < code < codes[-1]}
 
 
 def _given_numbers(cells: Collection[Cell], plain: dict[Cell, float], findings: Findings) -> dict[Cell, float | None]:

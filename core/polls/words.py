@@ -207,7 +207,10 @@ def name_in(frame: Frame, heading: str) -> str:
 def likeliest_numbers(answers: Iterable[str]) -> dict[str, float | None]:
     """A label's own number beats its code. Words with neither count from the coldest, if we know them."""
     rated = [answer for answer in answers if not _NO_OPINION.search(answer)]
-    numbers = {answer: _stated_number(answer.partition(" = ")[2], answer) for answer in rated}
+    labels = {answer: answer.partition(" = ")[2] or answer for answer in rated}
+    codings = {(label, _stated_number(answer)) for answer, label in labels.items()}
+    codes_agree = len(codings) == len(set(labels.values()))  # or one column is coded the other way round
+    numbers = {answer: _stated_number(label, answer if codes_agree else "") for answer, label in labels.items()}
     warmths = {one: warmth for one in rated if numbers[one] is None and (warmth := _warmth_of(one)) is not None}
     steps = sorted({sign * warmth for warmth in warmths.values() for sign in (-1, 1)})
     return numbers | {answer: steps.index(warmth) + 1.0 for answer, warmth in warmths.items()}

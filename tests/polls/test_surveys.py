@@ -246,8 +246,24 @@ def test_worded_answers_are_asked_about_until_a_scale_is_given_that_they_agree_w
 
 
 def test_codes_of_which_only_some_have_a_shifted_label_are_asked_about_even_with_a_scale():
-    with pytest.raises(IntergroupError, match='What should "1 = 0", "11 = 10" count as'):
+    with pytest.raises(IntergroupError, match=r'What should "1 = 0", "2", .*"11 = 10" count as'):
         read("id,group,cats,dogs\n1,cats,9,11 = 10\n2,cats,9,10\n3,dogs,1 = 0,5\n4,dogs,2,5", scale=(0, 10))
+
+
+@pytest.mark.parametrize(
+    ("about_dogs", "about_cats", "means"),
+    [
+        (("11 = 10 - like", "10"), ("1 = 0 - dislike", "2"), (9.5, 0.5)),
+        (("1 = Very warm", "2 = Warm"), ("1 = Very cold", "5 = Very warm"), (3.5, 2.5)),
+    ],
+)
+def test_the_proposal_follows_the_labels_where_codes_are_shifted_or_reversed(about_dogs, about_cats, means):
+    rows = [f"{at},cats,,{answer}" for at, answer in enumerate(about_dogs)]
+    rows += [f"{at},dogs,{answer}," for at, answer in enumerate(about_cats, start=2)]
+    file = PollFile("\n".join(["id,group,cats,dogs", *rows]).encode())
+    proposal = file.propose(Choices())
+    assert proposal.findings.is_in_doubt
+    assert tuple(file.propose(proposal.findings.confirmed).reading.values.values()) == means
 
 
 @pytest.mark.parametrize(
