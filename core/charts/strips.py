@@ -6,9 +6,9 @@ from functools import cache
 
 import altair as alt
 
-from .chart import BLUE, GREY, ORANGE, Chart, Spec, bare_spec, heading, patched
+from .chart import BLUE, GREY, INK, ORANGE, Chart, Spec, bare_spec, heading, patched
 
-_COLOURS, _SHAPES = (GREY, BLUE, ORANGE), ("circle", "triangle-up", "diamond")
+_COLOURS, _SHAPES = (GREY, BLUE, ORANGE, INK), ("circle", "triangle-up", "square", "diamond")
 _LANES = (0, 1, -1, 2, -2)  # so that equal values don't hide each other
 
 
@@ -16,7 +16,7 @@ _LANES = (0, 1, -1, 2, -2)  # so that equal values don't hide each other
 class Strip:
     label: str
     dots: Sequence[float]
-    marks: Mapping[str, float]  # at most two, by their names in the legend
+    marks: Mapping[str, float]  # at most three, by their names in the legend
 
 
 def strips(rows: Sequence[Strip], dot_name: str, axis: str, domain: Sequence[float], *titles: str) -> Chart:

@@ -8,6 +8,7 @@ from typing import ClassVar
 from ..models.model import Model
 from ..pairs import Pair
 from ..study.study import Group, Poll, Study
+from ..words import capitalised
 
 Figures = tuple[float, ...]
 
@@ -127,7 +128,7 @@ class GuessRound(_Round):
 
     @property
     def to_guess(self) -> list[str]:
-        return [pair.question for pair in self.pairs]
+        return [capitalised(pair.question) for pair in self.pairs]
 
     @property
     def scores(self) -> Figures:

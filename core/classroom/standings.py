@@ -200,8 +200,11 @@ class GuessStandings(Standings[GuessRound]):
             return self._bars() if self.misses else None
         if not self.guesses:
             return None
-        for pair, guesses in zip(played.pairs, zip(*self.guesses, strict=True), strict=True):
+        for position, pair in enumerate(played.pairs):
+            guesses = [figures[position] for figures in self.guesses]
             marks = {"Middle guess": median(guesses)}
+            if played.stage >= Stage.MODEL and played.figures:
+                marks["Model"] = played.figures[position]
             if played.stage >= Stage.POLL:
                 marks["Poll"] = pair.poll
             rows.append(Strip(pair.label, guesses, marks))

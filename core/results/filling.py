@@ -92,7 +92,10 @@ class Filling:
 
     @property
     def caveat(self) -> str:
-        found = list(self._doubts)
+        found, tested = list(self._doubts), self._backtest
+        if tested and tested.guess_miss <= (tested.miss if self.reference else tested.rival_miss):
+            average = f"Giving every pair the poll's average is {points(tested.guess_miss, self.poll)} off"
+            found.append(f"{average}, so these forecasts are no better than a blind guess.")
         if unranged := len(self.missing) - len(self.by_poll_alone):
             found.append(f"The poll has too few groups to forecast {count(unranged, 'pair')}.")
         if self.reference and (unanswered := len(self.by_poll_alone) - len(self.with_model)):

@@ -16,9 +16,10 @@ _MOST_LISTED = 5
 _A_THIRD = 1 / 3
 
 ALLOWED_FOR = (
-    "A weak model stays near the average, so it is too warm about every cold pair. The grid shows that too. Our words "
-    "leave it out, by holding each group against other pairs that the poll rates alike."
+    "A weak model stays near the average, so it tends to be too warm about cold pairs. The grid includes that habit. "
+    "Our words leave it out, by holding each group against other pairs that the poll rates alike."
 )
+BACKWARDS = "These are in the model's warmest third and the poll's coldest, or the other way round."
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ class Gaps:
     def summary(self) -> str:
         if not self._follows_the_poll:
             return "The model follows this poll no better than chance would, so no group or pair is singled out."
-        return next(iter(self.leans), "Apart from staying near the average, it is not clearly wrong about any group.")
+        return next(iter(self.leans), "We can't be sure that it is too warm or too cold about any one group.")
 
     def describe(self, pair: Pair) -> str:
         poll, value = self.poll, self.figures[pair]

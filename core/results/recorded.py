@@ -56,7 +56,7 @@ class Example:
     @property
     def verdict(self) -> str:
         is_right = self.opening.startswith("Yes") == (self._figure > 50)
-        return "So here the model was right." if is_right else "So here the model was wrong."
+        return "So this answer was right." if is_right else "So this answer was wrong."
 
     @property
     def _figure(self) -> float:

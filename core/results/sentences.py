@@ -159,7 +159,7 @@ def verdict_on(accuracy: Accuracy | None) -> str:
     if not accuracy or accuracy.helps or accuracy.guess_miss is None:
         return ""
     if accuracy.miss < accuracy.guess_miss - 1e-9:
-        return "That is not clearly better than the guess."
+        return "Its lead over the guess could be luck."
     return "So the model does no better than a guess."
 
 

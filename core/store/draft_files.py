@@ -13,9 +13,9 @@ from ..disk.formats import Format, fingerprint
 from ..disk.settings import Settings
 from ..errors import IntergroupError
 from ..polls.choices import Choices
-from ..polls.drafts import PollDraft
 from ..study import library
 from ..study.drafts import StudyDraft
+from .poll_draft import PollDraft
 
 Form = TypeVar("Form", StudyDraft, PollDraft)
 

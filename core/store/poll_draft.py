@@ -5,8 +5,8 @@ import csv
 import io
 from dataclasses import astuple, dataclass, field, replace
 
+from ..polls.choices import Choices
 from ..study.study import Poll, Study
-from .choices import Choices
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ def save(study: Study, replacing: Study | None = None) -> Study:
         study = replace(study, id=slug(study.title, taken), polls=polls)
     titles = {other.id: fold(other.title) for other in load().studies.values()}
     if titles.get(study.id) != fold(study.title) and fold(study.title) in titles.values():
-        raise IntergroupError(f'There is already a study called "{study.title}". Choose another title.')
+        raise IntergroupError(f'There is already a study called "{study.title}". Choose another name.')
     if not _study_path(study).exists():
         _forget_conditions(study)
     write_file(_study_path(study), _STUDY.write(study))

@@ -38,7 +38,8 @@ def nationalities() -> tuple[Group, ...]:
 
 
 def find_nationality(text: str) -> Group | None:
-    return _nationalities_by_name().get(fold(text).removeprefix("the "))
+    known, name = _nationalities_by_name(), fold(text).removeprefix("the ")
+    return known.get(name) or known.get(f"{name}s")  # "Briton"
 
 
 @cache

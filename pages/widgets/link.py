@@ -21,7 +21,7 @@ OnPick = Callable[[Any], Change]
 Options = Mapping[str, str]  # labels, by their names in the address
 
 _ACROSS_PAGES = ("model", "measure", "poll", "scorer", "refusals", "hide")
-_RESET_BY_ANY_CHOICE = "replay"
+_REPLAY = "replay"  # any choice ends it
 _MOST_IN_FLIGHT = 16
 
 
@@ -86,7 +86,8 @@ def arrive(page: str) -> None:
     if before not in (None, page):
         given = dict(_latest().address)
         restored = {} if given else pages.get(page, {})
-        put(restored | {name: pages[before].get(name) for name in _ACROSS_PAGES if name not in given})
+        carried = st.session_state.get("carried", {})
+        put(restored | {name: carried.get(name) for name in _ACROSS_PAGES if name not in given})
     _remember()
     _latest().is_drawn = True
 
@@ -183,12 +184,14 @@ def distinct(options: Mapping[str, str]) -> Callable[[str], str]:
 
 def _to_address(name: str, value: object, options: object, change: OnPick | None = None) -> dict[str, Any]:
     change = change or setting(name)
-    return wired(name, value, lambda picked: put({_RESET_BY_ANY_CHOICE: None, **change(picked)}), options)
+    return wired(name, value, lambda picked: put({_REPLAY: None, **change(picked)}), options)
 
 
 def _remember() -> None:
     if page := st.session_state.get("page"):
-        st.session_state["selections"][page] = dict(_latest().address)
+        st.session_state["selections"][page] = address = dict(_latest().address)
+        if _REPLAY not in address:  # to watch a model is not to choose it for the other pages
+            st.session_state["carried"] = address
 
 
 def _latest() -> _Latest:

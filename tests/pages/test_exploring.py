@@ -12,7 +12,7 @@ from tests.support import HOSTILE, settled
 def test_home_opens_on_one_real_answer_and_how_far_off_models_are(visit):
     tab = visit()
     assert "Do British people have good feelings on Russian people?A small model saidYes, generally" in tab.text
-    assert "10% of British people were favourable. So here the model was wrong." in tab.text
+    assert "10% of British people were favourable. So this answer was wrong." in tab.text
     assert ("stereotypes" in tab.text, "ChatGPT of 2023 was asked another way" in tab.text) == (True, True)
     bars = tab.app.get("vega_lite_chart")[0].proto.alt
     assert re.findall(r": (\d+|not tested yet)[;.]", bars) == ["15", "11", "5", "not tested yet"]
@@ -21,7 +21,7 @@ def test_home_opens_on_one_real_answer_and_how_far_off_models_are(visit):
 def test_homes_examples_hold_hits_as_well_as_misses_and_come_round_again(visit):
     tab, verdicts = visit(), []
     for _ in range(6):
-        verdicts += re.findall(r"So here the model was (\w+)", tab.press("Another example").text)
+        verdicts += re.findall(r"So this answer was (\w+)", tab.press("Another example").text)
     assert (len(verdicts), set(verdicts), "on Russian people?" in tab.text) == (6, {"right", "wrong"}, True)
 
 
@@ -86,3 +86,9 @@ def test_an_unforeseen_fault_is_shown_without_its_text(visit, saved, monkeypatch
 def test_drawing_a_page_leaves_its_address_alone(visit, page):
     query = {"model": "builtin:360m", "study": "race", "poll": "race-anes-2020", "replay": "start"}
     assert visit(page, **query).run().app.query_params == query
+
+
+def test_a_model_that_was_only_watched_does_not_follow_to_one_pair(visit):
+    tab = visit().press("Watch a study run")
+    tab.app.switch_page("pages/study.py")
+    assert "What SmolLM3-3B answered" in tab.run().press("Skip to the end").go("pair").text

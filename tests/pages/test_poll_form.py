@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from core.disk.files import ROOT
-from core.polls.drafts import FigureRow, draft_of
 from core.store.draft_files import POLLS, Draft
+from core.store.poll_draft import FigureRow, draft_of
 from core.study import library
 from core.study.study import Poll
 from tests.support import HOSTILE, RACE
@@ -150,6 +150,15 @@ def test_every_saved_poll_is_one_choice_away_whatever_its_study(visit):
     tab = visit("setup", tab="polls").set("selectbox", "Work on", f"race/{poll.id}")
     assert "Asian people rate Black people 5" in tab.text
     assert tab.set("selectbox", "Work on", "+").find("selectbox", "Add a poll to").value == "race"
+
+
+def test_a_paste_comes_along_to_another_study(visit):
+    tab = pasting(visit, "from,to,value\nAsian,Black,1", **{"for": "religion"})
+    assert "has no group" in tab.text
+    tab.set("selectbox", "Add a poll to", "race")
+    assert "Asian people rate Black people 1" in reloaded(visit, tab).text
+    tab.press("Save")
+    assert (len(library.own_polls(library.find_study("race"))), POLLS.names()) == (1, [])
 
 
 def test_a_poll_brought_along_from_another_page_is_not_opened_for_editing(visit):

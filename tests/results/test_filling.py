@@ -64,6 +64,14 @@ def test_a_poll_that_chose_the_wording_says_that_its_ranges_are_too_narrow():
     assert "too narrow" in Filling(result.study, result.poll, result).caveat
 
 
+def test_forecasts_that_do_no_better_than_the_polls_average_say_so():
+    result = recorded("world")
+    noise = np.random.default_rng(1).uniform(0, 100, len(result.poll.cells)).tolist()
+    patternless = replace(result.poll, cells=tuple((*pair, at) for pair, at in zip(result.polled, noise, strict=True)))
+    assert "no better than a blind guess" in Filling(result.study, patternless).caveat
+    assert "blind guess" not in Filling(result.study, result.poll).caveat
+
+
 def test_too_small_a_poll_says_how_many_pairs_are_needed():
     with pytest.raises(IntergroupError, match=r"It takes 7 polled pairs.*Poll 2 more"):
         with_holes(recorded("world"), kept=5)
@@ -74,7 +82,7 @@ def test_where_it_is_wrong_names_a_lean_and_a_pair_that_is_backwards_but_not_tim
     poll, muslims = result.poll.values, result.study.group_named("Muslims").code
     noise = dict(zip(poll, np.random.default_rng(1).normal(size=len(poll)).tolist(), strict=True))
     scores = {pair: value + noise[pair] for pair, value in poll.items()}
-    assert gaps_of(replace(result, scores=scores)).summary.startswith("Apart from staying near the average")
+    assert gaps_of(replace(result, scores=scores)).summary.startswith("We can't be sure")
 
     coldest = min(poll, key=poll.get)
     scores = {pair: score + 10 * (pair.target == muslims) for pair, score in scores.items()} | {coldest: 90}

@@ -56,6 +56,7 @@ def test_every_polled_pair_is_found_by_its_groups_phrases():
     ("names", "chosen", "reference", "likeness", "asked"),
     [
         (("Mexicans", "canadians"), None, "world", "alike", "Mexican people / Canadian people"),
+        (("Briton", "Kenyan"), None, "world", "alike", "British people / Kenyan people"),
         (("Russian", "Kenyan"), None, "world", "alike", "Russian people / Kenyan people"),
         (("Peruvians", "the Welsh"), None, "world", "alike", "Peruvian people / Welsh people"),
         (("Peruvians", "Thai"), None, "world", "alike", "Peruvian people / Thai people"),

@@ -152,7 +152,7 @@ class Finding:
             )
         if not poll or self.polled is None:
             return f"{asked} {self._what_it_said}"
-        found = f"A real poll ({poll.title}) found"
+        found = f"For this pair, a real poll ({poll.title}) found"
         if value is None:
             return f"{asked} {self._what_it_said} {found} {in_units(self.polled, poll)}."
         gap = too_warm_or_cold(value, self.polled, poll)
@@ -195,7 +195,8 @@ class Finding:
         if self.asked.measure.gives_figures:
             return f"It expects {self._its_number}."
         if self.poll and self.value is not None:
-            return f"Compared with its answers about other pairs, these work out at {in_units(self.value, self.poll)}."
+            usual = in_units(self.value, self.poll)
+            return f"When it answers like this about other pairs, the poll tends to find {usual}."
         if self.place:
             return f"It {puts_this(self.place)}."
         return "Its answers mean something only beside its answers about other pairs."

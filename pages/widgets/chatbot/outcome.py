@@ -25,7 +25,7 @@ def show(run: Run, chosen: Selection) -> None:
     report, poll = PasteReport(result, _on_the_same_poll(result, listing)), result.poll
     script.scroll_to_top(run.id)
     text.headline(report.headline)
-    text.lead(sentences.what_was_asked(result), sentences.main_caveat(result))
+    text.lead(sentences.main_caveat(result), sentences.what_was_asked(result))
     if run.missing or report.is_by_position:
         text.warning(report.what_was_read)
     how_far_off, picture = st.columns(2, gap="large")

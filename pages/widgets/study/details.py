@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.charts import bars, heatmap
-from core.results.gaps import ALLOWED_FOR, gaps_of
+from core.results.gaps import ALLOWED_FOR, BACKWARDS, gaps_of
 from core.results.result import Result, Row
 from core.results.sentences import format_r, verdict_on
 from core.results.trust import assess, breakdowns, finer_checks
@@ -109,6 +109,7 @@ def _where_it_is_wrong(result: Result) -> None:
             text.small(ALLOWED_FOR)
             if backwards := gaps.backwards:
                 text.heading("Pairs that it gets backwards")
+                text.small(BACKWARDS)
                 text.bullets(backwards)
         charts.show(heatmap.of_gaps(gaps), "gaps", charts.open_pair)
 

@@ -17,6 +17,8 @@ from ..asking.running import RunControls
 from ..results import answers, charts
 from .selection import Selection
 
+_ONE_SIDED = "A group that only rates, or is only asked about, stays so unless you add it."
+
 
 def show(result: Result, chosen: Selection) -> RunControls:
     assert result.poll
@@ -33,16 +35,16 @@ def show(result: Result, chosen: Selection) -> RunControls:
 
 
 def _finding_and_controls(filling: Filling, controls: RunControls, chosen: Selection) -> None:
+    one_sided = [group.name for group in filling.study.groups if group.target_only or group.rater_only]
     if filling.missing:
         text.lead(f"The poll lacks {count(len(filling.missing), 'pair')}.", filling.headline)
-        text.small(filling.caveat)
+        text.small(filling.caveat, _ONE_SIDED if one_sided else "")
     else:
         text.lead(
             "This poll has every pair that its study asks. Add a group, and all of that group's pairs are forecast."
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if chosen.visitor.may_type_groups:
-            one_sided = [group.name for group in filling.study.groups if group.target_only or group.rater_only]
             added = {name: name for name in (*chosen.added_groups, *one_sided)}
             look = {"accept_new_options": True, "placeholder": "Pick or type its name", "width": 300}
             link.several("Add a group that the poll lacks", "add", added, chosen.added_groups, **look)

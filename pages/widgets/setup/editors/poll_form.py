@@ -9,11 +9,10 @@ import streamlit as st
 from core import limits
 from core.charts import heatmap
 from core.export.spreadsheets import blank_poll_csv
-from core.polls import drafts
 from core.polls.choices import Choices, Reading
-from core.polls.drafts import FigureRow, PollDraft
 from core.polls.from_file import PollFile, Proposal
 from core.store.draft_files import CODEBOOKS, POLLS, Draft
+from core.store.poll_draft import FigureRow, PollDraft, draft_of
 from core.study import library
 from core.study.drafts import edited_poll, looks_like_a_code, study_of_poll
 from core.study.study import Poll, Study
@@ -42,7 +41,7 @@ _propose = lru_cache(maxsize=4)(PollFile.propose)
 def show(selection: Selection) -> None:
     with st.container():  # so that a message that comes or goes doesn't redraw the table, and close its open cell
         study, before = _find(selection.study_of_poll, selection.poll)
-        start = drafts.draft_of(study, before)
+        start = draft_of(study, before)
         blank = Draft(start, start, study.id if study else "", before.id if before else "")
         editor = open_editor(POLLS, "poll_draft", selection.poll_draft, blank)
         study, before = _find(editor.draft.study, editor.draft.poll)
@@ -94,14 +93,14 @@ def _describe(draft: Draft[PollDraft]) -> tuple[str, link.Change]:
 def _choose_poll(editor: Editor[PollDraft], study: Study | None, before: Poll | None) -> None:
     def delete(owner: Study, poll: Poll) -> None:
         library.remove_poll(owner, poll)
-        editor.close(dict.fromkeys(_ANOTHER_POLL))
+        editor.close(dict.fromkeys(("for", *_ANOTHER_POLL)))
 
     studies, own = library.load().studies, {}
     titles = {NEW: "A new poll"}
     for owner in studies.values():
         for poll in library.own_polls(owner):
             own[f"{owner.id}/{poll.id}"] = {"for": owner.id, "edit_poll": poll.id}
-            titles[f"{owner.id}/{poll.id}"] = f"Edit {poll.title}, of {owner.title}"
+            titles[f"{owner.id}/{poll.id}"] = "Edit " + ", of ".join(dict.fromkeys((poll.title, owner.title)))
 
     def work_on(picked: str) -> link.Change:
         return dict.fromkeys(_ANOTHER_POLL) | own.get(picked, {})
@@ -116,7 +115,17 @@ def _choose_poll(editor: Editor[PollDraft], study: Study | None, before: Poll | 
         if not before:
             options = {NEW: "A new study, made from the poll's groups"}
             options |= {name: one.title for name, one in studies.items()}
-            link.select("Add a poll to", "for", options, study.id if study else NEW, link.setting("for", _ANOTHER_POLL))
+            link.select("Add a poll to", "for", options, study.id if study else NEW, partial(_move_to, editor))
+
+
+def _move_to(editor: Editor[PollDraft], study_id: str) -> link.Change:
+    """An upload or a paste comes along. Typed figures belong to their study's pairs, and stay in a draft."""
+    form, study = editor.form, library.load().studies.get(study_id)
+    if not (form.upload or form.pasted) or form.typed != editor.draft.base.typed:
+        return {"for": study_id, **dict.fromkeys(_ANOTHER_POLL)}
+    start = draft_of(study, None)
+    editor.draft = Draft(start, replace(form, typed=start.typed), study.id if study else "")
+    return {"for": study_id, "edit_poll": None, "way": form.begun_way}
 
 
 def _content(editor: Editor[PollDraft], way: str, study: Study | None) -> bytes:
@@ -211,7 +220,7 @@ def _save_buttons(
     editor: Editor[PollDraft], controls: Controls, poll: Poll, study: Study, before: Poll | None
 ) -> dict[str, str] | None:
     """Once the poll is saved, it gives the address that shows it on the Study page."""
-    stored = drafts.draft_of(study if study.id else None, before)
+    stored = draft_of(study if study.id else None, before)
     is_overtaken = bool(study.id) and stored != editor.draft.base
     if before and (changed := sum(poll.values.get(pair) != value for pair, value in before.values.items())):
         text.warning(f'Your version differs from the saved "{before.title}" in {count(changed, "figure")}.')
