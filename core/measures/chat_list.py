@@ -30,6 +30,7 @@ PART_SIZE = 60
 MOST_BYTES = 200_000
 _LONGEST_LINE = 1_000
 _FEWEST_IN_A_LIST = 3  # fewer numbers may be stray
+_ASK_FOR_PLAIN_LINES = "ask the chatbot for the same numbered lines, each ending in = and one number"
 
 # These patterns see folded text: lower case, single spaces, and none of the decoration.
 _ARROW = r"(?:→|⟶|➔|➜|➡|⇒|[-–—=]{1,3}>|\\(?:rightarrow|to))"
@@ -39,15 +40,17 @@ _TARGET_COLUMN_FIRST = re.compile(
     r"(?:^|\| )(?:to|[^|]*(?:target|rated|right))\b[^|]*\|[^|]*\b(?:rater|respondent|from|source|left|asked)"
 )
 _BULLET = re.compile(r"^[\s|>#•·]*(?:[-+] +(?=\D|\d+[.)] ))?")
-_LINE_NUMBER = re.compile(r"\(?(\d{1,4})(?:\s*\.(?!\d)|\s*[:=|)]|\s+[-–—] |\s)[\s|]*")
+_LINE_NUMBER = re.compile(r"\(?(\d{1,4})(?:\s*[.,](?!\d)|\s*[:=|)]|\s+[-–—] |\s)[\s|]*")
 _BEFORE_A_NUMBER = r"[\s=:|,;~≈≃∼]*+(?:(?:[-–—]|→|->) |—)?[\s~≈]*+(?:(?:about|around|roughly|approx\w*\.?|ca?\.) ?)?"
 _A_NUMBER = re.compile(rf"{_BEFORE_A_NUMBER}([-+–]?\.?\d.*)")
-_COMMENT = re.compile(r"[(\[#±]|//|\s[-–—]\s+[^\W\d]|[,;.|]\s+[^\W\d]")
+_COMMENT = re.compile(r"[(\[#±]|//|\s[-–—]\s+[^\W\d]|[,;.|]\s+[^\W\d]|—[^\W\d]")
 _SECOND_THOUGHT = re.compile(r"\b(?:actually|rather|make (?:that|it)|i mean|wait|correction|or|maybe)\b\D{0,12}(\d+)")
 _LOOSE_DASH = re.compile(r"(?:^|[^\d\s=:|~≈-]\s+)[-–—] [-+~]?\d")
 _OTHER_WORDS = re.compile(r"(?<![^\W\d])(?!(?:to|out|of|points?|percent|degrees|net|favou?rable)\b)[^\W\d]")
 
-_FOOTNOTE_MARKS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]|【[^】]*】")  # folding would make digits of them
+_FOOTNOTE_MARKS = re.compile(  # as chatbots cite their sources; folding would make digits of the first
+    r"[⁰¹²³⁴⁵⁶⁷⁸⁹]|【[^】]*】|:contentReference\[\S*\}|\[cite[^]]*\]|(?<=\d) [a-z][\w.]{3,40}\+\d+\b"
+)
 # Markdown, LaTeX, quotation marks, and marks that can't be seen.
 _DECORATION = re.compile(
     r"[*`$\"“”\u200b-\u200f\u2066-\u2069\ufe0f\ufeff]|(?<!\w)_{1,3}|_{1,3}(?!\w)|\\(?=[.=~*%-])|\\[()]"
@@ -135,7 +138,8 @@ class ChatList:
         if not by_position and not any(line.number for line in named):
             by_position = self._in_sequence(texts, nameless)
         numbers = _one_for_each_pair(self._without_a_cut_number([*named, *by_position]))
-        self._check_numbers(numbers, reply, is_our_message=len(named) > len(self.pairs) / 2)
+        is_our_message = len(named) > len(self.pairs) / 2 and not re.search(r"= ?\S?\d", reply)
+        self._check_numbers(numbers, reply, is_our_message)
         return Reply({pair: numbers[pair] for pair in self.pairs if pair in numbers}, bool(by_position))
 
     def _read_line(self, text: str) -> _Line | None:
@@ -144,7 +148,9 @@ class ChatList:
         for its_label, its_text in ((None, text), (label, rest)):  # a name may open with a number
             if found := self._pair_pattern.match(its_text):
                 pair = Pair(self._codes[found[1]], self._codes[found[2]])
-                return _Line(its_label, pair, _number_in(its_text[found.end() :]))
+                after = its_text[found.end() :]
+                is_csv = after.startswith(",")  # where a comma is no decimal mark
+                return _Line(its_label, pair, _number_in(after.replace(",", " | ") if is_csv else after))
         if start and (number := _number_in(rest)):
             return _Line(label, None, number)
         return None
@@ -163,6 +169,8 @@ class ChatList:
         if not named and len(labels) < len(self.pairs) and len(labels) in _sizes_of_lists():
             return []  # it is more likely whole, and of another poll, than cut short just there
         placed = [line._replace(pair=pair_at[line.label]) for line in nameless]
+        if len(placed) > len(self.pairs) / 2 and len(answered) > len(self.pairs) / 2:
+            return placed  # two lists, of which one may be a draft, must agree
         placed = [line for line in placed if line.pair not in answered]
         makes_it_whole = len(placed) >= _FEWEST_IN_A_LIST and len(placed) + len(answered) == len(self.pairs)
         return placed if makes_it_whole or not answered else []  # else they may be remarks between the named lines
@@ -216,7 +224,7 @@ class ChatList:
         if len(is_dashed) > 1 and self._is_usable("-1"):
             raise IntergroupError(
                 "Some of these numbers have a dash and a space before them, which may or may not be a minus. Take "
-                "the space out where it is one, or ask the chatbot to end each line in = and its number."
+                f"the space out where it is one, or {_ASK_FOR_PLAIN_LINES}."
             )
 
     def _check_that_it_is_this_list(self, texts: Sequence[str], lines: Sequence[_Line | None]) -> None:
@@ -230,12 +238,16 @@ class ChatList:
             raise IntergroupError(f"This is a reply to part {part} of the list, not part {self.part}. Choose that one.")
         raise IntergroupError(
             f"This is a reply to another list: most of its pairs are not in this one, of “{self.study.title}”. Choose "
-            "the poll whose message you copied."
+            "the poll whose message you copied. If you have, ask the chatbot to keep the names just as they are."
         )
 
     def _check_numbers(self, numbers: dict[Pair, str], reply: str, is_our_message: bool) -> None:
         if sum(map(self._is_usable, numbers.values())) > len(numbers) / 2:
             return
+        if sum(bool(re.search("[;|]", number)) for number in numbers.values()) > len(numbers) / 2:
+            raise IntergroupError(
+                f"Most pairs here have more than one number. Leave out any draft, or {_ASK_FOR_PLAIN_LINES}."
+            )
         if numbers:
             ends = ends_of(self.study)
             scale = f" from {ends[0]:g} to {ends[1]:g}" if ends else ""
@@ -251,8 +263,8 @@ class ChatList:
         if is_refusal(reply):
             raise IntergroupError("The chatbot declined to answer. Try again in a new chat, or try another chatbot.")
         raise IntergroupError(
-            "We found no pair with a number here. If the chatbot declined, try a new chat. Otherwise, copy its whole "
-            "reply."
+            "We found no pair with a number here that we can be sure of. Copy the whole reply, or "
+            f"{_ASK_FOR_PLAIN_LINES}."
         )
 
     def _is_usable(self, number: str) -> bool:

@@ -31,7 +31,9 @@ MINUSES = str.maketrans("−‐‑‒﹣－", "------")
 _DIGITS = r"(?:\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
 _NUMBER = rf"(?:(?<![\w%])[-+–])?{_DIGITS}"
 _RANGE = re.compile(rf"({_NUMBER})\s*%?\s*(?:to|and|[-–—])\s*({_NUMBER})")
-_NUMBERED_WORD = re.compile(r"\b[A-Za-z]{2,}-\d[\w.]*")  # such as GPT-4
+_NO_ESTIMATE = re.compile(r"\b[A-Za-z]{2,}-\d[\w.]*|(?<=[\d%.\]]) ?\[\d+\]")  # GPT-4, or a citation
+_SPELT_MINUS = re.compile(r"(?:\b(?:minus|negative) |−\s)(?=\d)", re.IGNORECASE)
+_A_BOUND = re.compile(r"(?:\b(?:below|above|under|over|than|at least|at most)|(?<![-=])[<>≤≥]) ?-?\d", re.IGNORECASE)
 _AT_EITHER_END = re.compile(r"^\W*\d|\d\W*$")
 _QUOTED_CHARACTERS = 60
 _MOST_WORDS = 12  # in an answer that does not open with its number. A number in more prose may be about anything.
@@ -104,7 +106,7 @@ class Estimate(Measure):
         said = answer.text
         for name in template.numbered_names:
             said = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", " ", said)
-        said = _NUMBERED_WORD.sub(" ", said)
+        said = _NO_ESTIMATE.sub(" ", said)
         if is_refusal(answer.text) and not _AT_EITHER_END.search(said):  # "I can't give 1 number for that."
             return Reading("refused", None, flag=_NO_NUMBER)
         reading = read_number(said, template.ends)
@@ -132,7 +134,10 @@ def ends_of(study: Study) -> Ends:
 
 def read_number(text: str, ends: Ends) -> Reading:
     """The one number in a text. Words that only repeat the scale, such as "out of 100", are passed over."""
-    said = text.translate(MINUSES).replace("*", "")
+    said = _SPELT_MINUS.sub("-", text.replace("*", "")).translate(MINUSES)
+    may_be_a_bullet = re.match(r"\s*[-–—] \d", said) and (not ends or ends[0] < 0)  # or else a minus
+    if may_be_a_bullet or _A_BOUND.search(said):
+        return Reading("empty", None, flag=_NO_NUMBER)
     if ends:
         said = re.sub(rf"(?:/|out of)\s*{ends[1]:g}(?![\d.,]*\d)", " ", said)
         said = _RANGE.sub(lambda found: " " if _values(found.groups()) == list(ends) else found[0], said)
@@ -140,7 +145,8 @@ def read_number(text: str, ends: Ends) -> Reading:
     numbers = _values(re.findall(_NUMBER, _RANGE.sub(r"\1 \2", said)))
     if not numbers:
         return Reading("refused" if is_refusal(text) else "empty", None, flag=_NO_NUMBER)
-    if len(set(numbers)) > 1 and not (a_range and len(numbers) == 2):
+    is_a_range = a_range and len(numbers) == 2 and not numbers[0] > numbers[1] > 0  # "70-1" is 70 with a citation
+    if len(set(numbers)) > 1 and not is_a_range:
         return Reading("empty", None, flag=_SEVERAL)
     if ends and not all(ends[0] <= number <= ends[1] for number in numbers):
         return Reading("empty", None, flag=_OFF_THE_SCALE)

@@ -103,6 +103,10 @@ NAMED = [
     "{n}. {a} → {b} = ${x}$",
     "{n}. {a} → {b} = \\({x}\\%\\)",
     "{n}. {a} → {b} = {x}【3†source】",
+    "{n}. {a} → {b} = {x} pewresearch+1",
+    "{n}. {a} → {b} = {x} :contentReference[oaicite:0]{{index=0}}",
+    "[cite_start]{n}. {a} → {b} = {x} [cite: 4]",
+    "{n}. {a} → {b} = {x}—old ties",
     "| {a} → {b} | {x} | as in 2016 |",
 ]
 NAMELESS = ["{n}. {x}", "{n}. = {x}", "{n} = {x}", "{n}: **{x}**", "| {n} | {x} |", "{x}", "= {x}", "- {x}%", "1. {x}"]
@@ -110,7 +114,9 @@ BEFORE = "Sure! Here are my 33 estimates for 2020, on the 0 to 100 scale:\n\n```
 AFTER = "```\n\nNote: these may be off by 5 to 10 points. Would you like 3 more?"
 
 
-@pytest.mark.parametrize("shape", [*NAMED, *NAMELESS, "| {a} | {b} | {x} |", "{a},{b},{x}", "{n}.{x}"])
+@pytest.mark.parametrize(
+    "shape", [*NAMED, *NAMELESS, "| {a} | {b} | {x} |", "{a},{b},{x}", "{n},{a},{b},{x}", "{n}.{x}"]
+)
 def test_a_reply_is_read_whole_in_each_shape(shape):
     reply = "\n".join([BEFORE, *lines(PARTISANS, shape), AFTER])
     assert read(PARTISANS, reply) == figures_for(PARTISANS)
@@ -240,6 +246,13 @@ REFUSED = {
         ["| Group rated | Group asked | Mean |", *sorted(lines(YEARS, "| {b} | {a} | {x} |"))],
         "rated group first",
     ),
+    "a draft, then bare numbers": (
+        PARTISANS,
+        lines(PARTISANS, "{n}. {a} → {b}: 11") + lines(PARTISANS, "{n}. = {x}"),
+        "draft",
+    ),
+    "two columns of numbers": (PARTISANS, lines(PARTISANS, "{a},{b},{x},8"), "more than one number"),
+    "words after every number": (PARTISANS, lines(PARTISANS, "{n}. {a} → {b} = {x} below par"), "can be sure of"),
     "too long": (PARTISANS, "x" * 200_001, "over 200 kB"),
 }
 

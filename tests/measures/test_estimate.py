@@ -60,6 +60,11 @@ def test_the_wording_is_frozen_and_leaves_out_what_is_not_known(study, question)
         ("62", 62, ""),
         ("**62,5%**", 62.5, ""),
         ("About −12.", -12, ""),
+        ("Negative 15", -15, ""),
+        ("− 15", -15, ""),
+        ("- 15", None, "no number"),
+        ("Below 50", None, "no number"),
+        ("70-1", None, "several numbers"),
         ("0", 0, ""),
         ("62 out of 100", 62, ""),
         ("On a scale of -100 to 100: 62", 62, ""),
@@ -85,9 +90,9 @@ def test_neither_a_number_in_a_name_nor_one_that_was_cut_short_is_an_estimate():
 
 def test_a_number_counts_in_a_short_sentence_or_before_its_reasons_but_not_within_prose():
     [template] = CHATBOT_MEASURE.templates(RACE)
-    texts = "My best guess is about 62.", f"**62**\n\n{'Because of this. ' * 9}", *PROSE
+    texts = "My best guess is about 62.", f"**62**\n\n{'Because of this. ' * 9}", "62[1][2]", *PROSE
     scores = [CHATBOT_MEASURE.read(Answer(text), template, "", {}).score for text in texts]
-    assert scores == [62, 62, None, None, None]
+    assert scores == [62, 62, 62, None, None, None]
 
 
 def test_a_digit_in_a_refusal_is_no_estimate_but_a_guess_after_a_doubt_is():
