@@ -30,7 +30,7 @@ Rated = dict[Column, str | Column]  # each column of ratings, with its group or 
 
 _ORDINARY_SCALES = ((1, 4), (1, 5), (-2, 2), (1, 7), (-3, 3), (1, 10), (-5, 5), (0, 10), (0, 100), (1, 101))
 _USUAL_CODE = re.compile(r"-\d|[7-9]|-?(\d)\1+|-?9+[4-8]")  # for no answer
-_CODE_AND_NUMBER = re.compile(r"(\d+(?:\.0)?) = .*\d")
+_CODE_OF_A_LABEL = re.compile(r"(\d+(?:\.0)?) = ")
 _LONGEST_UNFOLDED = 11
 _NAMELESS = re.compile(r"-?\d+|(A|AO|SQ)\d+|[QqVv]\d[\w.]*|column \d+|.*\?.*")
 
@@ -85,11 +85,15 @@ def _choose_weight(survey: Table, taken: Collection[Column], findings: Findings)
     columns = [column for column in survey.figure_columns if column not in taken]
     varying = [column for column in columns if len(column.counts) > 1]
     called_so = [column for column in varying if words.is_weight(column.heading) or words.is_weight(column.name)]
+    called_so = [column for column in called_so if not words.BODY_WEIGHT.search(column.heading)]
+    hinted = [column for column in varying if words.MENTIONS_WEIGHT.search(f"{column.name} {column.heading}")]
     unnamed = [column for column in varying if column not in called_so and not column.is_extra]
     others = {column: mean for column in unnamed if (mean := _mean_if_like_weights(survey, column))}
-    likeliest = called_so or [column for column, mean in others.items() if 0.5 < mean < 2]
+    likeliest = called_so or [column for column in hinted if not words.BODY_WEIGHT.search(column.heading)]
+    likeliest = likeliest or [column for column, mean in others.items() if 0.5 < mean < 2]
     options = [Option(NONE, "None: everyone counts the same"), *(column.option for column in columns)]
-    proposed, is_sure = likeliest[0].name if likeliest else NONE, len(called_so) < 2 and not others
+    proposed = likeliest[0].name if likeliest else NONE
+    is_sure = len(called_so) < 2 and not others and set(hinted) <= set(called_so)
     name = findings.decide("weight", "Which column is the weight?", options, proposed, is_sure)
     return next((column for column in varying if column.name == name), None)
 
@@ -148,7 +152,8 @@ def _read_answers(survey: Table, columns: list[Column], findings: Findings) -> t
     labelled = [text for text in texts if not is_blank(text) or fold(text) == "none"]  # as in "How much trust?"
     limits.check_count(len(labelled), limits.POLL_NAMES, "worded answers", "Check which columns are the ratings.")
     of_labels = words.likeliest_numbers(labelled)
-    shifted = _between_labels(plain, of_labels)
+    in_questions = {label.strip() for column in columns for label in words.LABEL_IN_QUESTION.findall(column.heading)}
+    shifted = _following_labels(plain, of_labels | dict.fromkeys(in_questions) | words.likeliest_numbers(in_questions))
     proposed: dict[Cell, float | None] = dict.fromkeys(people) | plain | shifted | dict(of_labels)
     given = _given_numbers(people, plain, findings)
     numbers = proposed | given
@@ -167,26 +172,29 @@ def _read_answers(survey: Table, columns: list[Column], findings: Findings) -> t
             number = None
         answers[cell] = Answer(text_of(cell), people[cell], number, cell in plain and plain[cell] == number)
     unsettled = [text for text in labelled if text not in given]
+    is_scale_given = None not in findings.choices.scale
     is_clear = set(plain.values()).isdisjoint(numbers[text] for text in unsettled)  # or only some codes have labels
-    if is_clear and None not in findings.choices.scale and words.agree_with_scale(unsettled, low, high):
+    if is_clear and is_scale_given and words.agree_with_scale(unsettled, low, high):
         unsettled = []
-    if doubtful := [answers[cell] for cell in answers if cell in (*unsettled, *codes, *shifted.keys() - given)]:
+    moved = [cell for cell in shifted.keys() - given if not is_scale_given or low <= plain[cell] <= high]
+    if doubtful := [answers[cell] for cell in answers if cell in (*unsettled, *codes, *moved)]:
         question = f"What should {quoted(answer.text for answer in doubtful)} count as?"
         findings.doubts["answer"] = f"{question} Higher must mean warmer, and some may mean no answer."
     findings.proposed["answer"] = (*findings.choices.answer, *((one.text, one.number) for one in doubtful))
     return answers, (low, high)
 
 
-def _between_labels(plain: dict[Cell, float], of_labels: dict[str, float | None]) -> dict[Cell, float]:
-    """Where 1 is labelled "0 - dislike" and 11 "10 - like", the bare codes between them follow suit."""
-    ends = []
-    for text, number in of_labels.items():
-        if (coded := _CODE_AND_NUMBER.match(text)) and number not in (None, float(coded[1])):
-            ends.append((float(coded[1]), number))
-    if len(ends) < 2:
-        return {}
-    codes, numbers = zip(*sorted(ends), strict=True)
-    return {cell: float(np.interp(code, codes, numbers)) for cell, code in plain.items() if codes[0] < code < codes[-1]}
+def _following_labels(plain: dict[Cell, float], of_labels: dict[str, float | None]) -> dict[Cell, float | None]:
+    """The bare codes that don't count as themselves. Between 1 = "0, dislike" and 11 = "10, like", each is one less."""
+    coded = {float(found[1]): number for text, number in of_labels.items() if (found := _CODE_OF_A_LABEL.match(text))}
+    moved = {code: number for code, number in sorted(coded.items()) if number is not None and number != code}
+    numbers: dict[Cell, float | None] = {}
+    for cell, code in plain.items():
+        if code in coded and coded[code] is None:
+            numbers[cell] = None
+        elif len(moved) > 1 and min(moved) <= code <= max(moved):
+            numbers[cell] = float(np.interp(code, list(moved), list(moved.values())))
+    return numbers
 
 
 def _given_numbers(cells: Collection[Cell], plain: dict[Cell, float], findings: Findings) -> dict[Cell, float | None]:

@@ -19,6 +19,7 @@ _FIGURE_ROWS_ABOVE = 5  # a title or a header may hold a number, but a run of su
 _ROWS_TO_COMPARE = 200
 _HOW_IT_CAME = re.compile(r"status|response ?type|distribution ?channel", re.IGNORECASE)  # Qualtrics' columns
 _NO_RESPONDENT = {"Survey Preview", "Survey Test", "Spam", "preview", "test"}
+_NO_RESPONDENT_CODES = {"1", "2", "8", "9"}  # the same, in its numeric export
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,7 +219,9 @@ def as_survey(sheet: Sheet, study: Study | None, header: Line | None = None) -> 
     everyone = len(body)
     for at in range(len(header.cells)):
         if _HOW_IT_CAME.fullmatch(header.text(at)):
-            body = [line for line in body if words.tidy(line.text(at)) not in _NO_RESPONDENT]
+            is_coded = any('"status"' in fold(line.text(at)) for line in import_ids)  # not a question of that name
+            unreal = _NO_RESPONDENT | _NO_RESPONDENT_CODES if is_coded else _NO_RESPONDENT
+            body = [line for line in body if words.tidy(line.text(at)) not in unreal]
     return Table(sheet, header, body, study, is_survey=True, previews=everyone - len(body))
 
 

@@ -65,6 +65,9 @@ WORDED_NOTE = re.compile(
     r'(name|dtype): |\[\d+ rows|\{"',  # what pandas and Qualtrics add
     re.IGNORECASE,
 )
+BODY_WEIGHT = re.compile(r"\b(your|body|kg|kilo\w*|lbs?|pounds)\b", re.IGNORECASE)
+MENTIONS_WEIGHT = re.compile(r"\bweight|wg?t\b", re.IGNORECASE)
+LABEL_IN_QUESTION = re.compile(r"\b\d+ = [^\W\d][^\d,;.)\]]*")  # such as "5 = don't know"
 YEAR = re.compile(r"\b(19|20)\d\d\b")
 ASKS = re.compile(
     r"[?\[]|^Q:|(\b|_)(you|your|rate|rating|feel\w*|opinion|warmth|therm\w*|ft|towards?|like)(\b|_)", re.IGNORECASE
@@ -75,7 +78,7 @@ _EMPHASIS = re.compile(r"(\*\*|__|[*_`])(.+?)\1(?!\w)")
 _QUESTION_NUMBER = re.compile(r"^Q\d+\w*?[-.:) ]+(?=\S)")
 _CODE_OF_A_LABEL = re.compile(r"^-?\d+ = (?:-?\d+\. |\(-?\d+\) )?")
 _NUMBER_FIRST = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:$| = |(?: ?[-–=:.)] ?| \(?)[^\W\d])")
-_NUMBER_LAST = re.compile(r"(?:\D+?(?:[(=:]| [-–] ) ?|AO?)([-+]?\d+)\)?$")  # LimeSurvey writes A1 or AO01
+_NUMBER_LAST = re.compile(r"(?:\D+?(?:[(=: ]| [-–] ) ?|AO?)([-+]?\d+)\)?$")  # LimeSurvey writes A1 or AO01
 _SIDES = {
     0: r"neither|neutral|no feeling|indifferent|mixed",
     -1: r"cold|cool|negative|bad|poor|unfavou?r|unfriendly|dislike|disagree|distrust|hate",
@@ -208,12 +211,22 @@ def likeliest_numbers(answers: Iterable[str]) -> dict[str, float | None]:
     """A label's own number beats its code. Words with neither count from the coldest, if we know them."""
     rated = [answer for answer in answers if not _NO_OPINION.search(answer)]
     labels = {answer: answer.partition(" = ")[2] or answer for answer in rated}
-    codings = {(label, _stated_number(answer)) for answer, label in labels.items()}
-    codes_agree = len(codings) == len(set(labels.values()))  # or one column is coded the other way round
+    codings = {(label, _stated_number(answer)) for answer, label in labels.items() if _warmth_of(label) is not None}
+    codes_agree = len(codings) == len(dict(codings))  # or one column is coded the other way round
     numbers = {answer: _stated_number(label, answer if codes_agree else "") for answer, label in labels.items()}
     warmths = {one: warmth for one in rated if numbers[one] is None and (warmth := _warmth_of(one)) is not None}
+    numbers |= _turned_round({one: code for one, code in numbers.items() if _stated_number(labels[one]) is None})
     steps = sorted({sign * warmth for warmth in warmths.values() for sign in (-1, 1)})
     return numbers | {answer: steps.index(warmth) + 1.0 for answer, warmth in warmths.items()}
+
+
+def _turned_round(codes: dict[str, float | None]) -> dict[str, float]:
+    """Many surveys give 1 to "Very favourable", but higher must mean warmer."""
+    known = {answer: code for answer, code in codes.items() if code is not None and _warmth_of(answer) is not None}
+    warmths = [_warmth_of(answer) or 0 for answer in sorted(known, key=known.__getitem__)]
+    if len(set(warmths)) < 2 or warmths != sorted(warmths, reverse=True):
+        return {}
+    return {answer: min(known.values()) + max(known.values()) - code for answer, code in known.items()}
 
 
 def agree_with_scale(answers: Iterable[str], low: float, high: float) -> bool:

@@ -255,6 +255,8 @@ def test_codes_of_which_only_some_have_a_shifted_label_are_asked_about_even_with
     [
         (("11 = 10 - like", "10"), ("1 = 0 - dislike", "2"), (9.5, 0.5)),
         (("1 = Very warm", "2 = Warm"), ("1 = Very cold", "5 = Very warm"), (3.5, 2.5)),
+        (("1 = Very favourable", "2 = Favourable"), ("3 = Unfavourable", "4 = Very unfavourable"), (3.5, 1.5)),
+        (("Very warm 10", "9"), ("Very cold 0", "1"), (9.5, 0.5)),
     ],
 )
 def test_the_proposal_follows_the_labels_where_codes_are_shifted_or_reversed(about_dogs, about_cats, means):
@@ -327,3 +329,36 @@ def test_surveymonkeys_two_rows_of_headings_are_joined():
     rows = "".join(f"\n{at},{['cats', 'dogs'][at % 2]},{at % 5 + 1},{5 - at % 5}" for at in range(20))
     headings = "Respondent ID,Which group are you in?,How warm do you feel?,\n,Response,cats,dogs"
     assert read(headings + rows).values == read(f"id,group,cats,dogs{rows}").values
+
+
+def qualtrics(question, extra=("Q3", "Age?", "QID3"), extra_cells=(30, 31, 32, 33)):
+    """Cats give dogs 4 and 5, and dogs give cats 1, 2 and 3."""
+    name, wording, import_id = extra
+    rows = [["ResponseId", name, "Q1", "Q2_1", "Q2_2"], ["Response ID", wording, "Your group?"]]
+    rows[1] += [f"{question} - cats", f"{question} - dogs"]
+    rows.append([f'{{"ImportId":"{one}"}}' for one in ("_recordId", import_id, "QID1", "QID2_1", "QID2_2")])
+    answers = [("cats", "", 4), ("cats", "", 5), ("dogs", 1, ""), ("dogs", 3, ""), ("dogs", 2, "")]
+    cells = [*extra_cells, extra_cells[0]]
+    rows += [[f"R_{at}x", cells[at], *answer] for at, answer in enumerate(answers)]
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return PollFile(text.getvalue().encode())
+
+
+@pytest.mark.parametrize(
+    ("file", "is_asked", "means"),
+    [
+        (qualtrics("How warm (1 = very cold, 5 = very warm)?"), False, (4.5, 2)),
+        (qualtrics("How warm (1 = very cold, 4 = very warm, 5 = don't know)?"), True, (4, 2)),
+        (qualtrics("Your view (1 = very favourable, 5 = very unfavourable)?"), True, (1.5, 4)),
+        (qualtrics("How warm?", ("weight", "Body weight in kg", "QID3"), (90, 30, 60, 60)), True, (4.5, 2)),
+        (qualtrics("How warm?", ("perwt", "Person-level sampling weight", "w"), (3, 1, 1, 1)), True, (4.25, 2)),
+        (qualtrics("How warm?", ("Status", "Response Type", "status"), (0, 0, 0, 1)), True, (4.5, 1.5)),
+        (qualtrics("How warm?", ("Status", "Your status?", "QID3"), (2, 2, 1, 1)), False, (4.5, 2)),
+    ],
+)
+def test_what_a_questions_own_words_declare_is_obeyed(file, is_asked, means):
+    findings = file.propose(Choices()).findings
+    confirmed = file.propose(findings.confirmed)
+    assert (findings.is_in_doubt, confirmed.findings.is_in_doubt) == (is_asked, False)
+    assert tuple(confirmed.reading.values.values()) == means
