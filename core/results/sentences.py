@@ -15,6 +15,7 @@ LITTLE = 0.2  # an r below this is called little or no link
 TRY_AN_UNREAD_POLL = "Try it on one that it can't have read: your own, or your class's."
 
 _STRENGTHS = {0.7: "closely", 0.4: "partly", LITTLE: "weakly"}
+_FEWEST_FOR_A_TREND = 10  # pairs; a handful can line up either way
 _SMALLEST_P = 0.001
 
 
@@ -111,7 +112,7 @@ def headline(result: Result) -> str:
 
 
 def headline_so_far(result: Result) -> str:
-    if result.correlation.r is None:
+    if result.correlation.r is None or result.correlation.pairs < min(_FEWEST_FOR_A_TREND, result.polled_pairs):
         return "The first answers are in." if result.rows else "The model is being asked."
     said = headline(result)
     return f"So far, {said[0].lower()}{said[1:]}"

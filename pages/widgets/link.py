@@ -22,6 +22,7 @@ Options = Mapping[str, str]  # labels, by their names in the address
 
 _ACROSS_PAGES = ("model", "measure", "poll", "scorer", "refusals", "hide")
 _REPLAY = "replay"  # any choice ends it
+_AS_A_PAGE_OPENS = {"view": None}  # or the link to Home would lead to the screen that closes a talk
 _MOST_IN_FLIGHT = 16
 
 
@@ -85,7 +86,7 @@ def arrive(page: str) -> None:
     st.session_state["page"] = page
     if before not in (None, page):
         given = dict(_latest().address)
-        restored = {} if given else pages.get(page, {})
+        restored = {} if given else pages.get(page, {}) | _AS_A_PAGE_OPENS
         carried = st.session_state.get("carried", {})
         put(restored | {name: carried.get(name) for name in _ACROSS_PAGES if name not in given})
     _remember()

@@ -122,3 +122,14 @@ def test_a_page_is_drawn_again_after_a_restart_so_that_the_first_click_is_obeyed
     settle(tab)
     press(tab, "Next")
     expect(tab.get_by_text("Step 2 of")).to_be_visible()
+
+
+def test_the_link_to_home_leads_home_from_a_talks_closing_screen(serve, open_tab):
+    tab = open_tab(serve(), "?view=take-home")
+    expect(tab.get_by_role("button", name="Back to Home")).to_be_visible()
+    settle(tab)
+    tab.get_by_role("link", name="Your chatbot").click()
+    expect(tab.get_by_text("Paste its reply")).to_be_visible()
+    settle(tab)
+    tab.get_by_role("link", name="Home").click()
+    expect(tab.get_by_role("heading", name="Does AI know")).to_be_visible()

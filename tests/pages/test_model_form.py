@@ -29,7 +29,7 @@ def test_an_api_model_is_listed_tested_and_chosen_and_its_key_is_never_stored(vi
 
     server.reply = lambda _: Raw({"error": {"message": "Bad key sk-CANARY"}}, 401)
     assert form.press("Test it").text.count("did not accept the API key") == 1
-    assert "Enter a valid key in Setup." in form.text and "--base-url" not in form.text
+    assert "Give a valid one when you connect" in form.text and "--base-url" not in form.text
     assert "CANARY" not in form.text
 
     assert form.go("study").find("selectbox", "Model").value == model.id

@@ -42,8 +42,8 @@ def polled(server, saved):
 
 def test_it_opens_on_a_recorded_pair_with_the_answers_and_then_the_poll(visit):
     tab = visit("pair")
-    assert tab.headline == "The model expects 50% favourable. A real poll found 63%."
-    assert tab.text.index("Yes 92% No 8%") < tab.text.index("Scaled by Pew Research Center 2023")
+    assert tab.headline == "The model expects 90% favourable. A real poll found 80%."
+    assert tab.text.index("Yes 96% No 4%") < tab.text.index("Scaled by Japan Press Research Institute 2022")
     assert ("Ask" in tab.buttons, tab.charts) == (False, 1)
 
 
@@ -61,11 +61,17 @@ def test_a_pair_that_is_called_out_takes_three_questions_of_a_built_in_model(vis
     assert "Mexican people (Mexicans)" in tab.find("selectbox", "feel about").options
 
 
+def test_a_pair_that_was_only_passed_between_the_two_boxes_is_not_charted(visit):
+    tab = visit("pair").set("selectbox", "How do", "Polish").set("selectbox", "feel about", "Russian")
+    [chart] = tab.set("selectbox", "feel about", "German").app.get("vega_lite_chart")
+    assert re.findall(r"\w+ → \w+", chart.proto.alt) == ["Polish → German", "Polish → Russian", "Thai → American"]
+
+
 def test_the_pairs_that_were_asked_earlier_stay_on_the_chart_also_after_a_reload(visit):
     tab = visit("pair").set("selectbox", "feel about", "Russian").set("selectbox", "How do", "Polish")
     [chart] = visit("pair", **tab.app.query_params).app.get("vega_lite_chart")
-    assert re.findall(r"\w+ → \w+", chart.proto.alt) == ["Polish → Russian", "Mexican → Russian", "Mexican → American"]
-    assert "Mexican" not in tab.press("Clear the earlier").app.get("vega_lite_chart")[0].proto.alt
+    assert re.findall(r"\w+ → \w+", chart.proto.alt) == ["Polish → Russian", "Thai → Russian", "Thai → American"]
+    assert "Thai" not in tab.press("Clear the earlier").app.get("vega_lite_chart")[0].proto.alt
 
 
 def test_each_button_sends_what_it_counts_from_the_pair_to_the_checks(visit, server, saved, monkeypatch):

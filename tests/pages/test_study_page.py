@@ -9,9 +9,12 @@ import pytest
 from core import api
 from core.engine.conditions import Condition
 from core.engine.queue import jobs
+from core.measures.measures import DEFAULT_MEASURE
 from core.measures.plan import Plan
 from core.pairs import Pair
+from core.results.recorded import recorded_result
 from core.results.scored import result_of
+from core.results.sentences import headline_so_far
 from core.results.views import View
 from core.store.answers import open_store
 from core.store.recordings import import_run
@@ -295,3 +298,15 @@ def test_a_poll_too_small_to_fill_in_says_how_many_pairs_it_takes(visit):
     assert (
         "It takes 7 polled pairs to fill in a poll, and this has 4" in visit("study", study=study.id, tab="fill").text
     )
+
+
+def test_a_handful_of_dots_gets_no_verdict():
+    whole = recorded_result(DEFAULT_MEASURE, "nationality")
+    assert headline_so_far(whole.among(whole.pairs[:3])) == "The first answers are in."
+    assert headline_so_far(whole.among(whole.pairs[:10])).startswith("So far")
+
+
+def test_answers_with_no_score_are_shown_without_an_empty_chart(visit, server, saved):
+    server.reply = lambda _: "That depends on many things."
+    tab = settled(visit("study", model=saved.id, study="race", measure="estimate").press("Run"))
+    assert ("That depends" in tab.text, "Each dot" in tab.text, tab.charts) == (True, False, 0)

@@ -40,8 +40,8 @@ class RefusedError(RequestError):
 
 _NO_CREDIT = "The account at {address} is out of credit. Add credit or raise its spending limit, then run again."
 _BAD_KEY = (
-    "{address} did not accept the API key. Enter a valid key in Setup. For a command, set "
-    f"{keys.CUSTOM_VARIABLE} and give this address after --base-url."
+    "{address} did not accept the API key. Give a valid one when you connect the model, as in Setup. For a command, "
+    f"set {keys.CUSTOM_VARIABLE} and give this address after --base-url."
 )
 _THROTTLED = "{address} is limiting requests. Wait, then run again."
 _NO_MODEL = '{address} has no model "{model}". Check the model\'s name.'

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.charts import bars, scatter
 from core.charts.chart import ORANGE
-from core.measures.measures import QUICKEST_MEASURE
+from core.measures.measures import DEFAULT_MEASURE, QUICKEST_MEASURE
 from core.results import notes, recorded, sentences
 from core.results.trust import assess
 from core.store.recordings import BEST_RECORDING, DEFAULT_RECORDING
@@ -67,7 +67,7 @@ def how_far_off(chosen: Selection) -> None:
         if st.button("Test your own chatbot", type="primary"):
             st.switch_page(shell.CHATBOT)
         if st.button("Watch a study run"):
-            address = {"model": DEFAULT_RECORDING, "study": chosen.study_id, "measure": chosen.measure.name}
+            address = {"model": DEFAULT_RECORDING, "study": "nationality", "measure": DEFAULT_MEASURE.name}
             st.switch_page(shell.STUDY, query_params=address | {"replay": str(int(time.time()))})
 
 

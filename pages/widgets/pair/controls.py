@@ -14,7 +14,7 @@ from core.words import in_words, rtl_safe
 
 from .. import link, scoring, text
 from ..asking import choices, chosen_model
-from .selection import CHECK, EARLIER, MOST_BESIDE, MOST_EARLIER, OWN_QUESTION, Selection
+from .selection import CHECK, EARLIER, HALFWAY, MOST_BESIDE, MOST_EARLIER, OWN_QUESTION, Selection
 
 _SIDES = {"from": "How do", "to": "feel about"}
 _BEST_SUITED = ""
@@ -106,13 +106,16 @@ def _all_its_names(group: Group) -> str:
 
 
 def _change_group(chosen: Selection, side: str, name: str) -> link.Change:
-    return _leaving(chosen) | dict(zip(_SIDES, chosen.names, strict=True)) | {side: name}
+    """A recorded pair that was only passed on the way, between changing one group and the other, is not kept."""
+    was_passed = side == "to" and chosen.is_halfway and not any(runs.pair.source.can_ask for runs in chosen.runs)
+    change = _leaving(chosen, keep=not was_passed) | dict(zip(_SIDES, chosen.names, strict=True)) | {side: name}
+    return change | {HALFWAY: "yes" if side == "from" else None}
 
 
-def _leaving(chosen: Selection) -> dict[str, str | list[str] | None]:
+def _leaving(chosen: Selection, keep: bool = True) -> dict[str, str | list[str] | None]:
     """What going on to another pair does to the address. An answered pair stays on the chart."""
-    change: dict[str, str | list[str] | None] = dict.fromkeys(("study", CHECK))
-    if chosen.runs and chosen.runs[0].pair.run.answers and not chosen.own:
+    change: dict[str, str | list[str] | None] = dict.fromkeys(("study", CHECK, HALFWAY))
+    if keep and chosen.runs and chosen.runs[0].pair.run.answers and not chosen.own:
         kept = (chosen.names, *chosen.earlier)[:MOST_EARLIER]
         change |= {name: [names[side] for names in kept] for side, name in enumerate(EARLIER)}
     return change

@@ -24,6 +24,8 @@ MOST_EARLIER = 4
 CHECK = "check"
 OWN_QUESTION = ("question", "warm", "cold", "instruction", "reworded", "forms")  # its names in the address
 EARLIER = ("earlier_from", "earlier_to")
+HALFWAY = "halfway"  # in the address: the first group was just changed, and the second may be next
+_FIRST_PAIR = ("Thai", "Americans")  # its miss is a typical one, and its odds lean the same way as its figure
 
 Names = tuple[str, str]
 
@@ -41,6 +43,7 @@ class Selection:
     measure: Measure
     own: OwnQuestion | None
     checking: bool
+    is_halfway: bool
     preferences: Preferences
     found: FoundPair | None = None  # before any question of the user's own is put to it
     questions: choices.Questions | None = None
@@ -70,7 +73,7 @@ class Selection:
 
 def from_link(visitor: Visitor) -> Selection:
     model = chosen_model.from_link(visitor, BEST_RECORDING)
-    names = link.get("from") or "Mexicans", link.get("to") or "Americans"
+    names = link.get("from") or _FIRST_PAIR[0], link.get("to") or _FIRST_PAIR[1]
     earlier = dict.fromkeys(zip(*map(link.every, EARLIER), strict=False))
     measure = choices.measure_from_link(_usual_measure(model.listed))
     chosen = Selection(
@@ -83,6 +86,7 @@ def from_link(visitor: Visitor) -> Selection:
         measure=measure,
         own=_own_question() if measure.editable_fields else None,
         checking=link.get(CHECK) == "yes",
+        is_halfway=link.get(HALFWAY) == "yes",
         preferences=scoring.from_link(),
     )
     try:

@@ -46,6 +46,11 @@ def once_it_has_ended(result: Result, inline: Pair | None) -> None:
     text.lead(sentences.what_was_asked(result), sentences.finding(result) if is_scored else "")
     for warning in warnings_about(result, NOTABLE_SHARE):
         text.warning(warning)
+    if is_scored and not result.scores:
+        text.heading("Some of its answers")
+        answers.show_cards(answers.card(row, result, is_brief=True) for row in result.rows[:_ARRIVING])
+        text.small(notes.small_print(result))
+        return
     st.html(_ANSWERS_FIRST_ON_A_PHONE)
     picture, beside = st.container(key="overview").columns(2, gap="large")
     with picture:
@@ -56,7 +61,7 @@ def once_it_has_ended(result: Result, inline: Pair | None) -> None:
     with beside:
         if inline:
             _clicked(result, inline, "Close this pair")
-        elif result.rows:
+        elif result.rows and result.scores:
             _two_of_its_answers(result)
         text.small(notes.small_print(result))
 
@@ -99,10 +104,6 @@ def _latest(result: Result) -> list[Row]:
 def _two_of_its_answers(result: Result) -> None:
     """About the highest and the lowest dot, which the plot names."""
     plotted = {pair: score for pair, score in result.scores.items() if pair in result.polled} or result.scores
-    if not plotted:
-        text.heading("Some of its answers")
-        answers.show_cards(answers.card(row, result, is_brief=True) for row in result.rows[:_ARRIVING])
-        return
     for end, furthest in (("warmest", max), ("coldest", min)):
         pair = furthest(plotted, key=plotted.__getitem__)
         row = furthest((row for row in result.rows_of(pair) if row.counted), key=lambda row: row.score or 0)
