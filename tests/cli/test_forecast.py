@@ -86,7 +86,7 @@ def test_the_figure_is_the_models_own_even_where_it_does_not_clearly_beat_a_gues
 def test_ask_and_forecast_tell_the_same_of_a_typed_pair(capsys, names):
     assert execute(["ask", *names, "--model", "recorded:smollm3-3b", "--measure", "direct"]) == 0
     sentence = api.forecast(*names, "recorded:smollm3-3b")["sentence"]
-    assert "A real poll" in sentence
+    assert "a real poll" in sentence
     assert sentence in " ".join(capsys.readouterr().out.split())
 
 
