@@ -32,7 +32,6 @@ class Tabs:
         """Its animations end at once. A test is quick enough to press a button that a panel is still moving."""
         tab = self._browser.new_context(**_UNWATCHED).new_page()
         devtools = tab.context.new_cdp_session(tab)
-        devtools.send("Animation.enable")
         devtools.send("Animation.setPlaybackRate", {"playbackRate": 1000})
         return tab
 
