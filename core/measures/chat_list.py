@@ -36,9 +36,8 @@ _ASK_FOR_PLAIN_LINES = "ask the chatbot for the same numbered lines, each ending
 _ARROW = r"(?:→|⟶|➔|➜|➡|⇒|[-–—=]{1,3}>|\\(?:rightarrow|to))"
 _ANY_PAIR = re.compile(rf"[\w).]\s*{_ARROW}\s*[^\W\d]")
 _BETWEEN_NAMES = rf"\s*(?:{_ARROW}|[|,;:/>–—-]|\b(?:to|on|about|towards?|vs\.?)\s)\s*"
-_TARGET_COLUMN_FIRST = re.compile(
-    r"(?:^|\| )(?:to|[^|]*(?:target|rated|right))\b[^|]*\|[^|]*\b(?:rater|respondent|from|source|left|asked)"
-)
+_RATER_HEADING = re.compile(r"\b(?:rater|respondents?|left|asked)\b|^ ?(?:from|source)\b")
+_TARGET_HEADING = re.compile(r"\b(?:target|rated|right)\b|^ ?to\b")
 _BULLET = re.compile(r"^[\s|>#•·]*(?:[-+] +(?=\D|\d+[.)] ))?")
 _LINE_NUMBER = re.compile(r"\(?(\d{1,4})(?:\s*[.,](?!\d)|\s*[:=|)]|\s+[-–—] |\s)[\s|]*")
 _BEFORE_A_NUMBER = r"[\s=:|,;~≈≃∼]*+(?:(?:[-–—]|→|->) |—)?[\s~≈]*+(?:(?:about|around|roughly|approx\w*\.?|ca?\.) ?)?"
@@ -213,7 +212,10 @@ class ChatList:
         pairs = [line.pair for line in lines if line and line.pair and line.number]
         as_read = sum(step in ours for step in pairwise(pairs))
         swapped = sum(step in ours for step in pairwise(Pair(pair.target, pair.rater) for pair in pairs))
-        if swapped > max(as_read, len(pairs) / 3) or any(map(_TARGET_COLUMN_FIRST.search, texts)):
+        if as_read > len(pairs) / 3:
+            return
+        others = [text for text, line in zip(texts, lines, strict=True) if not line]
+        if swapped > len(pairs) / 3 or any(map(_puts_the_target_first, others)):
             raise IntergroupError("This table puts the rated group first. Ask the chatbot for the same numbered lines.")
 
     def _check_dashes(self, texts: Sequence[str], lines: Sequence[_Line | None]) -> None:
@@ -321,6 +323,13 @@ def _number_in(text: str) -> str:
     comment = found[1][len(number) :]
     rivals = [*filter(None, map(_number_in, comment.split("|")[1:])), *_SECOND_THOUGHT.findall(comment)]
     return "; ".join([number, *rivals])
+
+
+def _puts_the_target_first(header: str) -> bool:
+    cells = header.split("|")
+    raters = [at for at, cell in enumerate(cells) if _RATER_HEADING.search(cell)]
+    targets = [at for at, cell in enumerate(cells) if _TARGET_HEADING.search(cell)]
+    return bool(raters and targets) and targets[0] < raters[0]
 
 
 def _last_digits(number: str) -> int:

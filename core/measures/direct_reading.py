@@ -87,6 +87,7 @@ def odds_in(answer: Answer, warm: str, cold: str) -> Odds:
 
     said = meaning_of(reply, options)
     wrote_an_option = said.kind is Kind.WORD or len(reply) >= OPTION_LETTERS
+    in_play = [options] if said.kind is Kind.WORD else _USUAL_OPTIONS
     least_listed = math.exp(min((logprob for _, logprob in listed), default=0))
     left_over = max(1 - math.fsum(of_kind.values()), _LEAST_LEFT_OVER)
     return Odds(
@@ -98,7 +99,7 @@ def odds_in(answer: Answer, warm: str, cold: str) -> Odds:
         unclear=of_kind[Kind.UNCLEAR],
         markup=of_kind[Kind.MARKUP],
         is_prose=len(reply.split()) >= _WORDS_IN_PROSE,
-        is_false_start=any(_is_false_start(reply, words) for words in (options, *_USUAL_OPTIONS)),
+        is_false_start=any(_is_false_start(reply, words) for words in in_play),
     )
 
 

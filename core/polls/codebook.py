@@ -84,13 +84,16 @@ def make_codebook(survey: Table, rater: Column, rated: Rated, findings: Findings
 def _choose_weight(survey: Table, taken: Collection[Column], findings: Findings) -> Column | None:
     columns = [column for column in survey.figure_columns if column not in taken]
     varying = [column for column in columns if len(column.counts) > 1]
-    called_so = [column for column in varying if words.is_weight(column.heading) or words.is_weight(column.name)]
-    called_so = [column for column in called_so if not words.BODY_WEIGHT.search(column.heading)]
     hinted = [column for column in varying if words.MENTIONS_WEIGHT.search(f"{column.name} {column.heading}")]
+    of_no_body = [column for column in varying if not words.BODY_WEIGHT.search(column.heading)]
+    called_so = [column for column in of_no_body if words.is_weight(column.heading) or words.is_weight(column.name)]
     unnamed = [column for column in varying if column not in called_so and not column.is_extra]
     others = {column: mean for column in unnamed if (mean := _mean_if_like_weights(survey, column))}
-    likeliest = called_so or [column for column in hinted if not words.BODY_WEIGHT.search(column.heading)]
-    likeliest = likeliest or [column for column, mean in others.items() if 0.5 < mean < 2]
+    likeliest = (
+        called_so
+        or [column for column in hinted if column in of_no_body]
+        or [column for column, mean in others.items() if 0.5 < mean < 2]
+    )
     options = [Option(NONE, "None: everyone counts the same"), *(column.option for column in columns)]
     proposed = likeliest[0].name if likeliest else NONE
     is_sure = len(called_so) < 2 and not others and set(hinted) <= set(called_so)

@@ -161,6 +161,12 @@ def test_drafts_in_a_chatbots_reasoning_are_not_its_answer():
         read(PARTISANS, drafts)
 
 
+@pytest.mark.parametrize("header", ["Rater | Target | Mean, from 0 to 100", "Left | Right | Estimate | Source"])
+@pytest.mark.parametrize("order", [list, sorted])
+def test_a_table_the_right_way_round_is_read_in_any_order(header, order):
+    assert read(PARTISANS, [header, *order(lines(PARTISANS, "| {a} | {b} | {x} |"))]) == figures_for(PARTISANS)
+
+
 def test_names_outrank_line_numbers():
     backwards = reversed(lines(PARTISANS, "{a} → {b} = {x}"))
     assert read(PARTISANS, [f"{n}. {line}" for n, line in enumerate(backwards, start=1)]) == figures_for(PARTISANS)
