@@ -1,4 +1,5 @@
 import random
+import re
 import socket
 from contextlib import ExitStack, suppress
 
@@ -14,6 +15,8 @@ from tests.support import skip_outside_ci
 # A page is left before optimising its scripts or collecting its garbage would pay.
 _V8_FLAGS = "--no-turbofan --no-maglev --no-flush-bytecode --min-semi-space-size=64 --initial-old-space-size=512"
 _NEVER_GIVEN_OUT = range(20_000, 30_000)  # by the system, to a socket that asks for any port
+# A run that a newer one has replaced may still be reading the session's state while that one changes it.
+_STREAMLITS_RACE = re.compile(r'session_state\.py", line .*\n(?: {4}.*\n)*RuntimeError: dictionary changed size')
 expect.set_options(timeout=WAIT_LIMIT_MS)
 
 
@@ -52,7 +55,8 @@ def serve(home, model, port, allowed):
     with ExitStack() as running:
 
         def check_log(app):
-            assert "Traceback" not in app.log.read_text()
+            _, *faults = app.log.read_text().split("Traceback")
+            assert [fault for fault in faults if not _STREAMLITS_RACE.search(fault)] == []
 
         def start(*flags):
             running.close()

@@ -12,7 +12,7 @@ from core.store.run_file import read_run
 from scripts.harness.app import settle
 from scripts.harness.model_server import odds
 from tests.browser.support import DOTS, click_mark, download, middle_of, press
-from tests.support import NATIONALITY, finish, race, result_of, varied
+from tests.support import NATIONALITY, finish, race, result_of, until, varied
 
 
 @pytest.fixture
@@ -52,7 +52,9 @@ def test_a_study_is_five_clicks_from_home_forms_live_and_survives_a_reload(serve
     tap.release(60)
     expect(tab.get_by_text("It has 2 of 18 answers")).to_be_visible()
     press(tab, "Back to the arriving answers")
+    until(lambda: len(server.requests) == 74)  # eight are on their way
     press(tab, "Stop")
+    expect(tab.get_by_text("Stopping.")).to_be_visible()
     tap.release(8)
     expect(tab.get_by_text("74 of 756 answers are saved")).to_be_visible()
     assert len(server.requests) == 74
