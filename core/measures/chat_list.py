@@ -121,9 +121,10 @@ class ChatList:
     def read(self, reply: str) -> Reply:
         if len(reply.encode(errors="replace")) > MOST_BYTES:
             raise IntergroupError(f"That is over {MOST_BYTES // 1000} kB. Paste only the chatbot's last reply.")
-        if has_marker(reply) and not answer_text(reply):
+        answer = answer_text(reply)
+        if has_marker(reply) and not answer:
             raise IntergroupError("This reply breaks off while the chatbot is still thinking. Copy its final answer.")
-        texts = _lines_of(answer_text(reply))
+        texts = _lines_of(answer)
         lines = [self._read_line(text) for text in texts]
         self._check_direction(texts, lines)
         self._check_dashes(texts, lines)

@@ -30,7 +30,7 @@ Rated = dict[Column, str | Column]  # each column of ratings, with its group or 
 
 _ORDINARY_SCALES = ((1, 4), (1, 5), (-2, 2), (1, 7), (-3, 3), (1, 10), (-5, 5), (0, 10), (0, 100), (1, 101))
 _USUAL_CODE = re.compile(r"-\d|[7-9]|-?(\d)\1+|-?9+[4-8]")  # for no answer
-_CODE_OF_A_LABEL = re.compile(r"(\d+(?:\.0)?) = ")
+_LEADING_CODE = re.compile(r"(\d+(?:\.0)?) = ")
 _LONGEST_UNFOLDED = 11
 _NAMELESS = re.compile(r"-?\d+|(A|AO|SQ)\d+|[QqVv]\d[\w.]*|column \d+|.*\?.*")
 
@@ -189,7 +189,7 @@ def _read_answers(survey: Table, columns: list[Column], findings: Findings) -> t
 
 def _following_labels(plain: dict[Cell, float], of_labels: dict[str, float | None]) -> dict[Cell, float | None]:
     """The bare codes that don't count as themselves. Between 1 = "0, dislike" and 11 = "10, like", each is one less."""
-    coded = {float(found[1]): number for text, number in of_labels.items() if (found := _CODE_OF_A_LABEL.match(text))}
+    coded = {float(found[1]): number for text, number in of_labels.items() if (found := _LEADING_CODE.match(text))}
     moved = {code: number for code, number in sorted(coded.items()) if number is not None and number != code}
     numbers: dict[Cell, float | None] = {}
     for cell, code in plain.items():

@@ -41,6 +41,7 @@ def row(shown: Planned | Opened) -> None:
 
 def replay_button(is_running: bool) -> None:
     if is_running:
+        # A replay that began at time 0 is over, and its model is still only watched.
         link.button("Skip to the end", {"replay": "0"}, icon=":material/skip_next:")
     else:
         st.button("Replay", type="primary", on_click=lambda: link.put({"replay": str(int(time.time()))}))

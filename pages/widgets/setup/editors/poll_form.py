@@ -99,15 +99,18 @@ def _choose_poll(editor: Editor[PollDraft], study: Study | None, before: Poll | 
     titles = {NEW: "A new poll"}
     for owner in studies.values():
         for poll in library.own_polls(owner):
-            own[f"{owner.id}/{poll.id}"] = {"for": owner.id, "edit_poll": poll.id}
-            titles[f"{owner.id}/{poll.id}"] = "Edit " + ", of ".join(dict.fromkeys((poll.title, owner.title)))
+            option = _option_for(owner, poll)
+            own[option] = {"for": owner.id, "edit_poll": poll.id}
+            titles[option] = "Edit " + ", of ".join(dict.fromkeys((poll.title, owner.title)))
 
     def work_on(picked: str) -> link.Change:
         return dict.fromkeys(_ANOTHER_POLL) | own.get(picked, {})
 
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         if own:
-            link.select("Work on", "edit_poll", titles, f"{study.id}/{before.id}" if study and before else NEW, work_on)
+            link.select(
+                "Work on", "edit_poll", titles, _option_for(study, before) if study and before else NEW, work_on
+            )
         if study and before and st.button("Delete"):
             consequence = f'The poll "{before.title}", with {count(len(before.cells), "figure")}.'
             confirm.deletion(consequence, partial(delete, study, before))
@@ -116,6 +119,10 @@ def _choose_poll(editor: Editor[PollDraft], study: Study | None, before: Poll | 
             options = {NEW: "A new study, made from the poll's groups"}
             options |= {name: one.title for name, one in studies.items()}
             link.select("Add a poll to", "for", options, study.id if study else NEW, partial(_move_to, editor))
+
+
+def _option_for(study: Study, poll: Poll) -> str:
+    return f"{study.id}/{poll.id}"
 
 
 def _move_to(editor: Editor[PollDraft], study_id: str) -> link.Change:
