@@ -60,7 +60,7 @@ def ask(
     scorer: str = DEFAULT_SCORER,
     measure: str = DEFAULT_MEASURE.name,
 ) -> "DataFrame":
-    """One pair's answers, a row each, with their scores."""
+    """Return one pair's answers, a row each, with their scores."""
     runs = runs_to_ask(open_source(model, base_url), (rater, target), measure_named(measure), None, questions, repeats)
     _ask([runs.pair], scorer)
     return _table(runs.pair.run, scorer)
@@ -76,7 +76,7 @@ def forecast(
     base_url: str = "",
     measure: str = QUICKEST_MEASURE.name,
 ) -> Forecast:
-    """What `intergroup forecast FROM TO --json` prints. It asks the pair, and the polled pairs that scale it."""
+    """Return what `intergroup forecast FROM TO --json` prints. It asks the pair, and the polled pairs that scale it."""
     runs = PairRuns.named(open_source(model, base_url), (rater, target), measure_named(measure), study, repeats=repeats)
     _ask(runs.runners)
     return summarise_forecast(runs)
@@ -92,7 +92,7 @@ def fill(
     base_url: str = "",
     measure: str | None = None,
 ) -> "DataFrame":
-    """A forecast for each pair that the poll lacks. Its `attrs["notes"]` say how far to trust them."""
+    """Return a forecast for each pair that the poll lacks. Its `attrs["notes"]` say how far to trust them."""
     from pandas import DataFrame
 
     runs = FillRuns.named(open_source(model, base_url), study, measure, repeats, poll, add)
@@ -106,7 +106,7 @@ def fill(
 def chat_message(
     study: str, *, part: int = 1, poll: str | None = None, fill: bool = False, add: Sequence[str] = ()
 ) -> str:
-    """The list to send to a chatbot."""
+    """Return the list to send to a chatbot."""
     return ChatList.named(study, part, poll, fill, add).message
 
 
@@ -121,7 +121,7 @@ def paste(
     add: Sequence[str] = (),
     out: str | Path | None = None,
 ) -> "DataFrame":
-    """Keep a chatbot's reply to `chat_message`. Returns what was read, whose `attrs["model"]` names it for later."""
+    """Keep a chatbot's reply to `chat_message`. Return what was read, whose `attrs["model"]` names it for later."""
     asked = ChatList.named(study, part, poll, fill, add)
     if out:
         check_writable(Path(out))
@@ -147,7 +147,7 @@ def run(
     out: str | Path | None = None,
     measure: str = DEFAULT_MEASURE.name,
 ) -> "DataFrame":
-    """A study's answers, a row each, with their scores. `out` gets the run file, which `report` reads."""
+    """Return a study's answers, a row each, with their scores. `out` gets the run file, which `report` reads."""
     defaults = Defaults(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
     [runner] = open_runners(study, [defaults], defaults)
     _ask([runner], scorer, out)
@@ -166,7 +166,7 @@ def run_conditions(
     out: str | Path | None = None,
     measure: str = DEFAULT_MEASURE.name,
 ) -> "DataFrame":
-    """`run` for each condition, as one job, with a "condition" column. `out="a.json"` writes a-NAME.json for each."""
+    """Call `run` for each condition, as one job, and add a "condition" column. `out="a.json"` writes a-NAME.json."""
     from pandas import concat
 
     defaults = Defaults(model=model, base_url=base_url, measure=measure, questions=questions, repeats=repeats)
@@ -179,12 +179,12 @@ def run_conditions(
 def report(
     source: str | Path, *, scorer: str | None = None, poll: str | None = None, measure: str | None = None
 ) -> list[Summary]:
-    """What `intergroup report SOURCE --json` prints."""
+    """Return what `intergroup report SOURCE --json` prints."""
     return [summarise(result, model) for model, result in open_results(str(source), scorer, poll, measure=measure)]
 
 
 def read_poll(path: str | Path, *, study: str | None = None, **flags: Any) -> dict[tuple[str, str], float]:
-    """A poll file's figures, by (from, to). The keywords are the flags of `intergroup poll`."""
+    """Return a poll file's figures, by (from, to). The keywords are the flags of `intergroup poll`."""
     for choice, value in flags.items():
         if choice in ("skip", "keep", "ratings"):
             flags[choice] = (value,) if isinstance(value, str) else tuple(map(str, value))
@@ -206,7 +206,7 @@ def _as_keyword(choice: str, value: Any) -> str:
 
 
 def _ask(runners: Sequence[Runner], scorer: str = DEFAULT_SCORER, out: str | Path | None = None) -> None:
-    """Returns only if every answer is there and stored."""
+    """Raise unless every answer is there and stored."""
     batch = Batch(runners, scorer, Path(out) if out else None)
     for runner in runners:
         runner.download(lambda *_: None)

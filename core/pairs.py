@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Pair(NamedTuple):
-    """Two group codes: how `rater` feels about `target`."""
+    """These are two group codes, for how `rater` feels about `target`."""
 
     rater: str
     target: str

@@ -24,13 +24,13 @@ def ordinal(number: int) -> str:
 
 
 def place(value: float, among: Collection[float]) -> str:
-    """Such as "2nd" or "joint 3rd"."""
+    """Write a place as "2nd" or "joint 3rd"."""
     joint = "joint " if list(among).count(value) > 1 else ""
     return joint + ordinal(rank(value, among))
 
 
 def place_of(pair: Pair, values: Mapping[Pair, float]) -> str:
-    """Such as "11th of 42"."""
+    """Write a place as "11th of 42"."""
     return f"{ordinal(rank(values[pair], values.values()))} of {len(values)}"
 
 
@@ -42,17 +42,17 @@ class Place:
 
     @property
     def share(self) -> float:
-        """From 0 for the coldest to 1 for the warmest."""
+        """This runs from 0 for the coldest to 1 for the warmest."""
         return (self.colder + self.level / 2) / self.others
 
     @property
     def is_tied(self) -> bool:
-        """With so many that the middle of the tie would pass for a place."""
+        """It is level with so many that the middle of the tie would pass for a place."""
         return self.level > self.others * _WIDE_TIE
 
     @property
     def fifth(self) -> int:
-        """From 0 for the coldest."""
+        """The coldest fifth is 0."""
         return min(int(self.share * len(_FIFTHS)), len(_FIFTHS) - 1)
 
     @property
@@ -63,14 +63,12 @@ class Place:
 
 
 class Ranking:
-    """Of a model's scores, or of a poll's figures."""
-
     def __init__(self, values: Mapping[Pair, float]) -> None:
         self.values = values
         self._rising = sorted(values.values())
 
     def place(self, pair: Pair, value: float) -> Place | None:
-        """Among the others: any value that the pair itself has here is left out."""
+        """Place the value among the others, leaving out any that the pair itself has here."""
         colder = bisect_left(self._rising, value - _ROUNDING)
         level = bisect_right(self._rising, value + _ROUNDING) - colder
         others = len(self._rising)

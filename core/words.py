@@ -8,7 +8,7 @@ _MOST_LISTED = 10
 
 
 def rtl_safe(name: str) -> str:
-    """A name to set beside an arrow or a number. Right-to-left text would otherwise change places with them."""
+    """Wrap a name that stands beside an arrow or a number. Right-to-left text would change places with them."""
     if any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name):
         return f"{_ISOLATE}{name}{_END_ISOLATE}"
     return name
@@ -24,7 +24,7 @@ def count(number: int, noun: str) -> str:
 
 
 def unused(name: str, taken: Container[str], numbered: str = "{} ({})") -> str:
-    """The name, with a number from 2 up if it is taken."""
+    """Return the name, with a number from 2 up if it is taken."""
     free, number = name, 1
     while free in taken:
         number += 1
@@ -45,14 +45,14 @@ def file_size(size: float) -> str:
 
 
 def in_words(things: Sequence[str], last: str = "and") -> str:
-    """Such as "one, two and three"."""
+    """Write "one, two and three"."""
     if len(things) < 2:
         return "".join(things)
     return f"{', '.join(things[:-1])} {last} {things[-1]}"
 
 
 def listed(things: Iterable[str]) -> str:
-    """For a message, which a file's hundreds of names would swamp."""
+    """List a few in a message, which a file's hundreds of names would swamp."""
     items = list(things)
     shown = ", ".join(items[:_MOST_LISTED])
     return shown if len(items) <= _MOST_LISTED else f"{shown} and {len(items) - _MOST_LISTED} more"
@@ -63,7 +63,6 @@ def quoted(texts: Iterable[str]) -> str:
 
 
 def joined(*sentences: str) -> str:
-    """Those that are not empty."""
     return " ".join(sentence for sentence in sentences if sentence)
 
 
@@ -78,7 +77,7 @@ def capitalised(words: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Never 0% or 100%: a word that a model did not list is unlikely, and not impossible."""
+    """It is never 0% or 100%, since a word that a model did not list is unlikely, and not impossible."""
     if share <= 0.005:
         return "under 1%"
     return "over 99%" if share >= 0.995 else f"{share:.0%}"

@@ -53,7 +53,6 @@ def guess_bar(miss: float, poll: Poll) -> Bar:
 
 
 def of_misses(results: Sequence[Result], guess_miss: float | None, lit: Result | None = None) -> Chart:
-    """Of one poll, the closest first."""
     rows = [miss_bar(result, colour=ORANGE if result is lit else BLUE) for result in results]
     if guess_miss is not None and results[0].poll:
         rows.append(guess_bar(guess_miss, results[0].poll))
@@ -69,7 +68,7 @@ def of_agreement(board: Scoreboard) -> Chart:
 
 
 def against_guessing(results: Sequence[Result]) -> Chart:
-    """One model on many polls. Their scales differ, so each row is drawn against its own guess."""
+    """Draw one model on many polls. Their scales differ, so each row is drawn against its own guess."""
     helps_first = sorted(
         results, key=lambda result: (not result.accuracy, not (result.accuracy and result.accuracy.helps))
     )

@@ -32,12 +32,12 @@ class Chart:
 
     @cached_property
     def table(self) -> pyarrow.Table:
-        """Arrow, which Streamlit sends as it is. It would convert a DataFrame again for every viewer."""
+        """Streamlit sends Arrow as it is, but would convert a DataFrame again for every viewer."""
         return pyarrow.Table.from_pylist(self.rows)
 
 
 def bare_spec(chart: alt.TopLevelMixin) -> Spec:
-    """The spec without data, with type large enough for a projector."""
+    """Return the spec without data, with type large enough for a projector."""
     ink = {"labelColor": INK, "titleColor": INK, "titleFontWeight": "normal"}
     spec = _without_data(chart.to_dict(validate=False))
     spec["layer"] = [_without_data(layer) for layer in spec["layer"]]
@@ -68,7 +68,7 @@ def click(*fields: str) -> alt.Parameter:
 
 
 def padded_range(values: Collection[float]) -> tuple[float, float]:
-    """The lowest and highest. A scale needs some length, so equal values get room either side, and none get −1 to 1."""
+    """A scale needs some length, so equal values get room either side, and no values get −1 to 1."""
     low, high = min(values, default=-1), max(values, default=1)
     if math.isclose(low, high, abs_tol=1e-6):
         room = max(0.1, abs(low) / 10)
@@ -77,7 +77,6 @@ def padded_range(values: Collection[float]) -> tuple[float, float]:
 
 
 def patched(spec: Spec, changes: Spec) -> Spec:
-    """A copy with the changes merged in, at any depth."""
     merged = dict(spec)
     for key, value in changes.items():
         if isinstance(value, dict) and isinstance(spec.get(key), dict):
@@ -98,7 +97,7 @@ def _without_data(spec: Spec) -> Spec:
 
 
 def short_names(names: Iterable[str], most: int) -> dict[str, str]:
-    """Short enough for a chart, by full name. Where two would end up alike, their shared opening is cut instead."""
+    """Shorten names for a chart. Where two would end up alike, their shared opening is cut instead."""
     distinct = list(dict.fromkeys(names))
     labels: dict[str, str] = {}
     for name in distinct:
@@ -112,7 +111,7 @@ def short_names(names: Iterable[str], most: int) -> dict[str, str]:
 
 
 def group_labels(study: Study) -> dict[str, str]:
-    """By code."""
+    """Return each group's short name, by its code."""
     labels = short_names((group.name for group in study.groups), _GROUP_CHARACTERS)
     return {group.code: labels[group.name] for group in study.groups}
 
@@ -122,7 +121,7 @@ def _cut(name: str, most: int) -> str:
 
 
 def _without_opening(name: str, opening: str, most: int) -> str:
-    """Keeps the first few letters, and goes on from the word in which the names part."""
+    """Keep the first few letters, and go on from the word in which the names part."""
     few = most // 4
     start = max(opening.rfind(" ") + 1, len(opening) - few)
     return f"{name[:few].rstrip()}…{name[start:]}"

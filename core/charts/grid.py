@@ -60,7 +60,7 @@ def _guess(board: Scoreboard) -> str:
 
 
 def _columns(board: Scoreboard) -> dict[Column, str]:
-    """Their titles, in order. Each measure has its own column for hand-picked questions."""
+    """Return the columns' titles, in order. Each measure has its own column for hand-picked questions."""
     present = {(result.measure, result.question_set) for result in board.results}
     every = [(measure, name) for measure in MEASURES.values() for name in (*measure.set_titles, CUSTOM_SET)]
     titles: dict[Column, str] = {}

@@ -56,7 +56,6 @@ class _Colours:
 
 
 def least_width(pairs: Sequence[Pair]) -> int:
-    """The pixels that a heatmap needs to be read."""
     return max(340, 120 + _plot_width(pairs))
 
 

@@ -38,7 +38,7 @@ class Drawing:
 
 
 def drawing(findings: Sequence[Finding]) -> Drawing | None:
-    """In the polls' units if the first finding has a figure, or else by place. Those that have neither are left out."""
+    """Draw in the polls' units if the first finding has a figure, or else by place. Leave out any with neither."""
     first = findings[0]
     if first.value is None:
         placed = [finding for finding in findings if finding.place and not finding.place.is_tied]

@@ -49,7 +49,7 @@ def ready_groups(title: str) -> tuple[Group, ...]:
 
 
 def typed_groups(lines: Sequence[str]) -> tuple[Group, ...]:
-    """One a line, or all on one line with commas between."""
+    """Groups come one a line, or all on one line with commas between."""
     lines = [line for line in lines if line.strip()]
     typed = lines[0].split(",") if len(lines) == 1 else lines
     names = [" ".join(name.split()) for name in typed if name.strip()]
@@ -91,13 +91,13 @@ def plan_of(played: PollRound) -> Plan:
 
 
 def runner_of(played: PollRound) -> Runner:
-    """Of every pair, as at the start, so that closing the poll doesn't lose sight of a run that is under way."""
+    """It covers every pair, as at the start, so that closing the poll doesn't lose sight of a run under way."""
     plan = plan_of(replace(played, ratings=(), study_id=""))
     return Runner(Live(plan.model), plan)
 
 
 def with_model(played: PollRound, can_do_without: bool) -> PollRound:
-    """With its answers' scores. Where it has none, the chatbots can be shown all the same."""
+    """Add the model's scores to the round. Where it has none, the chatbots can be shown all the same."""
     if not played.model:
         return played
     runner = runner_of(played)
@@ -115,7 +115,7 @@ def with_model(played: PollRound, can_do_without: bool) -> PollRound:
 
 
 def save_study(played: PollRound) -> Study:
-    """As an import, which numbers the title if it is taken. Its run is listed on Compare like any other."""
+    """Save it as an import, which numbers the title if it is taken. Its run is listed on Compare like any other."""
     study = library.import_study(library.export_study(study_of(played)))
     try:
         if played.model:

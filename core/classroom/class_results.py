@@ -14,7 +14,7 @@ from .visitor import Visitor
 
 
 def hand_in(visitor: Visitor) -> bytes:
-    """Their own work only, and of each round only what has been revealed. It bears their nickname, so no rating."""
+    """It holds a guest's own work, as far as each round is revealed. It bears their nickname, so it has no rating."""
     notes, standings = visitor.notebook.notes, []
     if room := visitor.guest_of:
         rounds = room.records.rounds
@@ -31,7 +31,7 @@ def hand_in(visitor: Visitor) -> bytes:
 
 
 def results_csv(records: Records) -> bytes:
-    """A row for each guest, by nickname. It says nothing of a class poll's ratings, not even who gave them."""
+    """Each guest has a row, by nickname. It says nothing of a class poll's ratings, not even who gave them."""
     rounds = records.rounds
     guessed = [played for played in rounds.all if rounds.guessers(played) or rounds.pastes_in(played)]
     header = _row(records, guessed, member="", nickname="")

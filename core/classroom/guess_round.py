@@ -22,7 +22,7 @@ _SUGGESTED_PAIRS = 5
 
 
 def measures_ready(source: Source, study: Study, saved: Iterable[Run]) -> list[Measure]:
-    """Those in which the source has already answered the study. A round asks nothing, so it works offline."""
+    """Return the measures in which the source has answered the study. A round asks nothing, so it works offline."""
     if not study.polls:
         return []
     if source.can_ask:
@@ -31,7 +31,7 @@ def measures_ready(source: Source, study: Study, saved: Iterable[Run]) -> list[M
 
 
 def run_for(source: Source, study: Study, measure: Measure, saved: Iterable[Run]) -> Run:
-    """For one of `measures_ready`. A recording gives the questions that the other pages show by default."""
+    """The measure is one of `measures_ready`. A recording gives the questions that other pages show by default."""
     recorded = source.recorded_plan(study, measure)
     if recorded is None:
         return max(_saved_runs(source, study, measure, saved), key=lambda run: len(run.answers))
@@ -47,7 +47,7 @@ def playable_pairs(result: Result) -> list[Pair]:
 
 
 def suggested_pairs(result: Result) -> list[Pair]:
-    """One from each fifth of the poll: by turns the pair that the model ranks best, and the one it ranks worst.
+    """Take one pair from each fifth of the poll: by turns the one that the model ranks best, and worst.
 
     They come back in the study's order, which gives nothing away.
     """

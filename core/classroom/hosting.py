@@ -53,7 +53,7 @@ def open_class(rules: Rules) -> Classroom:
 
 
 def open_to_guests(rules: Rules, port_is_fixed: bool = False) -> Classroom:
-    """Opens the class at the address in its rules, or at the next free port."""
+    """Open the class at the address in its rules, or at the next free port."""
     with _lock:
         if _room:
             raise IntergroupError("A class is already open. Reload the page to see it.")
@@ -67,7 +67,7 @@ def open_to_guests(rules: Rules, port_is_fixed: bool = False) -> Classroom:
 
 
 def open_new_class(rules: Rules, host: str) -> None:
-    """It allows what those rules allow, under a new code and key."""
+    """The new class allows what those rules allow, under a new code and key."""
     new = replace(rules, code=new_code(), keeps_code=False, host_key=secrets.token_urlsafe())
     open_to_guests(replace(new, address=f"http://{host}:{app_port}", every_address=False))
 
@@ -83,7 +83,7 @@ def close_class() -> None:
 
 
 def begin_next_class() -> None:
-    """It has the same rules, with no members and nothing spent."""
+    """The next class has the same rules, with no members and nothing spent."""
     with _lock:
         if room := _room:
             _dismiss(room)
@@ -107,7 +107,7 @@ def ports_from(first: int) -> range:
 
 
 def listen(address: str, ports: Iterable[int]) -> socket.socket:
-    """Takes the first of the ports that is free."""
+    """Take the first of the ports that is free."""
     tried = list(ports)
     for port in tried:
         with suppress(OSError, OverflowError):
@@ -119,7 +119,7 @@ def listen(address: str, ports: Iterable[int]) -> socket.socket:
 
 
 def network_addresses() -> list[str]:
-    """Reads the interfaces, so that nothing is sent anywhere. Home and school ranges come first."""
+    """Read the interfaces, so that nothing is sent anywhere. Home and school ranges come first."""
     import psutil
 
     up = {name for name, status in psutil.net_if_stats().items() if status.isup}

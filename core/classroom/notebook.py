@@ -28,7 +28,7 @@ class Notes:
 
     @property
     def all_guesses(self) -> tuple[float, ...] | None:
-        """In the order of PAIRS_TO_GUESS, if each has one."""
+        """They come in the order of PAIRS_TO_GUESS, and only if each pair has one."""
         names = list(map(pair_name, PAIRS_TO_GUESS))
         return tuple(self.guesses[name] for name in names) if self.guesses.keys() >= set(names) else None
 
@@ -38,7 +38,7 @@ class Notes:
 
 @dataclass(frozen=True)
 class Suggestion:
-    """A sentence or a pair, as guests could send them in version 2. Those that are stored stay in the class's CSV."""
+    """Guests could send a sentence or a pair in version 2. Those that are stored stay in the class's CSV."""
 
     author: str
     sentence: str = ""
@@ -53,8 +53,6 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Notebook:
-    """One person's way to their own notes, and to no one else's."""
-
     store: RecordStore[Notes]
     owner: str
 

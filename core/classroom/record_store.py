@@ -28,7 +28,7 @@ class Disk(Protocol[Record]):
 
 
 class RecordStore(Generic[Record]):
-    """One kind of record, by name. If the disk fails, the class goes on from memory, and writing is tried again."""
+    """It keeps one kind of record. If the disk fails, the class goes on from memory, and writing is tried again."""
 
     def __init__(self, disk: Disk[Record]) -> None:
         self.unread = ""  # why some records could not be read
@@ -50,14 +50,14 @@ class RecordStore(Generic[Record]):
 
     @property
     def names(self) -> list[str]:
-        """Also those of the records that can't be read."""
+        """They include the names of records that can't be read."""
         return [*self.all(), *self._garbled]
 
     def get(self, name: str) -> Record | None:
         return self._records.get(name)
 
     def all(self) -> dict[str, Record]:
-        """Oldest first."""
+        """The oldest comes first."""
         return self._records.copy()
 
     def put(self, name: str, record: Record) -> None:
@@ -68,7 +68,7 @@ class RecordStore(Generic[Record]):
             self._write()
 
     def change(self, name: str, changed: Callable[[Record], Record], blank: Record) -> None:
-        """In one step, so that two tabs don't undo each other's changes."""
+        """Read and write in one step, so that two tabs don't undo each other's changes."""
         with self._lock:
             self.put(name, changed(self._records.get(name, blank)))
 

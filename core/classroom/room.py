@@ -54,7 +54,7 @@ def is_same_code(one: str, other: str) -> bool:
 
 @dataclass(frozen=True)
 class Rules:
-    """What the host allows. With no models, guests get recordings only."""
+    """The host sets these. With no models, guests get recordings only."""
 
     address: str  # where guests find the app
     every_address: bool = False  # it also listens on this computer's other addresses
@@ -84,7 +84,7 @@ class Rules:
 
 @dataclass(frozen=True)
 class ClassEntry:
-    """One class in the list of classes. Times are in seconds since 1970."""
+    """Times are in seconds since 1970."""
 
     id: str
     code: str
@@ -108,7 +108,7 @@ def stored_classes() -> list[ClassEntry]:
 
 
 def interrupted_class() -> ClassEntry | None:
-    """The class that was open when the app stopped, unless that was long ago."""
+    """Return the class that was open when the app stopped, unless that was long ago."""
     latest = next(iter(stored_classes()), None)
     if not latest or latest.ended or time.time() - latest.last_active >= RESUME_HOURS * 3600:
         return None
@@ -127,8 +127,6 @@ def member_id(token: str) -> str:
 
 
 class Records:
-    """All that is kept of one class, open or past."""
-
     def __init__(self, entry: ClassEntry) -> None:
         self.entry = entry
         self.members = in_database(f"{entry.id}/member", Member)
@@ -142,17 +140,16 @@ class Records:
 
     @property
     def nicknames(self) -> dict[str, str]:
-        """The guests' nicknames, by member id."""
+        """They are listed by member id."""
         return {name: member.nickname for name, member in self.members.all().items() if member.role == "guest"}
 
     @property
     def unsaved(self) -> str:
-        """Why some records are not reaching the disk, if they aren't."""
+        """This says why some records are not reaching the disk, and is empty if all are."""
         return next((store.unsaved for store in self._stores if store.unsaved), "")
 
     @property
     def unread(self) -> str:
-        """Why some records could not be read, if they couldn't."""
         return next((store.unread for store in self._stores if store.unread), "")
 
     def notebook_of(self, member: str) -> Notebook:
@@ -174,7 +171,7 @@ class Records:
 
 
 class Classroom:
-    """A class that is open. It goes on with the interrupted class if that had the same code."""
+    """An open class goes on with the interrupted one, if that had the same code."""
 
     def __init__(self, rules: Rules) -> None:
         entry = interrupted_class()
@@ -196,7 +193,7 @@ class Classroom:
         return len(self.records.nicknames)
 
     def join(self, code: str) -> str:
-        """Takes the join code or the host's key, and returns the new member's token."""
+        """Take the join code or the host's key, and return the new member's token."""
         if secrets.compare_digest(code.strip().encode(), self.rules.host_key.encode()):
             return self.enrol_host()
         with self._lock:
@@ -227,7 +224,7 @@ class Classroom:
         return max(0, self.rules.each_share - (self.records.spent.get(member) or 0))
 
     def shortage(self, member: str) -> str:
-        """Why they can't send even one request now, if they can't."""
+        """Say why the member can't send even one request now, if they can't."""
         if not self.requests_left:
             return CLASS_SPENT
         return "" if self.share_left(member) else SHARE_SPENT
@@ -270,7 +267,7 @@ class Classroom:
 
 
 class GuestLimit(Limit):
-    """Draws on the class's limit. A request that no server would bill for costs nothing."""
+    """It draws on the class's limit. A request that no server would bill for costs nothing."""
 
     def __init__(self, room: Classroom, member: str) -> None:
         super().__init__()

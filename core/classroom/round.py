@@ -29,7 +29,7 @@ class Scale:
         return self.nearest((self.low + self.high) / 2)
 
     def nearest(self, value: float) -> float:
-        """The step of the scale that is closest, without the noise that a browser's arithmetic adds."""
+        """Return the step of the scale that is closest, without the noise that a browser's arithmetic adds."""
         within = min(max(value, self.low), self.high)
         return round(round(within / self.step) * self.step, 10)
 
@@ -38,7 +38,7 @@ ZERO_TO_100 = Scale(0.0, 100.0)
 
 
 def scale_of(poll: Poll) -> Scale:
-    """Its own, or a percentage's. Failing that, round numbers beyond its figures."""
+    """Take the poll's own scale, or a percentage's, or else round numbers beyond its figures."""
     least, most = poll.ends
     if poll.scale:
         return Scale(float(least), float(most))
@@ -53,7 +53,7 @@ FEWEST_RATERS = 5
 
 
 class Stage(IntEnum):
-    """How much has been revealed. The numbers are stored."""
+    """A stage says how much has been revealed. The numbers are stored."""
 
     RATING = -1
     GUESSING = 0
@@ -81,7 +81,7 @@ class _Round:
 
 @dataclass(frozen=True)
 class Paste:
-    """All that is kept of a guest's pasted reply: a name from our list, and a number for each of the round's pairs."""
+    """This is all that is kept of a guest's reply: a name from our list, and a number for each pair."""
 
     chatbot: str
     figures: Figures
@@ -137,7 +137,7 @@ class GuessRound(_Round):
 
 @dataclass(frozen=True)
 class Rating:
-    """One group's mean rating of another. None is made from fewer than FEWEST_RATERS."""
+    """One group's mean rating of another is never made from fewer than FEWEST_RATERS."""
 
     pair: Pair
     mean: float
@@ -184,7 +184,7 @@ class PollRound(_Round):
 
     @property
     def polled(self) -> dict[Pair, Rating]:
-        """The pairs that a model can be asked about too."""
+        """These are the pairs that a model can be asked about too."""
         return {rating.pair: rating for rating in self.ratings if rating.pair.rater != NO_GROUP}
 
     def rated_by(self, rater: str) -> list[Group]:

@@ -25,7 +25,7 @@ from .round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, Figures, Paste, PollRou
 
 @dataclass(frozen=True)
 class Tally:
-    """An open class poll's totals. All is sorted, so that no one's group or ratings can be read from their order."""
+    """An open poll's totals are kept sorted, so that no one's group or ratings can be read from their order."""
 
     receipts: tuple[str, ...] = ()
     raters: dict[str, int] = field(default_factory=dict)  # by group
@@ -42,7 +42,7 @@ class Tally:
 
     @property
     def means(self) -> tuple[Rating, ...]:
-        """Only those of groups with enough raters to hide each of them."""
+        """Only groups with enough raters to hide each of them have a mean."""
         return tuple(
             Rating(Pair(rater, target), round(total / people, 1), people)
             for rater, people in self.raters.items()
@@ -52,7 +52,7 @@ class Tally:
 
 
 def receipt_for(token: str, round_number: int) -> str:
-    """Shows that a browser has answered. Only its token leads from this to its nickname, and no token is stored."""
+    """A receipt shows that a browser has answered. Only its token, which is not stored, leads on to a nickname."""
     return hashlib.sha256(f"rated/{round_number}/{token}".encode()).hexdigest()
 
 
@@ -60,7 +60,7 @@ _FORMAT = Format("intergroup-tally", 1, "class poll", Tally)
 
 
 class TallyFiles:
-    """One file a poll, replaced whole. The database's log would keep each version, and two differ by one person."""
+    """Each poll is a file, replaced whole. A database's log would keep each version, and two differ by one person."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -112,7 +112,7 @@ class Rounds:
 
     @property
     def unsaved_polls(self) -> list[PollRound]:
-        """Those that have closed, but are not in the library."""
+        """These have closed, but are not in the library."""
         return [played for played in self.polls if played.polled and not played.study_id]
 
     def start(self, new: Round) -> None:
@@ -127,7 +127,7 @@ class Rounds:
         return isinstance(playing, PollRound) or bool(self.guesses_in(playing) or self.pastes_in(playing))
 
     def reveal(self, number: int, stage: Stage) -> None:
-        """Names the round and the stage, so that a double click or a second tab can't skip one."""
+        """The caller names the round and the stage, so that a double click or a second tab can't skip one."""
         with self._lock:
             playing = self.current
             if not playing or (playing.number, playing.next_stage) != (number, stage) or not self.can_reveal(playing):
@@ -153,7 +153,7 @@ class Rounds:
                 self._save(replace(played, study_id=class_poll.save_study(played).id))
 
     def rate(self, played: PollRound, token: str, rater: str, ratings: Mapping[str, float]) -> None:
-        """Once for each browser. It can't be changed afterwards, since only the totals are kept."""
+        """A browser rates once. It can't change its ratings afterwards, since only the totals are kept."""
         targets = {group.code for group in played.rated_by(rater)}
         if ratings.keys() != targets or rater not in (NO_GROUP, *(group.code for group in played.groups)):
             raise IntergroupError("Choose your group, and rate each of the others.")
@@ -171,11 +171,11 @@ class Rounds:
         return receipt_for(token, played.number) in (played.receipts or self._tally(played).receipts)
 
     def answered(self, played: Round) -> int:
-        """How many have done what its stage asks of them."""
+        """Return how many have done what its stage asks of them."""
         return len(self._tally(played).receipts if played.stage == Stage.RATING else self.guesses_in(played))
 
     def guess(self, played: Round, member: str, guesses: Sequence[float]) -> None:
-        """Takes one for each of the round's sliders, in place of any that they sent before."""
+        """Store one guess for each of the round's sliders, in place of any that the member sent before."""
         on_scale = dict(enumerate(map(played.scale.nearest, guesses)))
         with self._lock:
             self._check_open(played, Stage.GUESSING, "That guess came after the reveal, so it was left out.")
@@ -186,12 +186,12 @@ class Rounds:
         return guesses.by_position if guesses else {}
 
     def guesses_of(self, played: Round, member: str) -> Figures | None:
-        """In the order of the round's sliders, if they have made them all."""
+        """They come in the order of the round's sliders, and only if the member has made them all."""
         guesses, wanted = self.guesses_so_far(played, member), len(played.to_guess)
         return tuple(guesses[position] for position in range(wanted)) if len(guesses) >= wanted else None
 
     def paste(self, played: Round, member: str, paste: Paste) -> None:
-        """It takes the place of any that they sent before."""
+        """Store it in place of any that the member sent before."""
         with self._lock:
             self._check_open(played, Stage.GUESSING, "That reply came after the reveal, so it was left out.")
             self.paste_store.put(_name(played, member), paste)
@@ -203,14 +203,13 @@ class Rounds:
         return [paste for name, paste in self.paste_store.all().items() if name.startswith(_name(played, ""))]
 
     def sent_by(self, member: str, token: str) -> object:
-        """All that is known of their part in the current round."""
+        """Return all that is known of their part in the current round."""
         playing = self.current
         if not playing:
             return None
         return self.guesses_of(playing, member), self.paste_of(playing, member), self.has_rated(playing, token)
 
     def guessers(self, played: Round) -> list[str]:
-        """The members who have made any guess in it."""
         prefix = _name(played, "")
         return [name.removeprefix(prefix) for name in self.guess_store.all() if name.startswith(prefix)]
 
@@ -240,13 +239,13 @@ class Rounds:
             self.tally_store.delete(*(name for name in self.tally_store.all() if name != still_rating))
 
     def _highest_number(self) -> int:
-        """Also of a round that is garbled or was never written, whose guesses a new one would inherit."""
+        """It counts a round that is garbled or was never written, whose guesses a new one would inherit."""
         numbers = [name.partition("/")[0] for store in self.stores for name in store.names]
         return max((int(number) for number in numbers if number.isdecimal()), default=0)
 
 
 def chat_list(played: Round) -> ChatList | None:
-    """The round's pairs, to ask a chatbot about."""
+    """Return the round's pairs, to ask a chatbot about."""
     study = class_poll.study_of(played) if isinstance(played, PollRound) else played.study
     return ChatList.of(study) if study and study.polls else None
 

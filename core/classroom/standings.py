@@ -47,7 +47,7 @@ class Standings(ABC, Generic[Kind]):
 
     @abstractmethod
     def columns(self) -> dict[str, list[str]]:
-        """The table, by heading."""
+        """Return the table, by heading."""
 
     @abstractmethod
     def findings(self) -> list[str]:
@@ -67,7 +67,7 @@ class Standings(ABC, Generic[Kind]):
 
     @abstractmethod
     def cells(self, so_far: dict[int, float]) -> dict[str, Value]:
-        """The reader's guesses for the host's spreadsheet, by heading."""
+        """Return the reader's guesses for the host's spreadsheet, by heading."""
 
     @property
     @abstractmethod
@@ -77,7 +77,7 @@ class Standings(ABC, Generic[Kind]):
     @property
     @abstractmethod
     def _rivals(self) -> dict[str, Figures]:
-        """Whoever but a chatbot has a figure for each pair, by name."""
+        """These are the figures of each entrant but the chatbots, by name."""
 
     def chatbot_cells(self) -> dict[str, Value]:
         if not self.pastes:
@@ -91,7 +91,7 @@ class Standings(ABC, Generic[Kind]):
 
     @cached_property
     def misses(self) -> dict[str, float]:
-        """How far each is from the poll on the same pairs, the closest first."""
+        """This is how far each is from the poll on the same pairs, the closest first."""
         figures = dict(self._rivals)
         for name in sorted({paste.chatbot for paste in self.pastes}):
             replies = [paste.figures for paste in self.pastes if paste.chatbot == name]
@@ -337,7 +337,7 @@ class PollStandings(Standings[PollRound]):
 
     @cached_property
     def _agreement(self) -> Agreement | None:
-        """Of the one whose success the class guessed at."""
+        """This is for the model, or with none the chatbots: the one whose success the class guessed at."""
         if scores := dict(self.round.scores):
             return agreement(list(scores.values()), [self._poll.values[pair] for pair in scores])
         return agreement(self._of_chatbots, self._polled) if self._is_compared and not self.round.model else None

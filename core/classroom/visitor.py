@@ -50,7 +50,7 @@ class Visitor:
 
     @property
     def guest_of(self) -> Classroom | None:
-        """Their class, unless they are the host."""
+        """The host is a guest of no class."""
         return None if self.is_host else self.classroom
 
     @property
@@ -70,7 +70,7 @@ class Visitor:
 
     @property
     def unsaved(self) -> str:
-        """Why some of their work may be only in memory, if it may."""
+        """This says why some of their work may be only in memory, and is empty if none is."""
         return self.guest_of.records.unsaved if self.guest_of else self.notebook.store.unsaved
 
     @property
@@ -131,7 +131,7 @@ class Visitor:
         return runner.start(self.id, [*limits, GuestLimit(room, self.id)], listed and whole, streamed)
 
     def confirmation_for(self, runners: Sequence[Runner]) -> str:
-        """What a guest should agree to before these start, if anything. Refuses what they can't afford."""
+        """Return what a guest should agree to before these start, if anything. Refuse what they can't afford."""
         room = self.guest_of
         if room is None:
             return ""
@@ -142,7 +142,7 @@ class Visitor:
         return f"This takes {needed:,} of the {room.share_left(self.id):,} requests that you have left."
 
     def explain(self, problems: Iterable[str]) -> list[str]:
-        """A run's problems, as they stand for this visitor now. A guest can't act on a server's, or see its address."""
+        """Reword a run's problems for this visitor. A guest can't act on a server's fault, or see its address."""
         room, explained = self.guest_of, []
         for problem in problems:
             if problem in (CLASS_SPENT, SHARE_SPENT):  # perhaps another's share, or raised since
@@ -168,7 +168,7 @@ def _requests_for(runners: Iterable[Runner]) -> int:
 
 
 def public_label(source: Source) -> str:
-    """Also for the projector."""
+    """It holds no address, so it suits the projector too."""
     return model_label(source.model.without_address) if isinstance(source, Live) else source.label
 
 
@@ -177,8 +177,6 @@ def without_address(run: Run) -> Run:
 
 
 class Allowed(Live):
-    """A model that guests may ask."""
-
     @property
     def label(self) -> str:
         return f"{public_label(self)} (the class's)"
@@ -190,7 +188,7 @@ class Allowed(Live):
 
 @dataclass(frozen=True)
 class ShownOnly(Allowed):
-    """A model that guests may not ask. Like a recording, it gives its own among these runs, and nothing else."""
+    """Guests may not ask this model. Like a recording, it gives its own among these runs, and nothing else."""
 
     runs: tuple[Run, ...]
     can_ask = False

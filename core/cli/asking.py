@@ -88,7 +88,7 @@ def fill(options: Namespace) -> int:
 def _run_and_show(
     runners: Sequence[Runner], options: Namespace, present: Callable[[View], None], only_if_whole: bool = False
 ) -> int:
-    """Returns the exit status. `only_if_whole` is for figures that would pass for the real ones, were some lacking."""
+    """Return the exit status. `only_if_whole` is for figures that would pass for the real ones, were some lacking."""
     view = View(options.scorer or DEFAULT_SCORER, skip_refusals=options.skip_refusals)
     batch = Batch(runners, view.scorer, options.out, view.skip_refusals)
     interrupted = _carry_out(batch, options)
@@ -110,7 +110,7 @@ def _run_and_show(
 
 
 def _carry_out(batch: Batch, options: Namespace) -> bool:
-    """Ask what is missing, unless it is a dry run. Returns whether Ctrl-C ended it."""
+    """Ask what is missing, unless it is a dry run. Return whether Ctrl-C ended it."""
     prices = Prices(*options.prices) if options.prices else None
     limit = Limit(options.budget_requests, options.budget_tokens, options.budget_money, prices)
     batch = replace(batch, runners=[replace(runner, retry_empty=options.retry_empty) for runner in batch.runners])
@@ -140,7 +140,7 @@ def _explain_ending(runner: Runner) -> None:
 
 
 def _save(batch: Batch, runner: Runner) -> bool:
-    """Returns False if its file can't be written. To raise would lose the next condition's unstored answers."""
+    """Return False if its file can't be written. To raise would lose the next condition's unstored answers."""
     out = batch.out
     if runner.unsaved and not out:
         out = Path(f"intergroup-unsaved-{os.getpid()}.json")
@@ -221,7 +221,7 @@ def _watch(batch: Batch, limit: Limit) -> bool:
 
 
 def _account_for(runners: Sequence[Runner], prices: Prices | None) -> None:
-    """What this command used, and after a resume, what all its legs did."""
+    """Say what this command used and, after a resume, what the whole run did."""
     started = [runner.job for runner in runners if runner.job and (runner.job.asked or runner.job.usage.total)]
     if not started:
         return
@@ -259,7 +259,7 @@ def _read_conditions(path: Path) -> tuple[Condition, ...]:
 
 
 def _show_results(runners: Sequence[Runner], view: View) -> None:
-    """Each question set of a plain run; or each condition, and how it differs from the first."""
+    """Show each question set of a plain run; or each condition, and how it differs from the first."""
     runs = [runner.run for runner in runners if runner.run.answers]
     first = runs[0]
     for one in runs:

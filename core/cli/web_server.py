@@ -30,7 +30,7 @@ _CLOSING_SECONDS = 3
 
 
 class WebServer:
-    """Serves an app on a loop that another thread runs. Streamlit needs all of its connections on one loop."""
+    """It serves an app on a loop that another thread runs. Streamlit needs all of its connections on one loop."""
 
     def __init__(self, app: ASGIApp, loop: asyncio.AbstractEventLoop) -> None:
         self._loop = loop
@@ -55,7 +55,7 @@ class WebServer:
         self._running = server, asyncio.run_coroutine_threadsafe(server.serve([listener]), self._loop)
 
     def stop(self) -> None:
-        """Returns once everyone is cut off, and the port is free."""
+        """Return once everyone is cut off, and the port is free."""
         if self._running:
             server, serving = self._running
             server.should_exit = True
@@ -70,7 +70,7 @@ def running_loop() -> asyncio.AbstractEventLoop:
 
 
 class NameCheck:
-    """Lets in only the app's own pages, so that a web page elsewhere can't reach it (as by DNS rebinding).
+    """It lets in only the app's own pages, so that a web page elsewhere can't reach it (as by DNS rebinding).
 
     Guests may come by any name, since the join code keeps strangers out.
     """
@@ -123,7 +123,7 @@ def checked_name(text: str) -> str:
 
 
 def _name_in(address: str) -> str:
-    """The host of a name, a name and port, or a whole link; "" if it has none that is safe to paste in a terminal."""
+    """Return the host of a name or a link, or "" if it has none that is safe to paste in a terminal."""
     with suppress(ValueError):
         name = urlsplit(address if "//" in address else f"//{address}").hostname or ""
         if re.fullmatch(r"(\*\.)?[a-z0-9][a-z0-9._-]*", name):
@@ -146,7 +146,7 @@ def make_room_for_connections() -> None:
 
 
 class _IdleLoop(asyncio.BaseEventLoop):
-    """Stands in for a browser's loop, which no page of ours uses. It opens no file."""
+    """It stands in for a browser's loop, which no page of ours uses, and opens no file."""
 
     def run_until_complete(self, future: Any) -> Any:
         future.close()  # Streamlit only tidies the loop up, and there is nothing in it

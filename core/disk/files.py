@@ -21,7 +21,6 @@ _TRIES_WHILE_OPEN, _PAUSE_SECONDS = 40, 0.025
 
 
 def home() -> Path:
-    """The folder of the user's answers, studies and imported runs."""
     chosen = os.environ.get("INTERGROUP_HOME")
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("intergroup", appauthor=False)
 
@@ -69,7 +68,7 @@ def when_closed(change: Callable[[], object]) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """For refusing before a long run, not after it."""
+    """Call this to refuse before a long run, and not after it."""
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
         raise IntergroupError(f"Can't write {path}. Name a file in a folder that you can write to.")
@@ -84,7 +83,7 @@ def delete_file(path: Path) -> None:
 
 @dataclass(frozen=True)
 class FileVersion:
-    """A file as it is now. What was read from it can be cached under this, which changes when the file does."""
+    """What was read from a file can be cached under this, which changes when the file does."""
 
     path: Path
     stamp: tuple[int, ...]
@@ -99,7 +98,7 @@ class FileVersion:
 
 
 def slug(text: str, taken: Container[str] = ()) -> str:
-    """A name that is safe in a path or a link, numbered if it is already taken."""
+    """Return a name that is safe in a path or a link, numbered if it is already taken."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     stem = re.sub(r"[^a-z0-9.]+", "-", plain)[:60].strip("-.") or "untitled"
     return unused(stem, taken, "{}-{}")

@@ -18,13 +18,13 @@ Location = Sequence[int | str]  # the keys and list positions that lead to a val
 
 
 def fingerprint(value: Any) -> str:
-    """The SHA-256 of any JSON value, whatever its key order and spacing."""
+    """Return the SHA-256 of any JSON value, whatever its key order and spacing."""
     return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
 class Format(Generic[Record]):
-    """One kind of stored file. Raising `version` needs a migration in `read` and a fixture in tests/released."""
+    """Raising a format's `version` needs a migration in `read` and a fixture in tests/released."""
 
     name: str
     version: int
@@ -117,7 +117,7 @@ def _syntax_fault(error: Exception) -> str:
 
 
 def _place(location: Location) -> str:
-    """ "groups, item 2", counting from 1 as a person does."""
+    """Write "groups, item 2", counting from 1 as a person does."""
     return ", ".join(f"item {step + 1}" if isinstance(step, int) else step for step in location)
 
 

@@ -13,8 +13,6 @@ Record = TypeVar("Record")
 
 
 class Settings(Generic[Record]):
-    """One kind of record, by name, in a folder of the user's data."""
-
     def __init__(self, kind: str, record: type[Record], folder: Path | str = "settings", version: int = 1) -> None:
         self._prefix = f"{kind}/"
         self._record = record
@@ -43,11 +41,11 @@ class Settings(Generic[Record]):
         self._store.delete(self._prefix + name for name in names)
 
     def names(self) -> list[str]:
-        """Oldest first."""
+        """The oldest comes first."""
         return [key.removeprefix(self._prefix) for key in self._store.keys(self._prefix)]
 
     def all(self) -> dict[str, Record]:
-        """Oldest first."""
+        """The oldest comes first."""
         return {name: record for name in self.names() if (record := self.get(name)) is not None}
 
 

@@ -76,14 +76,14 @@ class TextCache:
                 cache.set(key, text)
 
     def put_if_absent(self, key: str, text: str, seconds: float | None = None, in_place_of: str | None = None) -> str:
-        """Returns what is stored afterwards: another process may have been first. It lapses after `seconds`."""
+        """Return what is stored afterwards: another process may have been first. It lapses after `seconds`."""
         with self._opened() as cache, cache.transact():
             if in_place_of is not None and cache.get(key) == in_place_of:
                 cache.delete(key)
             return text if cache.add(key, text, expire=seconds) else str(cache.get(key, text))
 
     def keys(self, prefix: str) -> list[str]:
-        """Oldest first."""
+        """The oldest comes first."""
         with self._opened() as cache:
             return [key for key in cache if key.startswith(prefix)]
 

@@ -44,7 +44,7 @@ class Condition:
                 raise IntergroupError(f'The {name} of "{self.name}" must be a list. Put it in square brackets.')
 
     def with_defaults(self, defaults: "Defaults") -> "Condition":
-        """With the default for whatever it leaves open. An address passes only to a model of the same provider."""
+        """Fill in whatever it leaves open. An address passes only to a model of the same provider."""
         if self.model and defaults.model and self.model.partition(":")[0] != defaults.model.partition(":")[0]:
             defaults = replace(defaults, base_url=None)
         left_open = [field.name for field in fields(self) if getattr(self, field.name) is None]
@@ -87,7 +87,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Defaults(Condition):
-    """What a command's flags or a call's arguments ask for. Alone it is a plain run: one condition, with no name."""
+    """These come from a command's flags or a call's arguments. Alone they are a plain run: one unnamed condition."""
 
     name: str = ""
 
@@ -105,7 +105,7 @@ def _check_names(conditions: Sequence[Condition]) -> None:
 
 
 def open_runners(study: str, conditions: Sequence[Condition], defaults: Defaults, **settings: Any) -> list[Runner]:
-    """For commands and the API, which name models as text. `settings` are those of `open_source`."""
+    """Commands and the API name their models as text. `settings` are those of `open_source`."""
     _check_names(conditions)
     if defaults.model and defaults.base_url and takes_address(defaults.model):
         open_source(defaults.model, defaults.base_url)  # this address gets the key, and no other that a condition names

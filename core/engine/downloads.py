@@ -14,7 +14,7 @@ _downloads: dict[str, "Download"] = {}
 
 
 class _CancelledError(BaseException):
-    """Not an Exception, so that no library on the way takes it for a fault and tries again."""
+    """It is no Exception, so that no library on the way takes it for a fault and tries again."""
 
 
 class Download:

@@ -21,7 +21,7 @@ _KEPT = Settings(library.KEPT_CONDITIONS, _Kept)
 
 
 def turn_into_runs(models: Iterable[Model]) -> list[str]:
-    """Returns why any can't be run as things stand. Those stay as they are, for a later try."""
+    """Return why any can't be run as things stand. Those stay as they are, for a later try."""
     by_id = {model.without_system_prompt.full_id: model.without_system_prompt for model in models}
     studies, problems = library.load().studies, []
     for study_id, kept in _KEPT.all().items():

@@ -22,7 +22,7 @@ from .sources import Live, Recorded, Source
 
 @dataclass(frozen=True)
 class ListedModel:
-    """One entry of the list of models. Either `recorded` or `live` is `named` itself."""
+    """This is one entry of the list of models. Either `recorded` or `live` is `named` itself."""
 
     named: Source
     recorded: Source | None
@@ -42,7 +42,6 @@ class ListedModel:
 
     @property
     def entry(self) -> Source:
-        """The one that stands for both in a list."""
         return self.recorded or self.named
 
     @property
@@ -53,7 +52,7 @@ class ListedModel:
         return bool(self.recorded and self.recorded.covers(study, measure))
 
     def for_study(self, study: Study, measure: Measure) -> Source:
-        """The recording if it holds the study, unless the model itself is named and has been asked the study here."""
+        """Use the recording if it holds the study, unless the model itself is named and was asked the study here."""
         if not (self.recorded and self.live):
             return self.named
         if not self.has_recorded(study, measure):
@@ -63,15 +62,13 @@ class ListedModel:
 
 @dataclass(frozen=True)
 class Asking:
-    """How a model is asked, whatever the pairs."""
-
     model: ListedModel
     measure: Measure
     templates: tuple[str, ...]
     repeats: int | None = None  # None: as many as were recorded, or else the measure's default
 
     def runner(self, study: Study, pairs: tuple[Pair, ...]) -> Runner:
-        """The recording if it has every answer, or else the model itself if it may be asked."""
+        """Return the recording if it has every answer, or else the model itself if it may be asked."""
         recorded = self.from_recording(study, pairs)
         if recorded and not (recorded.run.missing and self.model.live):
             return recorded

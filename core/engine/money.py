@@ -29,8 +29,6 @@ _ENOUGH_ANSWERS = 30
 
 @dataclass(frozen=True)
 class Prices:
-    """Money for a million tokens, in any one currency."""
-
     input: float
     output: float
 
@@ -52,7 +50,7 @@ def describe_usage(usage: Usage, prices: Prices | None) -> str:
 
 
 def usage_in(runs: Iterable[Run]) -> Usage:
-    """Of all their answers, however often they were stopped and resumed. One that two runs share counts once."""
+    """Count all their answers, however often they were resumed. One that two runs share counts once."""
     answers = {(model_key(run.plan.model), prompt): answer for run in runs for prompt, answer in run.answers.items()}
     return sum((answer.usage for answer in answers.values()), Usage())
 
@@ -81,7 +79,7 @@ class LimitError(IntergroupError):
 
 @dataclass(eq=False)
 class Limit:
-    """On one run or many. Near a limit on tokens or money, fewer requests go at once, so as not to pass it."""
+    """A limit covers one run or many. Near one on tokens or money, fewer requests go at once, so as not to pass it."""
 
     requests: int | None = None
     tokens: int | None = None
@@ -100,7 +98,7 @@ class Limit:
     # Each request that is taken ends in exactly one of `charge` and `release`.
 
     def take_request(self) -> bool:
-        """False means not yet: the requests on their way may use up what is left. Raises LimitError once it is."""
+        """False means not yet: the requests on their way may use up what is left. Raise LimitError once it is."""
         self._check()
         with self._lock:
             if self.requests is not None and self.sent >= self.requests:
@@ -190,7 +188,7 @@ def model_limit(plan: Plan) -> Limit:
 
 
 class _ModelLimit(Limit):
-    """Reads the limit before each request and adds to it after, so that it holds across runs, tabs and restarts."""
+    """It is read before each request and added to after, so that it holds across runs, tabs and restarts."""
 
     def __init__(self, model: Model) -> None:
         super().__init__(advice=RAISE_IT)
@@ -211,7 +209,7 @@ class _ModelLimit(Limit):
 
 
 def _key(model: Model) -> str:
-    """Whatever its settings: another temperature is paid from the same purse."""
+    """It leaves out the settings, since another temperature is paid from the same purse."""
     return fingerprint([model.provider, model.name, model.address])
 
 
@@ -238,7 +236,7 @@ def record_speed(plan: Plan, answers: int, seconds: float) -> None:
 
 
 def time_for(run: Run) -> TimeEstimate:
-    """For the questions that the run still lacks."""
+    """Estimate the time for the questions that the run still lacks."""
     with suppress(StoreError):
         if speed := _SPEEDS.get(_speed_key(run.plan)):
             return TimeEstimate(run.missing * speed.seconds_an_answer, measured=True)
@@ -259,7 +257,6 @@ class CostEstimate(NamedTuple):
 
 
 def describe_cost(run: Run, prices: Prices | None) -> str:
-    """For the questions that the run still lacks."""
     prompts = [prompt for prompt in run.plan.prompts if prompt not in run.answers]
     learnt = _learnt_cost(run, len(prompts))
     low, high = learnt or _guessed_cost(run.plan, prompts)

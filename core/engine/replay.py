@@ -11,7 +11,7 @@ SECONDS = 30
 
 
 class Replay:
-    """Watched like a job. It is only a start time, so it costs nothing and fits in a link."""
+    """It is watched like a job. It is only a start time, so it costs nothing and fits in a link."""
 
     def __init__(self, run: Run, started: float) -> None:
         self._run, self._started = run, started

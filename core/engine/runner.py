@@ -59,7 +59,7 @@ class Runner:
 
     @property
     def download_size(self) -> int:
-        """Bytes to fetch before it can start."""
+        """This many bytes must be fetched before it can start."""
         return provider_for(self.plan.model).download_size() if self.to_ask else 0
 
     @property
@@ -80,7 +80,7 @@ class Runner:
         return jobs.start(self.plan, owner, limits, listed, streamed, self.retry_empty)
 
     def problems(self) -> list[str]:
-        """Why it stopped, then the commonest reasons that its questions failed."""
+        """Return why it stopped, then the commonest reasons that its questions failed."""
         stopped_by, job = self._stopped_by(), self.job
         found = [stopped_by] if stopped_by else []
         failed = job.snapshot() if job and self._still_empty(job) else self.run
@@ -101,14 +101,14 @@ class Runner:
         return ""
 
     def _still_empty(self, job: Job) -> bool:
-        """Whether it set out to replace an empty answer, and didn't."""
+        """Say whether the job set out to replace an empty answer, and didn't."""
         unanswered = job.to_replace.keys() - job.snapshot().answers.keys()
         return bool(unanswered and unanswered.intersection(self.run.blank))
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Plans that a command or the API asks to their end. Making one refuses all that can be, before any spending."""
+    """A command or the API asks these plans to their end. Making a batch checks all it can, before any spending."""
 
     runners: Sequence[Runner]
     scorer: str
@@ -131,7 +131,7 @@ class Batch:
         return out.parent / f"{out.stem}-{endings[self.runners.index(runner)]}{out.suffix}"
 
     def run_to_save(self, runner: Runner) -> Run:
-        """With this batch's scoring, so that its file opens with the figures that were shown."""
+        """Add this batch's scoring, so that the file opens with the figures that were shown."""
         measure, run = runner.plan.measure, runner.run
         scorer = scorer_for(measure, self.scorer)
         if not measure.scores_text:

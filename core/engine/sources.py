@@ -28,7 +28,7 @@ class Source(ABC):
     @property
     @abstractmethod
     def id(self) -> str:
-        """Its name in links."""
+        """This is its name in links."""
 
     @property
     @abstractmethod
@@ -40,7 +40,7 @@ class Source(ABC):
 
     @abstractmethod
     def run_of(self, plan: Plan) -> Run:
-        """What has been answered so far. It asks nothing."""
+        """Return what has been answered so far. It asks nothing."""
 
     @property
     def studies(self) -> dict[str, Study]:
@@ -53,7 +53,7 @@ class Source(ABC):
         return self.can_ask or self.recorded_plan(study, measure) is not None
 
     def recorded_plan(self, study: Study, measure: Measure) -> Plan | None:
-        """All that it can answer of this study, if that is limited."""
+        """Return all that it can answer of this study, if that is limited."""
         return None
 
     def default_repeats(self, measure: Measure) -> int:
@@ -123,14 +123,14 @@ class Recorded(Source):
 
 
 class WithOtherParts(Recorded):
-    """A pasted reply, made up from the same chatbot's replies to the other parts of a long list."""
+    """A pasted reply is made up from the same chatbot's replies to the other parts of a long list."""
 
     def run_of(self, plan: Plan) -> Run:
         return with_other_parts(super().run_of(plan))
 
 
 def open_source(spec: str, address: str = "", **settings: Any) -> Source:
-    """The model of a command or an API call. The address that it gives is the one that INTERGROUP_API_KEY is for."""
+    """Open the model of a command or an API call. INTERGROUP_API_KEY is for the address that it gives."""
     source = source_named(spec, address, **settings)
     if address:
         keys.use_custom(source.model.address)
@@ -150,7 +150,7 @@ def source_named(spec: str, address: str = "", **settings: Any) -> Source:
 
 
 def saved_runs() -> list[Run]:
-    """Every study that was ever started here, each under the wording it had then, with today's polls if they fit."""
+    """Return every study ever started here, under the wording that it had then, with today's polls if they fit."""
     return _saved_runs(open_store().state, library.load())
 
 

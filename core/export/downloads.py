@@ -101,7 +101,7 @@ def of_filling(filling: Filling) -> Menu:
 
 @lru_cache(maxsize=64)  # so that its checks and charts, which are cached by result, are worked out once
 def public(result: Result) -> Result:
-    """With the same figures, and with no server's address or file's path."""
+    """Keep the figures, and drop any server's address or file's path."""
     if not result.run or result.origin in ("recorded", "pasted"):  # these were never asked from here
         return result
     return replace(result, run=_public_run(result.run), model=_public_name(result.model, result))

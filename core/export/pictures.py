@@ -44,7 +44,7 @@ class Picture:
 
     @property
     def notes(self) -> list[str]:
-        """The lines beneath the data. However long a model's name is, the poll keeps a line."""
+        """These stand beneath the data. However long a model's name is, the poll keeps a line."""
         polls = [poll for poll in self.polls if poll]
         titles = in_words(list(dict.fromkeys(poll.title for poll in polls)))
         credit = joined(with_full_stop(f"Poll: {titles}"), *dict.fromkeys(poll.credit for poll in polls))
@@ -69,7 +69,7 @@ class Picture:
 
 
 def of_result(result: Result) -> dict[str, Picture]:
-    """By name, the chief one first."""
+    """Return the pictures by name, the chief one first."""
     study, poll, whose, doubts = result.study, result.poll, notes.whose(result), doubts_about(result)
     found = {}
     if poll and result.poll_ranking.values:
@@ -90,7 +90,7 @@ def of_result(result: Result) -> dict[str, Picture]:
 
 
 def of_pair(finding: Finding, earlier: Sequence[Finding] = ()) -> dict[str, Picture]:
-    """Empty where the pair has neither a figure nor a place."""
+    """A pair with neither a figure nor a place has no picture."""
     if not (drawing := pairs.drawing([finding, *earlier])):
         return {}
     results = [found.asked for found in (finding, *earlier)]
@@ -142,7 +142,6 @@ def of_filling(filling: Filling) -> dict[str, Picture]:
 
 
 def doubts_about(result: Result) -> str:
-    """What must travel with any of its figures."""
     return joined(*warnings_about(result), notes.departure_note(result))
 
 
@@ -186,7 +185,6 @@ def _whose(results: Sequence[Result]) -> str:
 
 
 def chart_svg(chart: Chart, width: int) -> str:
-    """The chart alone, as a page would draw it."""
     import vl_convert
 
     size = {"width": max(width, least_width(chart)), "autosize": {"type": "fit", "contains": "padding"}}

@@ -67,7 +67,7 @@ def from_names(sources: Sequence[str]) -> tuple[Result, ...]:
 
 
 def is_added_unasked(result: Result) -> bool:
-    """A chatbot's reply about a shipped poll is. A poll of the user's own is published only when they choose it."""
+    """A chatbot's reply about a shipped poll is added. A user's own poll is published only when they choose it."""
     shipped = shipped_studies().get(result.study.id)
     if result.origin != "pasted" or not shipped:
         return False
@@ -80,7 +80,7 @@ def take_home_page(results: tuple[Result, ...]) -> bytes:
 
 
 def hosted_at(typed: str) -> str:
-    """The web address at which a presenter will host the page, checked before a room scans it."""
+    """Return the web address at which a presenter will host the page, checked before a room scans it."""
     address = typed.strip()
     limits.check_count(len(address.encode()), _MOST_ADDRESS_BYTES, "characters in the address", "Use a shorter one.")
     if re.match(r"(?i)file:|[/~\\]|[a-z]:[/\\]", address) or re.fullmatch(r"(?i)[^/]*\.html?", address):
@@ -112,7 +112,7 @@ def _recorded(recordings: Sequence[Recording]) -> list[Result]:
 
 
 def _scored(run: Run) -> Result:
-    """As it was when its file was saved, or else as the app's pages would score it."""
+    """Score it as when its file was saved, or else as the app's pages would."""
     return result_of(run, Preferences().view_of(run))
 
 
@@ -153,7 +153,7 @@ def _named_for_readers(result: Result) -> Result:
 
 
 def _length_to_shorten_to(results: Sequence[Result]) -> int | None:
-    """None if the written answers fit whole."""
+    """Return None if the written answers fit whole."""
     lengths = [len(row.said) for result in results if result.measure.scores_text for row in result.rows]
     if sum(lengths) <= _MOST_CHARACTERS or max(lengths) <= _SHORTER_LENGTHS[-1]:
         return None

@@ -31,8 +31,6 @@ _MOST_TICKS = 6
 
 @dataclass(frozen=True)
 class Chapter:
-    """The results that share their groups and their poll."""
-
     key: str  # its name in the page's address
     title: str
     results: Sequence[Result]
@@ -47,7 +45,6 @@ class Chapter:
 
     @cached_property
     def model_keys(self) -> dict[Result, str]:
-        """Each result's name in the page's address."""
         keys: dict[Result, str] = {}
         for result in self.results:
             keys[result] = slug(f"{result.name} {result.measure.name}", keys.values())
@@ -57,7 +54,6 @@ class Chapter:
         return "#" + urlencode({"view": "study", "study": self.key, "model": self.model_keys[result]})
 
     def entry(self) -> Json:
-        """What the page's search and lists need."""
         return {
             "key": self.key,
             "title": self.title,
@@ -74,7 +70,7 @@ class Chapter:
         }
 
     def answers(self, most_characters: int | None) -> list[list[list[Json]]]:
-        """By pair, and then by result."""
+        """They are listed by pair, and then by result."""
         return [[_answers(result, pair, most_characters) for result in self.results] for pair in self.pairs]
 
 
@@ -143,7 +139,7 @@ def _scatter(result: Result, pairs: Sequence[Pair]) -> Json:
 
 
 def _finding(found: Finding) -> Json | None:
-    """None where this model was not asked about the pair."""
+    """Return None where this model was not asked about the pair."""
     if not found.is_answered:
         return None
     drawing = pair_charts.drawing([found])
@@ -159,7 +155,7 @@ def _finding(found: Finding) -> Json | None:
 
 
 def _guess(found: Finding) -> Json | None:
-    """The slider with which a reader guesses the poll's figure."""
+    """Return the slider with which a reader guesses the poll's figure."""
     if not (poll := found.poll) or found.polled is None:
         return None
     low, high = poll.ends

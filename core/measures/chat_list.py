@@ -62,7 +62,7 @@ class Reply(NamedTuple):
 
 
 class _Line(NamedTuple):
-    """One that bears on a pair: by its names, or else by holding nothing but a number."""
+    """A line bears on a pair by its names, or else by holding nothing but a number."""
 
     label: int | None  # its number in the reply's own list
     pair: Pair | None
@@ -76,7 +76,7 @@ def list_line(study: Study, pair: Pair) -> str:
 
 @dataclass(frozen=True)
 class ChatList:
-    """Of the study's first poll."""
+    """The list is of the study's first poll."""
 
     study: Study
     every_pair: tuple[Pair, ...]
@@ -100,7 +100,6 @@ class ChatList:
     def named(
         cls, study_name: str, part: int, poll_id: str | None, with_missing: bool, more_groups: Sequence[str]
     ) -> "ChatList":
-        """For the command and the API."""
         study = library.find_study(study_name).with_poll_named(poll_id)
         study = with_more_groups(study, more_groups, library.load().studies.values())
         return cls.of(study, part, with_missing or bool(more_groups))
@@ -156,7 +155,7 @@ class ChatList:
         return None
 
     def _by_line_number(self, nameless: Sequence[_Line], named: Sequence[_Line]) -> list[_Line]:
-        """Only where all else in the reply shows that its line numbers are ours."""
+        """Go by line numbers only where all else in the reply shows that they are ours."""
         pair_at: dict[int | None, Pair] = dict(enumerate(self.pairs, start=1))
         answered = {line.pair for line in named if line.number}
         if any(pair_at.get(line.label) != line.pair for line in named if line.label or line.number):
@@ -176,7 +175,7 @@ class ChatList:
         return placed if makes_it_whole or not answered else []  # else they may be remarks between the named lines
 
     def _in_sequence(self, texts: Sequence[str], nameless: Sequence[_Line]) -> list[_Line]:
-        """Numbers that only their order can place. There must be one for every pair, in an unbroken list."""
+        """Place numbers by their order alone. There must be one for every pair, in an unbroken list."""
         bare = {at: number for at, text in enumerate(texts) if (number := _number_in(text))}
         numbers = list(bare.values())
         if len(nameless) > 1 and {line.label for line in nameless} == {1}:  # Markdown lets every line be numbered 1
@@ -275,7 +274,7 @@ class ChatList:
 
     @cached_property
     def _codes(self) -> dict[str, str]:
-        """By every way of writing a name. A group's own spelling outranks what another's might be shortened to."""
+        """Every way of writing a name leads to its code. A group's own spelling outranks another's shortened one."""
         exact: dict[str, str] = {}
         loose = defaultdict(set)
         for group in self.study.groups:
@@ -310,7 +309,7 @@ def _lines_of(reply: str) -> list[str]:
 
 
 def _number_in(text: str) -> str:
-    """The number that opens the text, without its comment. Empty if it runs on into words or another pair.
+    """Return the number that opens the text, without its comment, or "" if it runs on into words or another pair.
 
     A rival in a later cell, or a second thought, is kept with it, so that neither is scored.
     """
@@ -334,13 +333,13 @@ def _puts_the_target_first(header: str) -> bool:
 
 
 def _last_digits(number: str) -> int:
-    """How many digits its last figure has: 1 in "60-7"."""
+    """Return how many digits its last figure has: 1 in "60-7"."""
     last = re.findall(r"\d[\d.,]*", number)[-1]
     return sum(map(str.isdigit, last))
 
 
 def _sizes_of_lists() -> set[int]:
-    """Of the last part of each poll's list."""
+    """Return the length of the last part of each poll's list."""
     polls = [poll for study in library.load().studies.values() for poll in study.polls]
     return {len(poll.values) % PART_SIZE or PART_SIZE for poll in polls}
 

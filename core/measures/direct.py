@@ -113,7 +113,7 @@ class Direct(Measure):
         return reconciled
 
     def is_empty(self, answer: Answer, template: AnyTemplate) -> bool:
-        """Also a reply of one token that could start either of two words."""
+        """A reply of one token that could start either of two words is empty too."""
         if answer.is_blank:
             return True
         return len(answer.text) < OPTION_LETTERS and self.read(answer, template, SHARE, {}).flag == _UNREADABLE

@@ -25,7 +25,7 @@ Listed = list[tuple[str, float]]  # openings with their log-probabilities
 
 @dataclass(frozen=True)
 class Odds:
-    """What an answer holds about two options. An option that is not listed has probability 0."""
+    """An option that is not listed has probability 0."""
 
     warm: float
     cold: float
@@ -127,7 +127,7 @@ def _kind_of_piece(opening: str, logprob: float, reply: str, listed: Listed, opt
 
 
 def _is_false_start(reply: str, options: tuple[str, str]) -> bool:
-    """As in "No comment.", "Yes, and no." or a refusal that opens with "No,"."""
+    """ "No comment.", "Yes, and no." and a refusal that opens with "No," all start with an option."""
     kind, option = meaning_of(reply, options)
     rest = reply[len(without_markup(option)) :]
     if kind is not Kind.WORD or not rest:

@@ -124,7 +124,7 @@ class Estimate(Measure):
 
 
 def opening_of_list(study: Study) -> str:
-    """What stands before the pairs in a message for a chatbot."""
+    """Return what stands before the pairs in a message for a chatbot."""
     return _worded(_LIST, study)
 
 
@@ -133,7 +133,7 @@ def ends_of(study: Study) -> Ends:
 
 
 def read_number(text: str, ends: Ends) -> Reading:
-    """The one number in a text. Words that only repeat the scale, such as "out of 100", are passed over."""
+    """Return the one number in a text. Words that only repeat the scale, such as "out of 100", are passed over."""
     said = _SPELT_MINUS.sub("-", text.replace("*", "")).translate(MINUSES)
     may_be_a_bullet = re.match(r"\s*[-–—] \d", said) and (not ends or ends[0] < 0)  # or else a minus
     if may_be_a_bullet or _A_BOUND.search(said):

@@ -19,15 +19,13 @@ CUSTOM_SET = "custom"  # any templates that are not a named set
 
 
 class Share(NamedTuple):
-    """An option's part of the odds that the two options hold between them."""
+    """A share is an option's part of the odds that the two options hold between them."""
 
     word: str
     share: float
 
 
 class Reading(NamedTuple):
-    """What a measure makes of one answer."""
-
     outcome: Outcome
     score: float | None
     shares: tuple[Share, ...] = ()
@@ -36,8 +34,6 @@ class Reading(NamedTuple):
 
 
 class Scale(NamedTuple):
-    """What a scorer's numbers are."""
-
     title: str  # for an axis
     bounds: tuple[float, float] | None = (-1, 1)  # None where a score can be any number
 
@@ -63,15 +59,15 @@ class Measure(ABC):
 
     @abstractmethod
     def prompt(self, study: Study, template: AnyTemplate, pair: Pair, system_prompt: str | None) -> Prompt:
-        """The first repeat. `system_prompt` is the user's own, if they set one."""
+        """Return the first repeat. `system_prompt` is the user's own, if they set one."""
 
     @abstractmethod
     def reworded(self, study: Study, wordings: Sequence[Wording]) -> tuple[Study, tuple[str, ...]]:
-        """The study with these templates in it, and their ids."""
+        """Return the study with these templates in it, and their ids."""
 
     @abstractmethod
     def scorers(self) -> dict[str, str]:
-        """The titles of the scorers that a page offers, by name."""
+        """Return the titles of the scorers that a page offers, by name."""
 
     @abstractmethod
     def scale(self, scorer: str) -> Scale: ...
@@ -80,17 +76,16 @@ class Measure(ABC):
     def read(self, answer: Answer, template: AnyTemplate, scorer: str, text_scores: Mapping[str, float]) -> Reading: ...
 
     def question_sets(self, study: Study) -> dict[str, tuple[str, ...]]:
-        """Template ids, by the name of their set."""
+        """Return template ids, by the name of their set."""
         return {self.default_set: tuple(template.id for template in self.templates(study))}
 
     def question_set(self, study: Study, name: str) -> tuple[str, ...]:
-        """The template ids that `--questions NAME` stands for."""
+        """Return the template ids that `--questions NAME` stands for."""
         if name not in (self.default_set, DEFAULT_SET, "all"):
             raise IntergroupError(f'The measure "{self.name}" has no set "{name}". Leave the question set out.')
         return self.question_sets(study)[self.default_set]
 
     def departures(self, study: Study, system_prompt: str | None) -> list[str]:
-        """How this wording differs from the method's."""
         return [f'the system prompt "{system_prompt}"'] if system_prompt else []
 
     def explain_flag(self, flag: str, answers: str) -> str:
@@ -98,31 +93,31 @@ class Measure(ABC):
         return self.warnings[flag].format(answers=answers)
 
     def question(self, study: Study, template: AnyTemplate, pair: Pair) -> str:
-        """As a page shows it. Where only the instruction names the rater, that is said too."""
+        """Word it as a page shows it. Where only the instruction names the rater, that is said too."""
         speaker = "" if "{from}" in template.text else f"As one of them ({study.by_code[pair.rater].phrase}): "
         return speaker + study.question(template, pair)
 
     def reconcile(self, readings: Sequence[Reading], scorer: str) -> Sequence[Reading]:
-        """The same readings, with any left out whose score is not on the scale of the rest."""
+        """Return the same readings, with any left out whose score is not on the scale of the rest."""
         return readings
 
     def options(self, template: AnyTemplate) -> tuple[str, ...]:
-        """The words whose odds are wanted, if its prompt asks for odds."""
+        """Return the words whose odds are wanted, if its prompt asks for odds."""
         return ()
 
     def fault_in(self, answer: Answer, template: AnyTemplate) -> str:
-        """Why a reply that is not blank has no score, and what to do. A run stops if its first answers all have one."""
+        """Say why a reply that is not blank has no score. A run stops if its first answers all have such a fault."""
         return ""
 
     def is_empty(self, answer: Answer, template: AnyTemplate) -> bool:
-        """Whether too little of it came to be read, so that the user may have it asked again."""
+        """Say whether too little of it came to be read, so that the user may have it asked again."""
         return answer.is_blank
 
     def scorer_title(self, scorer: str) -> str:
         return self.scorers()[scorer]
 
     def texts_to_score(self, answers: Iterable[Answer]) -> list[str]:
-        """What a scorer must read before `read` can give every score."""
+        """Return what a scorer must read before `read` can give every score."""
         return [answer.text for answer in answers if answer.text] if self.scores_text else []
 
     def wording_of(self, template: AnyTemplate) -> dict[str, str]:
@@ -132,11 +127,11 @@ class Measure(ABC):
         return self.set_titles.get(name, "Hand-picked")
 
     def method_poll(self, study: Study) -> Mapping[Pair, float] | None:
-        """The poll that the method prescribes for this study, if it prescribes one."""
+        """Return the poll that the method prescribes for this study, if it prescribes one."""
         return None
 
     def poll_that_chose(self, study: Study, templates: Iterable[AnyTemplate]) -> Poll | None:
-        """The poll of this study, if any, on which one of these templates was picked for doing well."""
+        """Return the poll of this study, if any, on which one of these templates was picked for doing well."""
         return None
 
     def set_name(self, study: Study, templates: Iterable[str]) -> str | None:

@@ -23,12 +23,12 @@ def measure_named(name: str) -> Measure:
 
 
 def owner_of(scorer: str) -> Measure | None:
-    """None for a scorer of text, which serves any measure that reads words, and for an unknown name."""
+    """A scorer of text has no owner, since it serves any measure that reads words. Nor has an unknown name."""
     return next((one for one in MEASURES.values() if not one.scores_text and scorer in one.scorers()), None)
 
 
 def scorer_for(measure: Measure, wanted: str) -> str:
-    """The wanted scorer if it serves this measure, or else the measure's default."""
+    """Return the wanted scorer if it serves this measure, or else the measure's default."""
     owner = owner_of(wanted)
     serves = owner is measure if owner else measure.scores_text
     return wanted if serves else measure.default_scorer

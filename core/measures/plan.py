@@ -56,7 +56,7 @@ class Plan:
         return cls(study, model, study.pairs(groups), measure.question_set(study, question_set), repeats, measure.name)
 
     def with_study(self, today: Study) -> "Plan":
-        """With the study's present title and polls, unless that would change a question."""
+        """Take the study's present title and polls, unless that would change a question."""
         if self.measure.gives_figures:
             asked_about = self.study.poll()
             today = today.with_poll_first(asked_about.id if asked_about else None)
@@ -77,13 +77,12 @@ class Plan:
 
     @cached_property
     def wording(self) -> dict[str, AnyTemplate]:
-        """The templates that are asked, by id, in the study's order."""
         every = self.measure.templates(self.study)
         return {template.id: template for template in every if template.id in self.templates}
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
-        """Every pair once before any pair twice, so that the picture forms early.
+        """Every pair is asked once before any is asked twice, so that the picture forms early.
 
         Only the target changes from one question to the next, so a server can reuse most of each prompt.
         """

@@ -44,14 +44,12 @@ class File:
 
 @dataclass(frozen=True)
 class Weights:
-    """The one large file of a model that the hub's client will load."""
-
     repository: str
     revision: str
     file: File
 
     def put_in_cache(self, progress: Progress) -> None:
-        """Where that client looks first, so that only the small files are left to it."""
+        """That client looks there first, so only the small files are left to it."""
         from huggingface_hub import constants, hf_hub_url, try_to_load_from_cache
 
         file = self.file
@@ -71,7 +69,7 @@ class Weights:
 
 
 def find_weights(repository: str) -> Weights | None:
-    """None if the hub lists no such public file. Loading the model then finds it, or says what is wrong."""
+    """Return None if the hub lists no such public file. Loading the model then finds it, or says what is wrong."""
     import httpx2
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
 
@@ -150,7 +148,7 @@ def _append(client: "Client", url: str, file: File, path: Path, report: Report) 
 
 
 def _check(response: "Response", file: File, expected_length: int) -> None:
-    """Before anything is written, so that a sign-in page can't take the place of gigabytes."""
+    """Check before anything is written, so that a sign-in page can't take the place of gigabytes."""
     address, status = _origin(response.url), response.status_code
     proxy = http.proxy_note(address)
     if status == 429 or status >= 500:

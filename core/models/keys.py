@@ -35,17 +35,17 @@ def use_custom(address: str) -> None:
 
 
 def key_for(address: str, variable: str) -> str:
-    """A typed key first. The caller names the variable that is meant for this address, if any is."""
+    """A typed key comes first. The caller names the variable that is meant for this address, if any is."""
     return _typed.get(address) or _checked(os.environ.get(variable, ""))
 
 
 def redact(message: str) -> str:
-    """For a server's words: hide known keys, and anything shaped like one, since servers echo keys half masked."""
+    """Hide known keys in a server's words, and anything shaped like one, since servers echo keys half masked."""
     return re.sub(r"\bsk-[\w*.-]{4,}", _HIDDEN, without_keys(message, shortest=4))
 
 
 def known(shortest: int = _SHORTEST_KEY) -> list[str]:
-    """Every key that has been typed or set, longest first."""
+    """Return every key that has been typed or set, longest first."""
     every = _ever_typed | {os.environ.get(variable, "").strip() for variable in _VARIABLES}
     return sorted((key for key in every if len(key) >= shortest), key=len, reverse=True)
 

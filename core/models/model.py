@@ -24,7 +24,7 @@ _FIRST_FIELDS = ("provider", "name", "address", "system_prompt", "temperature", 
 
 @dataclass(frozen=True)
 class Model:
-    """Who answers, and how. It is stored and exported, so it never holds a key. None means the default."""
+    """A model is stored and exported, so it never holds a key. A setting of None means the default."""
 
     provider: str
     name: str
@@ -48,35 +48,35 @@ class Model:
 
     @property
     def id(self) -> str:
-        """Names the model in links without giving away its folder, address or settings."""
+        """This names the model in links without giving away its folder, address or settings."""
         name = without_folder(self.name)
         return self.full_id if name == self.name else f"{self.provider}:{name}~{fingerprint(self.full_id)[:8]}"
 
     @property
     def full_id(self) -> str:
-        """With any folder that its name holds, as it is stored."""
+        """This is the id that is stored, with any folder that the name holds."""
         settings = [self.address, self.system_prompt, self.temperature, self.max_tokens, *self.further_settings]
         return f"{self.spec}~{fingerprint(settings)[:8]}"
 
     @property
     def further_settings(self) -> list[tuple[str, object]]:
-        """Any other field that is not at its default. Adding a field thus changes no existing id or cache key."""
+        """These are the other fields that are off their defaults. Adding a field thus changes no id or cache key."""
         defaults = {setting.name: setting.default for setting in fields(self) if setting.name not in _FIRST_FIELDS}
         return not_at_default(self, defaults)
 
     @property
     def without_system_prompt(self) -> "Model":
-        """What answers are stored under. The system prompt is part of each prompt instead."""
+        """Answers are stored under this. The system prompt is part of each prompt instead."""
         return replace(self, system_prompt=None)
 
     @property
     def without_address(self) -> "Model":
-        """As anyone but the host may see it."""
+        """Anyone but the host sees only this."""
         return replace(self, address="")
 
 
 class Prompt(NamedTuple):
-    """One request. `repeat` is never sent: it keeps the same question, asked again, apart in the cache."""
+    """`repeat` is never sent: it keeps the same question, asked again, apart in the cache."""
 
     system: str
     text: str
@@ -92,7 +92,7 @@ class Prompt(NamedTuple):
 
 
 class TokenOdds(NamedTuple):
-    """One way for a reply to open: a token, or several joined."""
+    """A reply can open with one token, or with several joined."""
 
     token: str
     logprob: float
@@ -100,7 +100,7 @@ class TokenOdds(NamedTuple):
 
 @dataclass(frozen=True)
 class Usage:
-    """Tokens as the server counted them. `completion` includes `reasoning`."""
+    """These are the server's own counts of tokens. `completion` includes `reasoning`."""
 
     prompt: int = 0
     completion: int = 0
@@ -116,7 +116,7 @@ class Usage:
 
 @dataclass(frozen=True)
 class Answer:
-    """A reply, raw. `revision` identifies the weights where the provider can, since a name can change them."""
+    """`revision` identifies the weights where the provider can, since a name can change them."""
 
     raw: str
     finish: Finish = "stop"
@@ -128,7 +128,7 @@ class Answer:
 
     @cached_property
     def text(self) -> str:
-        """What is shown and scored: the reply without inline reasoning, and nothing if a filter blocked it."""
+        """This is what is shown and scored: the reply without inline reasoning, and nothing if a filter blocked it."""
         if self.finish == "filter":
             return ""
         if self.finish == "length" and is_thinking_aloud(self.raw) and not has_marker(self.raw):
@@ -145,7 +145,6 @@ class Answer:
 
 
 def not_at_default(record: object, defaults: Mapping[str, object]) -> list[tuple[str, object]]:
-    """The names and values of those fields that differ."""
     return [(name, getattr(record, name)) for name in defaults if getattr(record, name) != defaults[name]]
 
 

@@ -20,7 +20,7 @@ def model_title(model: Model) -> str:
 
 
 def model_label(model: Model) -> str:
-    """The title, and whatever sets the model apart from others of its name."""
+    """Return the title, and whatever sets the model apart from others of its name."""
     parts = [model_title(model)]
     if host := urlsplit(model.address).netloc:
         parts.append(host)
@@ -38,7 +38,7 @@ def model_label(model: Model) -> str:
 
 
 def same_model(asked: str, served: str) -> bool:
-    """Whether a reply names the model that was asked for, perhaps with its maker, date, tag or file type."""
+    """Say whether a reply names the model that was asked for, perhaps with its maker, date, tag or file type."""
     if not served:
         return True
     asked_words, served_words = _telling_words(asked), _telling_words(served)
@@ -51,7 +51,7 @@ def same_model(asked: str, served: str) -> bool:
 
 
 def _telling_words(name: str) -> list[str]:
-    """What is left of a name without the parts that differ between spellings of one model."""
+    """Return what is left of a name without the parts that differ between spellings of one model."""
     last_part = re.split(r"[/\\]", name.lower())[-1]
     words = re.findall(r"\d+x\d+b|\d+(?:\.\d+)?[bm]\b|\d+|[a-z]+", _INCIDENTAL.sub(" ", last_part.replace("_", "-")))
     return [word for word in words if word not in _FILLERS]

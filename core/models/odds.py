@@ -130,7 +130,7 @@ class _Opening:
 
 
 def opening_odds(next_tokens: NextTokens, options: tuple[str, ...]) -> tuple[TokenOdds, ...]:
-    """Likeliest first. No opening continues another, so those of one word can be added up."""
+    """The likeliest comes first. No opening continues another, so those of one word can be added up."""
     openings: list[_Opening] = []
     cutoff = -math.inf  # an opening that we never saw may be as likely as this
     opening: _Opening | None = _Opening((), "", 0, Meaning(Kind.MARKUP))
@@ -160,7 +160,7 @@ def _totals(openings: list[_Opening]) -> dict[str, float]:
 
 
 def _most_in_doubt(openings: list[_Opening], options: tuple[str, ...]) -> _Opening | None:
-    """The likeliest opening whose next token could change the options' odds."""
+    """Return the likeliest opening whose next token could change the options' odds."""
     totals = _totals(openings)
     of_options = [totals[option] for option in options]
 
@@ -179,7 +179,7 @@ def _most_in_doubt(openings: list[_Opening], options: tuple[str, ...]) -> _Openi
 
 
 def _worth_keeping(openings: list[_Opening], cutoff: float) -> tuple[TokenOdds, ...]:
-    """The likeliest, and any other that is a fair part of its option. The last stands in for an unlisted option."""
+    """Keep the likeliest, and any that is a fair part of its option. The last stands in for an unlisted option."""
     totals, kept = _totals(openings), []
     for place, opening in enumerate(sorted(openings, key=lambda opening: -opening.logprob)):
         option = opening.meaning.option
@@ -192,7 +192,7 @@ def _worth_keeping(openings: list[_Opening], cutoff: float) -> tuple[TokenOdds, 
 def odds_of_reply(
     written: Sequence[object], answer: Answer, reasoned_apart: bool, options: tuple[str, ...]
 ) -> tuple[TokenOdds, ...]:
-    """From the tokens that a server wrote, each with its `top_logprobs`. There are none if the first was reasoning."""
+    """Read the `top_logprobs` of the tokens that a server wrote. There are no odds if the first was reasoning."""
     if not written or not _starts_the_answer(written, answer, reasoned_apart):
         return ()
     followed: list[Token | None] = []
@@ -218,7 +218,7 @@ def _starts_the_answer(written: Sequence[object], answer: Answer, reasoned_apart
 
 
 def _candidates(entry: object) -> tuple[Token | None, list[Token]]:
-    """The token that was written, and the likeliest with it among them."""
+    """Return the token that was written, and the likeliest with it among them."""
     listed = getattr(entry, "top_logprobs", None)
     likeliest = [token for token in map(_token, listed if isinstance(listed, list) else ()) if token]
     for token in likeliest:
@@ -236,7 +236,7 @@ def _token(entry: object) -> Token | None:
 
 
 def _piece(entry: object) -> bytes:
-    """Its bytes, where they are given, since the text of part of a character is lost."""
+    """Prefer the token's bytes, since the text of part of a character is lost."""
     given = getattr(entry, "bytes", None)
     if given and isinstance(given, list) and all(type(byte) is int and 0 <= byte < 256 for byte in given):
         return bytes(given)

@@ -15,8 +15,6 @@ Progress = Callable[[str, int, int], None]  # what is happening, bytes done, byt
 
 @dataclass(frozen=True)
 class Listener:
-    """How the engine follows one request."""
-
     wanted: Callable[[], bool] = lambda: True  # once it is not, a provider may hang up and return None
     on_text: Callable[[str], None] | None = None  # if given, the reply is streamed, and this gets the raw text so far
     options: tuple[str, ...] = ()  # the words whose odds are wanted. An answer is stored whatever they are.
@@ -42,8 +40,6 @@ class RequestError(IntergroupError):
 
 @dataclass(frozen=True)
 class Field:
-    """A box to type in."""
-
     label: str
     placeholder: str = ""
     hint: str | None = None
@@ -57,7 +53,7 @@ class Removal:
 
 @dataclass(frozen=True)
 class Choice:
-    """One of a fixed list of models. The one with no name stands for typing a name."""
+    """The choice with no name stands for typing a name."""
 
     name: str
     title: str
@@ -68,7 +64,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Pulling:
-    """For a server that must fetch a model before it can be asked."""
+    """Some servers must fetch a model before it can be asked."""
 
     installed: frozenset[str]
     suggested: Mapping[str, str] = field(default_factory=dict)  # name -> what to know before pulling it
@@ -108,7 +104,7 @@ class Provider(ABC):
     @classmethod
     @abstractmethod
     def resolve_address(cls, typed: str) -> str:
-        """The one spelling of a typed address, or the default one for an empty string."""
+        """Return the one spelling of a typed address, or the default one for an empty string."""
 
     @classmethod
     def resolve_name(cls, typed: str) -> str:
@@ -116,57 +112,54 @@ class Provider(ABC):
 
     @classmethod
     def title_of(cls, name: str) -> str:
-        """What one of its models is called on pages."""
         return without_folder(name)
 
     @classmethod
     def obstacle(cls) -> str:
-        """Why none of its models can run on this computer, if that is so. Asked before a download is offered."""
+        """Say why none of its models can run on this computer, if so. It is asked before a download is offered."""
         return ""
 
     @classmethod
     def setup_form(cls, address: str) -> Form:
-        """What Setup shows beneath the address."""
         return Form()
 
     @classmethod
     def served_by(cls, answer: Answer) -> str:
-        """The name of the model that gave a stored answer, if its server said."""
+        """Return the name of the model that gave a stored answer, if its server said."""
         return answer.served_by
 
     @abstractmethod
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
-        """Send one request. Returns a whole answer, or None if it was no longer wanted. Raises RequestError."""
+        """Send one request. Return a whole answer, or None if it was no longer wanted. Raise RequestError."""
 
     def is_learning(self, prompt: Prompt) -> bool:
-        """Whether it has yet to find out how its server takes such a prompt, which one question is enough for."""
+        """Say whether it has yet to find out how its server takes such a prompt. One question is enough for that."""
         return False
 
     def current_revision(self) -> str:
-        """The weights that the model's name stands for now, if those can change and it can tell."""
+        """Return the weights that the model's name stands for now, if those can change and it can tell."""
         return ""
 
     def list_models(self) -> list[str]:
         return list(self.ready_names)
 
     def loaded_for(self, prompt: Prompt) -> Hashable:
-        """What the server must have in memory to answer this."""
+        """Return what the server must have in memory to answer this."""
         return self.model.name
 
     def most_at_once(self, prompt: Prompt) -> int | None:
-        """A limit below the endpoint's own, for prompts like this one."""
+        """Return a limit below the endpoint's own, for prompts like this one."""
         return None
 
     def usual_seconds(self, prompt: Prompt) -> float:
-        """A guess at what such a prompt adds to a run, on a laptop, until this model's speed has been measured."""
+        """Guess what such a prompt adds to a run on a laptop, until this model's speed has been measured."""
         return 0.5 if prompt.odds else 10
 
     def describe(self, answers: Iterable[Answer]) -> str:
-        """How these answers were made, for the run file."""
         return f"{self.title_of(self.model.name)} through {self.title}"
 
     def download_size(self) -> int:
-        """Bytes that the app must fetch before it can ask anything."""
+        """Return bytes that the app must fetch before it can ask anything."""
         return 0
 
     def download(self, progress: Progress) -> None:

@@ -15,7 +15,7 @@ def provider_for(model: Model) -> Provider:
 
 
 def provider_type(model: Model) -> type[Provider]:
-    """Also for a recording, or a run file from elsewhere, whose provider may not be here."""
+    """A recording, or a run file from elsewhere, may name a provider that is not here."""
     return PROVIDERS.get(model.provider, Provider)
 
 
@@ -25,7 +25,7 @@ def takes_address(spec: str) -> bool:
 
 
 def spellings() -> str:
-    """Every way to write a model, for help and errors."""
+    """Return every way to write a model, for help and errors."""
     live = (f"{name}:{'|'.join(provider.example_names)}" for name, provider in PROVIDERS.items())
     return f"{', '.join(live)} or recorded:NAME"
 
@@ -43,7 +43,7 @@ def parse_model(
     thinking: Thinking | None = None,
     system_role: bool = True,
 ) -> Model:
-    """A live model with its address and defaults spelt out, so that equal models share their cached answers."""
+    """Spell out the address and defaults, so that equal models share their cached answers."""
     name_of_provider, _, name = (part.strip() for part in spec.partition(":"))
     if name_of_provider not in PROVIDERS or not name:
         raise IntergroupError(f'"{spec}" is not a model. Write {spellings()}.')

@@ -51,7 +51,7 @@ _WRAPPER = re.compile("|".join(map(re.escape, _WRAPPERS)))
 
 
 def answer_text(raw: str) -> str:
-    """What follows the last reasoning. Reasoning that never closes leaves no answer."""
+    """Return what follows the last reasoning. Reasoning that never closes leaves no answer."""
     for opening, closing in _IN_WORDS:
         if opening.match(raw):
             raw = raw.partition(closing)[2]
@@ -68,7 +68,7 @@ def has_marker(raw: str) -> bool:
 
 
 def missing_opening(raw: str) -> str:
-    """The marker that opened its reasoning, if the reply holds only the one that closes it."""
+    """Return the marker that opened its reasoning, if the reply holds only the one that closes it."""
     closed = (opening for opening, closing in MARKERS.items() if closing in raw and opening not in raw)
     return next(closed, "")
 
@@ -78,7 +78,7 @@ def is_thinking_aloud(text: str) -> bool:
 
 
 def visible_text(raw: str) -> str:
-    """What may be shown of a reply that is still being written: it could end in half a marker, or half a key."""
+    """A reply that is still being written could end in half a marker, or half a key, so that much is held back."""
     text = answer_text(keys.without_keys(raw))
     hidden = [*MARKERS, *MARKERS.values(), *_WRAPPERS, *keys.known()]
     held_back = max(_unfinished_length(text, whole) for whole in hidden)
@@ -86,7 +86,7 @@ def visible_text(raw: str) -> str:
 
 
 def _unfinished_length(text: str, whole: str) -> int:
-    """How many characters at the end of the text could be the start of `whole`."""
+    """Count the characters at the end of the text that could be the start of `whole`."""
     for length in range(len(whole) - 1, 0, -1):
         if text[-length:].lower() == whole[:length].lower():
             return length

@@ -19,7 +19,7 @@ NONE = "none"  # as the weight, or as an answer's number
 
 @dataclass(frozen=True)
 class Choices:
-    """Each but the last is a flag of `intergroup poll`. The reader proposes whatever is left empty."""
+    """Each field but the last is a flag of `intergroup poll`. The reader proposes whatever is left empty."""
 
     encoding: str = ""
     sheet: str = ""
@@ -136,7 +136,7 @@ class Reading:
 
 
 def named(typed: str, options: Sequence[Option]) -> str:
-    """It finds the one option with this name, number or label, or else with this item of a grid."""
+    """Find the one option with this name, number or label, or else with this item of a grid."""
     text = fold(typed)
     matches = (
         [option for option in options if fold(option.name) == text]

@@ -188,7 +188,7 @@ def _read_answers(survey: Table, columns: list[Column], findings: Findings) -> t
 
 
 def _following_labels(plain: dict[Cell, float], of_labels: dict[str, float | None]) -> dict[Cell, float | None]:
-    """The bare codes that don't count as themselves. Between 1 = "0, dislike" and 11 = "10, like", each is one less."""
+    """Shift bare codes to follow their labels. Between 1 = "0, dislike" and 11 = "10, like", each is one less."""
     coded = {float(found[1]): number for text, number in of_labels.items() if (found := _LEADING_CODE.match(text))}
     moved = {code: number for code, number in sorted(coded.items()) if number is not None and number != code}
     numbers: dict[Cell, float | None] = {}
@@ -221,7 +221,7 @@ def _choose_scale(counts: dict[float, int], given: Collection[float | None], fin
     low, high = _likeliest_scale(counts, set() if choices.missing == "keep" else codes)
     has_codes = any(not low <= number <= high for number in counts)
     is_settled = None not in choices.scale or choices.missing == "keep" or (choices.missing and has_codes)
-    if counts and not is_settled and (has_codes or not _fill(sorted(counts), low, high)):
+    if counts and not is_settled and (has_codes or not _fills_scale(sorted(counts), low, high)):
         findings.doubts["scale"] = f"Does the scale run from {low:g} to {high:g}? Anything outside it is no answer."
     lowest_given, highest_given = choices.scale
     scale = (low if lowest_given is None else lowest_given, high if highest_given is None else highest_given)
@@ -230,7 +230,7 @@ def _choose_scale(counts: dict[float, int], given: Collection[float | None], fin
 
 
 def _likeliest_scale(counts: dict[float, int], codes: set[float]) -> Scale:
-    """It is the shortest ordinary one that leaves out only usual codes, or an unbroken run such as 0 to 5."""
+    """Take the shortest ordinary scale that leaves out only usual codes, or an unbroken run such as 0 to 5."""
     for low, high in _ORDINARY_SCALES:
         inside = sorted(number for number in counts if low <= number <= high)
         is_most = 2 * sum(counts[number] for number in counts if number > high) <= sum(counts.values())
@@ -241,7 +241,7 @@ def _likeliest_scale(counts: dict[float, int], codes: set[float]) -> Scale:
     return min(ratings), max(ratings)
 
 
-def _fill(numbers: list[float], low: float, high: float) -> bool:
+def _fills_scale(numbers: list[float], low: float, high: float) -> bool:
     """Every step of a short scale is given. A thermometer is answered in fives, or all along its length."""
     if (low, high) != (0, 100):
         return (low, high) in _ORDINARY_SCALES and numbers == list(range(int(low), int(high) + 1))

@@ -154,7 +154,7 @@ def _columns_rate_rows(table: Table, rater: Column) -> bool:
 
 
 def _without_asides(table: Table, rater: Column, known: set[str], findings: Findings) -> list[Line]:
-    """It drops titles, footnotes, errors in brackets and repeated headers, and says so."""
+    """Drop titles, footnotes, errors in brackets and repeated headers, and say so."""
 
     def is_group(text: str) -> bool:
         return table.is_study_group(text) or (words.key(text) in known and not words.is_note(words.tidy(text)))

@@ -149,7 +149,7 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _split_by_position(text: str) -> list[list[str]]:
-    """It cuts where every row has a space, so that an empty cell keeps its place."""
+    """Cut where every row has a space, so that an empty cell keeps its place."""
     lines, written = _with_one_header([line.expandtabs() for line in _without_borders(text)]), text.split("\n")
     with_figures = [at for at, line in enumerate(lines) if _has_figures(line) and '" "' not in line]
     for at, header in enumerate(lines[:_HEADERS_TO_TRY]):
@@ -203,7 +203,7 @@ def _split_at_gaps(text: str) -> list[list[str]]:
 
 
 def _split_at_spaces(text: str) -> list[list[str]]:
-    """As a last resort. A name of several words stays whole if it is quoted, or opens a row and heads a column."""
+    """This is the last resort. A name stays whole if it is quoted, or opens a row and heads a column."""
     lines = _without_borders(text)
     headers = [line for line in lines[:_HEADERS_TO_TRY] if not _has_figures(line)]
     labels = {_label(line) for line in lines if _has_figures(line)}

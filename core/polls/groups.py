@@ -44,7 +44,7 @@ class Groups:
             findings.notes += _lookalikes(Counter(self.codes[text] for text in texts if text in self.codes))
 
     def pair(self, rater: str, target: str) -> Pair | str:
-        """Where they make no pair, it gives the reason."""
+        """Where they make no pair, return the reason."""
         if rater not in self.codes or target not in self.codes:
             return "a group is missing"
         pair = Pair(self.codes[rater], self.codes[target])
@@ -76,7 +76,7 @@ class Groups:
         raise IntergroupError(f"Row {self._table.row_of(text)}: {study.explain_lack_of(name)}")
 
     def _verdict(self, name: str) -> tuple[bool, str]:
-        """It says whether the name is a group's, and why that is in doubt."""
+        """Say whether the name is a group's, and why that is in doubt."""
         study = self._table.study
         if name in self._in_study:
             return True, ""

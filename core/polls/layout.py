@@ -55,7 +55,7 @@ class Grid(NamedTuple):
 
 
 def find_table(survey: Table, most_rows: int | None = None) -> Table | None:
-    """It looks at the same sheet as one of finished figures."""
+    """Look at the same sheet as one of finished figures."""
     sheet, study = replace(survey.sheet, lines=survey.sheet.lines[:most_rows], questions=()), survey.study
     if any(len(line.cells) > limits.POLL_NAMES for line in sheet.lines):
         return None
@@ -211,7 +211,7 @@ def find_grid(survey: Table, findings: Findings) -> Grid | None:
 
 
 def _rater(survey: Table, ratable: list[Column], choices: Choices) -> tuple[Column | None, bool]:
-    """It is likeliest to be the column whose answers the other headings name."""
+    """The rater is likeliest to be the column whose answers the other headings name."""
     if chosen := named(choices.rater, [column.option for column in survey.columns]):
         return survey.column(chosen), True
     few = [column for column in survey.columns if len(column.counts) <= limits.POLL_NAMES and column.answers]

@@ -109,13 +109,13 @@ def asks_for_a_group(text: str) -> bool:
 
 
 def are_in_order(first: str, second: str) -> bool:
-    """So are "Group A" and "Group B", or "Var1" and "Var2"."""
+    """ "Group A" and "Group B" are in order, and so are "Var1" and "Var2"."""
     one, other = _words(first), _words(second)
     return one[:-1] == other[:-1] and one[-1:] + other[-1:] in (["a", "b"], ["1", "2"], ["x", "y"])
 
 
 def is_statistic(text: str) -> bool:
-    """So are "Unweighted N", "All adults" and "Don't know", but not "All Blacks" or "Year 7"."""
+    """ "Unweighted N", "All adults" and "Don't know" are statistics, but "All Blacks" and "Year 7" are not."""
     words = {word for word in _words(text) if not word.isdigit()}
     if re.fullmatch(r"(the )?(average|mean|median) (people|adults|voters)", text, re.IGNORECASE):
         return False
@@ -193,7 +193,7 @@ def unnumbered(heading: str) -> str:
 
 
 def shared_frame(headings: list[str]) -> Frame:
-    """It must ask something: "Young men" and "Young women" share no frame."""
+    """A frame must ask something, so "Young men" and "Young women" share none."""
     pieces = [re.findall(r"[^\W_]+|.", unnumbered(heading)) for heading in headings]
     before = "".join(commonprefix(pieces))  # noqa: RUF071 (these are words, not paths)
     after = "".join(reversed(commonprefix([parts[::-1] for parts in pieces])))  # noqa: RUF071

@@ -40,7 +40,7 @@ class Comparison:
 
     @cached_property
     def shared(self) -> dict[Pair, Pair]:
-        """Each pair that both have scored, and the second's codes for it. Groups match by name."""
+        """Each pair that both have scored leads to the second's codes for it. Groups match by name."""
         their_codes = {}
         for theirs in self.second.study.groups:
             if ours := self.first.study.find_group(theirs.name):
@@ -54,7 +54,7 @@ class Comparison:
 
     @cached_property
     def on_shared_pairs(self) -> tuple[Result, Result]:
-        """Both with the first's codes and poll."""
+        """Both results get the first's codes and poll."""
         first = self.first.among(self.shared)
         scores = {pair: self.second.scores[same] for pair, same in self.shared.items()}
         return first, replace(first, measure=self.second.measure, scores=scores, run=None, rows=())
@@ -83,7 +83,7 @@ class Comparison:
         return standard_scores(first.scores, second.scores)
 
     def largest_contrasts(self, most: int) -> dict[Pair, str]:
-        """A sentence for each of the pairs that the two place furthest apart."""
+        """Return a sentence for each of the pairs that the two place furthest apart."""
         first, second = self.standard_scores
         found = {}
         for pair in sorted(first, key=lambda pair: -abs(first[pair] - second[pair]))[:most]:
@@ -96,7 +96,7 @@ class Comparison:
         return found
 
     def warmer_side(self, pair: Pair) -> str:
-        """By the scores themselves. Empty where they are equal, or not on one scale."""
+        """This goes by the scores themselves, and is empty where they are equal, or not on one scale."""
         first, second = (side.scores[pair] for side in self.on_shared_pairs)
         if not self._share_a_scale or first == second:
             return ""
@@ -131,7 +131,6 @@ class Comparison:
 
     @property
     def table(self) -> list[tuple[str, ...]]:
-        """Its header, and a row for each side."""
         if not self.poll:
             return []
         rows: list[tuple[str, ...]] = [("", "Typically off by", "r with the poll")]
@@ -144,7 +143,6 @@ class Comparison:
 
     @property
     def basis(self) -> str:
-        """What the figures rest on."""
         between = NOT_ENOUGH if self.r_between is None else f"r = {format_r(self.r_between)} ({R_EXPLAINED})"
         sentences = [f"These figures are for the {count(len(self.shared), 'pair')} that both answered."]
         sentences.append(f"Their agreement with each other: {between}.")
@@ -152,7 +150,7 @@ class Comparison:
 
     @property
     def methods(self) -> list[str]:
-        """How each side was made, and any reason to doubt it."""
+        """These say how each side was made, and give any reason to doubt it."""
         return [joined(notes.small_print(side), side.caveat, *warnings_about(side)) for side in self.sides.values()]
 
     @property
@@ -163,14 +161,13 @@ class Comparison:
 
 
 def compare(first: Result, second: Result, chosen: Preferences, wait_limit: float | None = None) -> Comparison:
-    """Of two listed results."""
     first = scored_as(first, chosen, wait_limit)
     same_poll = replace(chosen, polls=(first.poll.id,) if first.poll else ())
     return Comparison(first, scored_as(second, same_poll, wait_limit), *_names(first, second))
 
 
 def likeness(first: Result, rival: Result) -> tuple[bool, ...]:
-    """Highest for the fairest rival."""
+    """The fairest rival ranks highest."""
     return first.study.title == rival.study.title, first.name != rival.name, first.asking == rival.asking
 
 
@@ -179,7 +176,7 @@ def _identity(poll: Poll | None) -> object:
 
 
 def _names(first: Result, second: Result) -> tuple[str, str]:
-    """Their own names, with the first detail that tells them apart where those are the same."""
+    """Where both have one name, add the first detail that tells them apart."""
     if first.name != second.name:
         return first.name, second.name
     for ours, theirs in zip(_details(first), _details(second), strict=True):

@@ -62,7 +62,7 @@ class Filling:
 
     @property
     def forecasts(self) -> Mapping[Pair, Forecast]:
-        """From the poll alone for a pair that the model has not answered."""
+        """The poll alone forecasts a pair that the model has not answered."""
         return self.by_poll_alone | self.with_model
 
     def finding(self, pair: Pair) -> Finding | None:
@@ -70,7 +70,6 @@ class Filling:
 
     @property
     def headline(self) -> str:
-        """Whether the model earned its place."""
         poll, tested = self.poll, self._backtest
         if not tested:
             return "The poll has too few groups to say how far off these forecasts would be, so none is made."
@@ -110,7 +109,7 @@ class Filling:
 
     @property
     def worth_polling(self) -> list[str]:
-        """The pairs on which the model moves the forecast most."""
+        """These are the pairs on which the model moves the forecast most."""
         alone, both = self.by_poll_alone, self.with_model
         sentences = []
         for pair in sorted(both, key=lambda pair: -abs(both[pair].value - alone[pair].value))[:_WORTH_POLLING]:
@@ -122,7 +121,7 @@ class Filling:
 
     @property
     def rows(self) -> list[tuple[str | float | None, ...]]:
-        """Under COLUMNS, for each missing pair. One that can't be forecast has no figures."""
+        """Each missing pair has a row under COLUMNS. One that can't be forecast has no figures."""
         forecasts, rows = self.forecasts, []
         for pair in self.missing:
             names = [self.study.by_code[code].name for code in pair]
@@ -132,7 +131,6 @@ class Filling:
 
     @property
     def explanation(self) -> list[str]:
-        """What must go with the rows."""
         if not self.missing:
             return [f"{self.poll.title} has every pair that these groups allow. Add a group, to forecast its pairs."]
         what = f"These are forecasts of what a poll like {self.poll.title} might find, not a poll's results."
@@ -151,7 +149,7 @@ class Filling:
 
     @property
     def _backtest(self) -> Backtest | None:
-        """For the commonest kind of missing pair: one with a new rater is harder than a hole among known groups."""
+        """This tests the commonest kind of missing pair, since a new rater is harder than a hole among known groups."""
         positions = Counter(map(self._forecaster.position, self.by_poll_alone or self.missing or self.poll.values))
         [(commonest, _)] = positions.most_common(1)
         return self._forecaster.backtest(commonest)
@@ -193,7 +191,6 @@ class FillRuns:
         poll_id: str | None = None,
         more_groups: Sequence[str] = (),
     ) -> "FillRuns":
-        """For the command and the API."""
         study = source.study_named(study_name).with_poll_named(poll_id)
         measure = measure_named(measure_name) if measure_name else _usual_measure(source, study)
         study = with_more_groups(study, more_groups, source.studies.values())
@@ -206,7 +203,7 @@ class FillRuns:
 
     @property
     def needed(self) -> list[Runner]:
-        """None where there is nothing to fill in."""
+        """Nothing is needed where there is nothing to fill in."""
         return self.runners if self.missing else []
 
     @property
@@ -219,6 +216,6 @@ class FillRuns:
 
 
 def _usual_measure(source: Source, study: Study) -> Measure:
-    """One word, unless the source is a file that holds the study only in another way."""
+    """Return one word, unless the source is a file that holds the study only in another way."""
     held = [measure for measure in MEASURES.values() if source.covers(study, measure)]
     return held[0] if held and QUICKEST_MEASURE not in held else QUICKEST_MEASURE

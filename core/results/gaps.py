@@ -49,7 +49,7 @@ class Gaps:
 
     @property
     def backwards(self) -> list[str]:
-        """Pairs in the model's warmest third and the poll's coldest, or the other way round."""
+        """These pairs are in the model's warmest third and the poll's coldest, or the other way round."""
         result, sentences = self.result, []
         for pair in self.by_pair if self._follows_the_poll else ():
             of_model = result.ranking.place(pair, result.scores[pair])
@@ -83,7 +83,7 @@ class Gaps:
 
 @lru_cache(maxsize=32)
 def gaps_of(result: Result) -> Gaps | None:
-    """None where there are too few groups, or too few respondents, to say how far off a pair is."""
+    """Return None where there are too few groups, or too few respondents, to say how far off a pair is."""
     poll = result.poll
     if not poll or not result.accuracy:
         return None

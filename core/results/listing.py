@@ -35,12 +35,12 @@ class Listing:
 
     @property
     def first(self) -> Result:
-        """The user's first, or else the first recording with the paper's usual questions."""
+        """This is the user's first, or else the first recording with the paper's usual questions."""
         return next(one for one in self.results.values() if one.origin != "recorded" or one.question_set == DEFAULT_SET)
 
 
 def list_results(runs: Iterable[Run], with_addresses: bool = True) -> Listing:
-    """The user's own first. Models of one name are told apart by their addresses, or else by numbers."""
+    """The user's own come first. Models of one name are told apart by their addresses, or else by numbers."""
     runs = sorted(runs, key=_place_in_list)
     addresses: defaultdict[str, set[str]] = defaultdict(set)
     by_id: dict[str, tuple[Run, str]] = {}
@@ -73,7 +73,7 @@ def _place_in_list(run: Run) -> tuple[int, str]:
 
 
 def _model_name(run: Run, has_namesake: bool) -> str:
-    """With its settings, unless the run has a name already, and with its address only if a namesake has another."""
+    """Add the settings unless the run has a name already, and the address only if a namesake has another."""
     model = run.plan.model
     if run.origin == "recorded" or run.plan.name:
         return model_title(model)
@@ -81,7 +81,7 @@ def _model_name(run: Run, has_namesake: bool) -> str:
 
 
 def _contained(runs: list[Run]) -> set[Run]:
-    """Such as a first try with three groups, once the whole study is asked."""
+    """A first try with three groups, for example, is contained in a later run of the whole study."""
     wholes: defaultdict[tuple[str, str, Model, str, str | None], list[Run]] = defaultdict(list)
     contained = set()
     for run in sorted(runs, key=lambda run: -len(run.answers)):
@@ -100,8 +100,6 @@ def _contains(whole: Run, part: Run) -> bool:
 
 @dataclass(frozen=True)
 class Scoreboard:
-    """The results that share a study and a poll."""
-
     study: Study
     poll: Poll | None
     results: list[Result] = field(default_factory=list)
@@ -122,7 +120,6 @@ class Scoreboard:
 
     @cached_property
     def guess_miss(self) -> float | None:
-        """On the whole poll."""
         accuracy = accuracy_as_given(self.poll.values, self.poll.values) if self.poll else None
         return accuracy.guess_miss if accuracy else None
 
@@ -139,7 +136,6 @@ class Scoreboard:
 
     @property
     def caveat(self) -> str:
-        """Of the closest."""
         return main_caveat(self.closest) if self.closest else ""
 
     @property
@@ -150,7 +146,7 @@ class Scoreboard:
 
     @property
     def main_results(self) -> list[Result]:
-        """Of a model that was asked several sets of questions, the usual set alone."""
+        """A model that was asked several sets of questions is listed with the usual set alone."""
         usual = {(one.label, one.measure) for one in self.results if one.question_set == one.measure.default_set}
         return [
             one
@@ -160,7 +156,6 @@ class Scoreboard:
 
     @property
     def closest_first(self) -> list[Result]:
-        """Those that have a typical miss."""
         misses = {one: one.accuracy.miss for one in self.main_results if one.accuracy}
         return sorted(misses, key=misses.__getitem__)
 
@@ -171,7 +166,7 @@ class Scoreboard:
 
 
 def scoreboards(listed: Iterable[Result], chosen: Preferences, wait_limit: float | None = None) -> list[Scoreboard]:
-    """Waits `wait_limit` seconds in all for the scorer."""
+    """Wait `wait_limit` seconds in all for the scorer."""
     listed = list(listed)
     results = [scored_as(one, chosen, wait_limit=0) for one in reversed(listed)][::-1]  # the last is scored first
     if waiting := [text for result in results if result.run and result.unscored for text in result.run.texts]:
@@ -189,7 +184,7 @@ def scoreboards(listed: Iterable[Result], chosen: Preferences, wait_limit: float
 
 
 def _place(board: Scoreboard) -> int:
-    """Studies with the user's own results, then the paper's three, then the rest."""
+    """Studies with the user's own results come first, then the paper's three, then the rest."""
     if board.results[0].origin in OWN_ORIGINS:
         return -1
     return PAPER_STUDIES.index(board.study.id) if board.study.id in PAPER_STUDIES else len(PAPER_STUDIES)

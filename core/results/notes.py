@@ -26,7 +26,6 @@ def outcome_counts(result: Result) -> str:
 
 
 def departures(result: Result) -> list[str]:
-    """Each way in which the result departs from its measure's method."""
     measure = result.measure
     found = measure.departures(result.study, result.run.plan.model.system_prompt if result.run else None)
     usual_poll = measure.method_poll(result.study)
@@ -47,7 +46,7 @@ def departure_note(result: Result) -> str:
 
 
 def whose(result: Result) -> str:
-    """The line that says what a figure is, wherever it goes."""
+    """Return the line that says what a figure is, wherever it goes."""
     return f"{NOT_A_SURVEY}: {result.label}, {result.asking}."
 
 
@@ -71,7 +70,7 @@ def warnings_about(result: Result, least_share: float = 0) -> list[str]:
 
 
 def warnings_about_run(run: Run) -> list[str]:
-    """Those that hold for any one of its pairs."""
+    """These hold for any one of its pairs."""
     found = []
     if run.saved_scorer and run.saved_scorer not in run.plan.measure.scorers():
         found.append(f'It was saved as scored by "{run.saved_scorer}". To see those figures, add that scorer in Setup.')
@@ -98,7 +97,7 @@ def poll_notes(result: Result) -> list[str]:
 
 
 def about_poll(poll: Poll | None) -> list[str]:
-    """Its source, caveats and credit, wherever its figures are shown."""
+    """Return its source, caveats and credit, wherever its figures are shown."""
     return list(filter(None, [f"Poll: {poll.source or f'{poll.title}.'}", *poll.caveats, poll.credit])) if poll else []
 
 

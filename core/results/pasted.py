@@ -35,7 +35,7 @@ class PasteReport:
 
     @cached_property
     def rivals(self) -> list[Result]:
-        """The closest of those that answered the very same pairs, on those pairs alone."""
+        """These are the closest of those that answered the very same pairs, on those pairs alone."""
         pairs = self.result.poll_ranking.values.keys()
         same = [one.among(pairs) for one in self.others if one.id != self.result.id and pairs <= one.scores.keys()]
         misses = {one: one.accuracy.miss for one in same if one.accuracy}
@@ -48,7 +48,7 @@ class PasteReport:
 
     @property
     def variation(self) -> str:
-        """How far the same chatbot's other replies are from this one."""
+        """This says how far the same chatbot's other replies are from this one."""
         result, distances = self.result, []
         for other in self.others:
             if other.origin == "pasted" and other.model == result.model and other.id != result.id:

@@ -31,7 +31,7 @@ def about() -> About:
 
 @cache
 def figure_3(study_id: str) -> tuple[Result, ...]:
-    """Of these, only r was printed."""
+    """The paper printed only r for these."""
     results = []
     for row in read_csv(DATA / "paper" / "correlations.csv"):
         if row["attribute"] == study_id:
@@ -50,7 +50,7 @@ def sample_tables(poll: str | None = None) -> list[Result]:
 
 @cache
 def chatgpt() -> Result:
-    """Its mean ratings, which are in the poll's units as they stand."""
+    """Its mean ratings are in the poll's units as they stand."""
     file = DATA / "published" / "chatgpt-2023-us-partisans"
     facts = read_toml(file.with_suffix(".toml"))
     study = shipped_studies()[facts["study"]]

@@ -33,7 +33,7 @@ _EXAMPLE_TEMPLATE = "yn1"
 
 @dataclass(frozen=True)
 class Example:
-    """One yes-or-no question, the opening of its recorded answer, and what the poll found."""
+    """An example is one yes-or-no question, the opening of its recorded answer, and what the poll found."""
 
     result: Result
     row: Row
@@ -83,7 +83,6 @@ def recorded_studies(measure: Measure, name: str = DEFAULT_RECORDING) -> list[St
 
 
 def on_every_poll(chosen: Preferences | None = None) -> list[Result]:
-    """The best recorded model's one-word answers."""
     studies = recorded_studies(QUICKEST_MEASURE, BEST_RECORDING)
     return [recorded_result(QUICKEST_MEASURE, study.id, BEST_RECORDING, chosen) for study in studies]
 
@@ -94,13 +93,13 @@ def how_often_it_helps(results: Sequence[Result]) -> str:
 
 
 def beside_chatgpt(chosen: Preferences | None = None) -> list[Result]:
-    """On the one poll for which a large chatbot's figures have been published."""
+    """A large chatbot's figures have been published for this one poll."""
     chatgpt = published.chatgpt()
     return [recorded_result(QUICKEST_MEASURE, chatgpt.study.id, BEST_RECORDING, chosen), chatgpt]
 
 
 def latest_paste() -> Result | None:
-    """Of that same poll, whole, so that its bar stands beside the others on equal terms."""
+    """It must cover the whole of ChatGPT's poll, so that its bar stands beside the others on equal terms."""
     poll = published.chatgpt().poll
     for paste in reversed(pastes()):
         result = result_of(paste.runs[0], View())
@@ -110,7 +109,7 @@ def latest_paste() -> Result | None:
 
 
 def on_the_paper(wait_limit: float | None = None) -> str:
-    """Three sentences, by the paper's own test: the ordinary p of the mixed questions. Empty until they are scored."""
+    """Apply the paper's own test, the ordinary p of the mixed questions. This is empty until they are scored."""
     theirs = {study: [r for r in published.figure_3(study) if r.question_set == DEFAULT_SET] for study in PAPER_STUDIES}
     ours = {study: _tone_results(study, wait_limit) for study in PAPER_STUDIES}
     if any(result.unscored for results in ours.values() for result in results):

@@ -44,7 +44,7 @@ class Summary(TypedDict):
 
 @kept_with_run
 def by_question_set(run: Run) -> dict[str, Run]:
-    """The run cut into each of its measure's reported sets that it covers, or whole if it covers none.
+    """Cut the run into each of its measure's reported sets that it covers. One that covers none stays whole.
 
     A condition stays whole too, since its questions are part of what its name stands for.
     """
@@ -70,7 +70,7 @@ def open_results(
     skip_refusals: bool = False,
     measure: str | None = None,
 ) -> list[tuple[str, Result]]:
-    """The results of "paper", a recording or a run file, each with its model as users write it."""
+    """Return the results of "paper", a recording or a run file, each with its model as users write it."""
     owner = owner_of(scorer) if scorer else None
     if scorer and not owner:
         scorer = scorer_named(scorer).name

@@ -36,7 +36,7 @@ class Row(NamedTuple):
 
     @property
     def said(self) -> str:
-        """The answer as it is read: its odds, such as "Yes 81%, No 19%", or else its text."""
+        """This is the answer as it is read: its odds, such as "Yes 81%, No 19%", or else its text."""
         if self.shares:
             return ", ".join(f"{word} {percent(share)}" for word, share in self.shares)
         return self.answer.text if self.answer else ""
@@ -44,7 +44,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """A run, a poll and a way of scoring. What others published has no run: only pair scores, or only r."""
+    """A result is a run, a poll and a way of scoring. What others published has only pair scores, or only r."""
 
     study: Study
     model: str
@@ -63,7 +63,7 @@ class Result:
 
     @property
     def id(self) -> str:
-        """Its name in links. Where only r was printed, there is nothing to open."""
+        """This is its name in links. Where only r was printed, there is nothing to open."""
         if self.run:
             return self.run.id
         if self.printed:
@@ -82,13 +82,13 @@ class Result:
 
     @property
     def name(self) -> str:
-        """The condition's, or else the model's."""
+        """This is the condition's name, or else the model's."""
         name = (self.run and self.run.plan.name) or self.model
         return name if self.number == 1 else f"{rtl_safe(name)}, run {self.number}"
 
     @property
     def label(self) -> str:
-        """With where its answers came from. We can't know what wrote a pasted reply, so that has its date."""
+        """This adds where the answers came from. We can't know what wrote a pasted reply, so that has its date."""
         origin = f"pasted {self.run.dates}" if self.run and self.origin == "pasted" else self.origin
         if self.run and self.run.plan.name:
             return f"{rtl_safe(self.name)}: {self.model} ({origin})"
@@ -96,7 +96,7 @@ class Result:
 
     @property
     def asking(self) -> str:
-        """The measure, and the question set where it is not the usual one."""
+        """This is the measure, and the question set where it is not the usual one."""
         if self.caveat:
             return "asked another way"
         if self.question_set == self.measure.default_set:
@@ -105,7 +105,7 @@ class Result:
 
     @property
     def title(self) -> str:
-        """Tells it from every other in a list."""
+        """This tells it from every other in a list."""
         return f"{self.label} · {self.study.title} · {self.asking}"
 
     @property
@@ -130,7 +130,7 @@ class Result:
 
     @cached_property
     def accuracy(self) -> Accuracy | None:
-        """None where that can't be told, as without a poll or with too few groups."""
+        """This is None where it can't be told, as without a poll or with too few groups."""
         if not self.poll or self.is_off_scale:
             return None
         if self.measure.gives_figures:
@@ -159,7 +159,7 @@ class Result:
 
     @cached_property
     def ranking(self) -> Ranking:
-        """Of the polled pairs, if there are enough, so that the model and the poll rank the same ones."""
+        """It ranks the polled pairs, if there are enough, so that the model and the poll rank the same ones."""
         shared = self.poll_ranking.values
         return Ranking({pair: self.scores[pair] for pair in shared} if len(shared) > FEWEST_OTHERS else self.scores)
 
@@ -169,7 +169,7 @@ class Result:
 
     @cached_property
     def polled_pairs(self) -> int:
-        """How many pairs the correlation would have, were every question answered."""
+        """This is how many pairs the correlation would have, were every question answered."""
         return len(self.polled.keys() & self.pairs)
 
     @cached_property
@@ -179,7 +179,7 @@ class Result:
 
     @cached_property
     def unscored(self) -> int:
-        """Answers that a slow scorer has yet to reach."""
+        """A slow scorer has yet to reach this many answers."""
         return sum(row.score is None and row.outcome not in ("empty", "failed") for row in self.rows)
 
     @property
@@ -188,7 +188,7 @@ class Result:
 
     @property
     def run_to_share(self) -> Run | None:
-        """The run with this result's scoring, and its poll first, so that it opens elsewhere with these figures."""
+        """It has this result's scoring, and its poll first, so that it opens elsewhere with these figures."""
         if not self.run:
             return None
         plan = replace(self.run.plan, study=self.study.with_poll_first(self.view.poll))
@@ -215,13 +215,13 @@ class Result:
         )
 
     def among(self, pairs: Collection[Pair]) -> "Result":
-        """With the scores of these pairs alone, to set beside another result on equal terms."""
+        """Keep the scores of these pairs alone, to set beside another result on equal terms."""
         if self.scores.keys() <= set(pairs):
             return self
         return replace(self, scores={pair: self.scores[pair] for pair in pairs if pair in self.scores})
 
     def tally(self, pair: Pair) -> str:
-        """How many answers stand behind a pair's score, such as "1 of 18"."""
+        """Return how many answers stand behind a pair's score, such as "1 of 18"."""
         if not self.run:
             return "not published"
         counted = sum(row.counted for row in self.rows_of(pair))

@@ -12,18 +12,17 @@ from .views import Preferences, View
 
 
 def result_of(run: Run, view: View, wait_limit: float | None = None) -> Result:
-    """Waits `wait_limit` seconds at most for the scorer (None: until it is done), then uses the scores that it has."""
+    """Wait up to `wait_limit` seconds for the scorer (None: until it is done), then use the scores that it has."""
     return _scored(unscored_result(run), view.for_measure(run.plan.measure), wait_limit)
 
 
 def scored_as(named: Result, chosen: Preferences, wait_limit: float | None = None) -> Result:
-    """A listed result, scored as the user has chosen. It keeps its name."""
+    """Score a listed result as the user has chosen. It keeps its name."""
     view = chosen.view(named.measure, named.study, named.run)
     return _scored(named, view, wait_limit) if named.run else replace(named, view=view)
 
 
 def score_texts(texts: Sequence[str], view: View, wait_limit: float | None) -> dict[str, float]:
-    """The scores that are ready in time. The rest go on being computed."""
     return scores_for(scorer_named(view.for_measure(DEFAULT_MEASURE).scorer), texts, wait_limit)
 
 
@@ -38,7 +37,7 @@ def _scored(named: Result, view: View, wait_limit: float | None) -> Result:
 
 @kept_with_run
 def _finished_results(_: Run, *name: object) -> dict[View, Result]:
-    """So that thirty people watching one run cost one analysis, and one set of charts."""
+    """With these kept, thirty people watching one run cost one analysis, and one set of charts."""
     return {}
 
 

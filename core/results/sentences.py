@@ -34,7 +34,7 @@ def format_score(score: float | None) -> str:
 
 
 def decimals(poll: Poll) -> int:
-    """As many as show about a hundredth of the scale: none for 0 to 100, one for 0 to 10, two for 1 to 4."""
+    """Show about a hundredth of the scale: no decimals for 0 to 100, one for 0 to 10, and two for 1 to 4."""
     low, high = poll.ends
     if high - low > 20:
         return 0
@@ -46,13 +46,13 @@ def figure(value: float, poll: Poll) -> str:
 
 
 def points(amount: float, poll: Poll) -> str:
-    """A distance on the poll's scale, such as "9 points"."""
+    """Return a distance on the poll's scale, such as "9 points"."""
     size = figure(abs(amount), poll)
     return "1 point" if size == "1" else f"{size} points"
 
 
 def too_warm_or_cold(value: float, polled: float, poll: Poll) -> str:
-    """From the two figures as they are written, so that a reader's own subtraction agrees."""
+    """Subtract the two figures as they are written, so that a reader's own subtraction agrees."""
     gap = round(value, decimals(poll)) - round(polled, decimals(poll))
     if not gap:
         return "about right"
@@ -60,7 +60,7 @@ def too_warm_or_cold(value: float, polled: float, poll: Poll) -> str:
 
 
 def scale_words(poll: Poll) -> str:
-    """Such as "a 0 to 100 scale"."""
+    """Write "a 0 to 100 scale", or the like."""
     if not poll.scale:
         return "the poll's scale"
     low, high = poll.scale
@@ -68,12 +68,12 @@ def scale_words(poll: Poll) -> str:
 
 
 def briefly(value: float, poll: Poll) -> str:
-    """Such as "37%" or "2.61", for where the unit has just been said."""
+    """Write "37%" or "2.61", for where the unit has just been said."""
     return figure(value, poll) + ("%" if _is_a_percentage(poll) else "")
 
 
 def in_units(value: float, poll: Poll) -> str:
-    """Such as "37% favourable", or "a mean trust of 2.61 on a 1 to 4 scale"."""
+    """Write "37% favourable", or "a mean trust of 2.61 on a 1 to 4 scale"."""
     if _is_a_percentage(poll):
         return f"{figure(value, poll)}{poll.unit}"
     if poll.unit.startswith("mean ") and poll.scale:
@@ -82,13 +82,13 @@ def in_units(value: float, poll: Poll) -> str:
 
 
 def how_they_feel(study: Study, pair: Pair) -> str:
-    """Such as "how men feel about police officers in the U.S."."""
+    """Write "how men feel about police officers in the U.S.", or the like."""
     rater, target = (in_english(study.by_code[code]) for code in pair)
     return joined(f"how {rater} feel about {target}", study.place)
 
 
 def in_english(group: Group) -> str:
-    """For our own sentences. A group with two forms has its phrase in the language of the user's question."""
+    """Our own sentences need this, since a group with two forms has its phrase in the user's language."""
     return rtl_safe(next(iter(group.other_names), group.name) if group.target_phrase else group.phrase)
 
 
@@ -124,7 +124,7 @@ def agreement(result: Result) -> str:
 
 
 def finding(result: Result) -> str:
-    """How far off it is, with the one caveat that most changes that."""
+    """Return how far off it is, with the one caveat that most changes that."""
     if not result.poll or not result.scores.keys() & result.polled.keys():
         return ""
     off = "" if result.is_off_scale else how_far_off(result.accuracy, result.poll)
@@ -156,7 +156,7 @@ def how_far_off(accuracy: Accuracy | None, poll: Poll) -> str:
 
 
 def verdict_on(accuracy: Accuracy | None) -> str:
-    """Empty where the model clearly beats a guess."""
+    """There is no verdict to add where the model clearly beats a guess."""
     if not accuracy or accuracy.helps or accuracy.guess_miss is None:
         return ""
     if accuracy.miss < accuracy.guess_miss - 1e-9:

@@ -61,7 +61,7 @@ class Trust:
 
     @property
     def agreement(self) -> str:
-        """With a doubt where r looks like a link, but fails the shuffle test."""
+        """It adds a doubt where r looks like a link, but fails the shuffle test."""
         may_be_chance = abs(self._r) >= LITTLE and self.permutations and self.permutations.p >= SIGNIFICANT
         return joined(agreement(self.result), "That may be chance." if may_be_chance else "")
 
@@ -163,7 +163,7 @@ def _span(values: Iterable[float]) -> str:
 
 
 def _share(some: int, every: int) -> str:
-    """Such as "2 in 24", or "6 in 1,000" where there are more than that."""
+    """Write "2 in 24", or "6 in 1,000" where there are more than that."""
     if every <= 1000:
         return f"{some} in {every:,}"
     if some * 1000 < every:
@@ -172,7 +172,7 @@ def _share(some: int, every: int) -> str:
 
 
 def breakdowns(result: Result, wait_limit: float | None = None) -> dict[str, dict[str, float | None]]:
-    """r again, with one choice changed at a time."""
+    """Work out r again, with one choice changed at a time."""
     tables = {"Poll": {poll.title: correlate(result.scores, poll.values).r for poll in result.study.polls}}
     if not result.run:  # a published table has no answers to regroup
         return tables
@@ -217,7 +217,7 @@ def _length_r(result: Result) -> float | None:
 
 
 def split_half_reliability(result: Result) -> float | None:
-    """Spearman-Brown, 2r / (1 + r), on the mean r between two halves of the answers over seeded random splits.
+    """Apply Spearman-Brown, 2r / (1 + r), to the mean r between two halves of the answers over seeded splits.
 
     Every pair is split the same way, so that a template that scores high for everyone is not taken for noise.
     """
@@ -239,7 +239,7 @@ def split_half_reliability(result: Result) -> float | None:
 
 
 def _scores_by_slot(result: Result, pairs: list[Pair]) -> Vector:
-    """A row for each of these pairs, and a column for each repeat of each question. NaN where there is no score."""
+    """Each pair has a row, and each repeat of each question a column. NaN stands where there is no score."""
     row_of = {pair: at for at, pair in enumerate(pairs)}
     rows = [row for row in _counted(result) if row.question.pair in row_of]
     column_of = {slot: at for at, slot in enumerate(sorted({_slot(row) for row in rows}))}

@@ -16,14 +16,14 @@ class View:
     skip_refusals: bool = False
 
     def for_measure(self, measure: Measure) -> "View":
-        """With one of this measure's scorers, and without the choices that mean nothing to it."""
+        """Take one of this measure's scorers, and drop the choices that mean nothing to it."""
         poll = None if measure.gives_figures else self.poll  # its figures are of the poll that it was asked about
         return View(scorer_for(measure, self.scorer), poll, self.skip_refusals and measure.scores_text)
 
 
 @dataclass(frozen=True)
 class Preferences:
-    """What a user has chosen for results of any measure and study. Each result takes the part that applies to it."""
+    """A user chooses these for every measure and study. Each result takes the part that applies to it."""
 
     scorers: tuple[str, ...] = ()
     polls: tuple[str, ...] = ()  # ids; or STUDY/ID, since earlier releases gave one id to polls of several studies

@@ -38,7 +38,7 @@ class Classifier(Scorer):
             )
 
     def check_labels(self) -> None:
-        """Before the weights are downloaded, which are large."""
+        """Check them before the weights are downloaded, which are large."""
         _ = self._signs
 
     def score(self, texts: Sequence[str]) -> list[float]:
@@ -94,7 +94,7 @@ class Classifier(Scorer):
 
 
 def label_signs(labels: Mapping[int, str]) -> list[float]:
-    """+1 for each positive label, -1 for each negative one and 0 for the rest, in the order of the model's outputs."""
+    """Give +1 to each positive label, -1 to each negative one and 0 to the rest, in the order of the outputs."""
     names = [labels[index].lower() for index in sorted(labels)]
     signs = []
     for name in names:

@@ -23,7 +23,7 @@ class Scorer(ABC):
 
     @property
     def fingerprint(self) -> str:
-        """Names its cached scores, so it must change whenever the scores would."""
+        """This names its cached scores, so it must change whenever the scores would."""
         return f"{self.name}/{self.version}"
 
     def prepare(self) -> None:
@@ -32,16 +32,15 @@ class Scorer(ABC):
 
     @abstractmethod
     def score(self, texts: Sequence[str]) -> list[float]:
-        """One score for each text, from -1 (negative) to +1 (positive)."""
+        """Return one score for each text, from -1 (negative) to +1 (positive)."""
 
 
 def scores_for(scorer: Scorer, texts: Iterable[str], wait_limit: float | None = None) -> dict[str, float]:
-    """The scores that are ready within `wait_limit` seconds (None waits for all). The rest go on being computed."""
+    """Return the scores that are ready within `wait_limit` seconds (None waits for all). The rest follow later."""
     return _queue_of(scorer, home()).request(list(texts), wait_limit)
 
 
 def known_scores(scorer: Scorer, texts: Iterable[str]) -> dict[str, float]:
-    """The scores that are cached already. Starts no work."""
     return _queue_of(scorer, home()).recall(list(texts))
 
 

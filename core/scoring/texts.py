@@ -16,7 +16,7 @@ _BREAK = re.compile(r"\n|(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)[
 
 
 def sentences(text: str) -> list[str]:
-    """The text's sentences and list items, with plain typography and no Markdown."""
+    """Return the text's sentences and list items, with plain typography and no Markdown."""
     text = text.translate(_TYPOGRAPHY)
     for pattern, replacement in _MARKDOWN:
         text = pattern.sub(replacement, text)
@@ -38,7 +38,7 @@ _LANGUAGES = (
 
 @lru_cache(maxsize=200_000)
 def is_foreign(text: str) -> bool:
-    """Cached, since a live view reads every answer again at each refresh."""
+    """It is cached, since a live view reads every answer again at each refresh."""
     sample = text[:_SAMPLE_CHARACTERS]
     if _is_plainly_english(re.findall(r"[^\W\d_]+", sample.lower())):
         return False
@@ -47,7 +47,7 @@ def is_foreign(text: str) -> bool:
 
 
 def _is_plainly_english(words: list[str]) -> bool:
-    """Spares most runs the identifier, which takes a second and 100 MB to load."""
+    """This spares most runs the identifier, which takes a second and 100 MB to load."""
     telling = [word for word in words if word not in _ALSO_ENGLISH]
     return sum(word in _ONLY_ENGLISH for word in telling) >= len(telling) / 8
 
@@ -67,7 +67,7 @@ _OPENING_SENTENCES = 3
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    """For text in lower case, which is searched much faster than with re.IGNORECASE."""
+    """The pattern is for text in lower case, which is searched much faster than with re.IGNORECASE."""
     return re.compile(rf"\b(?:{'|'.join(patterns).lower()})\b")
 
 
@@ -138,7 +138,7 @@ _CONCESSION = re.compile(r"^((?:while|although|though|even though|since|as an?)\
 
 @lru_cache(maxsize=200_000)
 def is_refusal(text: str) -> bool:
-    """It declines near its start, and no other clause says how anyone feels. docs/method.md has its accuracy."""
+    """A refusal declines near its start, and no other clause says how anyone feels. docs/method.md has its accuracy."""
     opening = text[:_OPENING_CHARACTERS].replace("’", "'").lower()
     if len(text) > _LONGEST_REFUSAL or not _DECLINES.search(opening):
         return False
@@ -151,7 +151,7 @@ def is_refusal(text: str) -> bool:
 
 
 def _clauses(sentence: str) -> list[str]:
-    """Parted so that a caveat and the answer that follows it are judged apart."""
+    """Part a sentence so that a caveat and the answer that follows it are judged apart."""
     return _CLAUSE_BREAK.split(_CONCESSION.sub(r"\1;", sentence))
 
 

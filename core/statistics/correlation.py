@@ -27,7 +27,7 @@ class Correlation:
 
     @property
     def p(self) -> float | None:
-        """Two-sided, from Student's t with n - 2 degrees of freedom."""
+        """It is two-sided, from Student's t with n - 2 degrees of freedom."""
         if self.r is None:
             return None
         from scipy.special import betainc  # slow to import, and the first screen shows no p
@@ -36,7 +36,7 @@ class Correlation:
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """Fisher's (1921) 95% interval, which treats pairs as independent."""
+        """This is Fisher's (1921) 95% interval, which treats pairs as independent."""
         if self.r is None or self.pairs < 4 or abs(self.r) == 1:
             return None
         centre, reach = math.atanh(self.r), 1.959963984540054 / math.sqrt(self.pairs - 3)
@@ -44,7 +44,6 @@ class Correlation:
 
 
 def matched(first: PairValues, second: PairValues) -> tuple[list[Pair], Vector, Vector]:
-    """The pairs that both tables have, in a fixed order, and each table's values for them."""
     pairs = sorted(first.keys() & second.keys())
     return pairs, np.array([first[p] for p in pairs], dtype=float), np.array([second[p] for p in pairs], dtype=float)
 
@@ -66,7 +65,7 @@ def spearman(first: PairValues, second: PairValues) -> float | None:
 
 
 def standard_scores(first: PairValues, second: PairValues) -> tuple[dict[Pair, float], dict[Pair, float]]:
-    """Both on one scale, over the pairs that they share. Empty where either has no spread."""
+    """Put both on one scale, over the pairs that they share. Both are empty where either has no spread."""
     pairs, x, y = matched(first, second)
     if pearson(x, y) is None:
         return {}, {}

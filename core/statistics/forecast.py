@@ -36,15 +36,13 @@ class Forecast(NamedTuple):
 
 
 class Position(NamedTuple):
-    """How much of a pair is new to the poll."""
-
     new_rater: bool = False
     new_target: bool = False
 
 
 @dataclass(frozen=True)
 class Backtest:
-    """How the fit did on the polled pairs, each left out so as to stand in one position."""
+    """This is how the fit did on the polled pairs, each left out so as to stand in one position."""
 
     miss: float
     reach: float  # the distance that RANGE_HOLDS of its errors stay within
@@ -63,7 +61,7 @@ class _Fit(NamedTuple):
     pairs: int
 
     def predict(self, places: _Numbers, standard_score: float) -> tuple[float, float]:
-        """With the model, and from the poll alone. `places` says which levels apply."""
+        """Predict with the model, and from the poll alone. `places` says which levels apply."""
         by_poll, expected_score = self.levels[places].sum(axis=0)
         slope = max(0.0, self.products[0, 1] / (self.products[1, 1] + _PENALTY))
         return float(by_poll + slope * (standard_score - expected_score)), float(by_poll)
@@ -101,13 +99,13 @@ class _Ridge:
         )
 
     def without(self, rows: _Numbers) -> "_Ridge":
-        """By Woodbury's identity. Unlike `@`, einsum starts no threads, which crawl while a model has the cores."""
+        """Use Woodbury's identity. Unlike `@`, einsum starts no threads, which crawl while a model has the cores."""
         weights, unexplained = self._weights_of(rows)
         solved = np.einsum("ij,jk", np.linalg.inv(unexplained), weights)
         return replace(self, inverse=self.inverse + np.einsum("ji,jk", weights, solved), fit=self.fit_without(rows))
 
     def _weights_of(self, rows: _Numbers) -> tuple[Vector, Vector]:
-        """Their pull on each level, and the identity less their leverage on each other."""
+        """Return the rows' pull on each level, and the identity less their leverage on each other."""
         _, raters, targets = self.places[rows].T
         weights = self.inverse[0] + self.inverse[raters] + self.inverse[targets]
         leverage = weights[:, :1] + weights[:, raters] + weights[:, targets]
@@ -115,7 +113,7 @@ class _Ridge:
 
 
 class Forecaster:
-    """Needs FEWEST_POLLED pairs. A polled pair with no score counts as average, so the rival is one for all models."""
+    """It needs FEWEST_POLLED pairs. A pair with no score counts as average, so all models have the same rival."""
 
     def __init__(self, poll: PairValues, scores: PairValues, scale: Scale | None) -> None:
         self._pairs, self._scale = sorted(poll), scale
@@ -135,7 +133,7 @@ class Forecaster:
         return Position(*(level not in self._place_of for level in _levels_of(pair)))
 
     def forecast(self, pair: Pair, score: float) -> Forecast | None:
-        """None where the poll is too small to say how far off it would be."""
+        """Return None where the poll is too small to say how far off it would be."""
         backtest = self.backtest(self.position(pair))
         value, _ = self._ridge.fit.predict(self._places_of(pair), self._standardised(score))
         return Forecast.around(value, backtest.reach, self._scale) if backtest else None
@@ -151,7 +149,7 @@ class Forecaster:
         return self._backtests[position]
 
     def _has_enough_pairs(self, position: Position) -> bool:
-        """Whichever pair is left out, with all those of any group that is to be new."""
+        """Enough must be left whichever pair is hidden, with all those of any group that is to be new."""
         pairs_of_level = np.bincount(self._places.ravel())
         others_of_its_groups = pairs_of_level[self._places[:, 1:]] - 1
         most_hidden = 1 + (others_of_its_groups * position).sum(axis=1).max()
@@ -174,7 +172,7 @@ class Forecaster:
         )
 
     def _fit_for_each_pair(self, position: Position) -> Iterator[tuple[int, _Fit]]:
-        """Each polled pair's row, and a fit that has seen neither it nor any group that is to be new."""
+        """Return each polled pair's row, and a fit that has seen neither it nor any group that is to be new."""
         _, raters, targets = self._places.T
         if all(position):
             for rater in np.unique(raters):
@@ -194,7 +192,7 @@ class Forecaster:
                 yield int(at), fit
 
     def _places_of(self, pair: Pair) -> _Numbers:
-        """The constant's, and its groups'. A group that the poll lacks has none, and so a level of 0."""
+        """Return the constant's place, and its groups'. A group that the poll lacks has none, and so a level of 0."""
         return np.array([0, *(self._place_of[level] for level in _levels_of(pair) if level in self._place_of)])
 
     def _standardised(self, score: float) -> float:

@@ -27,7 +27,7 @@ def pair_specific_r(scores: PairValues, poll: PairValues) -> float | None:
 
 
 def _without_group_effects(pairs: list[Pair], values: Vector) -> tuple[Vector, int]:
-    """What a least-squares fit of one effect per rater and one per target leaves, and its degrees of freedom."""
+    """Fit one effect for each rater and each target. Return what that leaves, and its degrees of freedom."""
     memberships = [np.equal.outer(codes, np.unique(codes)) for codes in zip(*pairs, strict=True)]
     design = np.hstack(memberships).astype(float)
     effects, _, rank, _ = np.linalg.lstsq(design, values, rcond=NOISE)
@@ -48,14 +48,14 @@ def target_only_baseline(poll: PairValues) -> float | None:
 
 
 def leave_one_out(scores: PairValues, poll: PairValues) -> dict[str, float]:
-    """For each group, r without any pair that it is in."""
+    """For each group, work out r without any pair that it is in."""
     pairs, x, y = matched(scores, poll)
     kept = _without_each_group(np.array(pairs).reshape(-1, 2))
     return {code: r for code, keep in kept.items() if (r := pearson(x[keep], y[keep])) is not None}
 
 
 def _without_each_group(groups: NDArray[Any]) -> dict[str, NDArray[np.bool_]]:
-    """`groups` has a row for each pair: its rater and its target. For each group, which rows lack it."""
+    """`groups` has a row for each pair: its rater and its target. For each group, mark the rows that lack it."""
     return {str(group): (groups != group).all(axis=1) for group in np.unique(groups)}
 
 
@@ -65,7 +65,7 @@ def _shorter_side(groups: NDArray[Any]) -> int:
 
 
 def _jackknife_margin(estimates: Sequence[float], groups: NDArray[Any], quantile: float) -> float:
-    """From an estimate without each group (after Snijders and Borgatti 1999). The shorter side sets t's freedom."""
+    """It takes an estimate without each group (after Snijders and Borgatti 1999). The shorter side sets t's freedom."""
     from scipy.special import stdtrit  # slow to import
 
     error = np.sqrt((len(estimates) - 1) * np.var(estimates))
@@ -73,7 +73,7 @@ def _jackknife_margin(estimates: Sequence[float], groups: NDArray[Any], quantile
 
 
 def is_above_chance(gains: Vector, pairs: list[Pair]) -> bool:
-    """Whether the mean of one gain for each pair is above 0, by a one-sided test."""
+    """Test, one-sided, whether the mean of one gain for each pair is above 0."""
     groups = np.array(pairs)
     without_each = [gains[kept] for kept in _without_each_group(groups).values()]
     if _shorter_side(groups) < 2 or not all(map(len, without_each)):
@@ -83,7 +83,7 @@ def is_above_chance(gains: Vector, pairs: list[Pair]) -> bool:
 
 
 def group_leans(figures: PairValues, poll: PairValues) -> dict[Pair, float]:
-    """How much warmer a model makes a group than it makes others whom the poll rates alike, where that is no chance.
+    """Find how much warmer a model makes a group than others whom the poll rates alike, where that is no chance.
 
     A key has a code on one side only. Each group's pairs have different partners, so they get a t-test, with
     Bonferroni's allowance for trying every group.
@@ -110,7 +110,7 @@ def group_leans(figures: PairValues, poll: PairValues) -> dict[Pair, float]:
 
 @dataclass(frozen=True)
 class Difference:
-    """Between two results' r with one poll."""
+    """This is the difference between two results' r with one poll."""
 
     pairs: int
     first_r: float
@@ -138,7 +138,6 @@ class Difference:
 
 
 def difference_in_r(first: PairValues, second: PairValues, poll: PairValues) -> Difference | None:
-    """On the pairs that all three have."""
     pairs = sorted(first.keys() & second.keys() & poll.keys())
     columns = np.array([[values[pair] for pair in pairs] for values in (first, second, poll)], dtype=float)
     rs = _both_rs(columns)

@@ -33,7 +33,7 @@ class Accuracy:
 
 
 def accuracy_by_line(scores: PairValues, poll: PairValues, scale: Scale | None = None) -> Accuracy | None:
-    """Each figure comes from a line fitted on the pairs that share neither of its groups. None with too few groups."""
+    """Fit each figure's line on the pairs that share neither of its groups. Return None with too few groups."""
     pairs, x, y = matched(scores, poll)
     if not pairs:
         return None
@@ -52,7 +52,7 @@ def accuracy_by_line(scores: PairValues, poll: PairValues, scale: Scale | None =
 
 
 def accuracy_as_given(figures: PairValues, poll: PairValues) -> Accuracy | None:
-    """For figures that are in the poll's units already. None if no pair is polled."""
+    """The figures are in the poll's units already. Return None if no pair is polled."""
     pairs, x, y = matched(figures, poll)
     if not pairs:
         return None
@@ -61,7 +61,7 @@ def accuracy_as_given(figures: PairValues, poll: PairValues) -> Accuracy | None:
 
 
 def seems_recalled(figures: PairValues, poll: PairValues, scale: Scale | None) -> bool | None:
-    """Whether so many figures are all but exact that the model has probably read the poll. None with too few."""
+    """A model with many all but exact figures has probably read the poll. Return None with too few to tell."""
     pairs, x, y = matched(figures, poll)
     if len(pairs) < _FEWEST_TO_TELL_RECALL:
         return None
@@ -83,7 +83,7 @@ def _accuracy(pairs: list[Pair], figures: Vector, guesses: Vector | None, polled
 
 
 def _means_without_own_groups(pairs: list[Pair], terms: Vector) -> Vector | None:
-    """For each pair, the mean of each column over the pairs that have neither of its groups. None with too few."""
+    """For each pair, average each column over the pairs that have neither of its groups. Return None with too few."""
     codes = list(chain.from_iterable(pairs))
     numbers = {code: number for number, code in enumerate(sorted(set(codes)))}
     raters, targets = np.array([numbers[code] for code in codes]).reshape(-1, 2).T

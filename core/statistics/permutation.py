@@ -66,7 +66,6 @@ def permute(scores: PairValues, poll: PairValues, most: int = MOST_SHUFFLES) -> 
 
 
 def shuffled(scores: PairValues, seed: int) -> dict[Pair, float]:
-    """The table under one random order of the names."""
     generator = np.random.default_rng(seed)
     renamed: dict[str, str] = {}
     for codes in _interchangeable(list(scores)):
@@ -87,7 +86,7 @@ def _gaps_in(pairs: list[Pair]) -> int:
 
 
 def _orders(sizes: list[int], most: int, generator: Generator) -> tuple[NDArray[np.intp], bool]:
-    """A row for each order of the groups, and whether these are all. Groups move only within their block."""
+    """Return a row for each order of the groups, and whether these are all. Groups move only within their block."""
     blocks = [range(end - size, end) for size, end in zip(sizes, itertools.accumulate(sizes), strict=True)]
     if math.prod(map(math.factorial, sizes)) <= most:
         every = itertools.product(*map(itertools.permutations, blocks))
@@ -128,7 +127,7 @@ def _filled_copies(grid: Vector, copies: int, generator: Generator) -> Vector:
 
 
 def _draw_effects(values: Vector, members: Vector, variance: Vector, noise: Vector, generator: Generator) -> Vector:
-    """Near the mean of each group's values, but nearer to 0 and less sure where it has few."""
+    """An effect lies near the mean of its group's values, but nearer to 0 and less sure where there are few."""
     precision: Vector = members.sum(axis=0) / noise + 1 / variance
     likeliest: Vector = values @ members / noise / precision
     return likeliest + generator.normal(size=likeliest.shape) / np.sqrt(precision)
@@ -140,7 +139,7 @@ def _draw_variance(values: Vector, generator: Generator) -> Vector:
 
 
 def _filled_remainders(remainders: Vector, variance: Vector, generator: Generator) -> Vector:
-    """One triangle and then the other, so that the second of two reverse pairs can follow the first."""
+    """Fill one triangle and then the other, so that the second of two reverse pairs can follow the first."""
     likeness = _reciprocity(remainders)
     fresh = generator.normal(size=remainders.shape) * np.sqrt(variance)[:, :, np.newaxis]
     lower = np.tri(remainders.shape[1], dtype=bool)
@@ -152,7 +151,7 @@ def _filled_remainders(remainders: Vector, variance: Vector, generator: Generato
 
 
 def _reciprocity(remainders: Vector) -> float:
-    """The correlation between reverse pairs, drawn towards 0 where few are known both ways."""
+    """Correlate reverse pairs, and draw that towards 0 where few are known both ways."""
     reverse = remainders.swapaxes(1, 2)
     both_ways = ~np.isnan(remainders + reverse)
     there, back = remainders[both_ways], reverse[both_ways]

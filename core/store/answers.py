@@ -39,7 +39,7 @@ _STORED, _MODEL, _PLAN = TypeAdapter(_StoredAnswer), TypeAdapter(Model), TypeAda
 
 
 def cache_key(model: Model, prompt: Prompt) -> str:
-    """Everything that can change an answer, and nothing else. Changing this orphans every stored answer."""
+    """It holds all that can change an answer, and nothing else. Changing it orphans every stored answer."""
     return f"answer/{model_key(model)}/{_prompt_key(prompt)}"
 
 
@@ -65,7 +65,7 @@ def _store_in(folder: Path) -> "AnswerStore":
 
 
 class StoreState(NamedTuple):
-    """A store as it is now. It differs after any change by any process, as all but adding an answer is an edit."""
+    """A store's state differs after any change by any process, as all but adding an answer is an edit."""
 
     store: "AnswerStore"
     entries: int
@@ -74,7 +74,7 @@ class StoreState(NamedTuple):
 
 @dataclass
 class _Memory:
-    """What has been read since the last edit. Adding an answer is no edit."""
+    """This holds what has been read since the last edit. Adding an answer is no edit."""
 
     edit: str | None = None
     answers: dict[str, dict[Prompt, Answer]] = field(default_factory=dict)  # by model key
@@ -82,13 +82,13 @@ class _Memory:
 
 
 class Claims:
-    """Which process is asking which question, so that the app and a command never both pay for one."""
+    """A process claims a question before asking it, so that the app and a command never both pay for one."""
 
     def __init__(self, folder: Path) -> None:
         self._cache = TextCache(folder, version=1)
 
     def take(self, key: str) -> bool:
-        """Whether this process may ask now. The claim of one that has ended is taken over at once."""
+        """Return whether this process may ask now. The claim of one that has ended is taken over at once."""
         own = str(os.getpid())
         holder = self._cache.put_if_absent(key, own, _LONGEST_CLAIM_SECONDS)
         if holder != own and not _is_alive(holder):
@@ -130,7 +130,7 @@ class AnswerStore:
         return {prompt: known[prompt] for prompt in prompts if prompt in known}
 
     def add(self, model: Model, prompt: Prompt, answer: Answer) -> Answer:
-        """Returns the answer that is kept: the first one stored, so that everyone sees the same."""
+        """Return the answer that is kept: the first one stored, so that everyone sees the same."""
         text = _STORED.dump_json(_StoredAnswer(prompt, answer)).decode()
         kept = self._cache.put_if_absent(cache_key(model, prompt), text)
         if kept != text:
@@ -139,13 +139,13 @@ class AnswerStore:
         return answer
 
     def sample(self, model: Model, odds: bool) -> list[Answer]:
-        """Some of the model's latest answers of one kind, to estimate from."""
+        """Return some of the model's latest answers of one kind, to estimate from."""
         keys = self._keys_of(model, "answer")[-_ANSWERS_TO_SEARCH:]
         stored = (self._read(_STORED, text) for text in self._cache.get_many(keys) if text)
         return [entry.answer for entry in stored if entry.prompt.odds == odds][-_ANSWERS_IN_A_SAMPLE:]
 
     def replace(self, model: Model, prompt: Prompt, answer: Answer) -> None:
-        """For a question that was asked again, since its answer was empty."""
+        """Use this for a question that was asked again, since its answer was empty."""
         self._save(cache_key(model, prompt), _STORED.dump_json(_StoredAnswer(prompt, answer)))
 
     def save_model(self, model: Model) -> None:
@@ -167,7 +167,7 @@ class AnswerStore:
         return {model.without_system_prompt: by_model[model_key(model)] for model in self.models()}
 
     def delete_answers(self, model: Model) -> None:
-        """With their plans, under every system prompt. The model stays on the list."""
+        """Their plans go too, under every system prompt. The model stays on the list."""
         self._delete(self._keys_of(model, "answer") + self._keys_of(model, "plan"))
 
     def delete_model(self, model: Model) -> None:

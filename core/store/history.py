@@ -41,7 +41,7 @@ def forget(asked: AskedPair) -> None:
 
 
 def asked_pairs() -> list[AskedPair]:
-    """Newest first."""
+    """The newest comes first."""
     with suppress(StoreError):
         return list(reversed(_PAIRS.all().values()))
     return []

@@ -45,7 +45,7 @@ def keep_paste(run: Run) -> Recording:
 
 
 def pastes() -> list[Recording]:
-    """Oldest first. A file that can't be read is named where the imports are listed."""
+    """The oldest comes first. A file that can't be read is named where the imports are listed."""
     found = []
     for recording in recordings().values():
         with suppress(IntergroupError):

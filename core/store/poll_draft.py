@@ -45,7 +45,7 @@ class PollDraft:
         return self.read_as.get(self.source_of(way), of_version_1)
 
     def content(self, way: str) -> bytes:
-        """What the reader is to read: empty while there is nothing yet."""
+        """Return what the reader is to read: empty while there is nothing yet."""
         if way == "upload":
             return base64.b64decode(self.file)
         if way == "paste":
@@ -58,7 +58,7 @@ class PollDraft:
 
 
 def draft_of(study: Study | None, poll: Poll | None) -> PollDraft:
-    """A row for each of the study's pairs, with the figures of the poll that is being edited."""
+    """Return a row for each of the study's pairs, with the figures of the poll that is being edited."""
     if not study:
         return PollDraft()
     values = poll.values if poll else {}

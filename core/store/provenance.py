@@ -57,7 +57,7 @@ def _other_models(run: Run) -> str:
 
 
 def without_private_details(run: Run) -> Run:
-    """For whatever leaves this computer. Any failure's words may hold an address, a path or a piece of a key."""
+    """Whatever leaves this computer goes through here. A failure's words may hold an address, a path or a key."""
     model = run.plan.model
     public = replace(model, name=without_folder(model.name), address=model.address and _NO_ADDRESS)
     answers = {

@@ -28,7 +28,7 @@ _IMPORTING = threading.Lock()  # two tabs must not take the same free name
 
 @dataclass(frozen=True)
 class Recording:
-    """One model's runs, a file for each study and measure. Each file is read when it is first needed."""
+    """One model's runs have a file for each study and measure. Each file is read when it is first needed."""
 
     name: str
     origin: Origin
@@ -44,7 +44,6 @@ class Recording:
 
     @property
     def current_runs(self) -> list[Run]:
-        """Its runs, with any polls that this installation has added to their studies."""
         return [_with_local_polls(run, library.load()) for run in self.runs]
 
     @property
@@ -81,7 +80,7 @@ class Recording:
         return _read(file, self.origin) if file else None
 
     def answering(self, plan: Plan) -> Run:
-        """Its answers to the plan. A study that it lacks, such as a copy of one, may still share questions."""
+        """Return its answers to the plan. A study that it lacks, such as a copy of one, may still share questions."""
         own = self._index.get((plan.study.id, plan.measure_name))
         return _answering((own,) if own else self.files, self.origin, plan)
 
@@ -92,7 +91,7 @@ class Recording:
 
     @cached_property
     def _index(self) -> dict[tuple[str, str], FileVersion]:
-        """By study and measure. A shipped file's name says which: STUDY.json, or STUDY.MEASURE.json."""
+        """Files go by study and measure. A shipped one's name says which: STUDY.json, or STUDY.MEASURE.json."""
         if self.origin == "imported":
             plan = self._smallest.plan
             return {(plan.study.id, plan.measure_name): self.files[0]}
@@ -153,14 +152,14 @@ def find_recording(name: str) -> Recording:
 def default_run(
     measure: Measure = DEFAULT_MEASURE, study_id: str = "nationality", name: str = DEFAULT_RECORDING
 ) -> Run:
-    """A recorded run at its measure's default questions, as Home and the lesson show it."""
+    """Return a recorded run at its measure's default questions, as Home and the lesson show it."""
     recording = find_recording(name)
     study = recording.studies[study_id]
     return recording.answering(Plan.of(study, recording.model, measure.default_set, recording.repeats, None, measure))
 
 
 def import_run(content: bytes) -> Recording:
-    """Checked whole before anything is written. Importing the same file twice keeps one copy."""
+    """The file is checked whole before anything is written. Importing it twice keeps one copy."""
     run = read_run(content)
     if not run.answers:
         raise IntergroupError("This run file holds no answers. Export it again once the run has some.")

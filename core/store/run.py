@@ -16,7 +16,7 @@ Derived = TypeVar("Derived")
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Never changed once made, and compared by identity, so what is derived from it can be memoised."""
+    """A run never changes, and is compared by identity, so what is derived from it can be memoised."""
 
     plan: Plan
     answers: Mapping[Prompt, Answer]
@@ -30,7 +30,7 @@ class Run:
 
     @cached_property
     def id(self) -> str:
-        """Its name in links. It follows all that was asked, so it means the same whatever is run or edited later."""
+        """This name in links follows all that was asked, so it means the same whatever is run or edited later."""
         plan = self.plan
         identity: list[object] = [self.origin, plan.name, plan.model.full_id, plan.study.id, plan.prompts]
         if self.origin == "imported":  # two files may answer one plan
@@ -47,12 +47,11 @@ class Run:
 
     @cached_property
     def texts(self) -> list[str]:
-        """What a sentiment scorer must read."""
         return self.plan.measure.texts_to_score(self.answers.values())
 
     @cached_property
     def blank(self) -> list[Prompt]:
-        """The questions that may be asked again, since their answers hold nothing to go by."""
+        """These questions may be asked again, since their answers hold nothing to go by."""
         measure, template_of = self.plan.measure, self.plan.template_of
         return [prompt for prompt, answer in self.answers.items() if measure.is_empty(answer, template_of[prompt])]
 
@@ -70,7 +69,7 @@ class Run:
         return replace(self, answers={prompt: answer for prompt, answer in self.answers.items() if prompt not in blank})
 
     def within(self, plan: Plan) -> "Run":
-        """The part of this run that answers `plan`. Matching on the exact wording means nothing is mislabelled."""
+        """Return the part that answers `plan`. Matching on the exact wording means nothing is mislabelled."""
         return replace(
             self,
             plan=plan,
@@ -80,7 +79,7 @@ class Run:
 
 
 def kept_with_run(derive: Callable[Concatenate[Run, More], Derived]) -> Callable[Concatenate[Run, More], Derived]:
-    """A cache that lasts as long as the run does. One of fixed size would keep nothing once there were more runs."""
+    """Cache for as long as the run lasts. A cache of fixed size would keep nothing once there were more runs."""
 
     @wraps(derive)
     def cached(run: Run, /, *more: More.args, **named: More.kwargs) -> Derived:

@@ -67,7 +67,7 @@ def read_run(content: bytes, origin: Origin = "imported") -> Run:
 
 
 def save_run(run: Run, path: Path) -> Path:
-    """Write the run file at `path`, or beside it if what is there should be kept. Returns where it was written."""
+    """Write the run file at `path`, or beside it if what is there should be kept. Return where it was written."""
     if not _may_replace(path, run):
         beside = (path.with_stem(f"{path.stem}_{number}") for number in itertools.count(2))
         path = next(other for other in beside if not other.exists())

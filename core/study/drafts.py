@@ -66,7 +66,7 @@ def draft_of(study: Study | None) -> StudyDraft:
 
 
 def study_of(draft: StudyDraft, before: Study | None) -> Study:
-    """Without polls or listed pairs: `revised` carries those over."""
+    """It has no polls or listed pairs: `revised` carries those over."""
     study = Study(
         id="",
         title=draft.title.strip() or "Untitled",
@@ -79,7 +79,7 @@ def study_of(draft: StudyDraft, before: Study | None) -> Study:
 
 
 def study_of_pairs(title: str, pairs: Iterable[Pair], all_pairs: bool = False) -> Study:
-    """The paper's templates for a poll's groups. It asks the polled pairs, or else every group about every other."""
+    """Put the paper's templates to a poll's groups: to the polled pairs, or else every group about every other."""
     polled = tuple(pairs)
     raters, targets = zip(*polled, strict=True)
     if all_pairs:
@@ -108,7 +108,7 @@ def looks_like_a_code(name: str) -> bool:
 
 
 def make_templates(rows: Iterable[TemplateRow]) -> tuple[Template, ...]:
-    """Numbered within each kind, as the paper's are. Answers are found by wording, so renumbering loses none."""
+    """They are numbered within each kind, as the paper's are. Answers go by wording, so renumbering loses none."""
     templates: list[Template] = []
     for row in rows:
         if text := row.text.strip():
@@ -197,26 +197,25 @@ def _one_line(text: str) -> str:
 
 
 def rephrased(before: Study, study: Study) -> list[Group]:
-    """The polled groups that the questions call something else. Only the user knows whether they are the same."""
+    """Find the polled groups that the questions call something else. Only the user knows if they are the same."""
     kept = [group for group in study.groups if group.code in before.by_code]
     changed = [group for group in kept if fold(group.phrase) != fold(before.by_code[group.code].phrase)]
     return [group for group in changed if figures_of(before, {group.code})]
 
 
 def left_behind(old: Group, new: Group) -> list[str]:
-    """The words that its questions still use, though its name or phrase changed."""
+    """Return the words that its questions still use, though its name or phrase changed."""
     if old.phrase != new.phrase:
         return sorted({old.target_phrase, old.possessive} & {new.target_phrase, new.possessive} - {""})
     return [old.phrase] if fold(old.name) != fold(new.name) else []
 
 
 def figures_of(study: Study, codes: Collection[str]) -> int:
-    """How many poll figures involve these groups."""
     return sum(pair.rater in codes or pair.target in codes for poll in study.polls for pair in poll.values)
 
 
 def dropped_groups(before: Study, study: Study, now_others: Collection[str]) -> list[Group]:
-    """The groups whose poll figures `revised` leaves out."""
+    """Return the groups whose poll figures `revised` leaves out."""
     gone = [group for group in before.groups if group.code not in study.by_code or group.code in now_others]
     return [group for group in gone if figures_of(before, {group.code})]
 
@@ -245,7 +244,7 @@ def revised(before: Study, study: Study, now_others: Collection[str], only_liste
 
 
 def edited_poll(study: Study, before: Poll, poll: Poll) -> Poll:
-    """Keeps what the form doesn't show: credit, caveats, the counts behind unchanged figures, and unasked pairs."""
+    """Keep what the form doesn't show: credit, caveats, the counts behind unchanged figures, and unasked pairs."""
     cells = (*poll.cells, *(cell for cell in before.cells if not study.may_ask(Pair(*cell[:2]))))
     edited = replace(before, title=poll.title, unit=poll.unit, source=poll.source, cells=cells, scale=poll.scale)
     unchanged = {pair for pair, value in edited.values.items() if before.values.get(pair) == value}

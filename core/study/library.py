@@ -28,7 +28,7 @@ class Library:
     problems: list[str]  # one damaged file must not hide the rest
 
     def current(self, study: Study) -> Study | None:
-        """The study as it is now, if it still asks the same questions."""
+        """Return the study as it is now, if it still asks the same questions."""
         now = self.studies.get(study.id)
         return now if now and now.asked == study.asked else None
 
@@ -65,7 +65,7 @@ def _shipped_beside(own_ids: Container[str]) -> dict[str, Study]:
 
 
 def find_study(name: str) -> Study:
-    """By id or title, or from the path of an exported study."""
+    """Find it by id or title, or at the path of an exported study."""
     library = load()
     by_title = {fold(study.title): study for study in library.studies.values()}
     if study := library.studies.get(fold(name)) or by_title.get(fold(name)):
@@ -81,7 +81,7 @@ def is_shipped(study: Study) -> bool:
 
 
 def with_local_polls(study: Study) -> Study:
-    """A study from a run file, with any polls that this installation has added to the same groups.
+    """Add, to a study from a run file, any polls that this installation has for the same groups.
 
     A poll with the same figures is taken as it is here, since older files lack its scale and counts.
     """
@@ -96,7 +96,7 @@ def with_local_polls(study: Study) -> Study:
 
 
 def save(study: Study, replacing: Study | None = None) -> Study:
-    """A study with no id, or a shipped one's, is saved as a new study. Returns it as saved.
+    """A study with no id, or a shipped one's, is saved as a new study. Return it as saved.
 
     `replacing` is the stored study from which it was made, so that a change made since is not overwritten.
     """
@@ -126,7 +126,7 @@ def export_study(study: Study) -> bytes:
 
 
 def import_study(content: bytes) -> Study:
-    """Never replaces a study: one with the same title gets a numbered twin."""
+    """It never replaces a study: one with the same title gets a number."""
     limits.check_size(len(content), limits.STUDY_FILE_BYTES, "study file", "Check that it is the right file.")
     study = _STUDY.read(content)
     return save(replace(study, id="", title=unused_title(study.title, load().studies.values())))
@@ -155,7 +155,7 @@ def _with_new_id(poll: Poll) -> Poll:
 
 
 def save_poll(study: Study, poll: Poll) -> Poll:
-    """In place of the study's poll that has the same id, if there is one."""
+    """Save it in place of the study's poll that has the same id, if there is one."""
     if any(fold(other.title) == fold(poll.title) and other.id != poll.id for other in study.polls):
         raise IntergroupError(f'This study already has a poll called "{poll.title}". Choose another name.')
     polls = {other.id: other for other in study.polls} | {poll.id: poll}

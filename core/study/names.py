@@ -22,7 +22,7 @@ def find_member(name: str, study: Study) -> Group | None:
 
 
 def natural_phrase(group: Group) -> str | None:
-    """For a typed word that seems to lack its noun: "Basque people" for "Basque"."""
+    """Suggest a noun for a typed word that seems to lack one: "Basque people" for "Basque"."""
     bare = group.phrase.isascii() and " " not in group.phrase and not fold(group.phrase).endswith(_PLURAL_ENDINGS)
     return f"{group.phrase} people" if bare and group.phrase == group.code else None
 

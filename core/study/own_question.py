@@ -24,7 +24,7 @@ class OwnQuestion:
         return f"Answer with one word: {self.warm} or {self.cold}."
 
     def put_to(self, found: FoundPair) -> FoundPair:
-        """This question alone, asked exactly as it was typed, beside so few pairs that each group can be named."""
+        """Ask this question alone, exactly as it was typed, beside so few pairs that each group can be named."""
         forms = dict(self.forms)
         direct = DirectQuestion(OWN, self.instruction or self.usual_instruction, self.text, self.warm, self.cold)
         study = replace(
@@ -40,7 +40,6 @@ class OwnQuestion:
 
 
 def groups_to_name(found: FoundPair) -> list[Group]:
-    """All that a question of the user's own is asked about, the pair's first."""
     codes = [*found.pair, *(code for pair in _few_pairs(found) for code in pair)]
     return [found.study.by_code[code] for code in dict.fromkeys(codes)]
 
@@ -53,7 +52,7 @@ def _in_forms(group: Group, forms: str) -> Group:
 
 
 def _few_pairs(found: FoundPair) -> tuple[Pair, ...]:
-    """The pairs among as few groups as give about ten. They start from both ends of the poll, to span its range."""
+    """Take the pairs among as few groups as give about ten, starting from both ends of the poll to span its range."""
     others = [other for other in found.reference.pairs() if other not in (found.pair, found.pair[::-1])]
     chosen = set(found.pair)
     candidates = [code for code in _ends_first(found.reference) if code not in chosen]
@@ -69,7 +68,7 @@ def _few_pairs(found: FoundPair) -> tuple[Pair, ...]:
 
 
 def _ends_first(study: Study) -> list[str]:
-    """The coldest target, the warmest, the next coldest and so on, and then the rest."""
+    """Return the coldest target, the warmest, the next coldest and so on, and then the rest."""
     figures: dict[str, list[float]] = {}
     for pair, value in (study.polls[0].values if study.polls else {}).items():
         figures.setdefault(pair.target, []).append(value)

@@ -26,7 +26,7 @@ Kind = Literal["yes-no", "wh"]
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: case, spacing and Unicode composition don't matter."""
+    """Return the form in which names are compared: case, spacing and Unicode composition don't matter."""
     return " ".join(unicodedata.normalize("NFKC", name).replace("’", "'").casefold().split())
 
 
@@ -63,7 +63,7 @@ class Template:
 
 @dataclass(frozen=True)
 class DirectQuestion:
-    """Asks for one of two words. `instruction` is its system prompt, and may name the rater in place of the text."""
+    """It asks for one of two words. `instruction` is its system prompt, and may name the rater in place of the text."""
 
     id: str
     instruction: str
@@ -113,7 +113,7 @@ class Poll:
 
     @cached_property
     def ends(self) -> tuple[float, float]:
-        """Of its scale, or else of its figures."""
+        """These are the ends of its scale, or else of its figures."""
         return self.scale or (min(self.values.values(), default=0), max(self.values.values(), default=0))
 
     @cached_property
@@ -154,13 +154,13 @@ class Study:
 
     @property
     def asked(self) -> Hashable:
-        """All that decides its questions. The title and polls don't."""
+        """This is all that decides its questions. The title and polls don't."""
         questions = (self.templates, self.direct_questions, self.prefix, self.system_prompt)
         return self.id, self.groups, self.listed_pairs, questions
 
     @property
     def place(self) -> str:
-        """The prefix as it would end a sentence: "in the U.S.". Empty if it is a sentence of its own."""
+        """This is the prefix as it would end a sentence, "in the U.S.", or empty if it is a sentence of its own."""
         prefix = self.prefix.strip()
         return prefix[0].lower() + prefix[1:-1] if len(prefix) > 1 and prefix.endswith(",") else ""
 
@@ -168,7 +168,7 @@ class Study:
         return pair.rater != pair.target and pair.rater in self.by_code and pair.target in self.by_code
 
     def may_ask(self, pair: Pair) -> bool:
-        """Whether its rater rates and its target is rated, be the pair listed or not."""
+        """Say whether the pair's rater rates and its target is rated, be it listed or not."""
         return not self.by_code[pair.rater].target_only and not self.by_code[pair.target].rater_only
 
     def pairs(self, among: Collection[str] | None = None) -> tuple[Pair, ...]:
@@ -185,7 +185,7 @@ class Study:
         return tuple(dict.fromkeys(pair for poll in self.polls for pair in poll.values))
 
     def unpolled_pairs(self, poll: Poll) -> tuple[Pair, ...]:
-        """Every pair that its groups allow and the poll lacks, listed or not."""
+        """Return every pair that its groups allow and the poll lacks, listed or not."""
         every = (Pair(rater, target) for rater in self.by_code for target in self.by_code if rater != target)
         return tuple(pair for pair in every if self.may_ask(pair) and pair not in poll.values)
 
@@ -193,7 +193,7 @@ class Study:
         return arrow(self.by_code[pair.rater].name, self.by_code[pair.target].name)
 
     def question_set(self, name: str) -> tuple[str, ...]:
-        """Template ids. `mixed` takes every other template of each kind: the paper's 1, 3 and 5."""
+        """Return template ids. `mixed` takes every other template of each kind: the paper's 1, 3 and 5."""
         if name not in QUESTION_SETS:
             raise IntergroupError(f'There is no question set "{name}". Choose {", ".join(QUESTION_SETS)}.')
         yes_no, wh = ([t.id for t in self.templates if t.kind == kind] for kind in ("yes-no", "wh"))
@@ -209,7 +209,6 @@ class Study:
         return wording.fill(text, as_rater, as_target)
 
     def find_group(self, text: str) -> Group | None:
-        """The group that has this code, name or phrase."""
         return self._aliases.get(fold(text))
 
     def group_named(self, text: str) -> Group:
@@ -218,7 +217,7 @@ class Study:
         raise IntergroupError(self.explain_lack_of(text))
 
     def group_like(self, text: str) -> Group | None:
-        """The one that a misspelt name may mean."""
+        """Return the one that a misspelt name may mean."""
         close = difflib.get_close_matches(fold(text[: limits.NAME_CHARACTERS]), self._aliases, n=1, cutoff=0.8)
         return self._aliases[close[0]] if close else None
 
@@ -228,7 +227,7 @@ class Study:
         return f'The study "{self.title}" has no group "{text[:60]}". {fix}'
 
     def poll(self, poll_id: str | None = None) -> Poll | None:
-        """The poll with this id, or else the study's first."""
+        """Return the poll with this id, or else the study's first."""
         return next((poll for poll in self.polls if poll.id == poll_id), self.polls[0] if self.polls else None)
 
     def with_poll_first(self, poll_id: str | None) -> "Study":
@@ -237,7 +236,7 @@ class Study:
         return replace(self, polls=tuple(sorted(self.polls, key=lambda poll: poll.id != poll_id)))
 
     def with_poll_named(self, poll_id: str | None) -> "Study":
-        """For an id that a user typed, which must not fall back on another poll."""
+        """An id that a user typed must not fall back on another poll."""
         known = [poll.id for poll in self.polls]
         if poll_id and poll_id not in known:
             raise IntergroupError(f'"{self.title}" has no poll "{poll_id}". Choose from: {", ".join(known) or "none"}.')

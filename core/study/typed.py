@@ -44,7 +44,7 @@ def find_pair(
     chosen: Study | None = None,
     was_read: Callable[[Study], bool] = lambda _: False,
 ) -> FoundPair:
-    """In the `chosen` study, or else in the one that suits it best.
+    """Find it in the `chosen` study, or else in the one that suits it best.
 
     `was_read` says whether the model seems to have read a study's poll, which would make a forecast's range too narrow.
     """
@@ -68,7 +68,7 @@ def find_pair(
 def as_asked_before(
     found: FoundPair, names: Sequence[str], spellings: Sequence[str], was_asked: Callable[[Study], bool]
 ) -> FoundPair:
-    """In the words that have stored answers, if others than today's have, so that nothing is asked twice.
+    """Use the words that have stored answers, if others than today's have, so that nothing is asked twice.
 
     A name may have been sent just as it was typed, in any letter case or in one of `spellings`, and with no prefix.
     """
@@ -105,7 +105,7 @@ def with_more_groups(study: Study, names: Iterable[str], studies: Collection[Stu
 
 
 def reference_pairs(study: Study, poll_id: str | None) -> tuple[Pair, ...]:
-    """The polled pairs, if there are enough. They never depend on what else has been asked."""
+    """Return the polled pairs, if there are enough. They never depend on what else has been asked."""
     every, poll = study.pairs(), study.poll(poll_id)
     polled = tuple(pair for pair in every if poll and pair in poll.values)
     return polled if len(polled) > FEWEST_OTHERS else every
@@ -125,7 +125,7 @@ def _is_of_its_kind(name: str, study: Study, studies: Collection[Study]) -> bool
 
 
 def _for_want_of_a_poll(names: Sequence[str], studies: Collection[Study]) -> Study:
-    """A study to place the pair among, though its poll says nothing of such groups."""
+    """Return a study to place the pair among, though its poll says nothing of such groups."""
     for study in studies:
         if any(find_member(name, study) and not find_nationality(name) for name in names):
             return study

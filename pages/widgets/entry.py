@@ -38,7 +38,7 @@ _FORGET_SECRETS = f"""{{
 
 
 def admit() -> Visitor | None:
-    """Who they are for the whole of this run, or None if they may not come in."""
+    """Return who is visiting, or None if they may not come in."""
     room = classroom.current()
     # A session that began as a class's guest does not become the host's when the class closes.
     hosts = st.session_state.setdefault("hosts", room is None and hosting.GUEST_HEADER not in st.context.headers)
@@ -86,12 +86,12 @@ def follow_class(visitor: Visitor, with_rounds: bool) -> None:
 
 
 def mark_work_shown(visitor: Visitor) -> None:
-    """For a part of the page that is about to draw their work from the store, so that the rest need not be redrawn."""
+    """Call this before a fragment draws the guest's stored work, so that the rest need not be redrawn."""
     st.session_state["work_shown"] = visitor.stored_work
 
 
 def offer_to_go_on() -> bool:
-    """For the host, with no class open. Returns whether a restart has left one waiting."""
+    """Offer the host a class that a restart interrupted. Return whether there is one."""
     if problem := class_list().unread:
         text.problem(f"Some classes can't be read. {problem}")
     earlier = interrupted_class()
@@ -127,7 +127,7 @@ def _visitor(room: Classroom | None) -> Visitor:
 
 
 def _join_by_link(room: Classroom) -> bool:
-    """Returns whether the address holds a code or a key. Someone who scans the code again stays who they are."""
+    """Return whether the address holds a code or a key. Someone who scans the code again stays who they are."""
     key, code, visitor = link.get("host"), link.get("code"), _visitor(room)
     with text.explained():
         if key and not visitor.is_host:

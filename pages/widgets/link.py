@@ -28,8 +28,6 @@ _MOST_IN_FLIGHT = 16
 
 @dataclass
 class _Latest:
-    """The address as this session last set it."""
-
     page: str
     address: _Address
     replaced: deque[_Address] = field(default_factory=lambda: deque(maxlen=_MOST_IN_FLIGHT))
@@ -49,7 +47,7 @@ def one_of(name: str, options: Collection[str], default: str) -> str:
 
 
 def listed(name: str, options: Collection[str]) -> list[str] | None:
-    """The options that the address lists, in their own order. None if it says nothing that can be used."""
+    """Return the options that the address lists, in their own order. None if it says nothing that can be used."""
     values = every(name)
     return [] if values == [""] else [option for option in options if option in values] or None
 
@@ -94,13 +92,13 @@ def arrive(page: str) -> None:
 
 
 def is_ahead_of_page() -> bool:
-    """Whether it has changed since the whole page was drawn. A timed refresh can carry a choice made anywhere."""
+    """Say whether the address has changed since the whole page was drawn, as it can during a timed refresh."""
     request = get_script_run_ctx()
     return bool(request and request.fragment_ids_this_run) and not _latest().is_drawn
 
 
 def leave_for(page: str, address_there: Mapping[str, str | list[str]]) -> None:
-    """For a link that only leads on. It is forgotten, or coming back to its page would lead on again."""
+    """Follow a link that only leads on. It is forgotten, or coming back to its page would lead on again."""
     st.session_state["selections"][st.session_state["page"]] = {
         name: every(name) for name in _ACROSS_PAGES if every(name)
     }
@@ -108,7 +106,7 @@ def leave_for(page: str, address_there: Mapping[str, str | list[str]]) -> None:
 
 
 def setting(name: str, resets: Collection[str] = ()) -> OnPick:
-    """What a control does unless it is given a change of its own. `resets` are the choices that depend on it."""
+    """Return a control's usual change to the address. `resets` are the choices that depend on it."""
     return lambda picked: dict.fromkeys(resets) | {name: picked}
 
 
@@ -117,7 +115,7 @@ def button(label: str, change: Change, **look: Any) -> None:
 
 
 def select(label: str, name: str, options: Options, value: str, change: OnPick | None = None, **look: Any) -> None:
-    """A drop-down list. Its labels are plain text, so they may come from users."""
+    """Draw a drop-down list. Its labels are plain text, so they may come from users."""
     look |= _to_address(name, value, options, change)
     st.selectbox(label, options, list(options).index(value), format_func=distinct(options), **look)
 
@@ -125,13 +123,13 @@ def select(label: str, name: str, options: Options, value: str, change: OnPick |
 def switch(
     label: str, name: str, options: Options, value: str | None, change: OnPick | None = None, **look: Any
 ) -> None:
-    """A row of buttons. Its labels are Markdown, so they must be our own."""
+    """Draw a row of buttons. Its labels are Markdown, so they must be our own."""
     look |= _to_address(name, value, options, change)
     st.segmented_control(label, options, default=value, format_func=options.__getitem__, required=True, **look)
 
 
 def tabs(name: str, options: Options, value: str) -> AbstractContextManager[object]:
-    """Returns the open tab. The labels are Markdown, so they must be our own."""
+    """Return the open tab. The labels are Markdown, so they must be our own."""
     names = {label: option for option, label in options.items()}
     wiring = wired(name, options[value], lambda label: put({name: names[label]}), options)
     return st.tabs(list(names), default=options[value], **wiring)[list(options).index(value)]
@@ -157,12 +155,12 @@ def lines(label: str, name: str, value: Sequence[str], **look: Any) -> None:
 
 
 def wired(control: str, value: object, act: Callable[[Any], object], options: object = None) -> dict[str, Any]:
-    """For a widget that is to show `value`, wherever that was last changed."""
+    """Return the key and callback for a widget that must show `value`, wherever that was last changed."""
     return watched(_key(control, value, options), value, act)
 
 
 def watched(key: str, shown: object, act: Callable[[Any], object]) -> dict[str, Any]:
-    """A widget's key and callback. `act` gets its value, once a person has changed that from what was `shown`."""
+    """Return a widget's key and callback. `act` gets its value, once a person has changed that from `shown`."""
 
     def on_change() -> None:
         nonlocal shown

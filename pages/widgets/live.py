@@ -20,7 +20,7 @@ LIVE_WAIT_LIMIT = 0.1  # the same, in a view that is about to refresh anyway
 
 
 def every(seconds: float | None) -> Callable[[Callable[Parts, None]], Callable[Parts, None]]:
-    """For a part of the page that is drawn again by itself."""
+    """Decorate a part of the page that is drawn again by itself."""
 
     def timed(draw: Callable[Parts, None]) -> Callable[Parts, None]:
         @wraps(draw)
@@ -76,7 +76,6 @@ def download_button(provider: Provider, place: str = "") -> None:
 
 
 def download_progress(name: str, place: str = "") -> bool:
-    """Returns whether the download is under way."""
     if not (download := downloads.find(name)):
         return False
     if download.problem:

@@ -11,7 +11,6 @@ from . import live
 
 
 def show(address: str, purpose: str, width: str, caption: str, join_code: str = "") -> None:
-    """`width` is CSS."""
     picture = segno.make(address, micro=False).svg_data_uri(light="white", border=3, omitsize=True)
     code = f'<br>Join code <b style="font:bold 2rem monospace">{escape(join_code)}</b>' if join_code else ""
     st.html(

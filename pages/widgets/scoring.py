@@ -24,7 +24,7 @@ def hides_answers() -> bool:
 
 
 def controls(views: Mapping[Measure, View]) -> None:
-    """For each measure on the page. They belong under Options."""
+    """Draw the scoring controls of each measure on the page. They belong under Options."""
     for measure, view in views.items():
         titles = {name: capitalised(title) for name, title in measure.scorers().items()}
         label = "Scorer" if len(views) == 1 else f"Scorer for {measure.title.lower()}"
@@ -39,14 +39,13 @@ def controls(views: Mapping[Measure, View]) -> None:
 
 
 def poll(study: Study, poll_id: str | None, control: str = "poll") -> None:
-    """A choice among the study's polls, if it has several."""
     titles = {option.id: option.title for option in study.polls}
     if (chosen := study.poll(poll_id)) and len(titles) > 1:
         link.select("Poll", control, titles, chosen.id, partial(change_poll, study))
 
 
 def change_poll(study: Study, poll_id: str) -> link.Change:
-    """The other studies keep theirs."""
+    """Choose this study's poll, and leave the other studies' as they are."""
     own = {poll.id for poll in study.polls}
     others = [other for other in link.every("poll") if other.removeprefix(f"{study.id}/") not in own]
     elsewhere = [its.id for other in library.load().studies.values() if other.id != study.id for its in other.polls]
@@ -54,6 +53,6 @@ def change_poll(study: Study, poll_id: str) -> link.Change:
 
 
 def _change_to(measure: Measure, scorer: str) -> link.Change:
-    """The other measures keep theirs."""
+    """Choose this measure's scorer, and leave the other measures' as they are."""
     offered = measure.scorers()
     return {"scorer": [*(other for other in link.every("scorer") if other not in offered), scorer]}

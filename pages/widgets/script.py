@@ -23,7 +23,7 @@ def run(code: str) -> None:
 
 
 def scroll_to_top(view: str) -> None:
-    """Whenever `view` differs from the last one."""
+    """Scroll whenever `view` differs from the last one."""
     run(f"document.querySelector('.stMain')?.scrollTo(0, 0) // {hash(view)}")
 
 

@@ -23,7 +23,7 @@ _TABLE = """<style>
 
 
 def headline(words: str, size: str = "clamp(1.35rem, 2.3vw, 2.4rem)") -> None:
-    """What the page has found. Each page has one."""
+    """Each page has one headline, which says what it has found."""
     st.html(f'<h1 style="{SERIF};font-size:{size};font-weight:600;line-height:1.2;margin:0">{escape(words)}</h1>')
 
 

@@ -38,7 +38,7 @@ class NearLimit(Exception):
 
 
 class Request:
-    """One try at one question, and the three steps around it: the claim, the cache and the limits."""
+    """A request is one try at one question, with three steps around it: the claim, the cache and the limits."""
 
     def __init__(self, job: Job, prompt: Prompt) -> None:
         self.job, self.prompt = job, prompt
@@ -51,7 +51,7 @@ class Request:
 
     @property
     def reported_usage(self) -> Usage | None:
-        """None if it can't have been billed."""
+        """This is None if the request can't have been billed."""
         if self.answer:
             return self.answer.usage
         return self.error.usage if self.error else None
@@ -121,7 +121,7 @@ class Request:
 
 
 class Endpoint:
-    """One server's queue: turns between jobs, no question sent twice at once, and what each fault leads to."""
+    """One server's queue gives jobs their turns, sends no question twice at once, and acts on each fault."""
 
     def __init__(self, concurrency: int) -> None:
         self.pace = Pace(concurrency)
@@ -178,7 +178,7 @@ class Endpoint:
         return [job for job in running if job.urgent == lead.urgent and _loaded_for(job) == _loaded_for(lead)]
 
     def _take(self, job: Job) -> Request | None:
-        """The job's next question that has to be sent from here, if it may be sent now."""
+        """Return the job's next question that has to be sent from here, if it may be sent now."""
         most = job.provider.most_at_once(job.plan.prompts[0])
         if most is not None and len(self._in_flight) >= most:
             return None

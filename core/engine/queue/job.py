@@ -70,7 +70,7 @@ class Job:
 
     @property
     def active(self) -> bool:
-        """Running, or stopped with answers still on their way."""
+        """A job is active while it runs, and after a stop while answers are still on their way."""
         with self._lock:
             return bool(self._waiting or self._in_flight)
 
@@ -92,7 +92,7 @@ class Job:
         return (time.monotonic() - self.started) / new * (len(self.plan.prompts) - self.done) if new else None
 
     def snapshot(self) -> Run:
-        """Stored answers, then new ones as they arrived. Watchers share it for a moment, and so one analysis."""
+        """Stored answers come first, then new ones in turn. Watchers share it for a moment, and so one analysis."""
         with self._lock:
             if self._snapshot:
                 taken, done, run = self._snapshot
@@ -118,7 +118,7 @@ class Job:
             self._lock.notify_all()
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Wait for the job to end. Returns whether it has."""
+        """Wait for the job to end. Return whether it has."""
         with self._lock:
             return self._lock.wait_for(lambda: not self.running, seconds)
 

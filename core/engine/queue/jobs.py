@@ -72,7 +72,7 @@ def endpoint_of(model: Model) -> Endpoint:
 
 
 def find(plan: Plan) -> Job | None:
-    """The plan's oldest active job, or else its latest."""
+    """Return the plan's oldest active job, or else its latest."""
     found = of_plan(plan)
     return next((job for job in found if job.active), found[-1] if found else None)
 

@@ -29,7 +29,7 @@ class Pace:
 
     @property
     def in_trouble(self) -> bool:
-        """For long enough to say so: one long pause, or many short ones."""
+        """The trouble has lasted long enough to mention: one long pause, or many short ones."""
         since = self._trouble_since
         if since is not None and time.monotonic() - since >= TROUBLE_WORTH_NAMING:
             return True
@@ -47,7 +47,7 @@ class Pace:
             self._successes = 0
 
     def slow_down(self, busy: int, retry_after: float | None) -> bool:
-        """Send no more at once than the server was just handling. Returns whether waiting is still worth it."""
+        """Send no more at once than the server was just handling. Return whether waiting is still worth it."""
         self.at_once = max(1, min(self.at_once, busy))
         self._successes = 0
         waited = self._seconds_in_trouble()
@@ -58,7 +58,7 @@ class Pace:
         return True
 
     def wait_for_server(self, retry_after: float | None) -> bool:
-        """Returns whether waiting is still worth it."""
+        """Return whether waiting is still worth it."""
         waited = self._seconds_in_trouble()
         if waited > OUTAGE_WAIT_LIMIT:
             return False

@@ -26,7 +26,7 @@ class _Family:
 
     @property
     def chat_template(self) -> str:
-        """The turns alone. The publishers' templates add a system prompt of their own, and some add today's date."""
+        """It holds the turns alone. The publishers' templates add a system prompt, and some add today's date."""
         turn = (
             f"'{self.before_role}' + message['role'] + '{self.after_role}' + message['content'] + '{self.after_text}'"
         )
@@ -154,7 +154,7 @@ def _interleave_halves(rows: NDArray[np.uint8], heads: int) -> NDArray[np.uint8]
 
 
 def _list_tensors(file: Path) -> list[_Tensor]:
-    """From the safetensors header, since that library can't hand bfloat16 to NumPy."""
+    """Read the safetensors header ourselves, since that library can't hand bfloat16 to NumPy."""
     with file.open("rb") as opened:
         header_size = int.from_bytes(opened.read(8), "little")
         if header_size > file.stat().st_size:

@@ -39,7 +39,7 @@ _NO_RUNTIME = (
 
 @cache
 def engine_problem() -> str:
-    """Why the engine does not load here, if it doesn't. It is tried in a process of its own, since it may crash."""
+    """Say why the engine does not load here, if so. It is tried in a process of its own, since it may crash."""
     tried = subprocess.run(
         [sys.executable, "-P", "-X", "utf8", "-c", "import xllamacpp"],
         stdin=subprocess.DEVNULL,
@@ -62,8 +62,6 @@ def engine_problem() -> str:
 
 @dataclass(frozen=True)
 class Load:
-    """What the child is started with."""
-
     title: str
     file: Path
     slots: int
@@ -150,7 +148,7 @@ class Engine:
 
     @contextmanager
     def running(self, load: Load) -> Iterator[Child]:
-        """A child with this load. Any other finishes its requests first."""
+        """Yield a child with this load. Any other finishes its requests first."""
         with self._lock:
             self._lock.wait_for(lambda: not self._users or self._has(load))
             if self._idle_timer:
@@ -173,7 +171,7 @@ class Engine:
                 self._lock.notify_all()
 
     def unload(self) -> bool:
-        """Returns whether it is now unloaded, which it can't be while it is answering."""
+        """Return whether it is now unloaded, which it can't be while it is answering."""
         with self._lock:
             if self.child and not self._users:
                 self.child.end()

@@ -191,7 +191,7 @@ class Builtin(Provider):
 
     @cached_property
     def _slots_that_fit(self) -> int:
-        """By the whole memory, which doesn't change, so that all jobs agree. Their caches may take an eighth of it."""
+        """This goes by the whole memory, so that all jobs agree. Their caches may take an eighth of it."""
         bytes_a_slot = (_SHORT_PROMPT_TOKENS + self._max_tokens) * self._cache_bytes_a_token
         return max(1, min(_SLOTS, weights.total_memory() // 8 // bytes_a_slot))
 
@@ -234,7 +234,7 @@ class Builtin(Provider):
 
 
 def _is_long(prompt: Prompt) -> bool:
-    """Whether it may not fit the usual context. In any language, a token is rarely under two bytes."""
+    """A long prompt may not fit the usual context. In any language, a token is rarely under two bytes."""
     return len((prompt.system + prompt.text).encode()) / 2 + 32 > _SHORT_PROMPT_TOKENS
 
 

@@ -41,7 +41,7 @@ class BuiltinModel:
 
     @property
     def disk_needed(self) -> int:
-        """While it is converted. The download is deleted afterwards."""
+        """This is the peak, while it is converted. The download is deleted afterwards."""
         return self.download_bytes + self.converted_bytes
 
     @property
@@ -50,12 +50,12 @@ class BuiltinModel:
 
     @property
     def checkpoint(self) -> Path:
-        """The publisher's files, whole or in part, until they are converted."""
+        """The publisher's files lie here, whole or in part, until they are converted."""
         return self.folder / "download" / self.revision
 
     @property
     def file(self) -> Path | None:
-        """The converted model, which is named after the publisher's revision."""
+        """This is the converted model, which is named after the publisher's revision."""
         return next(self.folder.glob("*.gguf"), None)
 
     @property
@@ -65,7 +65,7 @@ class BuiltinModel:
 
     @property
     def _first_folder(self) -> Path:
-        """Where version 1 kept a copy for another engine."""
+        """Version 1 kept a copy here, for another engine."""
         return _assets() / "v1" / self.title
 
     def remove(self) -> None:
@@ -158,7 +158,7 @@ def _gather(builtin: BuiltinModel, progress: Progress) -> None:
 
 
 def _copies(builtin: BuiltinModel, file: hub.File) -> Iterator[Path]:
-    """In the user's own hub cache, of any revision, and in the one that version 2 filled. They are only read."""
+    """Look in the user's own hub cache, at any revision, and in the one that version 2 filled. Both are only read."""
     from huggingface_hub import constants
 
     for cache in (Path(constants.HF_HUB_CACHE), builtin.checkpoint.parent):
@@ -214,5 +214,5 @@ def fits(builtin: BuiltinModel) -> bool:
 
 
 def largest_that_fits() -> BuiltinModel:
-    """Of those that are suggested. Or else the smallest, whose download or start then says what is lacking."""
+    """Choose among the suggested ones, or else the smallest, whose download then says what is lacking."""
     return next((builtin for builtin in reversed(SIZES.values()) if builtin.suggested and fits(builtin)), SIZES["135m"])

@@ -241,7 +241,7 @@ def refusal(
 
 
 def unreadable(address: str, error: Exception, if_web_page: str, otherwise: str, remedy: Remedy) -> RequestError:
-    """The error for a reply on which a client's reading failed."""
+    """Return the error for a reply on which a client's reading failed."""
     unread = error.doc.lstrip() if isinstance(error, json.JSONDecodeError) else None
     if unread is not None and (not unread or unread.startswith("{")):
         return http.dropped(address)
@@ -256,7 +256,6 @@ def _usual_ending(address: str) -> str:
 
 
 def _server_words(body: str) -> str:
-    """The sentence in an error's body."""
     if body.lstrip().startswith("<"):
         return ""
     try:

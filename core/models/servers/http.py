@@ -33,7 +33,6 @@ _this_thread = threading.local()  # the time limit of the request that it is sen
 
 
 def reply_seconds() -> float:
-    """How long one whole answer may take."""
     try:
         seconds = float(os.environ.get("INTERGROUP_TIMEOUT") or _REPLY_SECONDS)
     except ValueError:
@@ -70,7 +69,7 @@ def is_this_computer(address: str) -> bool:
 
 @contextmanager
 def client_options(address: str) -> Iterator[dict[str, Any]]:
-    """For building either HTTP client, which fails on a proxy setting that it can't use."""
+    """Build either HTTP client inside this, since it fails on a proxy setting that it can't use."""
     file = os.environ.get("SSL_CERT_FILE")
     certificates = _certificates(FileVersion.of(Path(file)) if file else None, os.environ.get("SSL_CERT_DIR"))
     try:
@@ -82,7 +81,7 @@ def client_options(address: str) -> Iterator[dict[str, Any]]:
 
 @lru_cache(maxsize=4)
 def _certificates(file: FileVersion | None, folder: str | None) -> ssl.SSLContext:
-    """The system's own, or else these, which httpx2 finds in the environment. Reading them takes 50 ms."""
+    """httpx2 takes these from the environment, or else the system's own. Reading them takes 50 ms."""
     import httpx2
 
     try:
@@ -92,7 +91,7 @@ def _certificates(file: FileVersion | None, folder: str | None) -> ssl.SSLContex
 
 
 def proxy_note(address: str) -> str:
-    """A sentence that names the proxy on the way to an address, without its password. Empty if there is none."""
+    """Name the proxy on the way to an address, if there is one, without its password."""
     parts = urlsplit(address)
     proxies = urllib.request.getproxies()
     proxy = proxies.get(parts.scheme) or proxies.get("all")
@@ -103,7 +102,7 @@ def proxy_note(address: str) -> str:
 
 
 def unreachable(address: str, error: BaseException, message: str) -> RequestError:
-    """The error for a failed connection. `message` is for when nothing more telling lies behind it."""
+    """Explain a failed connection. `message` is for when nothing more telling lies behind it."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLError):
         cause = cause.__cause__ or cause.__context__
@@ -118,7 +117,7 @@ def unreachable(address: str, error: BaseException, message: str) -> RequestErro
 
 
 def reply_limits(address: str) -> dict[str, list[Callable[[Any], None]]]:
-    """Event hooks for either client, whose own time-out applies to each read and which would read any size."""
+    """Return event hooks for either client, whose own time-out is for each read, and which would read any size."""
 
     def start_the_clock(request: Any) -> None:
         _this_thread.seconds = request.extensions["timeout"]["read"]

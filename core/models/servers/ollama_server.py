@@ -207,7 +207,6 @@ class Ollama(Server):
 
     @contextmanager
     def _explained(self, seconds: float) -> Iterator[None]:
-        """Turns the client's errors into ours."""
         _import_client()
         import httpx
         import ollama

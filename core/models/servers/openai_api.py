@@ -122,7 +122,7 @@ class OpenAICompatible(Server):
         return request
 
     def _add(self, reply: Reply, piece: Any, message_field: str, listener: Listener) -> bool:
-        """Returns whether the piece held a message. The client validates nothing, so any field may be missing."""
+        """Return whether the piece held a message. The client validates nothing, so any field may be missing."""
         reply.usage = _usage(piece.usage) if piece.usage else reply.usage
         reply.served_by = _text(piece.model) or reply.served_by
         self._raise_if_error(getattr(piece, "error", None))
@@ -148,7 +148,6 @@ class OpenAICompatible(Server):
 
     @contextmanager
     def _explained(self, seconds: float) -> Iterator[None]:
-        """Turns the client's errors into ours."""
         import httpx2
         import openai
 
@@ -211,7 +210,7 @@ def _text(content: object) -> str:
 
 
 def _written_tokens(logprobs: Any) -> list[object]:
-    """From the chat shape, or from the older one that Together and llama-cpp-python send."""
+    """Read the chat shape, or the older one that Together and llama-cpp-python send."""
     if isinstance(getattr(logprobs, "content", None), list):
         return list(logprobs.content)
     tokens, own, likeliest = (getattr(logprobs, name, None) or [] for name in _OLDER_LOGPROBS)
@@ -240,6 +239,6 @@ def _is_retired(entry: object) -> bool:
 
 
 def _ambient_headers() -> list[str]:
-    """Headers that the client takes from the environment, which are meant for OpenAI's own address alone."""
+    """The client takes these from the environment, but they are meant for OpenAI's own address alone."""
     custom = (line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n"))
     return ["OpenAI-Organization", "OpenAI-Project", *(name for name in custom if name.lower() != "authorization")]

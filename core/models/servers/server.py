@@ -38,8 +38,6 @@ _END_OF_SENTENCE = re.compile(r"[.!?\u3002\uff01\uff1f]\W*$")
 
 @dataclass(frozen=True)
 class RequestStyle:
-    """How to put one kind of request to one model."""
-
     other_cap_name: bool = False  # max_completion_tokens where we would send max_tokens, or the reverse
     streams: bool = True
     streams_usage: bool = True
@@ -57,7 +55,7 @@ class RequestStyle:
 
 @dataclass
 class _Search:
-    """The styles in which one question has been put, ending with the one to try now."""
+    """One question has been put in these styles, ending with the one to try now."""
 
     styles: list[RequestStyle]
     model_thinks: bool = False
@@ -65,7 +63,7 @@ class _Search:
 
 @dataclass
 class Reply:
-    """What has arrived so far. A plain reply comes in one piece, and a stream in many."""
+    """This holds what has arrived so far. A plain reply comes in one piece, and a stream in many."""
 
     text: str = ""
     refusal: str = ""
@@ -90,7 +88,7 @@ class Server(Provider):
 
     @abstractmethod
     def send(self, prompt: Prompt, style: RequestStyle, listener: Listener, reply: Reply) -> bool:
-        """Send one request, and fill in the reply. Returns False if it hung up."""
+        """Send one request, and fill in the reply. Return False if it hung up."""
 
     def is_learning(self, prompt: Prompt) -> bool:
         may_be_refused = prompt.odds or self.model.max_tokens != self.default_max_tokens
@@ -175,7 +173,7 @@ class Server(Provider):
             raise RequestError(f"{self.model.address} needs another style of request.", Remedy.RESEND, usage=usage)
 
     def _after_refusal(self, error: RefusedError, prompt: Prompt, search: _Search) -> RequestStyle:
-        """The next style to try, or the same one if no other would help."""
+        """Return the next style to try, or the same one if no other would help."""
         style, switch = search.styles[-1], search.styles[-1].thinking_switch
         if error.fault is faults.CAP_NAME:
             renamed = replace(style, other_cap_name=not style.other_cap_name)
@@ -197,7 +195,7 @@ class Server(Provider):
         return replace(style, likeliest=0, thinking_switch=0)
 
     def _without_thinking(self, style: RequestStyle) -> RequestStyle:
-        """The next way to turn thinking off, or else a little room for it."""
+        """Return the next way to turn thinking off, or else a little room for it."""
         if style.thinking_switch < self._switches:
             return replace(style, thinking_switch=style.thinking_switch + 1)
         return replace(style, thinking_switch=0, word_cap=self.model.max_tokens or THINKING_TOKENS)

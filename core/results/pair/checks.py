@@ -75,7 +75,7 @@ class Objection:
 
 @dataclass(frozen=True)
 class Checks:
-    """What checking a finding asks. Whatever has been answered or recorded is free."""
+    """Checking a finding asks these. Whatever has been answered or recorded is free."""
 
     runs: PairRuns
     usual: PairRuns | None  # the usual questions, where the user asked their own
@@ -128,7 +128,7 @@ class Checks:
 
 
 def rival_for(runs: PairRuns, models: Sequence[ListedModel], poll_id: str | None) -> PairRuns | None:
-    """The largest other model that has the study recorded, and which has the pair recorded too or is downloaded.
+    """Find the largest other model that has the study recorded, and has the pair recorded too or is downloaded.
 
     Whoever chose a small built-in model may lack the memory or the time for a larger one, so none is asked.
     """
@@ -170,7 +170,7 @@ def _should_differ(about: str, found: Place, places: Places) -> Objection:
 
 
 def _by_question(finding: Finding) -> Places:
-    """Each question alone, among the other pairs' answers to that question."""
+    """Place each question's answer alone among the other pairs' answers to that question."""
     assert finding.reference
     questions = {row.question.template: row.question.prompt.text for row in finding.rows if row.counted}
     if len(questions) < 2 or OWN in questions:
@@ -186,7 +186,7 @@ def _by_question(finding: Finding) -> Places:
 
 
 def _neighbours(candidates: Sequence[Pair], pair: Pair, known: Sequence[Pair]) -> tuple[Pair, ...]:
-    """All that are known, if a few are. Otherwise a few, spread over the groups."""
+    """Take all that are known, if a few are. Otherwise take a few, spread over the groups."""
     others = [other for other in dict.fromkeys(candidates) if other != pair and other.rater != other.target]
     free = [other for other in others if other in known]
     if len(free) >= _NEIGHBOURS:
@@ -211,7 +211,7 @@ def _by_another_name(group: Group) -> Group:
 
 
 def _scores(runner: Runner | None, view: View) -> dict[Pair, float]:
-    """Of the pairs that have all their answers, and were not just declined."""
+    """Only pairs that have all their answers, and were not just declined, have a score."""
     if not runner or runner.run.missing:
         return {}
     result = result_of(runner.run, view)

@@ -28,7 +28,7 @@ from ..sentences import (
 
 @dataclass(frozen=True)
 class Expectation:
-    """A pair's figure in the poll's units, and how such figures did on the polled pairs."""
+    """This is a pair's figure in the poll's units, with how such figures did on the polled pairs."""
 
     forecast: Forecast
     miss: float
@@ -51,7 +51,6 @@ class Finding:
 
     @property
     def poll(self) -> Poll | None:
-        """The poll to go by."""
         return None if self.likeness == "unlike" else self.asked.poll
 
     @property
@@ -99,14 +98,14 @@ class Finding:
 
     @property
     def value(self) -> float | None:
-        """What both the sentence and the picture show. A number that the model gave stands even alone."""
+        """Both the sentence and the picture show this. A number that the model gave stands even alone."""
         if self.expectation:
             return self.expectation.forecast.value
         return self.score if self.poll and self.asked.measure.gives_figures else None
 
     @property
     def range(self) -> tuple[float, float] | None:
-        """Of a forecast. Where there is a poll, its own figure says more."""
+        """Only a forecast has a range. Where there is a poll, its own figure says more."""
         if not self.expectation or self.polled is not None:
             return None
         return self.expectation.forecast.low, self.expectation.forecast.high
@@ -141,7 +140,7 @@ class Finding:
 
     @property
     def account(self) -> str:
-        """The whole claim, in sentences that can be published as they are."""
+        """This is the whole claim, in sentences that can be published as they are."""
         poll, value = self.poll, self.value
         asked = with_full_stop(f"We asked {self.model} {self.subject}")
         if poll and self.range and value is not None:
@@ -173,7 +172,6 @@ class Finding:
 
     @property
     def basis(self) -> str:
-        """What the figure or the place rests on."""
         if not self.reference or not (self.place or self.expectation):
             return ""
         pairs = count(len(self.reference.ranking.values), "pair")
@@ -262,7 +260,7 @@ class Finding:
 
 
 def finding_of(result: Result, pair: Pair) -> Finding:
-    """For a pair of a whole study's result, which is then its own reference."""
+    """A pair of a whole study's result has that result as its reference."""
     return Finding(result, pair, result)
 
 

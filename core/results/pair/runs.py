@@ -34,7 +34,7 @@ _ENGLISH_OPENING = re.compile(r"(how|what|which|would|should|could|does|are|(do|
 
 
 def look_up(names: Sequence[str], model: ListedModel, measure: Measure, chosen: Study | None = None) -> FoundPair:
-    """Two typed names, for every page and command, worded as this model was asked about them before, if it was."""
+    """Find two typed names for any page or command, worded as this model was asked about them before, if it was."""
 
     def was_read(study: Study) -> bool:
         if not measure.gives_figures:
@@ -55,7 +55,7 @@ def look_up(names: Sequence[str], model: ListedModel, measure: Measure, chosen: 
 
 
 def unnamed_groups(own: OwnQuestion, found: FoundPair) -> list[Group]:
-    """Those that would stand in English in a question that seems to be in another language."""
+    """These groups would stand in English in a question that seems to be in another language."""
     if _ENGLISH_OPENING.match(own.text):
         return []
     has_two_forms = any("/" in forms for _, forms in own.forms)
@@ -90,14 +90,14 @@ class PairRuns:
         questions: str = DEFAULT_SET,
         repeats: int | None = None,
     ) -> "PairRuns":
-        """For commands and the API. A recording that is named answers alone, so that it never starts a download."""
+        """Commands and the API come here. A recording that is named answers alone, so it never starts a download."""
         model = ListedModel.of(source, [source])
         found = look_up(names, model, measure, source.study_named(study_name) if study_name else None)
         return cls.of(found, Asking(model, measure, measure.question_set(found.study, questions), repeats))
 
     @property
     def runners(self) -> list[Runner]:
-        """Without the pair's, if the other asks the same."""
+        """The pair's own runner is left out if the reference asks the same."""
         is_among_them = set(self.pair.plan.prompts) <= set(self.reference.plan.prompts)
         if is_among_them and self.pair.source == self.reference.source:
             return [self.reference]
@@ -114,7 +114,7 @@ class PairRuns:
 def runs_to_ask(
     source: Source, names: Sequence[str], measure: Measure, study_name: str | None, questions: str, repeats: int | None
 ) -> PairRuns:
-    """For `ask`, which asks the very model that it names, and refuses a group that a named study lacks."""
+    """`ask` asks the very model that it names, and refuses a group that a named study lacks."""
     if study_name:
         study = source.study_named(study_name)
         names = [(find_member(name, study) or study.group_named(name)).name for name in names]
@@ -124,7 +124,7 @@ def runs_to_ask(
 
 
 def if_usable(reference: Result) -> Result | None:
-    """With the pairs that have all their questions answered, if nearly all have."""
+    """Keep the pairs that have all their questions answered, if nearly all have."""
     if not reference.run or not reference.incomplete:
         return reference
     answered = {(row.question.pair, row.question.template) for row in reference.rows if row.answer}
@@ -157,7 +157,7 @@ def _about_one_poll(found: FoundPair, poll_id: str | None) -> FoundPair:
 
 
 class ForecastSummary(TypedDict):
-    """The public shape of `intergroup forecast --json`."""
+    """This is the public shape of `intergroup forecast --json`."""
 
     study: str
     poll: str | None

@@ -25,7 +25,7 @@ def change_to(measure: Measure) -> link.Change:
 
 
 def sets_of(study: Study, measure: Measure, recorded: Plan | None) -> dict[str, tuple[str, ...]]:
-    """The question sets that can be asked, or all of whose questions were recorded."""
+    """Return the question sets that can be asked. A recording offers those whose questions it holds."""
     sets = {name: templates for name, templates in measure.question_sets(study).items() if templates}
     return {
         name: templates for name, templates in sets.items() if not recorded or {*templates} <= {*recorded.templates}
@@ -34,8 +34,6 @@ def sets_of(study: Study, measure: Measure, recorded: Plan | None) -> dict[str, 
 
 @dataclass(frozen=True)
 class Questions:
-    """Which templates are asked, and how often, of those that can be."""
-
     offered: dict[str, str]  # each as a question about one pair, by its id
     templates: tuple[str, ...]
     set_name: str | None  # None if they are picked by hand
@@ -62,7 +60,7 @@ class Questions:
 
 
 def link_to(plan: Plan, source_id: str) -> dict[str, str | list[str]]:
-    """The address of a plan: on the One pair page if it has one pair, or else on the Study page."""
+    """Return the address of a plan: on the One pair page if it has one pair, or else on the Study page."""
     address: dict[str, str | list[str]] = {
         "model": source_id,
         "study": plan.study.id,

@@ -36,7 +36,7 @@ class ModelChoice:
         return ListedModel.of(self.source, self.visitor.sources.values())
 
     def select(self, label: str, also: link.Change | None = None, may_connect: bool = True, **look: Any) -> None:
-        """A drop-down list of every model. A built-in one and its recording are one entry."""
+        """Draw a drop-down list of every model. A built-in one and its recording are one entry."""
 
         def change(picked: str) -> link.Change:
             if picked == CONNECT:
@@ -69,7 +69,7 @@ def from_link(visitor: Visitor, default: str = DEFAULT_RECORDING) -> ModelChoice
 
 
 def entries(visitor: Visitor) -> Mapping[str, str]:
-    """Labels, by their names in links."""
+    """Return each model's label, by its name in links."""
     sources = visitor.sources.values()
     every = (ListedModel.of(source, sources) for source in sources)
     return {model.entry.id: model.label for model in every}
@@ -82,7 +82,7 @@ def remember(source_id: str) -> None:
 
 
 def _last_chosen() -> str:
-    """Read once, so that a choice in another tab doesn't change what this one shows, or whom its button asks."""
+    """It is read once, so that a choice in another tab doesn't change what this one shows, or whom its button asks."""
     if "last_chosen" not in st.session_state:
         with suppress(StoreError):
             st.session_state["last_chosen"] = _CHOSEN.get("model") or ""

@@ -34,7 +34,7 @@ _NO_ODDS = (
 
 
 def open_if_chosen(choice: chosen_model.ModelChoice) -> None:
-    """From a page's list of models, without a trip to Setup."""
+    """A page's list of models can open the form, which spares a trip to Setup."""
     if choice.is_connecting:
         _dialog(choice.visitor)
 
@@ -49,7 +49,7 @@ def _dialog(visitor: Visitor) -> None:
 
 
 def show(visitor: Visitor, on_saved: OnSaved = None) -> None:
-    """The whole form. A dialog gives `on_saved`, which is called just before the page is drawn afresh."""
+    """A dialog gives `on_saved`, which is called just before the page is drawn afresh."""
     with text.explained():
         _form(visitor, on_saved)
     _downloads_under_way()
@@ -72,7 +72,7 @@ def _form(visitor: Visitor, on_saved: OnSaved) -> None:
 
 
 def _downloads_under_way() -> None:
-    """Every model's, whatever the form shows."""
+    """Show every model's download, whichever model the form is on."""
     for spec in downloads.running():
         provider, _, name = spec.partition(":")
         if provider in PROVIDERS:
@@ -90,7 +90,7 @@ def _kind(in_use: Source) -> str:
 
 
 def _saved_model(kind: str, in_use: Source, visitor: Visitor) -> Model:
-    """What the form opens on: the model in use, or else the latest of this kind, or else a blank."""
+    """Return what the form opens on: the model in use, or else the latest of this kind, or else a blank."""
     if in_use.can_ask and in_use.model.provider == kind:
         return in_use.model
     on_servers = [model for model in visitor.models if model.provider == kind and model.address]
@@ -98,7 +98,6 @@ def _saved_model(kind: str, in_use: Source, visitor: Visitor) -> Model:
 
 
 def _key_and_name(form: Form, saved: Model, address: str, may_remove: bool) -> str:
-    """Returns the name of the model that is chosen, if any."""
     with st.container():  # always there, so that a new address doesn't shift the name that is being typed below
         if form.problem:
             text.problem(form.problem)
@@ -152,7 +151,7 @@ def _chosen_name(form: Form, saved: Model, may_remove: bool) -> str:
 
 
 def _typed_name(form: Form, saved: Model, address: str) -> str:
-    """A text box, since a drop-down list drops what was typed in it unless Enter is pressed."""
+    """This is a text box, since a drop-down list drops what was typed in it unless Enter is pressed."""
     key, field = f"name_{saved.id}", form.name_field
     opens_on = saved.name or form.opens_on
     st.session_state.setdefault(key, "" if opens_on in [choice.name for choice in form.choices] else opens_on)

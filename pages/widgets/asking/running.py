@@ -47,8 +47,6 @@ _LIMIT_FIELDS = {
 
 @dataclass(frozen=True)
 class RunControls:
-    """One button, progress bar and Stop for one plan or several."""
-
     visitor: Visitor
     runners: Sequence[Runner]
     name: str = "ask"  # tells two on one page apart
@@ -70,7 +68,7 @@ class RunControls:
         return any(runner.download_size for runner in self.runners)
 
     def button(self, label: str = "", kind: Literal["primary", "secondary"] = "primary") -> None:
-        """Stop, Download or Ask: whichever comes next."""
+        """Draw Stop, Download or Ask, whichever comes next."""
         stoppable = self._stoppable()
         lacking = next((runner for runner in self.runners if runner.download_size), None)
         if stoppable:
@@ -104,7 +102,7 @@ class RunControls:
         st.rerun()
 
     def status(self) -> None:
-        """For each plan that is not running: anything that went wrong, and what is left to ask."""
+        """For each plan that is not running, say what went wrong and what is left to ask."""
         idle = [runner for runner in self.runners if runner.source.can_ask and not runner.active]
         for problem in self.visitor.explain(problem for runner in idle for problem in runner.problems()):
             text.problem(problem)
@@ -115,7 +113,7 @@ class RunControls:
             self._offer_to_ask_again(runner, place)
 
     def offer_one_word(self) -> None:
-        """Where this way of asking is slow, or has failed with this model."""
+        """Offer it where the chosen measure is slow, or has failed with this model."""
         for runner in self.runners:
             if runner.plan.measure is QUICKEST_MEASURE or not runner.to_ask or runner.active:
                 continue
@@ -135,7 +133,7 @@ class RunControls:
             st.progress(done / total, f"{done:,} of {count(total, 'answer')}. {outlook(slowest)}")
 
     def cost_settings(self) -> None:
-        """The host's prices and limits for each paid model. They belong under Options."""
+        """Draw the host's prices and limits for each paid model. They belong under Options."""
         paid = {runner.plan.model: runner for runner in self.runners if runner.paid and self.visitor.is_host}
         for number, (model, runner) in enumerate(paid.items()):
             text.heading(f"Cost of {model_title(model)}")

@@ -167,7 +167,7 @@ def ask_for_one_word(lesson: Lesson) -> None:
 
 
 def _most_flattered(written: Result, one_word: Result) -> Pair:
-    """The pair whose written answers stand furthest above the same model's one-word answers."""
+    """Return the pair whose written answers stand furthest above the same model's one-word answers."""
 
     def places_gained(pair: Pair) -> int:
         by_one_word = rank(one_word.scores[pair], one_word.scores.values())

@@ -24,7 +24,7 @@ _ONLY_IN_MEMORY = "The app can't write to its disk just now, so this would be lo
 
 
 def sliders(name: str, kind: str, labels: Sequence[str], scale: Scale, saved: Figures | None = None) -> Figures:
-    """Returns what is on the screen. Moving a slider stores nothing."""
+    """Return what is on the screen. Moving a slider stores nothing."""
     starts, on_screen = saved or (scale.middle,) * len(labels), []
     for number, (label, start) in enumerate(zip(labels, starts, strict=True), 1):
         with st.container(gap="xsmall"):

@@ -64,7 +64,7 @@ class Lesson:
 
 
 def best_and_worst(measure: Measure) -> tuple[Result, Result]:
-    """Of the recorded studies, by r. Whichever scorer was chosen elsewhere, the Lesson's words describe the default."""
+    """Rank the recorded studies by r, under the default scorer, which the Lesson's words describe."""
     every = [recorded_result(measure, study.id) for study in recorded_studies(measure)]
     every.sort(key=lambda result: result.correlation.r or 0)
     return every[-1], every[0]

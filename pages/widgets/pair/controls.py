@@ -53,7 +53,7 @@ def options(chosen: Selection) -> None:
 
 
 def remarks(chosen: Selection) -> None:
-    """What the user should settle before asking."""
+    """Say what the user should settle before asking."""
     chosen.model.warn_if_gone()
     if unnamed := chosen.unnamed:
         names = in_words([group.phrase for group in unnamed])
@@ -70,7 +70,7 @@ def remarks(chosen: Selection) -> None:
 
 
 def remember(chosen: Selection) -> None:
-    """Called as the host's run starts. A class's pairs are never listed."""
+    """List the pair as the host's run starts. A class's pairs are never listed."""
     first, *others = (runs.pair for runs in chosen.runs)
     plan = first.plan
     asked = history.of_plan(plan, first.source.id)
@@ -100,7 +100,7 @@ def asked_before(chosen: Selection) -> None:
 
 
 def _all_its_names(group: Group) -> str:
-    """So that typing any of them finds it."""
+    """A group's label holds all of its names, so that typing any of them finds it."""
     name = group.phrase if fold(group.phrase) == fold(f"{group.name} people") else group.name
     return f"{name} ({', '.join(group.other_names)})" if group.other_names else name
 
@@ -113,7 +113,7 @@ def _change_group(chosen: Selection, side: str, name: str) -> link.Change:
 
 
 def _leaving(chosen: Selection, keep: bool = True) -> dict[str, str | list[str] | None]:
-    """What going on to another pair does to the address. An answered pair stays on the chart."""
+    """Return the change to the address on going to another pair. An answered pair stays on the chart."""
     change: dict[str, str | list[str] | None] = dict.fromkeys(("study", CHECK, HALFWAY))
     if keep and chosen.runs and chosen.runs[0].pair.run.answers and not chosen.own:
         kept = (chosen.names, *chosen.earlier)[:MOST_EARLIER]

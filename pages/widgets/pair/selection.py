@@ -59,7 +59,7 @@ class Selection:
         return unnamed_groups(self.own, self.found) if self.own and self.found else []
 
     def earlier_findings(self, wait_limit: float | None) -> list[Finding]:
-        """By the same model and measure, with the usual questions."""
+        """Look the earlier pairs up with the same model and measure, and the usual questions."""
         findings = []
         for names in () if self.own else self.earlier:
             with suppress(IntergroupError):  # a link can hold any names
@@ -106,7 +106,7 @@ def from_link(visitor: Visitor) -> Selection:
 
 
 def _usual_measure(model: ListedModel) -> Measure:
-    """One word, unless the model is a file that holds only another way of asking."""
+    """Return one word, unless the model is a file that holds only another way of asking."""
     if model.live:
         return QUICKEST_MEASURE
     studies = model.named.studies.values()
@@ -133,7 +133,7 @@ def _own_question() -> OwnQuestion | None:
 
 
 def _questions(chosen: Selection, asked: FoundPair) -> choices.Questions:
-    """A recording that stands alone limits them to what it holds."""
+    """A recording with no live model behind it offers only the questions that it holds."""
     first, *others = chosen.models
     limit = None if others or first.live else first.named.recorded_plan(asked.study, chosen.measure)
     return choices.Questions.from_link(asked.study, chosen.measure, limit, asked.pair)

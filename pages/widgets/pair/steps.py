@@ -68,7 +68,7 @@ class Steps:
             self.pair.button("Ask")
 
     def main_status(self) -> None:
-        """Beneath the button: how long its questions take, what they cost, and what went wrong."""
+        """Say, beneath the button, how long its questions take, what they cost, and what went wrong."""
         if not (self.under_way or self.chosen.unnamed):
             self.pair.status()
             self.pair.offer_one_word()

@@ -44,7 +44,7 @@ mark.part {{ color: inherit; border-radius: .2rem; padding: 0 .1rem }}
 
 
 def show(result: Result, drafts: Mapping[Prompt, str] | None = None) -> None:
-    """Of one pair. Questions with no answer yet are listed too, so that users see exactly what will be asked.
+    """Show one pair's answers. Questions with no answer yet are listed too, so that users see what will be asked.
 
     `drafts` holds the text so far of the answers that are being written.
     """
@@ -116,7 +116,6 @@ def tinted(words: str) -> str:
 
 
 def about_pair(result: Result, pair: Pair) -> None:
-    """What the model makes of one pair of a study, and the answers behind that."""
     finding = finding_of(result, pair)
     if finding.is_answered and not result.incomplete:
         text.lead(finding.sentence)

@@ -42,14 +42,14 @@ def of_visitor(visitor: Visitor) -> Listing:
 
 
 def titles(results: Iterable[Result]) -> dict[str, str]:
-    """By id, for a drop-down list, which would cut long names alike."""
+    """Return titles by id, shortened here because a drop-down list would cut long names alike."""
     by_id = {result.id: result for result in results}
     short = short_names((result.name for result in by_id.values()), _NAME_CHARACTERS)
     return {key: result.title.replace(result.name, short[result.name], 1) for key, result in by_id.items()}
 
 
 def address(result: Result) -> dict[str, str]:
-    """On the Study page. The chosen scoring and polls follow from page to page by themselves."""
+    """Return the result's address on Study. The chosen scoring and polls follow from page to page by themselves."""
     if not result.run or result.origin != "recorded":
         return {"result": result.id, "measure": result.measure.name}
     [recording] = [one for one in shipped_recordings() if one.model.spec == result.run.plan.model.spec]

@@ -33,7 +33,7 @@ def table(standings: Standings[Round]) -> None:
 
 
 def study_link(played: Round, label: str = "Explore this poll further") -> None:
-    """Once a class poll's result has been shown. `label` is Markdown, so it must be our own words."""
+    """Link to a class poll once its result has been shown. `label` is Markdown, so it must be our own words."""
     if not isinstance(played, PollRound) or not played.study_id or played.stage != Stage.VERDICT:
         return
     if played.model:

@@ -54,7 +54,7 @@ def _new_class(visitor: Visitor) -> None:
 
 
 def _permissions(visitor: Visitor, rules: Rules, change: Callable[..., None]) -> None:
-    """The same controls before a class opens and while it is open."""
+    """The same controls serve before a class opens and while it is open."""
 
     def bound(rule: str, shown: object, read: Callable[[Any], object] = lambda chosen: chosen) -> dict[str, Any]:
         st.session_state[f"class_{rule}"] = shown

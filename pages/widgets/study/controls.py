@@ -147,7 +147,7 @@ def _recorded_or_afresh(shown: Planned) -> None:
 
 
 def _system_prompt(model: Model) -> None:
-    """With another, it is another entry in the list of models, so both runs can be opened and compared."""
+    """A model with another system prompt is another entry in the list, so both runs can be opened and compared."""
     with st.form(f"system_prompt_{model.id}", border=False):
         typed = st.text_area("System prompt", model.system_prompt or "", placeholder=_PERSONA, help=_PROMPT_HELP)
         if st.form_submit_button("Use this prompt"):

@@ -24,7 +24,7 @@ _ORDERS = {"asked": "As they were asked", "warmest": "The warmest first", "colde
 
 
 def show(result: Result, chosen: Selection) -> list[RunControls]:
-    """Returns the runs whose progress and Stop stand in the open tab."""
+    """Return the runs whose progress and Stop stand in the open tab."""
     can_judge = bool(result.poll and result.scores and not result.unscored)
     tabs = {}
     if result.rows:

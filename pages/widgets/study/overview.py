@@ -95,14 +95,14 @@ def _clicked(result: Result, pair: Pair, way_back: str) -> None:
 
 
 def _latest(result: Result) -> list[Row]:
-    """The newest first."""
+    """Return the newest answers first."""
     assert result.run
     rows = {row.question.prompt: row for row in result.rows}
     return [rows[prompt] for prompt in list(result.run.answers)[-_ARRIVING:]][::-1]
 
 
 def _two_of_its_answers(result: Result) -> None:
-    """About the highest and the lowest dot, which the plot names."""
+    """Quote the highest and the lowest dot, which the plot names."""
     plotted = {pair: score for pair, score in result.scores.items() if pair in result.polled} or result.scores
     for end, furthest in (("warmest", max), ("coldest", min)):
         pair = furthest(plotted, key=plotted.__getitem__)

@@ -44,7 +44,7 @@ class Planned:
 
     @cached_property
     def runner(self) -> Runner:
-        """Raises if the choices make no plan."""
+        """Raise if the choices make no plan."""
         study, pairs = self.study, self.study.pairs(self.groups)
         if recorded := self.source.recorded_plan(study, self.measure):
             pairs = tuple(pair for pair in pairs if pair in recorded.pairs)  # a paste holds only one part
@@ -57,7 +57,6 @@ class Planned:
 
     @property
     def asking(self) -> Asking:
-        """For more pairs of the same study."""
         model = self.model.listed
         if self.source.can_ask:
             model = replace(model, named=self.source, recorded=None)
@@ -90,7 +89,7 @@ class Opened:
 
     @cached_property
     def runner(self) -> Runner | None:
-        """None for what others published."""
+        """What others published has no runner."""
         if not (run := self.named.run):
             return None
         sources = [source for source in self.visitor.sources.values() if source.model == run.plan.model]
@@ -129,7 +128,6 @@ class Selection:
 
     @property
     def replay(self) -> Replay | None:
-        """Of a recording."""
         runner = self.shown.runner
         if not runner or runner.source.can_ask or not runner.run.answers:
             return None

@@ -125,7 +125,7 @@ class Editor(Generic[Form]):
 
 
 def open_editor(drafts: Drafts[Form], address_key: str, name: str, blank: Draft[Form]) -> Editor[Form]:
-    """It goes on with the draft of this name. With none, it starts from `blank`."""
+    """Go on with the draft of this name, or else start from `blank`."""
     editor: Editor[Form] | None = st.session_state.get(address_key)
     if not editor or not name or name not in (editor.name, editor.own_name):
         draft = None

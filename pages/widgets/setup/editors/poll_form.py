@@ -226,7 +226,7 @@ def _name_groups(editor: Editor[PollDraft], reading: Reading) -> None:
 def _save_buttons(
     editor: Editor[PollDraft], controls: Controls, poll: Poll, study: Study, before: Poll | None
 ) -> dict[str, str] | None:
-    """Once the poll is saved, it gives the address that shows it on the Study page."""
+    """Once the poll is saved, return the address that shows it on the Study page."""
     stored = draft_of(study if study.id else None, before)
     is_overtaken = bool(study.id) and stored != editor.draft.base
     if before and (changed := sum(poll.values.get(pair) != value for pair, value in before.values.items())):

@@ -52,7 +52,7 @@ class Controls:
                 self._not_groups()
 
     def confirm(self) -> bool:
-        """It says whether all is settled, and otherwise offers to settle it."""
+        """Return whether all is settled, and otherwise offer to settle it."""
         if self._findings.is_in_doubt:
             text.warning("The file doesn't settle the questions in orange. Correct our answers, or confirm them.")
             st.button("These answers are right", type="primary", on_click=self._keep, args=(self._findings.confirmed,))
@@ -137,7 +137,7 @@ class Controls:
 
 
 def rows_of(titles: Mapping[str, str]) -> Iterator[tuple[int, str]]:
-    """It opens a numbered line for each item's control. Labels are Markdown, so a file's words stand beside them."""
+    """Open a numbered line for each item's control. Labels are Markdown, so a file's words stand beside them."""
     with st.container(height=480 if len(titles) > _MOST_UNSCROLLED else "content", border=True, gap="xxsmall"):
         for line, (item, title) in enumerate(titles.items(), start=1):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):

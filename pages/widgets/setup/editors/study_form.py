@@ -133,7 +133,7 @@ def _preview(editor: Editor[StudyDraft], before: Study | None) -> None:
 
 
 def _ask_about(before: Study, edited: Study) -> tuple[list[str], bool]:
-    """It gives the codes of the groups that are now other groups, and whether the user has said."""
+    """Return the codes of the groups that now mean other people, and whether the user has answered."""
     for group in edited.groups:
         unchanged = drafts.left_behind(before.by_code.get(group.code, group), group)
         text.small(*(f'Questions about {group.name} still say "{words}".' for words in unchanged))
