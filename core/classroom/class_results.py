@@ -9,7 +9,6 @@ from ..study.shipped import shipped_studies
 from .notebook import PAIRS_TO_GUESS, QUESTIONS, Notes
 from .room import Records
 from .round import Round
-from .standings import standings_of
 from .visitor import Visitor
 
 
@@ -18,7 +17,7 @@ def hand_in(visitor: Visitor) -> bytes:
     notes, standings = visitor.notebook.notes, []
     if room := visitor.guest_of:
         rounds = room.records.rounds
-        standings = [standings_of(rounds, played, visitor.id) for played in rounds.all]
+        standings = [rounds.standings(played, visitor.id) for played in rounds.all]
     return render(
         "hand_in.html",
         f"Intergroup lesson: {visitor.nickname or 'my notes'}",
@@ -42,7 +41,7 @@ def results_csv(records: Records) -> bytes:
 def _row(records: Records, guessed: Sequence[Round], member: str, nickname: str) -> dict[str, Value]:
     row: dict[str, Value] = {"Nickname": nickname}
     for played in guessed:
-        standings = standings_of(records.rounds, played, member)
+        standings = records.rounds.standings(played, member)
         cells = standings.cells(records.rounds.guesses_so_far(played, member)) | standings.chatbot_cells()
         row |= {f"Round {played.number}: {heading}": cell for heading, cell in cells.items()}
     notes = records.notebook_of(member).notes

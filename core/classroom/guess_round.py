@@ -1,21 +1,28 @@
-"""Making a round of Guess the poll from a result: which results will do, and which of their pairs."""
+"""Guess the poll: which results and pairs make a round, and how it came out."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
+from statistics import median
 
+from ..charts.chart import Chart
+from ..charts.strips import Strip, strips
 from ..engine.sources import Source
 from ..errors import IntergroupError
+from ..export.spreadsheets import Value
 from ..measures.measure import Measure
 from ..measures.measures import MEASURES
 from ..pairs import Pair
 from ..ranks import rank
 from ..results import notes
 from ..results.result import Result
-from ..results.sentences import R_EXPLAINED, format_r
+from ..results.sentences import R_EXPLAINED, format_r, points
+from ..statistics.orders import agreement
 from ..store.run import Run
-from ..study.study import Study
-from ..words import joined, rtl_safe
-from .round import GuessRound, RoundPair, scale_of
+from ..study.study import Poll, Study
+from ..words import count, joined, rtl_safe
+from .round import Figures, GuessRound, RoundPair, Stage, scale_of
+from .standings import ABOUT_CHATBOTS, BY_A_LINE, THE_CLASS, Standings, medians, places_in_words, polled_by
 
 FEWEST_PAIRS, MOST_PAIRS = 3, 8
 _SUGGESTED_PAIRS = 5
@@ -101,3 +108,99 @@ def make_round(result: Result, pairs: Sequence[Pair]) -> GuessRound:
 def _saved_runs(source: Source, study: Study, measure: Measure, saved: Iterable[Run]) -> list[Run]:
     wanted = (source.model, study, measure)
     return [run for run in saved if run.answers and (run.plan.model, run.plan.study, run.plan.measure) == wanted]
+
+
+class GuessStandings(Standings[GuessRound]):
+    @property
+    def heading(self) -> str:
+        return {
+            Stage.CLASS: "What the class guessed",
+            Stage.MODEL: "What the models said",
+            Stage.POLL: "What the poll found",
+        }.get(self.round.stage, "Who was closest to the poll?")
+
+    def columns(self) -> dict[str, list[str]]:
+        played = self.round
+        columns = {"Pair": [pair.label for pair in played.pairs]}
+        if self.own:
+            columns["You"] = self._written(self.own)
+        if played.stage >= Stage.CLASS and self.guesses:
+            columns["Class"] = self._written(medians(self.guesses))
+        if played.stage >= Stage.MODEL:
+            columns["Model"] = self._written(played.figures) or places_in_words(played.scores)
+        if played.stage >= Stage.MODEL and self.pastes:
+            columns["Chatbots"] = self._written(self._of_chatbots)
+        if played.stage >= Stage.POLL:
+            columns["Poll"] = [polled_by(pair.poll, pair.people, self._poll) for pair in played.pairs]
+        return columns
+
+    def findings(self) -> list[str]:
+        if self.round.stage < Stage.VERDICT:
+            return []
+        sentences = self._ranking()
+        if self.own:
+            sentences.append(f"You were {points(self._miss(self.own), self._poll)} off.")
+        if self.guesses and not self.round.figures:
+            of_class, of_model = (agreement(one, self._polled) for one in (medians(self.guesses), self.round.scores))
+            sentences.append(
+                "Here the model gives only an order, and no points. Taking two pairs at a time, the class told "
+                f"the warmer one {of_class} times, and the model {of_model} times."
+            )
+        return sentences
+
+    @property
+    def caution(self) -> str:
+        if self.round.stage < Stage.VERDICT:
+            return ""
+        pairs = len(self.round.pairs)
+        return f"These {pairs} pairs show very little, and others could change the order. {self.round.whole_study}"
+
+    @property
+    def footnotes(self) -> list[str]:
+        played = self.round
+        found = [f"The poll's unit is: {played.unit}. The class's figure is its middle guess."]
+        if played.stage >= Stage.MODEL:
+            is_scaled = played.figures and played.figures != played.scores
+            found += [joined(played.model, BY_A_LINE if is_scaled else ""), ABOUT_CHATBOTS if self.pastes else ""]
+        if played.stage >= Stage.POLL:
+            found += played.poll_notes
+        return found
+
+    @property
+    def chart(self) -> Chart | None:
+        played, rows = self.round, []
+        if played.stage == Stage.VERDICT:
+            return self._bars() if self.misses else None
+        if not self.guesses:
+            return None
+        for position, pair in enumerate(played.pairs):
+            guesses = [figures[position] for figures in self.guesses]
+            marks = {"Middle guess": median(guesses)}
+            if played.stage >= Stage.MODEL and played.figures:
+                marks["Model"] = played.figures[position]
+            if played.stage >= Stage.POLL:
+                marks["Poll"] = pair.poll
+            rows.append(Strip(pair.label, guesses, marks))
+        title = f"What {count(len(self.guesses), 'guest')} guessed"
+        return strips(rows, "A guess", played.unit, (played.scale.low, played.scale.high), title, played.poll_title)
+
+    def cells(self, so_far: dict[int, float]) -> dict[str, Value]:
+        cells: dict[str, Value] = {}
+        for position, pair in enumerate(self.round.pairs):
+            cells[f"{pair.label} (poll: {pair.poll:g})"] = so_far.get(position)
+        heading = f"comparisons right (the model got {agreement(self.round.scores, self._polled)})"
+        cells[heading] = agreement(self.own, self._polled).right if self.own else None
+        return cells | {"points off": round(self._miss(self.own), 2) if self.own else None}
+
+    @cached_property
+    def _poll(self) -> Poll:
+        played = self.round
+        if played.study:
+            return played.study.polls[0]
+        cells = tuple((str(position), "", pair.poll) for position, pair in enumerate(played.pairs))
+        return Poll("round", played.poll_title, played.unit, cells, scale=(played.scale.low, played.scale.high))
+
+    @property
+    def _rivals(self) -> dict[str, Figures]:
+        every = {THE_CLASS: medians(self.guesses), self.round.model_name: self.round.figures}
+        return {name: figures for name, figures in every.items() if figures}

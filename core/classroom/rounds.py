@@ -18,9 +18,10 @@ from ..pairs import Pair
 from ..results.scored import result_of
 from ..results.views import View
 from ..store.pastes import CHATBOTS, run_of_reply
-from . import class_poll
+from . import class_poll, guess_round
 from .record_store import RecordStore, folder, in_database
 from .round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, Figures, Paste, PollRound, Rating, Round, Stage
+from .standings import Standings
 
 
 @dataclass(frozen=True)
@@ -215,6 +216,13 @@ class Rounds:
 
     def guesses_in(self, played: Round) -> list[Figures]:
         return [guesses for member in self.guessers(played) if (guesses := self.guesses_of(played, member))]
+
+    def standings(self, played: Round, reader: str = "") -> Standings[Round]:
+        work = (self.guesses_in(played), self.pastes_in(played))
+        own = (self.guesses_of(played, reader), self.paste_of(played, reader))
+        if isinstance(played, PollRound):
+            return class_poll.PollStandings(played, *work, *own)
+        return guess_round.GuessStandings(played, *work, *own)
 
     def _check_open(self, played: Round, stage: Stage, if_closed: str) -> None:
         playing = self.current

@@ -6,7 +6,6 @@ from core.classroom.guess_round import make_round, suggested_pairs
 from core.classroom.room import member_id
 from core.classroom.round import Stage
 from core.classroom.rounds import chat_list, read_paste
-from core.classroom.standings import standings_of
 from core.classroom.visitor import Visitor
 from core.errors import IntergroupError
 from core.measures.measures import CHATBOT_MEASURE, DEFAULT_MEASURE
@@ -52,9 +51,9 @@ def test_chatbots_the_class_and_the_model_are_ranked_on_the_same_pairs_after_a_r
     rounds = room.records.rounds
     rounds.guess(rounds.current, guest.id, [pair.poll - 2 for pair in rounds.current.pairs])
     rounds = Classroom(RULES).records.rounds
-    assert standings_of(rounds, rounds.current).findings() == []
+    assert rounds.standings(rounds.current).findings() == []
     reveal_all(rounds)
-    standings = standings_of(rounds, rounds.current, guest.id)
+    standings = rounds.standings(rounds.current, guest.id)
     of_model = sum(abs(result.accuracy.figures[pair] - result.polled[pair]) for pair in suggested_pairs(result)) / 5
     assert list(standings.misses.values()) == pytest.approx([2, 3, of_model, 45])
     assert standings.findings()[0].startswith("The class was closest: typically 2 points off the poll")
@@ -102,7 +101,7 @@ def test_a_class_poll_needs_no_model():
     assert "20" not in chat_list(rounds.current).message
     paste(room, "Qwen", 5)
     reveal_all(rounds)
-    standings = standings_of(rounds, rounds.current)
+    standings = rounds.standings(rounds.current)
     assert (standings.misses, standings.columns()["Chatbots"]) == ({"Qwen (1 reply)": 5}, ["25", "65", "35", "75"])
     assert "the chatbots told the warmer one 100% of the time (6 of 6)" in " ".join(standings.findings())
     assert rounds.current.study_id in library.load().studies
@@ -113,7 +112,7 @@ def test_a_model_asked_for_a_number_before_the_poll_closed_is_taken_as_given(mod
     rounds = closed_poll(model).records.rounds
     finish(class_poll.runner_of(rounds.current).plan, listed=False)
     reveal_all(rounds)
-    standings = standings_of(rounds, rounds.current)
+    standings = rounds.standings(rounds.current)
     assert (standings.misses, standings.columns()["Model"]) == ({"test": 25}, ["40"] * 4)
     assert len(server.requests) == 6
 
@@ -124,4 +123,4 @@ def test_a_model_that_never_answered_holds_no_chatbot_back(model):
     rounds.reveal(1, Stage.GUESSING)
     paste(room, "Qwen", 5)
     reveal_all(rounds)
-    assert "The model gave no answer that could be used." in standings_of(rounds, rounds.current).findings()
+    assert "The model gave no answer that could be used." in rounds.standings(rounds.current).findings()

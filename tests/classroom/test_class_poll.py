@@ -13,7 +13,7 @@ from core.classroom.class_results import hand_in, results_csv
 from core.classroom.room import member_id
 from core.classroom.round import NO_GROUP, Rating, Stage
 from core.classroom.rounds import Tally, receipt_for
-from core.classroom.standings import PollStandings, standings_of
+from core.classroom.standings import PollStandings
 from core.classroom.visitor import Visitor
 from core.engine.runner import Runner
 from core.errors import IntergroupError
@@ -174,7 +174,7 @@ def test_with_no_group_of_five_nothing_is_shown_and_the_page_says_why(room):
     assert rounds.current.stage == Stage.RATING
     rate(room, NO_GROUP, 1, 2, 3)
     rounds.reveal(1, Stage.GUESSING)
-    standings = standings_of(rounds, rounds.current)
+    standings = rounds.standings(rounds.current)
     assert (standings.columns(), standings.findings()[0]) == ({}, "There is nothing to show.")
     assert "could work out what one person said" in standings.caution
 

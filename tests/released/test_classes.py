@@ -3,7 +3,6 @@ import pytest
 from core.classroom import Classroom, room
 from core.classroom.class_results import hand_in, results_csv
 from core.classroom.room import Records, interrupted_class, stored_classes
-from core.classroom.standings import standings_of
 from core.classroom.visitor import Visitor
 from tests.released.test_released import RELEASES, restore
 
@@ -17,7 +16,7 @@ def test_a_round_that_was_stored_with_no_study_still_gives_its_table_and_csv(hom
     restore(RELEASES / "2", home)
     [kept] = map(Records, stored_classes())
     [member] = kept.nicknames
-    assert "Pair" in standings_of(kept.rounds, kept.rounds.current, member).columns()
+    assert "Pair" in kept.rounds.standings(kept.rounds.current, member).columns()
     assert (b"65.0" in results_csv(kept), b"Most dislike them." in results_csv(kept), kept.unread) == (True, True, "")
 
 

@@ -8,7 +8,6 @@ import streamlit as st
 from core.classroom import Classroom
 from core.classroom.round import FEWEST_RATERS, NO_GROUP, ZERO_TO_100, PollRound, Round, Stage
 from core.classroom.rounds import Rounds, chat_list, read_paste
-from core.classroom.standings import standings_of
 from core.classroom.visitor import Visitor
 from core.errors import IntergroupError
 from core.measures.chat_list import ChatList
@@ -47,7 +46,7 @@ def show(visitor: Visitor, room: Classroom, playing: Round | None) -> None:
                     _pasting(visitor, rounds, playing, asked)
             return
         if playing:
-            standings = standings_of(rounds, playing, visitor.id)
+            standings = rounds.standings(playing, visitor.id)
             text.headline(standings.heading)
             revealed.findings(standings)
             revealed.study_link(playing)

@@ -9,7 +9,6 @@ from core import classroom
 from core.classroom import Classroom, class_poll
 from core.classroom.round import FEWEST_RATERS, PollRound, Round, Stage
 from core.classroom.rounds import Rounds
-from core.classroom.standings import standings_of
 from core.classroom.visitor import Visitor
 from core.errors import IntergroupError
 from core.models.names import model_title
@@ -98,7 +97,7 @@ def _models_progress(visitor: Visitor, playing: Round) -> None:
 
 
 def _revealed(room: Classroom, playing: Round) -> None:
-    standings = standings_of(room.records.rounds, playing)
+    standings = room.records.rounds.standings(playing)
     text.headline(standings.heading)
     picture, figures = st.columns(2, gap="large")
     with picture:
