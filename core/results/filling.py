@@ -147,7 +147,7 @@ class Filling:
         with_model = self.reference.forecaster if self.reference else None
         return with_model or Forecaster(self.poll.values, {}, self.poll.scale)
 
-    @property
+    @cached_property
     def _backtest(self) -> Backtest | None:
         """This tests the commonest kind of missing pair, since a new rater is harder than a hole among known groups."""
         positions = Counter(map(self._forecaster.position, self.by_poll_alone or self.missing or self.poll.values))

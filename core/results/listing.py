@@ -15,7 +15,7 @@ from . import published
 from .report import by_question_set
 from .result import Result, unscored_result
 from .scored import score_texts, scored_as
-from .sentences import figure, main_caveat, points
+from .sentences import briefly, figure, how_they_feel, in_units, main_caveat, points
 from .views import Preferences
 
 OWN_ORIGINS = ("yours", "pasted", "imported")
@@ -133,6 +133,19 @@ class Scoreboard:
         assert best.accuracy
         closest = f"{best.name} comes closest, typically {points(best.accuracy.miss, self.poll)} off the poll."
         return closest if guess is None else f"{closest} A blind guess is {figure(guess, self.poll)} off."
+
+    @property
+    def example(self) -> str:
+        """This is the pair on which the closest model's miss is nearest to its typical one."""
+        best, poll = self.closest, self.poll
+        if not (best and best.accuracy and poll):
+            return ""
+        figures, typical = best.accuracy.figures, best.accuracy.miss
+        pair = min(figures, key=lambda pair: abs(abs(figures[pair] - poll.values[pair]) - typical))
+        return (
+            f"Asked {how_they_feel(best.study, pair)}, the closest expects {in_units(figures[pair], poll)}. The poll "
+            f"found {briefly(poll.values[pair], poll)}."
+        )
 
     @property
     def caveat(self) -> str:

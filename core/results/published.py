@@ -14,7 +14,7 @@ from ..study.study import Study
 from .result import Result
 from .views import View
 
-SAMPLE_TABLES = "The paper's sample tables"
+SAMPLE_TABLES = "One of the paper's models"  # it contradicts itself about which
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def sample_tables(poll: str | None = None) -> list[Result]:
     results = []
     for (study_id, question_set), scores in _pair_scores().items():
         table = _published(SAMPLE_TABLES, with_local_polls(shipped_studies()[study_id]), question_set, scores)
-        results.append(replace(table, view=View(poll=poll)))
+        results.append(replace(table, view=View(poll=poll), name_in_id="The paper's sample tables"))
     return results
 
 

@@ -60,6 +60,7 @@ class Result:
     printed: Correlation | None = None
     caveat: str = ""  # of a published result
     source_notes: tuple[str, ...] = ()  # likewise
+    name_in_id: str = ""  # likewise, where links know it by another name
 
     @property
     def id(self) -> str:
@@ -70,7 +71,8 @@ class Result:
             return ""
         # Saved links hold these, so this text must not follow changes to what pages show.
         question_set = "open" if self.question_set == "wh" else self.question_set
-        return fingerprint(f"{self.model} ({self.origin}) · {self.study.title} · {question_set}")[:10]
+        model = self.name_in_id or self.model
+        return fingerprint(f"{model} ({self.origin}) · {self.study.title} · {question_set}")[:10]
 
     @property
     def poll(self) -> Poll | None:

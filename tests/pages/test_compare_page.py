@@ -32,8 +32,15 @@ def test_it_opens_on_one_study_with_the_closest_first_and_the_papers_among_them(
     assert tab.headline == "SmolLM3-3B comes closest, typically 10 points off the poll. A blind guess is 26 off."
     misses, agreement = descriptions(tab)
     figures = [int(figure) for figure in re.findall(r": (\d+)[;.]", misses)]
-    assert (figures == sorted(figures), "A blind guess: 26" in misses, "The paper's" in misses) == (True, True, True)
+    assert (figures == sorted(figures), "A blind guess: 26" in misses, "the paper's" in misses) == (True, True, True)
     assert "GPT-4 (published): r = 0.62" in agreement
+
+
+def test_its_example_has_the_figures_that_one_pair_gives(visit):
+    example = r"Asked how (\w+) people feel about (\w+) people, the closest expects (.*?)\. The poll found (\d+%)"
+    rater, target, expected, polled = re.search(example, visit("compare").text).groups()
+    headline = visit("pair", **{"from": rater, "to": target}).headline
+    assert headline == f"The model expects {expected}. A real poll found {polled}."
 
 
 def test_the_papers_findings_are_set_beside_ours_and_its_figures_left_out_for_another_poll(visit):
@@ -78,7 +85,7 @@ def test_released_links_open_the_same_results(visit):
     assert "r = 0.53" in visit("compare", show="one", cell=PAPERS_RACE).text
     tab = visit("compare", show="two", cell=RECORDED_RACE, against=PAPERS_RACE)
     assert "SmolLM2-1.7Bcan't tell0.18" in tab.text
-    assert "The paper's sample tablescan't tell0.53" in tab.text
+    assert "One of the paper's modelscan't tell0.53" in tab.text
 
 
 def test_a_run_under_an_older_wording_opens(visit, saved):

@@ -173,6 +173,6 @@ def test_only_a_difference_beyond_the_noise_is_called_better():
 def test_sides_of_one_name_are_told_apart():
     first, second, *_ = listed()
     assert list(compare(first, second, Preferences()).sides) == [
-        "The paper's sample tables (yes-or-no questions)",
-        "The paper's sample tables (open questions)",
+        "One of the paper's models (yes-or-no questions)",
+        "One of the paper's models (open questions)",
     ]

@@ -35,11 +35,7 @@ def one_study(listing: Listing, chosen: Selection, row: Row) -> None:
         downloads.offer_scoreboard(board)
     text.headline(board.headline)
     if board.poll:
-        text.lead(
-            "Each model was asked how these groups feel about each other.",
-            f"A real poll ({board.poll.title}) checks its answers.",
-            board.caveat,
-        )
+        text.lead("Each model was asked how these groups feel about each other.", board.example, board.caveat)
     _bars(listing, board, "")
     for number, other in enumerate(on_other_polls):
         text.heading(other.title)
@@ -124,7 +120,9 @@ def _bars(listing: Listing, board: Scoreboard, place: str) -> None:
         if closest := board.closest_first:
             with st.container():
                 text.heading("How far off is each?")
-                text.small(f"Points off the poll, typically, on {scale_words(board.poll)}. Shorter is better.")
+                text.small(
+                    f"Points off the poll ({board.poll.title}), on {scale_words(board.poll)}. Shorter is better."
+                )
                 charts.show(bars.of_misses(closest, board.guess_miss), f"misses{place}", partial(_open_result, listing))
         if board.highest_r_first:
             with st.container():

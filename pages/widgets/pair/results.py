@@ -58,11 +58,18 @@ def _what_it_answered(steps: Steps) -> None:
         answers.legend(result)
     for runner in steps.own_words.runners if steps.findings[0].is_answered else ():
         if runner.run.answers or runner.active:
-            answers.show(result_of(runner.run, View(), live.LIVE_WAIT_LIMIT), _being_written(runner))
+            _own_words(runner)
         elif not steps.under_way:
             steps.own_words.button("Hear it in its own words", "secondary")
             if runner.problems():
                 steps.own_words.status()
+
+
+def _own_words(runner: Runner) -> None:
+    written = result_of(runner.run, View(), live.LIVE_WAIT_LIMIT)
+    text.heading("In its own words")
+    text.small("This plays no part in the figure. Its tone is scored from −1 (cold) to +1 (warm).")
+    answers.show(written, _being_written(runner))
 
 
 def _what_a_poll_finds(steps: Steps, earlier: Sequence[Finding]) -> None:
