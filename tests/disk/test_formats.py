@@ -4,8 +4,7 @@ from dataclasses import replace
 import pytest
 
 from core.errors import IntergroupError
-from core.store.draft_files import POLLS, STUDIES, Draft
-from core.store.poll_draft import PollDraft
+from core.store.draft_files import POLLS, STUDIES, Draft, PollDraft
 from core.store.run_file import read_run, write_run
 from core.study import drafts, library
 from core.study.study import Poll

@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 
 from core.disk.files import ROOT
-from core.store.draft_files import POLLS, Draft
-from core.store.poll_draft import FigureRow, draft_of
+from core.store.draft_files import POLLS, Draft, FigureRow, draft_of
 from core.study import library
 from core.study.study import Poll
 from tests.support import HOSTILE, RACE

@@ -5,7 +5,7 @@ import pytest
 from core.errors import IntergroupError
 from core.pairs import Pair
 from core.polls.choices import Choices
-from core.store import poll_draft
+from core.store import draft_files
 from core.study import drafts, library
 from core.study.shipped import shipped_studies
 from core.study.study import DirectQuestion, Group, Poll
@@ -61,7 +61,7 @@ def test_another_group_inherits_no_figure_and_no_name_but_is_still_asked():
 
 
 def test_an_edited_poll_keeps_its_credit_and_the_counts_of_unchanged_figures():
-    draft = poll_draft.draft_of(FULL, COUNTED)
+    draft = draft_files.draft_of(FULL, COUNTED)
     draft = replace(draft, typed=(draft.typed[0], replace(draft.typed[1], value="3")))
     poll = read(draft.content("type"), FULL).as_poll(draft.title, draft.unit, draft.source)
     expected = replace(COUNTED, cells=(("AS", "BL", 61.833), ("BL", "WH", 3)), respondents=(("AS", "BL", 9),))
@@ -82,5 +82,5 @@ def test_a_stale_copy_never_overwrites_a_newer_study():
 
 
 def test_a_first_version_drafts_choices_belong_to_the_way_that_was_begun():
-    draft = poll_draft.PollDraft(pasted="from,to,value", choices=Choices(swap=True))
+    draft = draft_files.PollDraft(pasted="from,to,value", choices=Choices(swap=True))
     assert (draft.choices_for("paste"), draft.choices_for("type")) == (Choices(swap=True), None)

@@ -1,24 +1,95 @@
 """The host chooses the next round. This is on the projector too, so it shows no figure."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from core.classroom import Classroom, class_poll, guess_round
 from core.classroom.class_poll import FEWEST_GROUPS, MOST_GROUPS, READY_SETS
-from core.classroom.round import FEWEST_RATERS
+from core.classroom.round import FEWEST_RATERS, PollRound
 from core.classroom.visitor import Visitor, public_label
-from core.engine.sources import Live
+from core.engine.sources import Live, Source
+from core.measures.measure import Measure
 from core.measures.measures import MEASURES, QUICKEST_MEASURE
 from core.models.model import Model
+from core.pairs import Pair
+from core.results.result import Result
+from core.results.scored import result_of
+from core.results.views import View
+from core.store.recordings import DEFAULT_RECORDING
+from core.store.run import Run
 
 from .. import link, text
 from ..asking.running import RunControls
-from .selection import KINDS, OWN_GROUPS, GuessSelection, PollSelection, kind_of_round
 
+KINDS = {"guess": "Guess the poll", "poll": "Poll this class"}
+OWN_GROUPS = "Our own groups"
 _MODEL_HELP = "Your own models are listed once they have answered a study on the Study page."
 _POOR_CHOICES = (
     "Race, religion, nationality, gender and the like are a poor choice here. People in one room can tell who is in "
     "which group, so a low rating lands on classmates, and no one is free to answer honestly."
 )
+
+
+def kind_of_round() -> str:
+    return link.one_of("kind", KINDS, "guess")
+
+
+@dataclass(frozen=True)
+class GuessSelection:
+    sources: dict[str, Source]  # those that have answered a study with a poll
+    source: Source
+    studies: dict[str, list[Measure]]  # and the measures in which it has answered each
+    result: Result
+    playable: dict[str, Pair]
+    chosen: list[str]
+
+    @classmethod
+    def from_link(cls, visitor: Visitor) -> "GuessSelection":
+        saved: list[Run] = []
+        with text.explained():  # the recordings will do, should the store have failed
+            saved = visitor.saved_runs()
+        every = visitor.sources
+        ready = {name: _measures_by_study(source, saved) for name, source in every.items()}
+        sources = {name: source for name, source in every.items() if ready[name]}
+        source = sources[link.one_of("source", sources, DEFAULT_RECORDING)]
+        studies = ready[source.id]
+        study = source.studies[link.one_of("study", studies, next(iter(studies)))]
+        measures = {measure.name: measure for measure in studies[study.id]}
+        measure = measures[link.one_of("asked", measures, next(iter(measures)))]
+        result = result_of(guess_round.run_for(source, study, measure, saved), View())
+        playable = {"-".join(pair): pair for pair in guess_round.playable_pairs(result)}
+        chosen = link.listed("pairs", playable)
+        if chosen is None:
+            chosen = ["-".join(pair) for pair in guess_round.suggested_pairs(result)]
+        return cls(sources, source, studies, result, playable, chosen)
+
+
+def _measures_by_study(source: Source, saved: list[Run]) -> dict[str, list[Measure]]:
+    every = {name: guess_round.measures_ready(source, study, saved) for name, study in source.studies.items()}
+    return {name: measures for name, measures in every.items() if measures}
+
+
+@dataclass(frozen=True)
+class PollSelection:
+    topic: str
+    typed: list[str]
+    model: Model | None
+    measure: Measure
+
+    @classmethod
+    def from_link(cls, models: dict[str, Model]) -> "PollSelection":
+        return cls(
+            topic=link.one_of("topic", [*READY_SETS, OWN_GROUPS], next(iter(READY_SETS))),
+            typed=link.every("typed"),
+            model=models.get(link.get("source")),
+            measure=MEASURES[link.one_of("asked", MEASURES, QUICKEST_MEASURE.name)],
+        )
+
+    def round(self) -> PollRound:
+        is_typed = self.topic == OWN_GROUPS
+        groups = class_poll.typed_groups(self.typed) if is_typed else class_poll.ready_groups(self.topic)
+        return class_poll.make_round(self.topic, groups, self.model, self.measure)
 
 
 def show(visitor: Visitor, room: Classroom) -> None:

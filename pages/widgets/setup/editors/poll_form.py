@@ -11,8 +11,7 @@ from core.charts import heatmap
 from core.export.spreadsheets import blank_poll_csv
 from core.polls.choices import Choices, Reading
 from core.polls.from_file import PollFile, Proposal
-from core.store.draft_files import CODEBOOKS, POLLS, Draft
-from core.store.poll_draft import FigureRow, PollDraft, draft_of
+from core.store.draft_files import CODEBOOKS, POLLS, Draft, FigureRow, PollDraft, draft_of
 from core.study import library
 from core.study.drafts import edited_poll, looks_like_a_code, study_of_poll
 from core.study.study import Poll, Study
