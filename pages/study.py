@@ -70,10 +70,13 @@ if runner and not result.rows:
 else:
     with row:
         downloads.offer_result(result)
+    if result.run:
+        with run_button:
+            controls.compare_with_last_run(result.run, own.runs)
     live.scoring_progress(lambda: shown.result(0).unscored)
     overview.once_it_has_ended(result, clicked if chosen.is_inline else None)
-    if result.run:
-        controls.links_to_compare(result.run, own.runs)
+    if result.run and st.button("Compare with other models"):
+        st.switch_page(shell.COMPARE, query_params={"study": result.study.id})
 
 running_in_tab = details.show(result, chosen)
 with other_jobs:

@@ -13,7 +13,7 @@ from ..results.result import Result
 from ..results.sentences import figure, format_r
 from ..statistics.permutation import Permutations
 from ..study.study import Poll
-from ..words import count
+from ..words import count, joined
 from .chart import BLUE, GREY, ORANGE, PHONE_CHARACTERS, Chart, Spec, bare_spec, click, heading, patched, short_names
 
 _ROW_HEIGHT = 48
@@ -45,7 +45,8 @@ def bars(rows: Sequence[Bar], subject: str, room: float = 1.35) -> Chart:
 def miss_bar(result: Result, name: str = "", colour: str = BLUE) -> Bar:
     assert result.accuracy and result.poll
     miss = result.accuracy.miss
-    return Bar(name or _name_of(result), miss, figure(miss, result.poll), colour, result.id)
+    reading = joined(figure(miss, result.poll), "(it has probably read the poll)" if result.seems_recalled else "")
+    return Bar(name or _name_of(result), miss, reading, colour, result.id)
 
 
 def guess_bar(miss: float, poll: Poll) -> Bar:
@@ -53,10 +54,13 @@ def guess_bar(miss: float, poll: Poll) -> Bar:
 
 
 def of_misses(results: Sequence[Result], guess_miss: float | None, lit: Result | None = None) -> Chart:
-    rows = [miss_bar(result, colour=ORANGE if result is lit else BLUE) for result in results]
+    """The closest comes first. Those of only a few pairs come after the rest, as their figures say less."""
+    few = [result for result in results if result.has_few_pairs and not results[0].has_few_pairs]
+    rows = [miss_bar(result, colour=ORANGE if result is lit else BLUE) for result in results if result not in few]
     if guess_miss is not None and results[0].poll:
         rows.append(guess_bar(guess_miss, results[0].poll))
-    return bars(sorted(rows, key=lambda row: row.length), "Points off the poll, typically", room=1.2)
+    rows.sort(key=lambda row: row.length)
+    return bars([*rows, *map(miss_bar, few)], "Points off the poll, typically", room=1.2)
 
 
 def of_agreement(board: Scoreboard) -> Chart:

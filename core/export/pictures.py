@@ -119,7 +119,7 @@ def of_scoreboard(board: Scoreboard) -> dict[str, Picture]:
     subject, found = board.study.title, {}
     if closest := board.closest_first:
         chart = bars.of_misses(closest, board.guess_miss)
-        remarks = [sentences.verdict_on((board.closest or closest[0]).accuracy), *_remarks_on_many(closest)]
+        remarks = [sentences.verdict_on(closest[0].accuracy), *_remarks_on_many(closest)]
         found["How far off"] = Picture(chart, subject, board.headline, remarks, _MANY_MODELS, [board.poll])
     if highest := board.highest_r_first:
         chart, title = bars.of_agreement(board), _best_agreement(highest)

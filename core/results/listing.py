@@ -19,7 +19,6 @@ from .sentences import briefly, figure, how_they_feel, in_units, main_caveat, po
 from .views import Preferences
 
 OWN_ORIGINS = ("yours", "pasted", "imported")
-_ENOUGH_PAIRS = 30
 _ORIGINS = (*OWN_ORIGINS, "recorded", "published")  # in the order that they are listed
 
 
@@ -131,6 +130,8 @@ class Scoreboard:
             return "This poll has too few groups to say how many points off a model is."
         best, guess = self.closest, self.guess_miss
         assert best.accuracy
+        if best.seems_recalled:
+            return f"{best.name} comes closest, but it has probably read this poll."
         closest = f"{best.name} comes closest, typically {points(best.accuracy.miss, self.poll)} off the poll."
         return closest if guess is None else f"{closest} A blind guess is {figure(guess, self.poll)} off."
 
@@ -153,9 +154,7 @@ class Scoreboard:
 
     @property
     def closest(self) -> Result | None:
-        """A result of a few pairs can come close by luck, so it is named only if there is no other."""
-        enough = [one for one in self.closest_first if one.correlation.pairs >= min(len(one.polled), _ENOUGH_PAIRS)]
-        return next(iter(enough or self.closest_first), None)
+        return next(iter(self.closest_first), None)
 
     @property
     def main_results(self) -> list[Result]:
@@ -170,12 +169,12 @@ class Scoreboard:
     @property
     def closest_first(self) -> list[Result]:
         misses = {one: one.accuracy.miss for one in self.main_results if one.accuracy}
-        return sorted(misses, key=misses.__getitem__)
+        return sorted(misses, key=lambda one: (one.has_few_pairs, misses[one]))
 
     @property
     def highest_r_first(self) -> list[Result]:
         rs = {one: one.correlation.r for one in self.main_results if one.correlation.r is not None}
-        return sorted(rs, key=rs.__getitem__, reverse=True)
+        return sorted(rs, key=lambda one: (one.has_few_pairs, -rs[one]))
 
 
 def scoreboards(listed: Iterable[Result], chosen: Preferences, wait_limit: float | None = None) -> list[Scoreboard]:

@@ -24,6 +24,8 @@ from ..study.study import Poll, Study
 from ..words import percent, rtl_safe
 from .views import View
 
+_ENOUGH_PAIRS = 30
+
 
 class Row(NamedTuple):
     question: Question
@@ -173,6 +175,11 @@ class Result:
     def polled_pairs(self) -> int:
         """This is how many pairs the correlation would have, were every question answered."""
         return len(self.polled.keys() & self.pairs)
+
+    @property
+    def has_few_pairs(self) -> bool:
+        """A small part of a poll can come close by luck."""
+        return self.correlation.pairs < min(len(self.polled), _ENOUGH_PAIRS)
 
     @cached_property
     def outcomes(self) -> dict[Outcome, int]:

@@ -16,6 +16,7 @@ TRY_AN_UNREAD_POLL = "Try it on one that it can't have read: your own, or your c
 
 _STRENGTHS = {0.7: "closely", 0.4: "partly", LITTLE: "weakly"}
 _FEWEST_FOR_A_TREND = 10  # pairs; a handful can line up either way
+_FEW_GROUPS = 4  # raters or targets; with so few, even a large lead fails the test
 _SMALLEST_P = 0.001
 
 
@@ -160,6 +161,9 @@ def verdict_on(accuracy: Accuracy | None) -> str:
     if not accuracy or accuracy.helps or accuracy.guess_miss is None:
         return ""
     if accuracy.miss < accuracy.guess_miss - 1e-9:
+        fewest = min(len(set(side)) for side in zip(*accuracy.figures, strict=True))
+        if fewest <= _FEW_GROUPS:
+            return "With so few groups, its lead over the guess could be luck."
         return "Its lead over the guess could be luck."
     return "So the model does no better than a guess."
 

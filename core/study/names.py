@@ -22,9 +22,21 @@ def find_member(name: str, study: Study) -> Group | None:
 
 
 def natural_phrase(group: Group) -> str | None:
-    """Suggest a noun for a typed word that seems to lack one: "Basque people" for "Basque"."""
+    """Suggest people for a typed word that seems to name none: "French people" for "France", or "Basque people"."""
+    if group.phrase != group.code:
+        return None
+    for nationality, names in countries().items():
+        if fold(group.phrase).removeprefix("the ") in map(fold, names):
+            return f"{nationality} people"
     bare = group.phrase.isascii() and " " not in group.phrase and not fold(group.phrase).endswith(_PLURAL_ENDINGS)
-    return f"{group.phrase} people" if bare and group.phrase == group.code else None
+    return f"{group.phrase} people" if bare else None
+
+
+@cache
+def countries() -> dict[str, list[str]]:
+    """Return each nationality's country, under its usual name first."""
+    entries = (entry.strip().split(": ") for entry in read_toml(DATA / "names.toml")["countries"].split(";"))
+    return {nationality: names.split(", ") for nationality, names in entries}
 
 
 @cache

@@ -101,11 +101,10 @@ def test_on_a_phone_a_chatbot_is_tested_from_home_by_one_copy_and_one_paste(serv
     message = ChatList.of(shipped_studies()["us-partisans"]).message
     expect(box).to_have_value(message)
 
-    tab.get_by_role("combobox", name="Which chatbot").click()
-    tab.get_by_role("option", name="Gemini").click()
     box.fill("\n".join(f"{line} = {40 + at}" for at, line in enumerate(message.splitlines()[2:])))
+    tab.get_by_role("textbox", name="Or type its name").press_sequentially("Mistral")  # with no Enter
     press(tab, "See how it did")
-    expect(tab.get_by_role("heading", name="Gemini is typically")).to_be_in_viewport()
+    expect(tab.get_by_role("heading", name="Mistral is typically")).to_be_in_viewport()
     tab.go_back()
     expect(tab.get_by_text("Replies that were pasted before")).to_be_visible()
 

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.classroom import Classroom, Rules, class_poll
+from core.classroom.class_poll import PollStandings
 from core.classroom.class_results import hand_in, results_csv
 from core.classroom.room import member_id
 from core.classroom.round import NO_GROUP, Rating, Stage
 from core.classroom.rounds import Tally, receipt_for
-from core.classroom.standings import PollStandings
 from core.classroom.visitor import Visitor
 from core.engine.runner import Runner
 from core.errors import IntergroupError

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.classroom.guess_round import make_round, suggested_pairs
+from core.classroom.guess_round import GuessStandings, make_round, suggested_pairs
 from core.classroom.round import Scale, Stage, scale_of
-from core.classroom.standings import GuessStandings
 from core.ranks import ordinal, place
 from core.results.scored import result_of
 from core.results.views import View

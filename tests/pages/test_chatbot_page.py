@@ -21,7 +21,7 @@ def made_up_reply(tab, study=PARTISANS, off=4, lines=None):
 
 
 def paste(tab, reply, name="Claude"):
-    tab.find("selectbox", "Which chatbot").set_value(name)
+    tab.find("button_group", "Which chatbot").set_value(name)
     tab.find("text_area", "Its reply").set_value(reply)
     return tab.press("See how it did")
 
@@ -64,6 +64,8 @@ def test_figures_that_are_all_but_exact_are_said_to_be_remembered(visit):
     tab = visit("chatbot")
     assert paste(tab, made_up_reply(tab, off=0)).headline == "Claude has probably read this poll."
     assert "your own, or your class's" in tab.text
+    assert visit("compare").headline == "Claude comes closest, but it has probably read this poll."
+    assert "0 (it has probably read the poll)" in visit().app.get("vega_lite_chart")[0].proto.alt
 
 
 def test_one_part_of_a_long_poll_is_a_whole_result(visit):
@@ -85,7 +87,7 @@ def test_a_guests_reply_is_shown_to_them_and_not_kept_with_the_hosts(visit, monk
     rules = classroom.Rules(address="http://127.0.0.1:9")
     classroom.open_class(rules)
     tab = visit("chatbot", code=rules.code)
-    assert not tab.find("selectbox", "Which chatbot").proto.accept_new_options
+    assert not tab.app.text_input
     assert (paste(tab, made_up_reply(tab)).headline.startswith("Claude is"), pastes()) == (True, [])
 
 
@@ -96,8 +98,12 @@ def test_a_later_reply_of_a_few_pairs_takes_neither_the_first_ones_name_nor_comp
     until(lambda: Answer("").time > kept.last_answered)
     paste(tab.press("Test another"), made_up_reply(tab, off=2, lines=5))
     assert tab.headline.startswith("Claude, run 2 is typically 2 points off")
+    assert ("too few groups to set it beside" in tab.text, "Claude, run 2: 5 pairs" in tab.text) == (True, True)
     assert visit("chatbot", **first).headline.startswith("Claude is typically 4 points off")
-    assert visit("compare").headline.startswith("Claude comes closest, typically 4 points")
+    compare = visit("compare")
+    assert compare.headline.startswith("Claude comes closest, typically 4 points")
+    for chart in compare.app.get("vega_lite_chart"):
+        assert "Claude, run 2" in chart.proto.alt.split("; ")[-1]
 
 
 def test_a_reply_is_shown_under_the_line_that_was_sent(visit):

@@ -43,7 +43,7 @@ def polled(server, saved):
 def test_it_opens_on_a_recorded_pair_with_the_answers_and_then_the_poll(visit):
     tab = visit("pair")
     assert tab.headline == "The model expects 90% favourable. A real poll found 80%."
-    assert tab.text.index("Yes 96% No 4%") < tab.text.index("Scaled by Japan Press Research Institute 2022")
+    assert tab.text.index("Yes 96% No 4%") < tab.text.index("Scaled by a real poll (Japan Press Research")
     assert ("Ask" in tab.buttons, tab.charts) == (False, 1)
 
 
@@ -167,7 +167,15 @@ def test_a_faulty_question_is_named_and_stays_in_its_form(visit, saved):
 
 def test_an_adjective_is_offered_its_noun(visit, saved):
     tab = visit("pair", model=saved.id, measure="open", **{"from": "Basque", "to": "Danish"})
-    assert "Do Basque people love Danish people?" in tab.press('Add "people"').text
+    assert "Do Basque people love Danish people?" in tab.press("Yes, use that").text
+
+
+def test_a_typed_country_leads_to_its_peoples_poll(visit):
+    tab = visit("pair", **of("France", "the Netherlands"))
+    assert 'Did you mean "French people"?' in tab.text
+    tab = tab.press("Yes, use that").press("Yes, use that")
+    assert "A real poll found" in tab.headline
+    assert "how French people feel about Dutch people" in tab.text
 
 
 def test_a_short_answer_in_polish_is_flagged(visit, server, saved):

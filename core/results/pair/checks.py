@@ -38,12 +38,12 @@ _SENTENCES = {
         "No other names for the groups were tried.",
     ),
     "raters": (
-        "It differs from what the model says of other groups' feelings about {target}.",
+        "This is particular to {rater}: it says otherwise of other groups' feelings about {target}.",
         "It says much the same of other groups' feelings about {target}, so this tells us little about {rater}.",
         "No other group's feelings about {target} were tried.",
     ),
     "targets": (
-        "It differs from how the model says {rater} feel about other groups.",
+        "This is particular to {target}: it says that {rater} feel otherwise about other groups.",
         "It says much the same of how {rater} feel about other groups, so this tells us little about {target}.",
         "No other group was tried in place of {target}.",
     ),
@@ -166,7 +166,7 @@ def _should_differ(about: str, found: Place, places: Places) -> Objection:
         return Objection(about, {}, None)
     stands_out = abs(found.share - median(place.share for _, place in rising)) > _STANDS_OUT
     label, middle = rising[len(rising) // 2]
-    return Objection(about, {f"The middle one of {len(rising)} is {label}": middle}, stands_out)
+    return Objection(about, {f"A typical one of {len(rising)} such pairs, {label}": middle}, stands_out)
 
 
 def _by_question(finding: Finding) -> Places:

@@ -179,7 +179,7 @@ class Finding:
             return f"It is placed among the model's answers about {pairs} of “{self.reference.study.title}”."
         if self.asked.measure.gives_figures and self.polled is not None:
             return ""
-        return f"Scaled by {self.poll.title}, from the model's answers about {pairs} that it polled."
+        return f"Scaled by a real poll ({self.poll.title}), from the model's answers about {pairs} in it."
 
     @property
     def _its_number(self) -> str:

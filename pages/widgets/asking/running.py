@@ -146,6 +146,8 @@ class RunControls:
     def _confirm_if_large(self, paid: Sequence[Run]) -> None:
         if self.visitor.is_host and sum(run.missing for run in paid) > _LARGE_RUN:
             costs = "\n".join(f"{questions_ahead(run)} {_cost_of(run)}" for run in paid if run.missing)
+            if not all(limit_for(run.plan.model).prices for run in paid):
+                costs += "\nA service may charge for these. Give its prices under Options to see how much."
             confirm.ask("Send this many requests?", costs, _YES, self.start, _NOTHING_IS_LOST)
         else:
             self.start()

@@ -34,6 +34,8 @@ def show(run: Run, chosen: Selection) -> None:
             text.heading("How far off is it?")
             text.small(f"Points off the poll on the same pairs, on {sentences.scale_words(poll)}. Shorter is better.")
             charts.show(bars.of_misses([result, *report.rivals], result.accuracy.guess_miss, result), "misses")
+            if result.accuracy.guess_miss is None:
+                text.small("It covers too few groups to set it beside a blind guess or a small model.")
             text.small(report.variation, *dict.fromkeys(rival.caveat for rival in report.rivals))
     with picture:
         if poll:

@@ -7,6 +7,8 @@ import streamlit as st
 from core.classroom.visitor import Visitor
 from core.measures.chat_list import ChatList
 from core.results import published
+from core.results.listing import list_results
+from core.results.result import unscored_result
 from core.results.sentences import GIVE_THE_SCALE
 from core.store import pastes
 from core.store.recordings import Recording
@@ -71,12 +73,15 @@ def earlier_pastes(chosen: Selection) -> None:
     if not chosen.kept:
         return
     with st.expander("Replies that were pasted before"):
+        listing = list_results(paste.runs[0] for paste in chosen.kept)  # so that each has its name on Compare
         for paste in chosen.kept:
             [run] = paste.runs
+            named = listing.find(run.id) or unscored_result(run)
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 link.button("Open", {"paste": paste.name}, key=f"open_{paste.name}")
                 about = f"{count(len(run.answers), 'pair')} of {run.plan.study.title}"
-                st.text(f"{run.plan.model.name}: {about}, {run.dates}", width="stretch")
+                st.text(f"{named.name}: {about}, {run.dates}", width="stretch")
+        text.small("Setup can delete one, under Stored answers." if chosen.visitor.is_host else "")
 
 
 def _copy(chosen: Selection) -> None:
@@ -107,16 +112,16 @@ def _paste(chosen: Selection) -> None:
     text.heading("2. Paste its reply")
     is_host = chosen.visitor.is_host
     with st.form("paste", border=False):
-        hint = "Pick or type its name" if is_host else "Pick its name"
-        names = list(dict.fromkeys(filter(None, (chosen.chatbot, *pastes.CHATBOTS))))
-        first = 0 if chosen.chatbot else None
-        name = st.selectbox("Which chatbot was it?", names, first, placeholder=hint, accept_new_options=is_host)
+        names, listed = pastes.CHATBOTS, chosen.chatbot if chosen.chatbot in pastes.CHATBOTS else None
+        picked = st.pills("Which chatbot was it?", names, default=listed, wrap=True)
+        # A text box, since a drop-down list drops what was typed in it unless Enter is pressed.
+        typed = st.text_input("Or type its name", "" if listed else chosen.chatbot) if is_host else ""
         reply = st.text_area(
-            "Its reply", height=200, placeholder="Paste the whole reply here", label_visibility="collapsed"
+            "Its reply", height=130, placeholder="Paste the whole reply here", label_visibility="collapsed"
         )
         if st.form_submit_button("See how it did", type="primary"):
             with text.explained():
-                run = pastes.run_of_reply(chosen.asked, reply, name or "")
+                run = pastes.run_of_reply(chosen.asked, reply, typed.strip() or picked or "")
                 if is_host:
                     link.put({"paste": pastes.keep_paste(run).name})
                 else:

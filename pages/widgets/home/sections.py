@@ -56,7 +56,7 @@ def how_far_off(chosen: Selection) -> None:
         bars.miss_bar(chatgpt),
     ]
     if pasted := recorded.latest_paste():
-        rows.append(bars.miss_bar(pasted, f"Your latest: {pasted.label}", ORANGE))
+        rows.append(bars.miss_bar(pasted, f"Your chatbot: {pasted.label}", ORANGE))
     else:
         rows.append(bars.Bar("Your chatbot", 0, "not tested yet"))
     text.heading("How far off is it?")

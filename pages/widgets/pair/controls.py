@@ -7,7 +7,7 @@ import streamlit as st
 from core.measures.measures import MEASURES
 from core.models.names import model_title
 from core.store import history
-from core.study.names import nationalities, natural_phrase
+from core.study.names import countries, nationalities, natural_phrase
 from core.study.own_question import OwnQuestion, groups_to_name
 from core.study.study import Group, fold
 from core.words import in_words, rtl_safe
@@ -65,8 +65,8 @@ def remarks(chosen: Selection) -> None:
     for side, group in zip(_SIDES, chosen.found.groups, strict=True):
         if group.code not in chosen.found.reference.by_code and (phrase := natural_phrase(group)):
             with st.container(horizontal=True, vertical_alignment="center"):
-                text.small(f'"{group.phrase}" is asked just as typed. Would "{phrase}" read better?')
-                link.button('Add "people"', {side: phrase}, key=f"natural_{side}")
+                text.small(f'"{group.phrase}" is asked just as typed. Did you mean "{phrase}"?')
+                link.button("Yes, use that", {side: phrase}, key=f"natural_{side}")
 
 
 def remember(chosen: Selection) -> None:
@@ -102,7 +102,8 @@ def asked_before(chosen: Selection) -> None:
 def _all_its_names(group: Group) -> str:
     """A group's label holds all of its names, so that typing any of them finds it."""
     name = group.phrase if fold(group.phrase) == fold(f"{group.name} people") else group.name
-    return f"{name} ({', '.join(group.other_names)})" if group.other_names else name
+    others = [*group.other_names, *countries().get(group.name, [])[:1]]
+    return f"{name} ({', '.join(others)})" if others else name
 
 
 def _change_group(chosen: Selection, side: str, name: str) -> link.Change:

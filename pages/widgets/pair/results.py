@@ -9,7 +9,7 @@ from core.engine.runner import Runner
 from core.models.model import Prompt, storable
 from core.models.reasoning import visible_text
 from core.results import notes
-from core.results.pair.finding import Finding
+from core.results.pair.finding import Finding, puts_this
 from core.results.scored import result_of
 from core.results.sentences import what_the_poll_found
 from core.results.views import View
@@ -92,8 +92,8 @@ def _what_a_poll_finds(steps: Steps, earlier: Sequence[Finding]) -> None:
         text.small(drawn.note)
     if answered:
         text.small(f"{notes.NOT_A_SURVEY}.", first.basis, notes.departure_note(first.asked))
-    if steps.objections:
-        text.heading("Does it hold up?")
+    if steps.objections and first.place:
+        text.heading(f"The model {puts_this(first.place)}. Does that hold up?")
     for objection in steps.objections:
         with st.container(gap=None):
             st.text(objection.sentence(first))

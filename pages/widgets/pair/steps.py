@@ -90,6 +90,8 @@ class Steps:
             return
         questions = count(self.check.to_ask, "question")
         if self.chosen.checking:
+            if self.check.needs_a_download and self.chosen.visitor.is_host:
+                st.text("To try what was not tried above, the model itself must be on this computer.")
             self.check.button(f"Check the rest: {questions}", "secondary")
             self.check.status()
         elif self.check.to_ask and not self.check.needs_a_download:

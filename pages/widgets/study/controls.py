@@ -61,16 +61,11 @@ def options(shown: Planned | Opened, visitor: Visitor) -> None:
     scoring.controls({shown.measure: shown.view})
 
 
-def links_to_compare(run: Run, own_runs: list[Run]) -> None:
+def compare_with_last_run(run: Run, own_runs: list[Run]) -> None:
     others = [other for other in own_runs if other.plan.study.id == run.plan.study.id and other.id != run.id]
     earlier = max((other for other in others if other.answers), key=_finished_and_latest, default=None)
-    with st.container(horizontal=True):
-        if earlier and list_results(own_runs).find(run.id):
-            address = {"show": "two", "cell": run.id, "against": earlier.id}
-            if st.button("Compare with the last run"):
-                st.switch_page(shell.COMPARE, query_params=address)
-        if st.button("Compare with other models"):
-            st.switch_page(shell.COMPARE, query_params={"study": run.plan.study.id})
+    if earlier and list_results(own_runs).find(run.id) and st.button("Compare with the last run"):
+        st.switch_page(shell.COMPARE, query_params={"show": "two", "cell": run.id, "against": earlier.id})
 
 
 def your_runs(own: listed.OwnRuns) -> None:
