@@ -16,7 +16,7 @@ from ..study.study import Poll
 from ..words import count, joined
 from .chart import BLUE, GREY, ORANGE, PHONE_CHARACTERS, Chart, Spec, bare_spec, click, heading, patched, short_names
 
-_ROW_HEIGHT = 48
+_ROW_HEIGHT, _PADDING = 46, 22  # Streamlit takes its padding out of the height
 _BINS = 40
 
 
@@ -37,7 +37,8 @@ def bars(rows: Sequence[Bar], subject: str, room: float = 1.35) -> Chart:
         for place, row in enumerate(rows)
     ]
     longest = max((max(row.length, row.behind) for row in rows), default=0) or 1
-    changes = {"height": _ROW_HEIGHT * len(rows) + 4, "encoding": {"x": {"scale": {"domain": [0, longest * room]}}}}
+    height = _ROW_HEIGHT * len(rows) + _PADDING
+    changes = {"height": height, "encoding": {"x": {"scale": {"domain": [0, longest * room]}}}}
     described = "; ".join(f"{row.name}: {row.reading}" for row in rows)
     return Chart(table, patched(_spec(), changes), f"{subject}. {described}.")
 

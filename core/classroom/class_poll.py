@@ -264,7 +264,7 @@ class PollStandings(Standings[PollRound]):
         if not (found := self._agreement) or not found.comparisons:
             return ""
         return (
-            f"Taking two of our ratings at a time, {self.round.rival} told the warmer one "
+            f"Taking two of our ratings at a time, {self.round.rival} picked the warmer one "
             f"{found.right / found.comparisons:.0%} of the time ({found}). A coin gets 50%, and with so few groups, "
             "luck counts for a lot."
         )

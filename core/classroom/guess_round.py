@@ -143,7 +143,7 @@ class GuessStandings(Standings[GuessRound]):
         if self.guesses and not self.round.figures:
             of_class, of_model = (agreement(one, self._polled) for one in (medians(self.guesses), self.round.scores))
             sentences.append(
-                "Here the model gives only an order, and no points. Taking two pairs at a time, the class told "
+                "Here the model gives only an order, and no points. Taking two pairs at a time, the class picked "
                 f"the warmer one {of_class} times, and the model {of_model} times."
             )
         return sentences

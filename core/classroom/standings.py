@@ -124,7 +124,7 @@ class Standings(ABC, Generic[Kind]):
 
     def _bars(self, *more: Bar) -> Chart:
         rows = [
-            Bar(capitalised(name), miss, f"{points(miss, self._poll)} off", ORANGE if name == THE_CLASS else BLUE)
+            Bar(capitalised(name), miss, f"{points(miss, self._poll)} off", BLUE if name == THE_CLASS else ORANGE)
             for name, miss in self.misses.items()
         ]
         return bars(sorted([*rows, *more], key=lambda row: row.length), "Points off the poll, typically", room=1.7)

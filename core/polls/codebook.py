@@ -131,7 +131,9 @@ def _name_groups(survey: Table, sides: list[Column], rated: Rated, findings: Fin
 
     lone_raters = [text for text in unmatched(raters, targets) if fold(text) not in given]
     lone_targets = unmatched(targets, raters)
-    codes = sorted(filter(_NAMELESS.fullmatch, lone_raters), key=lambda text: (len(text), text))
+    # Those that the user has named count too, or naming one would undo what is proposed for the rest.
+    nameless = [text for text in raters if _NAMELESS.fullmatch(text) and (text in lone_raters or fold(text) in given)]
+    codes = sorted(nameless, key=lambda text: (len(text), text))
     unsettled = [text for text in lone_targets if _NAMELESS.fullmatch(names[text]) and fold(text) not in given]
     rated_keys = [words.key(names[text]) for text in targets if len(names[text]) > 3]
     for text in lone_raters:
@@ -139,7 +141,7 @@ def _name_groups(survey: Table, sides: list[Column], rated: Rated, findings: Fin
             unsettled.append(text)
     names |= {text: words.without_remark(names[text]) for text in unsettled}
     if len(codes) == len(targets):
-        names |= {code: names[target] for code, target in zip(codes, targets, strict=True)}
+        names |= {code: names[target] for code, target in zip(codes, targets, strict=True) if code in lone_raters}
     if unsettled:
         advice = "A group must have the same name where it rates and where it is rated."
         findings.doubts["name"] = f"Which group is meant by {quoted(unsettled)}? {advice}"

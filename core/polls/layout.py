@@ -182,8 +182,8 @@ def choose_ratings(survey: Table, grid: Grid, findings: Findings) -> dict[Column
         unknown = {column: name for column, name in rated.items() if column not in grid.mentions}
         strangers = {one: name for one, name in unknown.items() if not choices.skips(name) and not choices.keeps(name)}
         if grid.doubt or strangers:
-            question = f"Do the right columns hold the ratings? No respondent is in {quoted(strangers.values())}."
-            findings.doubts["ratings"] = grid.doubt or question
+            why = f"In the file itself, no respondent's group is called {quoted(strangers.values())}."
+            findings.doubts["ratings"] = grid.doubt or f"Do the right columns hold the ratings? {why}"
         if grid.mentions:
             rated = {column: name for column, name in rated.items() if strangers.get(column) != column.heading}
     findings.proposed["ratings"] = tuple(column.name for column in rated)

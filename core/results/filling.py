@@ -38,12 +38,13 @@ class Filling:
     poll: Poll
     reference: Result | None = None  # the model on the polled pairs, once it has answered them
     asked: Result | None = None  # and on the missing ones
+    pairs_so_far: int = 0  # of the polled ones, where a paste or a file has too few to be used
 
     def __post_init__(self) -> None:
         if (lacking := FEWEST_POLLED - len(self.poll.values)) > 0:
             raise IntergroupError(
                 f"It takes {FEWEST_POLLED} polled pairs to fill in a poll, and this has {len(self.poll.values)}. "
-                f"Poll {lacking} more."
+                f"Poll {lacking} more, with another group if these have no pairs left."
             )
 
     @cached_property
@@ -92,6 +93,9 @@ class Filling:
     @property
     def caveat(self) -> str:
         found, tested = list(self._doubts), self._backtest
+        if self.pairs_so_far:
+            so_far = f"{self.pairs_so_far} of the {len(self.poll.values)} polled pairs"
+            found.append(f"The model has answers for only {so_far}, so it plays no part until it has the rest.")
         if tested and tested.guess_miss <= (tested.miss if self.reference else tested.rival_miss):
             average = f"Giving every pair the poll's average is {points(tested.guess_miss, self.poll)} off"
             found.append(f"{average}, so these forecasts are no better than a blind guess.")
@@ -99,8 +103,7 @@ class Filling:
             found.append(f"The poll has too few groups to forecast {count(unranged, 'pair')}.")
         if self.reference and (unanswered := len(self.by_poll_alone) - len(self.with_model)):
             found.append(f"The poll alone fills in {count(unanswered, 'pair')}, for which the model has no answer.")
-        if len({self._forecaster.position(pair) for pair in self.missing}) > 1:
-            found.append("Pairs with a group that is new to the poll have ranges of their own.")
+        found.append(self._spread_of_misses)
         if self.reference and self.reference.seems_recalled:
             found.append("The model has probably read this poll, so the ranges are too narrow.")
         elif self.reference and self.reference.poll_that_chose_wording:
@@ -153,6 +156,16 @@ class Filling:
         positions = Counter(map(self._forecaster.position, self.by_poll_alone or self.missing or self.poll.values))
         [(commonest, _)] = positions.most_common(1)
         return self._forecaster.backtest(commonest)
+
+    @property
+    def _spread_of_misses(self) -> str:
+        """The headline gives the miss of the commonest kind of pair alone."""
+        tests = filter(None, map(self._forecaster.backtest, set(map(self._forecaster.position, self.missing))))
+        misses = sorted(test.miss if self.reference else test.rival_miss for test in tests)
+        if not misses or figure(misses[0], self.poll) == figure(misses[-1], self.poll):
+            return ""
+        span = f"from {figure(misses[0], self.poll)} to {points(misses[-1], self.poll)}"
+        return f"The typical miss runs {span}, depending on whether a pair's groups are new to the poll."
 
     @property
     def _doubts(self) -> list[str]:
@@ -212,7 +225,9 @@ class FillRuns:
 
     def filling(self, view: View, wait_limit: float | None = None) -> Filling:
         reference, *asked = (result_of(run, replace(view, poll=None), wait_limit) for run in self.runs)
-        return Filling(self.study, self.poll, if_usable(reference), *asked)
+        usable = if_usable(reference)
+        so_far = 0 if usable or self.polled.source.can_ask else len(reference.scores)
+        return Filling(self.study, self.poll, usable, next(iter(asked), None), so_far)
 
 
 def _usual_measure(source: Source, study: Study) -> Measure:

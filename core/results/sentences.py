@@ -10,6 +10,7 @@ NOT_ENOUGH = "too few answers to tell"
 R_EXPLAINED = "0 is no link, 1 is perfect"
 BLIND_GUESS = "A blind guess knows only the poll's average."
 GIVE_THE_SCALE = "Give its lowest and highest possible figure in Setup, under Your polls."
+NO_SCALE = f"This poll names no scale, so the model may use another. {GIVE_THE_SCALE}"
 OFF_SCALE = f"The poll names no scale, and these numbers seem to be on another. {GIVE_THE_SCALE} Then ask again."
 LITTLE = 0.2  # an r below this is called little or no link
 TRY_AN_UNREAD_POLL = "Try it on one that it can't have read: your own, or your class's."

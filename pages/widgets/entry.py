@@ -14,6 +14,8 @@ from core.models.names import model_title
 
 from . import link, live, script, text
 
+JUST_JOINED = "just_joined"  # in the session, after the join form
+
 _COOKIE = "intergroup_visitor"
 _SECRETS = ("host", "code")
 _LOOK_SECONDS = 3
@@ -74,7 +76,8 @@ def follow_class(visitor: Visitor, with_rounds: bool) -> None:
         return
 
     def news() -> object:
-        return classroom.current(), room.rules, with_rounds and room.records.rounds.current
+        playing = room.records.rounds.current
+        return classroom.current(), room.rules, playing if with_rounds else bool(playing)
 
     def is_up_to_date() -> bool:
         return news() == seen and (not with_rounds or visitor.stored_work == st.session_state["work_shown"])
@@ -152,6 +155,7 @@ def _join_form(room: Classroom) -> None:
         if st.form_submit_button("Join", type="primary"):
             with text.explained():
                 st.session_state["token"] = room.join(code)
+                st.session_state[JUST_JOINED] = True
                 st.rerun()
     text.small("You get a nickname. We ask for no name and no account.")
 

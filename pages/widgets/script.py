@@ -2,7 +2,11 @@
 
 import streamlit as st
 
+TO_TABS = "scroll_to_tabs"  # in the session: the next page is to open at its tabs
+
 _TAKES_NO_ROOM = "<style>[data-testid=stElementContainer]:has(.script) { display: none }</style>"
+_SCROLL_TO_TABS = """document.querySelector(".stTabs")?.scrollIntoView();
+document.querySelector(".stMain").scrollBy(0, -60)  // from beneath the navigation bar"""
 _COPY_ON_CLICK = """window.intergroupCopy ??= (event) => {
   if (!event.target.closest(".st-key-copy button")) return;
   const code = document.querySelector(".st-key-to_copy code");
@@ -25,6 +29,12 @@ def run(code: str) -> None:
 def scroll_to_top(view: str) -> None:
     """Scroll whenever `view` differs from the last one."""
     run(f"document.querySelector('.stMain')?.scrollTo(0, 0) // {hash(view)}")
+
+
+def scroll_to_tabs_if_asked() -> None:
+    with st.container():  # always there, so that nothing beneath it shifts
+        if st.session_state.pop(TO_TABS, False):
+            run(_SCROLL_TO_TABS)
 
 
 def redraw_on_reconnecting() -> None:

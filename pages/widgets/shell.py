@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core.classroom import Classroom
 from core.classroom.visitor import Visitor
 from core.disk.files import ROOT
 
@@ -38,6 +39,8 @@ def run(home: Callable[[], None]) -> None:
     with text.explained():
         if visitor := entry.admit():
             entry.follow_class(visitor, with_rounds=page.title == "Lesson")
+            if visitor.guest_of:
+                _lead_to_round(visitor.guest_of, page.title)
             entered = _admitted.set(visitor)
             try:
                 page.run()
@@ -54,6 +57,16 @@ def open_page(title: str) -> Visitor:
         st.rerun()
     link.arrive(title)
     return visitor
+
+
+def _lead_to_round(room: Classroom, title: str) -> None:
+    """A guest who types the projector's address lands where its QR code leads."""
+    if st.session_state.pop(entry.JUST_JOINED, False) and title == "Home" and not st.query_params:
+        st.switch_page(LESSON)
+    with st.container():  # always there, so that the link's coming shifts nothing that is being typed in
+        if room.records.rounds.current and title != "Lesson":
+            label = "**Your class is playing a round. Tap here to join in.**"
+            st.page_link(LESSON, label=label, icon=":material/groups:", query_params={"step": "round"})
 
 
 def _navigation(home: Callable[[], None]) -> "st.Page":

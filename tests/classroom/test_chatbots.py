@@ -103,7 +103,7 @@ def test_a_class_poll_needs_no_model():
     reveal_all(rounds)
     standings = rounds.standings(rounds.current)
     assert (standings.misses, standings.columns()["Chatbots"]) == ({"Qwen (1 reply)": 5}, ["25", "65", "35", "75"])
-    assert "the chatbots told the warmer one 100% of the time (6 of 6)" in " ".join(standings.findings())
+    assert "the chatbots picked the warmer one 100% of the time (6 of 6)" in " ".join(standings.findings())
     assert rounds.current.study_id in library.load().studies
 
 

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from core.engine.money import RAISE_IT, Limit, Prices, change_limit, limit_for, model_limit
+from core.engine.money import RAISE_IT, Limit, Prices, change_limit, limit_for, model_limit, time_for
 from core.engine.queue import jobs, pace
 from core.engine.runner import Runner
 from core.engine.sources import Live
@@ -130,3 +130,8 @@ def test_a_limit_is_named_until_it_is_raised_and_so_is_a_press_that_asked_nothin
         assert runner.problems() == [said]
     change_limit(model, tokens=200)
     assert runner.problems() == []
+
+
+def test_a_run_that_is_stopped_early_has_measured_its_speed(server, model):
+    job = finish(race(model), limits=[Limit(requests=10)])
+    assert (job.snapshot().missing, time_for(job.snapshot()).measured) == (62, True)

@@ -121,3 +121,15 @@ def test_numbers_on_a_scale_of_their_own_are_given_no_miss_where_the_poll_names_
     lines = tab.app.code[0].value.splitlines()[2:]
     paste(tab, "\n".join(f"{line} = {at % 9}" for at, line in enumerate(lines)) + "\nDone.")
     assert ("seem to be on another" in tab.text, "points" in tab.text) == (True, False)
+
+
+def test_a_list_in_two_parts_fills_in_a_poll_only_once_both_are_pasted(visit):
+    tab = visit("chatbot", study="nationality", fill="yes", add=["Poles", "Danes"])
+    paste(tab, made_up_reply(tab, NATIONALITY))
+    assert "Fill in the poll with it" not in tab.buttons
+    early = visit("study", result=pastes()[0].runs[0].id, tab="fill", add=["Poles", "Danes"])
+    assert "of the 42 polled pairs, so it plays no part until it has the rest" in early.text
+
+    tab.press("Paste the next part")
+    paste(tab, made_up_reply(tab, NATIONALITY)).press("Fill in the poll with it")
+    assert ("with the model" in tab.text.lower(), "plays no part" in tab.text) == (True, False)

@@ -191,3 +191,20 @@ def test_no_link_gives_a_guest_the_hosts_controls_or_anothers_work(projector, ph
     assert set(tab.buttons) <= {"Lesson steps", "Send my guesses", "Copy the message", "Send its reply"}
     assert ("Zebras" in tab.text, len(tab.app.get("download_button"))) == (False, 0)
     assert classroom.current().records.rounds.current.stage == Stage.GUESSING
+
+
+def test_a_guest_who_types_the_address_and_the_code_reaches_the_round(visit, rules, projector):
+    projector.press("Start the round")
+    tab = visit()
+    tab.find("text_input", "Join code").set_value(rules.code)
+    assert "Send my guesses" in tab.press("Join").buttons
+
+
+def test_a_guest_on_another_page_is_told_of_a_round(projector, phone):
+    def is_invited():
+        return any("playing a round" in link.proto.label for link in tab.run().app.get("page_link"))
+
+    tab = phone("chatbot")
+    assert not is_invited()
+    projector.press("Start the round")
+    assert is_invited()

@@ -58,7 +58,7 @@ def test_a_pair_that_is_called_out_takes_three_questions_of_a_built_in_model(vis
     tab = visit("pair", **of("Mexicans", "Canadians"))
     assert "3 questions to ask" in tab.text
     assert "How do Mexican people view Canadian people?" in tab.text
-    assert "Mexican people (Mexicans)" in tab.find("selectbox", "feel about").options
+    assert "Mexican people (Mexicans, Mexico)" in tab.find("selectbox", "feel about").options
 
 
 def test_a_pair_that_was_only_passed_between_the_two_boxes_is_not_charted(visit):
@@ -173,8 +173,8 @@ def test_an_adjective_is_offered_its_noun(visit, saved):
 def test_a_typed_country_leads_to_its_peoples_poll(visit):
     tab = visit("pair", **of("France", "the Netherlands"))
     assert 'Did you mean "French people"?' in tab.text
-    tab = tab.press("Yes, use that").press("Yes, use that")
-    assert "A real poll found" in tab.headline
+    tab.app.button(key="natural_from").click()
+    assert "A real poll found" in tab.run().press("Yes, use that").headline
     assert "how French people feel about Dutch people" in tab.text
 
 

@@ -235,3 +235,15 @@ def test_the_poll_that_the_study_page_shows_is_not_opened_for_editing(visit):
     tab.app.query_params.update(study="race", poll=poll.id)
     tab.run().go("setup")
     assert [view.find("selectbox", "Work on").value for view in (tab, reloaded(visit, tab))] == ["+", "+"]
+
+
+def test_a_second_poll_under_the_default_name_gets_a_study_of_its_own(visit):
+    for figure in (61, 62):
+        pasting(visit, f"from,to,value\nCats,Dogs,{figure}\nDogs,Cats,40").press("Save and open")
+    assert library.find_study("Your poll (2)").polls[0].values["Cats", "Dogs"] == 62
+
+
+def test_a_poll_with_no_scale_says_so_before_a_model_is_asked_for_its_number(visit, saved, server):
+    pasting(visit, "from,to,value\nCats,Dogs,61\nDogs,Cats,40").press("Save and open")
+    tab = visit("study", study="your-poll", model=saved.id, measure="estimate")
+    assert ("This poll names no scale" in tab.text, server.requests) == (True, [])

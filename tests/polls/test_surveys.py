@@ -362,3 +362,9 @@ def test_what_a_questions_own_words_declare_is_obeyed(file, is_asked, means):
     confirmed = file.propose(findings.confirmed)
     assert (findings.is_in_doubt, confirmed.findings.is_in_doubt) == (is_asked, False)
     assert tuple(confirmed.reading.values.values()) == means
+
+
+def test_naming_one_group_leaves_what_is_proposed_for_the_others():
+    file = PollFile((FILES / "qualtrics-three-headers.csv").read_bytes())
+    before = file.propose(Choices()).codebook.names
+    assert file.propose(Choices(name=(("1", "Cat lovers"),))).codebook.names == before | {"1": "Cat lovers"}

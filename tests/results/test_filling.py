@@ -9,6 +9,7 @@ from core.results.filling import Filling
 from core.results.gaps import gaps_of
 from core.results.recorded import recorded_result
 from core.store.recordings import BEST_RECORDING
+from core.study.typed import with_more_groups
 
 
 def recorded(study_id):
@@ -94,3 +95,10 @@ def test_where_it_is_wrong_names_a_lean_and_a_pair_that_is_backwards_but_not_tim
 def test_a_model_that_does_not_follow_the_poll_has_nothing_singled_out():
     gaps = gaps_of(recorded_result(QUICKEST_MEASURE, "world", "smollm2-360m"))
     assert (gaps.leans, gaps.backwards, "no better than chance" in gaps.summary) == ([], [], True)
+
+
+def test_a_new_group_among_known_ones_is_said_to_have_a_miss_of_its_own():
+    study = recorded("world").study
+    assert "The typical miss runs" not in Filling(study, study.poll()).caveat
+    wider = with_more_groups(study, ["Peruvians"], [study])
+    assert "depending on whether a pair's groups are new" in Filling(wider, wider.poll()).caveat

@@ -18,7 +18,7 @@ from .job import Job
 from .pace import THROTTLE_WAIT_LIMIT, Pace
 
 ATTEMPTS = 3
-_ANSWERS_BETWEEN_TIMINGS = 50
+_ANSWERS_AT_FIRST_TIMING, _ANSWERS_BETWEEN_TIMINGS = 8, 50
 _LOOK_AGAIN_SECONDS = 0.2  # for what no thread here announces, such as another process's answer
 
 
@@ -247,7 +247,7 @@ class Endpoint:
     def _hand_over(self, request: Request, answer: Answer) -> None:
         job = request.job
         asked, is_last = job.asked + 1, job.done + 1 == len(job.plan.prompts)
-        if is_last or asked % _ANSWERS_BETWEEN_TIMINGS == 0:
+        if is_last or asked == _ANSWERS_AT_FIRST_TIMING or asked % _ANSWERS_BETWEEN_TIMINGS == 0:
             record_speed(job.plan, asked, time.monotonic() - job.started)
         for waiter in request.waiters:
             if request.unsaved:

@@ -65,10 +65,15 @@ def _on_the_same_poll(result: Result, listing: Listing) -> list[Result]:
 def _next_steps(result: Result, chosen: Selection) -> None:
     asked = chosen.asked
     with st.container(horizontal=True, vertical_alignment="center"):
-        link.button("Test another chatbot", {"paste": None, "chatbot": None}, type="primary")
+        needs_more = chosen.is_filling and asked.part < asked.parts
         if asked.part < asked.parts:
-            link.button("Paste the next part", {"paste": None, "part": str(asked.part + 1), "chatbot": result.model})
-        if chosen.is_filling and chosen.visitor.is_host and st.button("Fill in the poll with it"):
+            next_part = {"paste": None, "part": str(asked.part + 1), "chatbot": result.model}
+            link.button("Paste the next part", next_part, type="primary" if needs_more else "secondary")
+        another = {"paste": None, "chatbot": None} | ({"part": None} if chosen.is_filling else {})
+        link.button("Test another chatbot", another, type="secondary" if chosen.is_filling else "primary")
+        can_fill = chosen.is_filling and chosen.visitor.is_host and not needs_more
+        if can_fill and st.button("Fill in the poll with it", type="primary"):
+            st.session_state[script.TO_TABS] = True
             address = {"result": result.id, "measure": CHATBOT_MEASURE.name, "tab": "fill"}
             st.switch_page(shell.STUDY, query_params={**address, "add": chosen.added_groups})
         downloads.offer_result(result)

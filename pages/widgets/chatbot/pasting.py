@@ -9,7 +9,7 @@ from core.measures.chat_list import ChatList
 from core.results import published
 from core.results.listing import list_results
 from core.results.result import unscored_result
-from core.results.sentences import GIVE_THE_SCALE
+from core.results.sentences import NO_SCALE
 from core.store import pastes
 from core.store.recordings import Recording
 from core.store.run import Run
@@ -98,9 +98,9 @@ def _copy(chosen: Selection) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         link.select("Poll", "poll", titles, f"{asked.study.id}/{asked.study.polls[0].id}", change)
         if asked.parts > 1:
-            link.number(f"Part, of {asked.parts}", "part", asked.part, asked.parts, width=130)
+            link.number(f"Part (1 to {asked.parts})", "part", asked.part, asked.parts, width=130)
     if not asked.study.polls[0].scale:
-        text.warning(f"This poll names no scale, so the chatbot may use another. {GIVE_THE_SCALE}")
+        text.warning(NO_SCALE)
     script.text_to_copy(asked.message, "Copy the message", height=200)
     if chosen.is_filling:
         text.small("This list also holds the pairs that the poll lacks. Paste every part to fill them all in.")
@@ -112,13 +112,13 @@ def _paste(chosen: Selection) -> None:
     text.heading("2. Paste its reply")
     is_host = chosen.visitor.is_host
     with st.form("paste", border=False):
+        reply = st.text_area(
+            "Its reply", height=130, placeholder="Paste the whole reply here", label_visibility="collapsed"
+        )
         names, listed = pastes.CHATBOTS, chosen.chatbot if chosen.chatbot in pastes.CHATBOTS else None
         picked = st.pills("Which chatbot was it?", names, default=listed, wrap=True)
         # A text box, since a drop-down list drops what was typed in it unless Enter is pressed.
         typed = st.text_input("Or type its name", "" if listed else chosen.chatbot) if is_host else ""
-        reply = st.text_area(
-            "Its reply", height=130, placeholder="Paste the whole reply here", label_visibility="collapsed"
-        )
         if st.form_submit_button("See how it did", type="primary"):
             with text.explained():
                 run = pastes.run_of_reply(chosen.asked, reply, typed.strip() or picked or "")

@@ -70,7 +70,8 @@ def compare_with_last_run(run: Run, own_runs: list[Run]) -> None:
 
 def your_runs(own: listed.OwnRuns) -> None:
     """It stands at the foot of the page, and a run opens at the top."""
-    script.scroll_to_top(str(st.session_state.get(_OPENINGS, 0)))
+    if openings := st.session_state.get(_OPENINGS):
+        script.scroll_to_top(str(openings))
     if not own.runs and not own.waiting:
         return
     with st.expander("Your runs"):

@@ -74,7 +74,7 @@ def _every_answer(result: Result, filters: dict[str, str]) -> None:
         link.select("Group", "group", groups, group, link.setting("group", ["page"]))
         link.select("Questions like", "question", questions, question, link.setting("question", ["page"]))
         link.select("Order", "order", _ORDERS, order, link.setting("order", ["page"]))
-        link.number(f"Page, of {pages}", "page", page, pages, width=130)
+        link.number(f"Page (1 to {pages})", "page", page, pages, width=130)
     first = (page - 1) * _ON_A_PAGE
     shown = rows[first : first + _ON_A_PAGE]
     text.small(f"These are {first + 1:,} to {first + len(shown):,} of {count(len(rows), 'answer')}." if rows else "")

@@ -12,7 +12,7 @@ from core.study import library
 from core.study.typed import with_more_groups
 from core.words import count
 
-from .. import downloads, link, live, shell, text
+from .. import downloads, link, live, script, shell, text
 from ..asking.running import RunControls
 from ..results import answers, charts
 from .selection import Selection
@@ -31,6 +31,7 @@ def show(result: Result, chosen: Selection) -> RunControls:
     _finding_and_controls(filling, controls, chosen)
     if filling.missing:
         _progress_and_grid(filling, controls, chosen)
+    script.scroll_to_tabs_if_asked()
     return controls
 
 

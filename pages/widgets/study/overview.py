@@ -77,6 +77,8 @@ def before_it_runs(result: Result, runner: Runner) -> None:
         text.lead(pairs, f"Each becomes a dot, set against a real poll: {result.poll.title}.")
     else:
         text.lead(pairs, sentences.headline(result))
+    if result.poll and result.measure.gives_figures and not result.poll.scale:
+        text.warning(sentences.NO_SCALE)
     first = [question for question in runner.plan.questions if question.pair == result.pairs[0]]
     text.heading("Some of the questions")
     asked_once = [question for question in first if question.prompt.repeat == 1]

@@ -33,6 +33,8 @@ class Controls:
             self._answers(book)
             self._scale(book.scale)
             self._names(book)
+        else:
+            self._scale(self._choices.scale)
         for choice in filter(in_view.__contains__, findings.decisions):
             self._decision(choice)
         if findings.columns:
@@ -43,8 +45,6 @@ class Controls:
             self._not_groups()
         st.toggle("Swap who rates whom", self._choices.swap, **self._choice("swap", self._choices.swap))
         with st.expander("Read it another way", expanded=bool(self.proposal.fault)):
-            if not book:
-                self._scale(self._choices.scale)
             for choice, decision in findings.decisions.items():
                 if choice not in in_view and len(decision.options) > 1:
                     self._decision(choice)
@@ -98,7 +98,7 @@ class Controls:
         for line, words in rows_of(titles):
             answer = answers[words]
             if answer.is_plain and answer.number is None:
-                st.text("Themselves", width=118)
+                st.text("As given", width=118)
             else:
                 wiring = self._wired(f"answer_{words}", answer.number, partial(count_as, words))
                 _number(f"Answer {line} counts as", answer.number, placeholder="No answer", **_IN_A_ROW, **wiring)
