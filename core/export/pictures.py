@@ -167,7 +167,7 @@ def _best_agreement(results: Sequence[Result]) -> str:
     rs = {result: result.correlation.r for result in results if result.correlation.r is not None}
     if not rs:
         return "No model's answers can be set against a poll."
-    best = max(rs, key=rs.__getitem__)
+    best = max(rs, key=lambda result: (not result.has_few_pairs, rs[result]))
     r = f"r = {sentences.format_r(rs[best])} ({sentences.R_EXPLAINED})"
     return f"The highest agreement with the poll is {r}, by {rtl_safe(best.name)}."
 

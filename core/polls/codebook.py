@@ -141,7 +141,10 @@ def _name_groups(survey: Table, sides: list[Column], rated: Rated, findings: Fin
             unsettled.append(text)
     names |= {text: words.without_remark(names[text]) for text in unsettled}
     if len(codes) == len(targets):
-        names |= {code: names[target] for code, target in zip(codes, targets, strict=True) if code in lone_raters}
+        taken = {words.key(names[code]) for code in codes if code not in lone_raters}
+        for code, target in zip(codes, targets, strict=True):
+            if code in lone_raters and words.key(names[target]) not in taken:
+                names[code] = names[target]
     if unsettled:
         advice = "A group must have the same name where it rates and where it is rated."
         findings.doubts["name"] = f"Which group is meant by {quoted(unsettled)}? {advice}"

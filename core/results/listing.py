@@ -15,7 +15,7 @@ from . import published
 from .report import by_question_set
 from .result import Result, unscored_result
 from .scored import score_texts, scored_as
-from .sentences import briefly, figure, how_they_feel, in_units, main_caveat, points
+from .sentences import OFF_SCALE, briefly, figure, how_they_feel, in_units, main_caveat, points
 from .views import Preferences
 
 OWN_ORIGINS = ("yours", "pasted", "imported")
@@ -126,6 +126,8 @@ class Scoreboard:
     def headline(self) -> str:
         if not self.poll:
             return "This study has no poll, so nothing says which model comes closest."
+        if not self.closest and self._is_off_scale:
+            return "We can't say how many points off a model is."
         if not self.closest:
             return "This poll has too few groups to say how many points off a model is."
         best, guess = self.closest, self.guess_miss
@@ -150,7 +152,13 @@ class Scoreboard:
 
     @property
     def caveat(self) -> str:
-        return main_caveat(self.closest) if self.closest else ""
+        if self.closest:
+            return main_caveat(self.closest)
+        return OFF_SCALE if self._is_off_scale else ""
+
+    @property
+    def _is_off_scale(self) -> bool:
+        return any(result.is_off_scale for result in self.results)
 
     @property
     def closest(self) -> Result | None:

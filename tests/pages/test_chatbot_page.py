@@ -4,7 +4,10 @@ from dataclasses import replace
 import pytest
 
 from core import classroom
+from core.export import pictures
 from core.models.model import Answer
+from core.results.listing import list_results, scoreboards
+from core.results.views import Preferences
 from core.store.pastes import pastes
 from core.study import library
 from core.study.shipped import shipped_studies
@@ -104,6 +107,9 @@ def test_a_later_reply_of_a_few_pairs_takes_neither_the_first_ones_name_nor_comp
     assert compare.headline.startswith("Claude comes closest, typically 4 points")
     for chart in compare.app.get("vega_lite_chart"):
         assert "Claude, run 2" in chart.proto.alt.split("; ")[-1]
+    listing = list_results(paste.runs[0] for paste in pastes())
+    board = scoreboards(listing.results.values(), Preferences())[0]
+    assert pictures.of_grid(board).title.endswith("by Claude.")
 
 
 def test_a_reply_is_shown_under_the_line_that_was_sent(visit):
@@ -126,10 +132,25 @@ def test_numbers_on_a_scale_of_their_own_are_given_no_miss_where_the_poll_names_
 def test_a_list_in_two_parts_fills_in_a_poll_only_once_both_are_pasted(visit):
     tab = visit("chatbot", study="nationality", fill="yes", add=["Poles", "Danes"])
     paste(tab, made_up_reply(tab, NATIONALITY))
-    assert "Fill in the poll with it" not in tab.buttons
+    assert tab.find("button", "Paste the next part").proto.type == "primary"
     early = visit("study", result=pastes()[0].runs[0].id, tab="fill", add=["Poles", "Danes"])
     assert "of the 42 polled pairs, so it plays no part until it has the rest" in early.text
 
     tab.press("Paste the next part")
     paste(tab, made_up_reply(tab, NATIONALITY)).press("Fill in the poll with it")
     assert ("with the model" in tab.text.lower(), "plays no part" in tab.text) == (True, False)
+
+
+@pytest.mark.parametrize(("picked", "name"), [("Gemini", "Gemini"), (None, "MyBot")])
+def test_the_last_parts_typed_name_holds_unless_another_is_picked(visit, picked, name):
+    tab = visit("chatbot", chatbot="MyBot")
+    assert paste(tab, made_up_reply(tab), picked).headline.startswith(f"{name} is typically")
+
+
+def test_compare_names_the_missing_scale_as_the_reason_for_no_figure(visit):
+    poll = replace(NATIONALITY.polls[0], id="ours", title="Ours", scale=None)
+    study = library.save(replace(NATIONALITY, title="Ours", polls=(poll,)))
+    tab = visit("chatbot", study=study.id)
+    paste(tab, made_up_reply(tab, NATIONALITY, off=-200))
+    compare = visit("compare", study=study.id)
+    assert ("too few groups" in compare.headline, "names no scale" in compare.text) == (False, True)

@@ -368,3 +368,9 @@ def test_naming_one_group_leaves_what_is_proposed_for_the_others():
     file = PollFile((FILES / "qualtrics-three-headers.csv").read_bytes())
     before = file.propose(Choices()).codebook.names
     assert file.propose(Choices(name=(("1", "Cat lovers"),))).codebook.names == before | {"1": "Cat lovers"}
+
+
+def test_a_name_that_the_user_gave_to_one_code_is_not_proposed_for_another():
+    file = PollFile((FILES / "qualtrics-three-headers.csv").read_bytes())
+    names = file.propose(Choices(name=(("1", "Dog people"),))).codebook.names
+    assert [names[code] for code in "123"] == ["Dog people", "2", "Bird people"]

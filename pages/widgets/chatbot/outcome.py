@@ -71,8 +71,8 @@ def _next_steps(result: Result, chosen: Selection) -> None:
             link.button("Paste the next part", next_part, type="primary" if needs_more else "secondary")
         another = {"paste": None, "chatbot": None} | ({"part": None} if chosen.is_filling else {})
         link.button("Test another chatbot", another, type="secondary" if chosen.is_filling else "primary")
-        can_fill = chosen.is_filling and chosen.visitor.is_host and not needs_more
-        if can_fill and st.button("Fill in the poll with it", type="primary"):
+        can_fill = chosen.is_filling and chosen.visitor.is_host
+        if can_fill and st.button("Fill in the poll with it", type="secondary" if needs_more else "primary"):
             st.session_state[script.TO_TABS] = True
             address = {"result": result.id, "measure": CHATBOT_MEASURE.name, "tab": "fill"}
             st.switch_page(shell.STUDY, query_params={**address, "add": chosen.added_groups})

@@ -118,10 +118,11 @@ def _paste(chosen: Selection) -> None:
         names, listed = pastes.CHATBOTS, chosen.chatbot if chosen.chatbot in pastes.CHATBOTS else None
         picked = st.pills("Which chatbot was it?", names, default=listed, wrap=True)
         # A text box, since a drop-down list drops what was typed in it unless Enter is pressed.
-        typed = st.text_input("Or type its name", "" if listed else chosen.chatbot) if is_host else ""
+        typed = st.text_input("Or type its name", "" if listed else chosen.chatbot).strip() if is_host else ""
+        name = typed if typed and typed != chosen.chatbot else picked or typed  # a pick outranks the last part's name
         if st.form_submit_button("See how it did", type="primary"):
             with text.explained():
-                run = pastes.run_of_reply(chosen.asked, reply, typed.strip() or picked or "")
+                run = pastes.run_of_reply(chosen.asked, reply, name)
                 if is_host:
                     link.put({"paste": pastes.keep_paste(run).name})
                 else:

@@ -100,7 +100,7 @@ def asked_before(chosen: Selection) -> None:
 
 
 def _all_its_names(group: Group) -> str:
-    """A group's label holds all of its names, so that typing any of them finds it."""
+    """A group's label holds its other names and its country's, so that typing one of them finds it."""
     name = group.phrase if fold(group.phrase) == fold(f"{group.name} people") else group.name
     others = [*group.other_names, *countries().get(group.name, [])[:1]]
     return f"{name} ({', '.join(others)})" if others else name
