@@ -172,10 +172,6 @@ def public_label(source: Source) -> str:
     return model_label(source.model.without_address) if isinstance(source, Live) else source.label
 
 
-def without_address(run: Run) -> Run:
-    return replace(run, plan=replace(run.plan, model=run.plan.model.without_address))
-
-
 class Allowed(Live):
     @property
     def label(self) -> str:

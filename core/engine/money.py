@@ -29,6 +29,8 @@ _ENOUGH_ANSWERS = 30
 
 @dataclass(frozen=True)
 class Prices:
+    """Each is the price of a million tokens, in any one currency."""
+
     input: float
     output: float
 
@@ -98,7 +100,7 @@ class Limit:
     # Each request that is taken ends in exactly one of `charge` and `release`.
 
     def take_request(self) -> bool:
-        """False means not yet: the requests on their way may use up what is left. Raise LimitError once it is."""
+        """False means not yet: the requests on their way may use up what is left. It raises LimitError once it is."""
         self._check()
         with self._lock:
             if self.requests is not None and self.sent >= self.requests:

@@ -16,7 +16,7 @@ from ..results import notes, sentences
 from ..results.comparison import Comparison
 from ..results.filling import Filling
 from ..results.gaps import gaps_of
-from ..results.listing import Scoreboard
+from ..results.listing import Scoreboard, by_agreement
 from ..results.notes import warnings_about, warnings_about_run
 from ..results.pair.finding import Finding
 from ..results.result import Result
@@ -164,11 +164,10 @@ def _remarks_on_many(results: Sequence[Result]) -> list[str]:
 
 
 def _best_agreement(results: Sequence[Result]) -> str:
-    rs = {result: result.correlation.r for result in results if result.correlation.r is not None}
-    if not rs:
+    if not (ranked := by_agreement(results)):
         return "No model's answers can be set against a poll."
-    best = max(rs, key=lambda result: (not result.has_few_pairs, rs[result]))
-    r = f"r = {sentences.format_r(rs[best])} ({sentences.R_EXPLAINED})"
+    best = ranked[0]
+    r = f"r = {sentences.format_r(best.correlation.r)} ({sentences.R_EXPLAINED})"
     return f"The highest agreement with the poll is {r}, by {rtl_safe(best.name)}."
 
 

@@ -130,7 +130,7 @@ class Provider(ABC):
 
     @abstractmethod
     def ask(self, prompt: Prompt, listener: Listener) -> Answer | None:
-        """Send one request. Return a whole answer, or None if it was no longer wanted. Raise RequestError."""
+        """Send one request. Return a whole answer, or None if it was no longer wanted. A fault is a RequestError."""
 
     def is_learning(self, prompt: Prompt) -> bool:
         """Say whether it has yet to find out how its server takes such a prompt. One question is enough for that."""

@@ -231,6 +231,6 @@ class FillRuns:
 
 
 def _usual_measure(source: Source, study: Study) -> Measure:
-    """Return one word, unless the source is a file that holds the study only in another way."""
+    """Choose One word, unless the source is a file that holds the study only in another way."""
     held = [measure for measure in MEASURES.values() if source.covers(study, measure)]
     return held[0] if held and QUICKEST_MEASURE not in held else QUICKEST_MEASURE

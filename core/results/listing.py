@@ -32,6 +32,10 @@ class Listing:
     def find(self, wanted: str) -> Result | None:
         return self.results.get(wanted) or self.unlisted.get(wanted)
 
+    def named(self, run: Run) -> Result:
+        """Return the run under the name that it has in this list, or else under its model's."""
+        return self.find(run.id) or unscored_result(run)
+
     @property
     def first(self) -> Result:
         """This is the user's first, or else the first recording with the paper's usual questions."""
@@ -126,11 +130,11 @@ class Scoreboard:
     def headline(self) -> str:
         if not self.poll:
             return "This study has no poll, so nothing says which model comes closest."
-        if not self.closest and self._is_off_scale:
-            return "We can't say how many points off a model is."
-        if not self.closest:
-            return "This poll has too few groups to say how many points off a model is."
         best, guess = self.closest, self.guess_miss
+        if not best and self._is_off_scale:
+            return "We can't say how many points off a model is."
+        if not best:
+            return "This poll has too few groups to say how many points off a model is."
         assert best.accuracy
         if best.seems_recalled:
             return f"{best.name} comes closest, but it has probably read this poll."
@@ -181,8 +185,13 @@ class Scoreboard:
 
     @property
     def highest_r_first(self) -> list[Result]:
-        rs = {one: one.correlation.r for one in self.main_results if one.correlation.r is not None}
-        return sorted(rs, key=lambda one: (one.has_few_pairs, -rs[one]))
+        return by_agreement(self.main_results)
+
+
+def by_agreement(results: Iterable[Result]) -> list[Result]:
+    """The highest r comes first, and those of only a few pairs last. One with no r is left out."""
+    rs = {one: one.correlation.r for one in results if one.correlation.r is not None}
+    return sorted(rs, key=lambda one: (one.has_few_pairs, -rs[one]))
 
 
 def scoreboards(listed: Iterable[Result], chosen: Preferences, wait_limit: float | None = None) -> list[Scoreboard]:

@@ -162,8 +162,7 @@ def verdict_on(accuracy: Accuracy | None) -> str:
     if not accuracy or accuracy.helps or accuracy.guess_miss is None:
         return ""
     if accuracy.miss < accuracy.guess_miss - 1e-9:
-        fewest = min(len(set(side)) for side in zip(*accuracy.figures, strict=True))
-        if fewest <= _FEW_GROUPS:
+        if accuracy.fewest_groups <= _FEW_GROUPS:
             return "With so few groups, its lead over the guess could be luck."
         return "Its lead over the guess could be luck."
     return "So the model does no better than a guess."

@@ -59,7 +59,7 @@ def _without_each_group(groups: NDArray[Any]) -> dict[str, NDArray[np.bool_]]:
     return {str(group): (groups != group).all(axis=1) for group in np.unique(groups)}
 
 
-def _shorter_side(groups: NDArray[Any]) -> int:
+def shorter_side(groups: NDArray[Any]) -> int:
     """A table of many raters and five targets knows no more than five targets can tell."""
     return min(len(np.unique(side)) for side in groups.T)
 
@@ -69,14 +69,14 @@ def _jackknife_margin(estimates: Sequence[float], groups: NDArray[Any], quantile
     from scipy.special import stdtrit  # slow to import
 
     error = np.sqrt((len(estimates) - 1) * np.var(estimates))
-    return float(stdtrit(_shorter_side(groups) - 1, quantile) * error)
+    return float(stdtrit(shorter_side(groups) - 1, quantile) * error)
 
 
 def is_above_chance(gains: Vector, pairs: list[Pair]) -> bool:
     """Test, one-sided, whether the mean of one gain for each pair is above 0."""
     groups = np.array(pairs)
     without_each = [gains[kept] for kept in _without_each_group(groups).values()]
-    if _shorter_side(groups) < 2 or not all(map(len, without_each)):
+    if shorter_side(groups) < 2 or not all(map(len, without_each)):
         return False
     margin = _jackknife_margin([kept.mean() for kept in without_each], groups, 1 - _BY_CHANCE)
     return bool(gains.mean() > max(NOISE, margin))
@@ -156,7 +156,7 @@ def _both_rs(columns: Vector) -> tuple[float, float] | None:
 
 def _margin(pairs: list[Pair], columns: Vector) -> float | None:
     groups = np.array(pairs)
-    if _shorter_side(groups) < _FEWEST_GROUPS_A_SIDE:
+    if shorter_side(groups) < _FEWEST_GROUPS_A_SIDE:
         return None
     differences = []
     for kept in _without_each_group(groups).values():

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..pairs import Pair
 from .correlation import NOISE, PairValues, Vector, matched
-from .group_effects import is_above_chance
+from .group_effects import is_above_chance, shorter_side
 
 Scale = tuple[float, float]
 
@@ -30,6 +30,11 @@ class Accuracy:
     reach: float  # the distance that RANGE_HOLDS of them stay within
     guess_miss: float | None  # None where there are too few groups to tell
     helps: bool  # it misses by less than the guess, beyond chance
+
+    @property
+    def fewest_groups(self) -> int:
+        """The test against the guess rests on this many raters or targets."""
+        return shorter_side(np.array(list(self.figures)))
 
 
 def accuracy_by_line(scores: PairValues, poll: PairValues, scale: Scale | None = None) -> Accuracy | None:

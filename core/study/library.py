@@ -126,9 +126,12 @@ def export_study(study: Study) -> bytes:
 
 
 def import_study(content: bytes) -> Study:
-    """It never replaces a study: one with the same title gets a number."""
     limits.check_size(len(content), limits.STUDY_FILE_BYTES, "study file", "Check that it is the right file.")
-    study = _STUDY.read(content)
+    return save_as_new(_STUDY.read(content))
+
+
+def save_as_new(study: Study) -> Study:
+    """It never replaces a study: one with the same title gets a number."""
     return save(replace(study, id="", title=unused_title(study.title, load().studies.values())))
 
 

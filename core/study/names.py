@@ -25,8 +25,9 @@ def natural_phrase(group: Group) -> str | None:
     """Suggest people for a typed word that seems to name none: "French people" for "France", or "Basque people"."""
     if group.phrase != group.code:
         return None
+    typed = fold(group.phrase).removeprefix("the ")
     for nationality, names in countries().items():
-        if fold(group.phrase).removeprefix("the ") in map(fold, names):
+        if typed in map(fold, names):
             return f"{nationality} people"
     bare = group.phrase.isascii() and " " not in group.phrase and not fold(group.phrase).endswith(_PLURAL_ENDINGS)
     return f"{group.phrase} people" if bare else None

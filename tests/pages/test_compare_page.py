@@ -32,7 +32,8 @@ def test_it_opens_on_one_study_with_the_closest_first_and_the_papers_among_them(
     assert tab.headline == "SmolLM3-3B comes closest, typically 10 points off the poll. A blind guess is 26 off."
     misses, agreement = descriptions(tab)
     figures = [int(figure) for figure in re.findall(r": (\d+)[;.]", misses)]
-    assert (figures == sorted(figures), "A blind guess: 26" in misses, "the paper's" in misses) == (True, True, True)
+    assert (figures == sorted(figures), "A blind guess: 26" in misses) == (True, True)
+    assert "One of the paper's models" in misses
     assert "GPT-4 (published): r = 0.62" in agreement
 
 

@@ -43,7 +43,8 @@ def polled(server, saved):
 def test_it_opens_on_a_recorded_pair_with_the_answers_and_then_the_poll(visit):
     tab = visit("pair")
     assert tab.headline == "The model expects 90% favourable. A real poll found 80%."
-    assert tab.text.index("Yes 96% No 4%") < tab.text.index("Scaled by a real poll (Japan Press Research")
+    basis = "Scaled by a real poll (Japan Press Research Institute 2022)"
+    assert tab.text.index("Yes 96% No 4%") < tab.text.index(basis)
     assert ("Ask" in tab.buttons, tab.charts) == (False, 1)
 
 

@@ -8,7 +8,7 @@ from core.pairs import Pair
 from core.results import notes, sentences
 from core.results.listing import Listing, scoreboards
 from core.results.pasted import PasteReport
-from core.results.result import Result, unscored_result
+from core.results.result import Result
 from core.results.scored import scored_as
 from core.results.views import Preferences
 from core.store.run import Run
@@ -21,7 +21,7 @@ from .pasting import Selection
 
 def show(run: Run, chosen: Selection) -> None:
     listing = listed.of_visitor(chosen.visitor)
-    result = scored_as(listing.find(run.id) or unscored_result(run), Preferences())  # under its name on Compare
+    result = scored_as(listing.named(run), Preferences())  # under its name on Compare
     report, poll = PasteReport(result, _on_the_same_poll(result, listing)), result.poll
     script.scroll_to_top(run.id)
     text.headline(report.headline)

@@ -8,7 +8,6 @@ from core.classroom.visitor import Visitor
 from core.measures.chat_list import ChatList
 from core.results import published
 from core.results.listing import list_results
-from core.results.result import unscored_result
 from core.results.sentences import NO_SCALE
 from core.store import pastes
 from core.store.recordings import Recording
@@ -76,11 +75,10 @@ def earlier_pastes(chosen: Selection) -> None:
         listing = list_results(paste.runs[0] for paste in chosen.kept)  # so that each has its name on Compare
         for paste in chosen.kept:
             [run] = paste.runs
-            named = listing.find(run.id) or unscored_result(run)
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 link.button("Open", {"paste": paste.name}, key=f"open_{paste.name}")
                 about = f"{count(len(run.answers), 'pair')} of {run.plan.study.title}"
-                st.text(f"{named.name}: {about}, {run.dates}", width="stretch")
+                st.text(f"{listing.named(run).name}: {about}, {run.dates}", width="stretch")
         text.small("Setup can delete one, under Stored answers." if chosen.visitor.is_host else "")
 
 
@@ -115,11 +113,7 @@ def _paste(chosen: Selection) -> None:
         reply = st.text_area(
             "Its reply", height=130, placeholder="Paste the whole reply here", label_visibility="collapsed"
         )
-        names, listed = pastes.CHATBOTS, chosen.chatbot if chosen.chatbot in pastes.CHATBOTS else None
-        picked = st.pills("Which chatbot was it?", names, default=listed, wrap=True)
-        # A text box, since a drop-down list drops what was typed in it unless Enter is pressed.
-        typed = st.text_input("Or type its name", "" if listed else chosen.chatbot).strip() if is_host else ""
-        name = typed if typed and typed != chosen.chatbot else picked or typed  # a pick outranks the last part's name
+        name = _chatbots_name(chosen.chatbot, may_type=is_host)
         if st.form_submit_button("See how it did", type="primary"):
             with text.explained():
                 run = pastes.run_of_reply(chosen.asked, reply, name)
@@ -129,3 +123,13 @@ def _paste(chosen: Selection) -> None:
                     st.session_state[_GUESTS_PASTE] = run
                     link.put({"paste": _GUESTS_PASTE})
                 st.rerun()
+
+
+def _chatbots_name(of_last_part: str, may_type: bool) -> str:
+    is_listed = of_last_part in pastes.CHATBOTS
+    picked = st.pills("Which chatbot was it?", pastes.CHATBOTS, default=of_last_part if is_listed else None, wrap=True)
+    # A text box, since a drop-down list drops what was typed in it unless Enter is pressed.
+    typed = st.text_input("Or type its name", "" if is_listed else of_last_part).strip() if may_type else ""
+    if typed and typed != of_last_part:
+        return typed
+    return picked or typed  # a pick outranks a name that was only carried over

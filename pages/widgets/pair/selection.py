@@ -106,7 +106,7 @@ def from_link(visitor: Visitor) -> Selection:
 
 
 def _usual_measure(model: ListedModel) -> Measure:
-    """Return one word, unless the model is a file that holds only another way of asking."""
+    """Choose One word, unless the model is a file that holds only another way of asking."""
     if model.live:
         return QUICKEST_MEASURE
     studies = model.named.studies.values()

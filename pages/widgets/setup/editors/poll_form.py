@@ -242,7 +242,7 @@ def _save_buttons(
     if before:
         poll = edited_poll(study, before, poll)
     if not study.id:
-        study = library.save(replace(study, title=library.unused_title(study.title, library.load().studies.values())))
+        study = library.save_as_new(study)
         poll = study.polls[0]
     elif copies:
         poll = library.add_poll(study, replace(poll, title=library.unused_title(poll.title, study.polls)))
