@@ -17,6 +17,7 @@ from ..words import count, joined
 from .chart import BLUE, GREY, ORANGE, PHONE_CHARACTERS, Chart, Spec, bare_spec, click, heading, patched, short_names
 
 _ROW_HEIGHT, _PADDING = 46, 22  # Streamlit takes its padding out of the height
+_READING_CHARACTERS = 45  # in a bold line on a phone
 _BINS = 40
 
 
@@ -37,10 +38,17 @@ def bars(rows: Sequence[Bar], subject: str, room: float = 1.35) -> Chart:
         for place, row in enumerate(rows)
     ]
     longest = max((max(row.length, row.behind) for row in rows), default=0) or 1
+    axis = max([longest * room, *map(_axis_to_hold, rows)])
     height = _ROW_HEIGHT * len(rows) + _PADDING
-    changes = {"height": height, "encoding": {"x": {"scale": {"domain": [0, longest * room]}}}}
+    changes = {"height": height, "encoding": {"x": {"scale": {"domain": [0, axis]}}}}
     described = "; ".join(f"{row.name}: {row.reading}" for row in rows)
     return Chart(table, patched(_spec(), changes), f"{subject}. {described}.")
+
+
+def _axis_to_hold(row: Bar) -> float:
+    """A long reading takes most of a phone's width, so its bar must end early."""
+    share_left = max(0.2, 1 - len(row.reading) / _READING_CHARACTERS)
+    return row.length / share_left
 
 
 def miss_bar(result: Result, name: str = "", colour: str = BLUE) -> Bar:

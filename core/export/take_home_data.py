@@ -47,7 +47,7 @@ class Chapter:
     def model_keys(self) -> dict[Result, str]:
         keys: dict[Result, str] = {}
         for result in self.results:
-            keys[result] = slug(f"{result.name} {result.measure.name}", keys.values())
+            keys[result] = slug(f"{result.name_in_id or result.name} {result.measure.name}", keys.values())
         return keys
 
     def link_to(self, result: Result) -> str:

@@ -114,6 +114,8 @@ def test_the_command_publishes_what_it_names_with_the_first_screen_and_credits_b
     [titles] = [[model["title"] for model in study["models"]] for study in catalogue if study["key"] == "race"]
     assert titles[0] == "test (the presenter's) · written answers"
     assert "(published)" in titles[1]
+    keys = [model["key"] for study in catalogue for model in study["models"]]
+    assert "the-paper-s-sample-tables-open" in keys  # as links to earlier pages name it
     assert titles[-2:] == ["SmolLM2-360M (recorded) · one word", "SmolLM2-360M (recorded) · written answers"]
     assert from_names(["run.json"])[1:] == from_names([]) == with_recordings()
     assert from_names(["smollm2-360m"]) == from_names(["recorded:smollm2-360m"])
